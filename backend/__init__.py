@@ -1,0 +1,1 @@
+"""Runs the rules, colours tiles and edits programs."""

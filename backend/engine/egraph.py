@@ -1,0 +1,120 @@
+"""The one module that talks to egglog."""
+
+import os
+import re
+import tempfile
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from eggcrate.backend.engine.tables import ENTITIES, Sort, Table
+from eggcrate.frontend.terms import Row
+
+# Threads cost more than they gain here. The library reads this once, when it starts.
+os.environ.setdefault("RAYON_NUM_THREADS", "1")
+
+from egglog import bindings
+
+# What a cell of a tab-separated file cannot hold.
+_UNSAFE = re.compile(r"^\s|\s$|[\t\r\n\ud800-\udfff]")
+
+
+class EngineError(Exception):
+    """egglog refused a command, or failed while it ran one."""
+
+
+def _escaped(match: re.Match[str]) -> str:
+    return "".join(f"\\{byte:02X}" for byte in match[0].encode("utf-8", "surrogateescape"))
+
+
+class EGraph:
+    def __init__(self) -> None:
+        self._graph = bindings.EGraph()
+        self._declared: set[Sort | Table] = set()
+        self._frozen: dict[str, bindings.FrozenFunction] | None = None
+        self._names = 0
+
+    def parse(self, text: str) -> Sequence[Any]:
+        try:
+            return self._graph.parse_program(text)
+        except bindings.EggSmolError as error:
+            raise EngineError(error.context) from None
+
+    def run(self, commands: str | Sequence[Any]) -> Sequence[Any]:
+        self._frozen = None
+        try:
+            parsed = self.parse(commands) if isinstance(commands, str) else commands
+            return self._graph.run_program(*parsed)
+        except bindings.EggSmolError as error:
+            raise EngineError(error.context) from None
+        except BaseException as error:
+            if type(error).__name__ == "PanicException":  # It has no importable class.
+                raise EngineError(str(error)) from None
+            raise
+
+    def fresh_name(self, hint: str) -> str:
+        self._names += 1
+        return f"{hint}::{self._names}"
+
+    def declare(self, item: Sort | Table) -> None:
+        if item in self._declared:
+            return
+        self._declared.add(item)
+        for sort in item.parts if isinstance(item, Sort) else item.sorts:
+            self.declare(sort)
+        if item.declaration:
+            self.run(item.declaration)
+
+    def size(self, table: Table) -> int:
+        if table not in self._declared:
+            return 0
+        (output,) = self._graph.run_program(*self.parse(f"(print-size {table.name})"))
+        assert isinstance(output, bindings.PrintFunctionSize)
+        return output.size
+
+    def load(self, table: Table, rows: Iterable[Row]) -> None:
+        """Add rows through a file: that is fast, and keeps their text out of any program."""
+        sorts = [sort.name for sort in table.inputs]
+        if "String" in sorts:
+            rows = (
+                tuple([_UNSAFE.sub(_escaped, c) if isinstance(c, str) else c for c in row])
+                for row in rows
+            )
+        template = "%s\t" * len(sorts) + "0\n"
+        text = "".join([template % row for row in rows])
+        if not text:
+            return
+        self.declare(table)
+        raw, ruleset = self.fresh_name("raw"), self.fresh_name("load")
+        columns = " ".join("i64" if sort in ENTITIES else sort for sort in sorts)
+        self.run(f"(function {raw} ({columns}) i64 :merge old) (ruleset {ruleset})")
+        with tempfile.TemporaryDirectory(prefix="eggcrate-") as folder:
+            path = os.path.join(folder, "rows.tsv")
+            with open(path, "w", encoding="utf-8", newline="") as file:
+                file.write(text)
+            self.run([bindings.Input(bindings.RustSpan(__name__, 0, 0), raw, path)])
+        cells = [f"?{n}" for n in range(len(sorts))]
+        terms = (
+            f"({ENTITIES[sort]} {cell})" if sort in ENTITIES else cell
+            for sort, cell in zip(sorts, cells, strict=True)
+        )
+        self.run(
+            f"(rule ((= ?row ({raw} {' '.join(cells)}))) (({table.name} {' '.join(terms)}))"
+            f" :ruleset {ruleset}) (run {ruleset} 1)"
+        )
+
+    def raw_rows(self, name: str) -> list[list[bindings.Value]]:
+        """Return a table's rows, each with its output last."""
+        if self._frozen is None:
+            self._frozen = self._graph.freeze().functions
+        function = self._frozen.get(name)
+        return [[*row.inputs, row.output] for row in function.rows] if function else []
+
+    def base_value(self, sort: str, value: bindings.Value) -> int | float | str | bool | None:
+        graph = self._graph
+        if sort == "i64":
+            return graph.value_to_i64(value)
+        if sort == "String":
+            return graph.value_to_string(value)
+        if sort == "f64":
+            return graph.value_to_f64(value)
+        return graph.value_to_bool(value) if sort == "bool" else None

@@ -1,0 +1,93 @@
+"""Fills tables on demand: only the rules that a question needs and the input can feed are run."""
+
+from collections.abc import Callable, Sequence
+
+from eggcrate.backend.engine.egraph import EGraph, EngineError
+from eggcrate.backend.engine.library import Library
+from eggcrate.backend.engine.rule import Rule
+from eggcrate.backend.engine.stratum import Stratum
+from eggcrate.backend.engine.tables import ENTITIES, Table
+from eggcrate.frontend.terms import Rows
+
+
+class Evaluation:
+    def __init__(self, library: Library, supply: Callable[[str], Rows]) -> None:
+        """`supply` gives the rows that a table of the schema has before any rule runs."""
+        self.graph = EGraph()
+        self._library = library
+        self._supply = supply
+        self._started: set[Rule] = set()
+        self._running: list[Rule] = []
+        self._supplied: set[Table] = set()
+        self._sizes: dict[Table, int] = {}
+        self._identifiers = [library.schema.namespace.tables[name] for name in ENTITIES.values()]
+        for table in self._identifiers:
+            self.graph.declare(table)
+
+    def complete(self, table: Table) -> int:
+        """Derive every row of a table, and return their number."""
+        if table in self._identifiers:  # They grow as other tables are loaded.
+            return 1
+        if table not in self._sizes:
+            self._fill(table, ())
+            self._sizes[table] = self.graph.size(table)
+        return self._sizes[table]
+
+    def _fill(self, table: Table, but_for: Sequence[Rule]) -> None:
+        if table not in self._supplied:
+            self._supplied.add(table)
+            if table.kind == "relation" and "::" not in table.name:
+                self.graph.load(table, self._supply(table.name))
+        for rule in self._library.writers(table):
+            stratum = self._library.stratum(rule)
+            if stratum is but_for:
+                continue
+            if stratum[0] in self._running:
+                raise self._circular()
+            if stratum[0] not in self._started:
+                self._started.add(stratum[0])
+                self._running.append(stratum[0])
+                self._run(stratum)
+                self._running.pop()
+
+    def _circular(self) -> Exception:
+        """Strata are ordered, so only a table that Python computes from facts closes a circle."""
+        rules = [rule for first in self._running for rule in self._library.stratum(first)]
+        culprit = next(rule for rule in rules if rule in self._library.user.rules)
+        return culprit.node.error("this rule reads the tile assignment, and also feeds it")
+
+    def _run(self, rules: Sequence[Rule]) -> None:
+        library = self._library
+        own = {
+            table
+            for rule in rules
+            for table in rule.reads
+            if any(library.stratum(writer) is rules for writer in library.writers(table))
+        }
+        for table in (table for rule in rules for table in rule.reads if table in own):
+            self._fill(table, rules)
+        fed = {table for table in own if self.graph.size(table)}
+        stratum, waiting = Stratum(self.graph), list(rules)
+        while ready := [r for r in waiting if all(t in fed for t in r.reads if t in own)]:
+            for rule in ready:
+                waiting.remove(rule)
+                if all(table in own or self.complete(table) for table in rule.reads):
+                    stratum.add(rule, [a for a in rule.absences if self.complete(a.table)])
+                    fed.update(rule.writes)
+        suspect = next((rule for rule in rules if rule in library.user.rules), None)
+        stratum.run(bool(own), suspect)
+
+
+def compile_all(library: Library, rules: Sequence[Rule]) -> None:
+    """Have egglog check rules that the input at hand may never call for."""
+    graph = Evaluation(library, lambda table: ()).graph
+    namespace = library.user.namespace
+    for item in (*namespace.sorts.values(), *namespace.tables.values()):
+        try:
+            graph.declare(item)
+        except EngineError as error:
+            assert item.node
+            raise item.node.error(f"egglog: {str(error).splitlines()[-1]}") from None
+    stratum = Stratum(graph)
+    for rule in rules:
+        stratum.add(rule, rule.absences)

@@ -1,0 +1,145 @@
+"""The sorts and tables that rule files declare, and the names by which rules find them."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+from eggcrate.backend.engine.sexpr import Node
+from eggcrate.frontend.terms import operation_columns, operation_tables
+
+BASE_SORTS = ("i64", "f64", "String", "bool", "Unit")
+# The sorts of the program's parts, and the constructors that make them from ids.
+ENTITIES = {name: f"{name.lower()}-id" for name in ("Op", "Value", "Region", "Block", "Type")}
+
+_CONTAINERS = ("Set", "Vec", "Map", "MultiSet")
+_DOC = re.compile(r"^[ \t]*;+ ?(.*?)\s*$", re.MULTILINE)
+
+
+@dataclass(eq=False)
+class Sort:
+    # A name in the engine is unique across packs.
+    name: str
+    declaration: str
+    parts: Sequence["Sort"] = ()
+    node: Node | None = None
+
+
+@dataclass(eq=False)
+class Table:
+    name: str
+    kind: Literal["relation", "function", "constructor"]
+    inputs: Sequence[Sort]
+    output: Sort | None
+    columns: Sequence[str]
+    summary: str = ""
+    merge: str = ""
+    node: Node | None = None
+
+    @property
+    def sorts(self) -> Sequence[Sort]:
+        return (*self.inputs, self.output) if self.output else self.inputs
+
+    @property
+    def declaration(self) -> str:
+        inputs = " ".join(sort.name for sort in self.inputs)
+        output = f" {self.output.name}" if self.output else ""
+        return f"({self.kind} {self.name} ({inputs}){output} {self.merge})"
+
+
+def plain_name(item: Sort | Table) -> str:
+    return item.name.rpartition("::")[2]
+
+
+@dataclass
+class Namespace:
+    """What one pack of rule files declares. It sees the schema's names, and no other pack's."""
+
+    prefix: str = ""
+    schema: "Namespace | None" = None
+    sorts: dict[str, Sort] = field(default_factory=dict)
+    tables: dict[str, Table] = field(default_factory=dict)
+    _generated: dict[str, Table] = field(default_factory=dict)
+
+    @classmethod
+    def root(cls) -> "Namespace":
+        return cls(sorts={name: Sort(name, "") for name in BASE_SORTS})
+
+    def find_sort(self, name: str) -> Sort | None:
+        return self.sorts.get(name) or (self.schema.find_sort(name) if self.schema else None)
+
+    def sort(self, node: Node) -> Sort:
+        if found := self.find_sort(node.as_name("a sort")):
+            return found
+        known = [*self.sorts, *(self.schema.sorts if self.schema else ())]
+        raise node.error(f"unknown sort '{node.text}'{suggestion(node.text, known)}")
+
+    def find(self, name: str) -> Table | None:
+        if table := self.tables.get(name):
+            return table
+        if self.schema:
+            return self.schema.find(name)
+        if name not in self._generated and (columns := operation_columns(name)):
+            sorts = [self.sorts[sort] for _, sort in columns]
+            self._generated[name] = Table(name, "relation", sorts, None, [n for n, _ in columns])
+        return self._generated.get(name)
+
+    def names_near(self, name: str) -> Iterator[str]:
+        yield from self.tables
+        if self.schema:
+            yield from self.schema.names_near(name)
+        else:
+            yield from operation_tables(name.partition(".")[0])
+
+    def declare_sort(self, name: Node, container: Node | None = None) -> Sort:
+        self._claim(name)
+        sort = Sort(self.prefix + name.text, f"(sort {self.prefix}{name.text})", node=name)
+        if container:
+            if container.head not in _CONTAINERS:
+                raise container.error(f"expected one of {', '.join(_CONTAINERS)}")
+            sort.parts = [self.sort(part) for part in container.items[1:]]
+            parts = " ".join(part.name for part in sort.parts)
+            sort.declaration = f"(sort {sort.name} ({container.head} {parts}))"
+        self.sorts[name.text] = sort
+        return sort
+
+    def declare_table(
+        self,
+        kind: Literal["relation", "function", "constructor"],
+        node: Node,
+        name: Node,
+        inputs: Sequence[Node],
+        output: Sort | None = None,
+    ) -> Table:
+        self._claim(name)
+        sorts = [self.sort(item) for item in inputs]
+        shown = [*sorts, output] if output and kind == "function" else sorts
+        columns, summary = _documentation(node, name.text, shown)
+        table = Table(self.prefix + name.text, kind, sorts, output, columns, summary, node=node)
+        self.tables[name.text] = table
+        return table
+
+    def _claim(self, name: Node) -> None:
+        text = name.as_name("a name")
+        is_in_schema = self.schema and (text in self.schema.tables or text in self.schema.sorts)
+        if is_in_schema or text in self.tables or text in self.sorts:
+            raise name.error(f"'{text}' is already declared{' by the schema' * bool(is_in_schema)}")
+
+
+def _documentation(node: Node, name: str, sorts: Sequence[Sort]) -> tuple[list[str], str]:
+    """A comment `;; (name column...): sentence` above a table names its columns."""
+    comment = " ".join(_DOC.findall(node.lead))
+    if named := re.search(rf"\({re.escape(name)}((?: [\w-]+)*)\):? *(.*)", comment):
+        columns = named[1].split()
+        if len(set(columns)) == len(columns) == len(sorts):
+            return columns, named[2]
+    words = [plain_name(sort).lower() for sort in sorts]
+    repeats = [words[: index + 1].count(word) for index, word in enumerate(words)]
+    return [word + str(n) * (n > 1) for word, n in zip(words, repeats, strict=True)], ""
+
+
+def suggestion(name: str, known: Sequence[str]) -> str:
+    from difflib import get_close_matches
+
+    close = get_close_matches(name, known, n=1)
+    return f"; did you mean '{close[0]}'?" if close else ""

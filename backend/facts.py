@@ -1,0 +1,114 @@
+"""What the rules say about one program."""
+
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from eggcrate.backend.engine.evaluation import Evaluation
+from eggcrate.backend.engine.library import Library
+from eggcrate.backend.engine.tables import BASE_SORTS, ENTITIES, Sort, Table, plain_name
+from eggcrate.frontend.ir import Program
+from eggcrate.frontend.literals import Attribute
+from eggcrate.frontend.terms import Rows, Terms
+
+if TYPE_CHECKING:
+    from eggcrate.backend.tiles.assignment import Assignment
+
+_DEEPEST_TERM = 8
+
+
+@dataclass(frozen=True)
+class Settings:
+    # None if every space must be inferred.
+    default_space: Attribute | None
+    encoding_is_space: bool
+
+
+class Term(NamedTuple):
+    """A term of a sort that a rule file declares. Without a constructor, it is too deep to show."""
+
+    constructor: str
+    arguments: tuple[Any, ...] = ()
+
+
+class Facts:
+    """Rows hold the program's own operations, values, regions, blocks and types."""
+
+    def __init__(self, program: Program, library: Library, settings: Settings) -> None:
+        self.program = program
+        self.library = library
+        self.settings = settings
+        self._terms = Terms(program)
+        self._evaluation = Evaluation(library, self._supply)
+
+    def _supply(self, table: str) -> Rows:
+        default = self.settings.default_space
+        if table == "default-space":
+            return [(default.as_space,)] if default else []
+        if table == "encoding-is-space":
+            return [()] * self.settings.encoding_is_space
+        if table == "tile":
+            return [(value.id, number) for value, number in self.tiles.ids.items()]
+        return self._terms.rows(table)
+
+    @cached_property
+    def tiles(self) -> "Assignment":
+        from eggcrate.backend.tiles.assignment import assign  # It imports networkx.
+
+        return assign(self)
+
+    def rows(self, name: str) -> list[tuple[Any, ...]]:
+        """Return the rows of a table of the schema, or of the built-in rules."""
+        table = self.library.built_in.namespace.find(name)
+        assert table, name
+        return self.rows_of(table)
+
+    def rows_of(self, table: Table) -> list[tuple[Any, ...]]:
+        if not self._evaluation.complete(table):
+            return []
+        sorts = table.sorts[: len(table.columns)]
+        decoder = _Decoder(self, self._evaluation, self._terms)
+        rows = self._evaluation.graph.raw_rows(table.name)
+        return [tuple(map(decoder.cell, sorts, row)) for row in rows]
+
+
+class _Decoder:
+    def __init__(self, facts: Facts, evaluation: Evaluation, terms: Terms) -> None:
+        self._library = facts.library
+        self._graph = evaluation.graph
+        self._terms = terms
+        self._makers: dict[Sort, dict[Hashable, tuple[Table, Sequence[Any]]]] = {}
+
+    def cell(self, sort: Sort, value: Any, depth: int = 0) -> Any:
+        if sort.name in BASE_SORTS:
+            return self._graph.base_value(sort.name, value)
+        maker = self._makers_of(sort).get(value)
+        if maker is None or depth > _DEEPEST_TERM:
+            return Term("")
+        table, row = maker
+        if sort.name in ENTITIES:
+            return self._entities(sort.name)[self.cell(table.inputs[0], row[0])]
+        pairs = zip(table.inputs, row, strict=False)
+        return Term(plain_name(table), tuple(self.cell(s, v, depth + 1) for s, v in pairs))
+
+    def _makers_of(self, sort: Sort) -> dict[Hashable, tuple[Table, Sequence[Any]]]:
+        """For each e-class of a sort, the first term in it."""
+        if sort not in self._makers:
+            makers = self._makers[sort] = {}
+            for pack in (self._library.schema, self._library.built_in, self._library.user):
+                for table in pack.namespace.tables.values():
+                    if table.kind == "constructor" and table.output is sort:
+                        for row in self._graph.raw_rows(table.name):
+                            makers.setdefault(row[-1], (table, row))
+        return self._makers[sort]
+
+    def _entities(self, sort: str) -> Sequence[Any]:
+        program = self._terms.program
+        if sort == "Type":
+            return self._terms.types
+        if sort == "Value":
+            return program.values
+        if sort == "Op":
+            return program.operations
+        return program.regions if sort == "Region" else program.blocks

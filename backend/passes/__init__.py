@@ -1,0 +1,1 @@
+"""A pass reads facts, records its changes in an editor, and returns its diagnostics."""

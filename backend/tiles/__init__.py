@@ -1,0 +1,1 @@
+"""Allocates SME virtual tiles."""

@@ -1,0 +1,22 @@
+"""eggcrate tells where each value of an MLIR program lives, and why.
+
+The names in `__all__` are the public API. Every submodule is private.
+"""
+
+from eggcrate._api import PASSES, Answer, InputError, Options, Output, check, opt, query
+from eggcrate._rendering import render
+from eggcrate.frontend.diagnostics import Diagnostic, Note
+
+__all__ = [
+    "PASSES",
+    "Answer",
+    "Diagnostic",
+    "InputError",
+    "Note",
+    "Options",
+    "Output",
+    "check",
+    "opt",
+    "query",
+    "render",
+]

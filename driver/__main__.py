@@ -1,0 +1,5 @@
+import sys
+
+from eggcrate._cli import main
+
+sys.exit(main())

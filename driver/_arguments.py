@@ -1,0 +1,86 @@
+"""The grammar of the command line."""
+
+import argparse
+from collections.abc import Sequence
+from typing import Any
+
+from eggcrate._api import PASSES
+
+_PASS_HELP = {
+    "infer-memory-spaces": "write the inferred space on each tensor.empty and alloc_tensor",
+    "propagate-queues": "write the inferred queue on each gpu operation",
+    "assign-tile-ids": "give each arm_sme operation the id of its tile",
+}
+
+
+class _Version(argparse.Action):
+    def __call__(self, parser: argparse.ArgumentParser, *unused: Any, **more: Any) -> None:
+        from importlib.metadata import version
+
+        print(f"eggcrate {version('eggcrate')}")
+        parser.exit()
+
+
+def parse_arguments(words: Sequence[str] | None) -> argparse.Namespace:
+    # Abbreviations would stop working when a later release adds a flag.
+    parser = argparse.ArgumentParser(
+        prog="eggcrate",
+        description="Infers where the values of an MLIR program live, and explains what conflicts.",
+        epilog="Exit status: 0 clean, 1 errors in the input, 2 wrong usage.",
+        allow_abbrev=False,
+    )
+    parser.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+
+    def command(name: str, summary: str) -> argparse.ArgumentParser:
+        return commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+
+    file_help = "MLIR text, or - for standard input"
+    check = command("check", "report conflicts and faults")
+    check.add_argument("files", nargs="+", metavar="FILE", help=file_help)
+    check.add_argument("--format", choices=["text", "json"], default="text")
+    check.add_argument("--deny-warnings", action="store_true", help="exit with 1 on a warning")
+    check.add_argument("--remarks", action="store_true", help="show each remark, not their number")
+
+    query = command("query", "print the rows of a relation")
+    query.add_argument("file", metavar="FILE", help=file_help)
+    query.add_argument(
+        "relation", metavar="RELATION", help="space, queue, device, tile, interferes, or any other"
+    )
+    query.add_argument("--format", choices=["text", "json", "csv"], default="text")
+
+    opt = command("opt", "run passes in the order given, and keep all other text as it is")
+    opt.add_argument("file", metavar="FILE", help=file_help)
+    opt.add_argument("-o", dest="output", metavar="OUT", default="-", help="write to this file")
+    passes = opt.add_argument_group("passes")
+    for name in PASSES:
+        passes.add_argument(
+            f"--{name}", dest="passes", action="append_const", const=name, help=_PASS_HELP[name]
+        )
+
+    for each in (check, query, opt):
+        _add_shared_options(each)
+    return parser.parse_args(words)
+
+
+def _add_shared_options(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("shared options")
+    group.add_argument(
+        "--rules", action="append", default=[], metavar="FILE", help="load a rule file; repeatable"
+    )
+    group.add_argument(
+        "--split-input-file", action="store_true", help="read the parts between '// -----' apart"
+    )
+    default = group.add_mutually_exclusive_group()
+    default.add_argument(
+        "--must-infer-memory-space", action="store_true", help="have no default memory space"
+    )
+    default.add_argument(
+        "--default-memory-space", metavar="X", help="the space of what nothing places (default: 0)"
+    )
+    group.add_argument(
+        "--use-encoding-for-memory-space",
+        action="store_true",
+        help="take a tensor's encoding as its space",
+    )
+    group.add_argument("--color", choices=["auto", "always", "never"], default="auto")

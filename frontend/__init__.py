@@ -1,0 +1,1 @@
+"""Text to IR, IR to terms, and edits that keep the text."""

@@ -1,0 +1,295 @@
+"""Builds the operations, blocks and regions of one chunk."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from eggcrate.frontend.catalog import Format, format_of
+from eggcrate.frontend.custom import read_custom
+from eggcrate.frontend.diagnostics import InvalidIR, ReadError, counted
+from eggcrate.frontend.generic import read_generic
+from eggcrate.frontend.ir import Block, Chunk, Form, Operation, Region, Value
+from eggcrate.frontend.literals import Type
+from eggcrate.frontend.opaque import read_opaque
+from eggcrate.frontend.scopes import Scopes
+from eggcrate.frontend.syntax.draft import Mention, Parser, Parts
+from eggcrate.frontend.tokens import is_string, is_value, is_word
+
+# The reading of something nested, which the caller must finish before it goes on.
+Steps = Iterator["Steps"]
+Arguments = list[tuple[Mention, Type | None]]
+
+_DEFAULT_DIALECTS = ("func", "builtin")
+_MOST_RESULTS = 100_000
+
+
+@dataclass
+class _Labels:
+    """The block names of one region."""
+
+    region: Region
+    blocks: dict[str, Block] = field(default_factory=dict)
+    first_uses: dict[str, int] = field(default_factory=dict)
+
+    def use(self, mention: Mention) -> Block:
+        name, offset = mention
+        if name not in self.blocks:
+            self.blocks[name] = Block(self.region, offset)
+            self.first_uses[name] = offset
+        return self.blocks[name]
+
+    def define(self, mention: Mention) -> Block:
+        name, offset = mention
+        block = self.use(mention)
+        if self.first_uses.pop(name, None) is None:
+            raise InvalidIR(
+                offset, f"{name} is defined twice", (block.offset, "first defined here")
+            )
+        block.offset = offset
+        return block
+
+
+class Builder:
+    def __init__(self, parser: Parser, first_point: int) -> None:
+        self.chunk = Chunk(parser)
+        self.faults: list[InvalidIR] = []
+        self._parser = parser
+        self._scopes = Scopes(self.chunk, self.faults)
+        self._point = first_point
+        self._opaque_depth = 0
+
+    def build(self) -> None:
+        stack = [self._file()]
+        while stack:
+            nested = next(stack[-1], None)
+            if nested is None:
+                stack.pop()
+            else:
+                stack.append(nested)
+
+    def _file(self) -> Steps:
+        parser = self._parser
+        root = self._implicit("builtin.module", None, parser.start, [])
+        region = Region(root)
+        root.regions = [region]
+        labels = _Labels(region)
+        block = self._open(Block(region, parser.start))
+        self._scopes.enter(is_isolated=True, may_shadow=False)
+        while parser.token:
+            if parser.token == "{-#":
+                self._resources()
+            elif parser.token[0] in "#!":
+                self._alias()
+            elif nested := self._operation(block, labels):
+                yield nested
+        block.exit = self._point
+        root.exit = self._point + 1
+        self._close(labels)
+
+    def _alias(self) -> None:
+        parser = self._parser
+        start, name = parser.start, parser.advance()
+        if name in parser.attribute_aliases or name in parser.type_aliases:
+            raise InvalidIR(start, f"the alias {name} is defined twice")
+        parser.expect("=")
+        if name[0] == "#":
+            parser.attribute_aliases[name] = parser.attribute()
+        else:
+            parser.accept("type")  # Required until LLVM 14.
+            parser.type_aliases[name] = parser.type()
+
+    def _resources(self) -> None:
+        parser = self._parser
+        start = parser.start
+        parser.seek(parser.brace_ends.get(start, parser.limit))
+        if not parser.text.endswith("#-}", start, parser.previous_end):
+            raise ReadError(parser.previous_end - 1, "expected '#-}'", (start, "to close this"))
+
+    def _operation(self, block: Block, labels: _Labels) -> Steps | None:
+        """Read one operation. If it has regions, return the steps that finish it."""
+        parser = self._parser
+        start = parser.start
+        names = self._result_names() if is_value(parser.token) else []
+        named = sum(count for _, count in names)
+        name_start = parser.start
+        name, form, format, parts = self._parts(named)
+        parser.skip_location()
+        operation = Operation(
+            name, form, format, block, start, name_start, parts.attributes, [], parts.operand_sizes
+        )
+        operation.entry = self._point
+        self.chunk.operations.append(operation)
+        block.operations.append(operation)
+        self._scopes.resolve(operation, parts.operands, parts.operand_types)
+        if parts.successors:
+            operation.successors = [labels.use(mention) for mention in parts.successors]
+        types = parts.result_types
+        if types is not None and names and named != len(types):
+            message = f"{name} has {counted(len(types), 'result')}, but {named} named"
+            raise InvalidIR(start, message)
+        if parts.regions:
+            return self._regions(operation, names, parts)
+        self._finish(operation, names, types)
+        return None
+
+    def _result_names(self) -> list[tuple[Mention, int]]:
+        parser = self._parser
+        names = []
+        while True:
+            mention = parser.value()
+            count = parser.integer() if parser.accept(":") else 1
+            if "#" in mention[0] or not 0 < count <= _MOST_RESULTS:
+                raise ReadError(mention[1], "expected a result such as %name or %name:2")
+            names.append((mention, count))
+            if not parser.accept(","):
+                parser.expect("=")
+                return names
+
+    def _parts(self, named: int) -> tuple[str, Form, Format | None, Parts]:
+        parser = self._parser
+        name = parser.token
+        if is_string(name):
+            name = parser.advance()[1:-1]
+            format = format_of(name)
+            return name, "generic", format, read_generic(parser, format)
+        if "." not in name:
+            known = (f"{dialect}.{name}" for dialect in _DEFAULT_DIALECTS)
+            name = next(filter(format_of, known), name)
+        if format := format_of(name):
+            parser.advance()
+            return name, "custom", format, read_custom(parser, format)
+        # An unknown operation may let its regions leave out the dialect.
+        if not is_word(name) or not ("." in name or self._opaque_depth):
+            found = f"'{name[:40]}'" if name else "the end of the input"
+            raise ReadError(parser.start, f"expected an operation, found {found}")
+        parser.advance()
+        return name, "opaque", None, read_opaque(parser, self._scopes.is_defined, named)
+
+    def _finish(
+        self, operation: Operation, names: list[tuple[Mention, int]], types: list[Type] | None
+    ) -> None:
+        self._point = operation.exit = self._point + 1
+        block = operation.block
+        results: list[Value] = []
+        for (name, offset), count in names:
+            group = [
+                Value(name if count == 1 else f"{name}#{n}", offset, None, operation, block, True)
+                for n in range(count)
+            ]
+            self._scopes.define(name, group)
+            results += group
+        if types:
+            if not names:
+                results = [Value("", operation.start, None, operation, block, True) for _ in types]
+            for result, stated in zip(results, types, strict=True):
+                result.type = stated
+        if results:
+            operation.results = results
+            self.chunk.values += results
+
+    def _regions(
+        self, operation: Operation, names: list[tuple[Mention, int]], parts: Parts
+    ) -> Steps:
+        parser = self._parser
+        end = parser.previous_end
+        is_opaque = operation.form == "opaque"
+        operation.regions = [Region(operation) for _ in parts.regions]
+        self._opaque_depth += is_opaque
+        # Points follow the text, which may order the regions otherwise than the format does.
+        written = sorted((mention[1], n) for n, mention in enumerate(parts.regions) if mention)
+        for offset, index in written:
+            parser.seek(offset + 1)
+            arguments = parts.arguments if index == 0 or is_opaque else []
+            yield self._region(operation.regions[index], arguments)
+        self._opaque_depth -= is_opaque
+        parser.seek(end)
+        self._finish(operation, names, parts.result_types)
+
+    def _region(self, region: Region, arguments: Arguments) -> Steps:
+        parser = self._parser
+        owner = region.owner
+        traits = owner.format.traits if owner.format else frozenset()
+        self._scopes.enter("isolated" in traits, may_shadow=owner.format is None)
+        labels = _Labels(region)
+        arguments = [argument for argument in arguments if argument[0][0]]
+        block = None
+        is_empty = parser.token == "}" and not (owner.form == "custom" and _needs_block(owner))
+        if arguments or not (is_empty or parser.token.startswith("^")):
+            block = self._open(Block(region, parser.previous_end - 1))
+            self._define_arguments(block, arguments)
+        while parser.token != "}":
+            if parser.token.startswith("^"):
+                if block:
+                    block.exit = self._point
+                block = self._labelled_block(labels)
+            elif block and (nested := self._operation(block, labels)):
+                yield nested
+        if block:
+            self._terminate(block)
+            block.exit = self._point
+        self._close(labels)
+
+    def _labelled_block(self, labels: _Labels) -> Block:
+        parser = self._parser
+
+        def argument() -> tuple[Mention, Type | None]:
+            mention = parser.value()
+            parser.expect(":")
+            stated = parser.type()
+            parser.skip_location()
+            return mention, stated
+
+        block = self._open(labels.define(parser.label()))
+        if parser.token == "(":
+            self._define_arguments(block, parser.enclosed("(", argument, ")"))
+        parser.expect(":")
+        return block
+
+    def _open(self, block: Block) -> Block:
+        self._point = block.entry = self._point + 1
+        block.region.blocks.append(block)
+        return block
+
+    def _define_arguments(self, block: Block, arguments: Arguments) -> None:
+        for (name, offset), stated in arguments:
+            value = Value(name, offset, stated, block.region.owner, block)
+            block.arguments.append(value)
+            self.chunk.values.append(value)
+            self._scopes.define(name, [value])
+
+    def _terminate(self, block: Block) -> None:
+        """Add the terminator that custom syntax may leave out."""
+        owner = block.region.owner
+        if owner.form != "custom" or not owner.format or not owner.format.terminator:
+            return
+        last = block.operations[-1] if block.operations else None
+        if last and last.format and "terminator" in last.format.traits:
+            return
+        operands = []
+        if last and "yields-last" in owner.format.traits:
+            if last.form == "opaque":  # Nothing says how many results it has.
+                return
+            operands = list(last.results)
+        terminator = self._implicit(owner.format.terminator, block, self._parser.start, operands)
+        block.operations.append(terminator)
+        self._point = terminator.exit = self._point + 1
+
+    def _implicit(
+        self, name: str, block: Block | None, offset: int, operands: list[Value]
+    ) -> Operation:
+        format = format_of(name)
+        assert format
+        sizes = [len(operands)] * len(format.by_kind["operands"])
+        operation = Operation(name, "implicit", format, block, offset, offset, {}, operands, sizes)
+        operation.entry = self._point
+        self.chunk.operations.append(operation)
+        return operation
+
+    def _close(self, labels: _Labels) -> None:
+        self._scopes.leave()
+        for name, offset in labels.first_uses.items():
+            self.faults.append(InvalidIR(offset, f"use of the undefined block {name}"))
+
+
+def _needs_block(owner: Operation) -> bool:
+    """Tell whether `{}` stands for an empty block, not for a region without blocks."""
+    return bool(owner.format and (owner.format.terminator or "graph" in owner.format.traits))

@@ -1,0 +1,86 @@
+"""What eggcrate reports, and where."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Literal
+
+from eggcrate.frontend.source import Source
+
+Severity = Literal["error", "warning", "remark"]
+
+
+@dataclass(frozen=True)
+class Note:
+    """A place that explains a diagnostic."""
+
+    file: str
+    line: int
+    column: int
+    message: str
+    source_line: str = field(default="", repr=False, compare=False)
+
+
+@dataclass(frozen=True)
+class Diagnostic:
+    """One finding. Lines and columns count from 1."""
+
+    file: str
+    line: int
+    column: int
+    severity: Severity
+    code: str
+    message: str
+    notes: tuple[Note, ...] = ()
+    source_line: str = field(default="", repr=False, compare=False)
+
+
+def diagnose(
+    source: Source,
+    offset: int,
+    severity: Severity,
+    code: str,
+    message: str,
+    notes: Iterable[tuple[int, str]] = (),
+) -> Diagnostic:
+    """Make a diagnostic from offsets. Each note is an offset and a message."""
+    placed = []
+    for note_offset, text in notes:
+        line, column = source.place(note_offset)
+        placed.append(Note(source.name, line, column, text, source.line(line)))
+    line, column = source.place(offset)
+    return Diagnostic(
+        source.name, line, column, severity, code, message, tuple(placed), source.line(line)
+    )
+
+
+def in_source_order(diagnostics: Iterable[Diagnostic]) -> list[Diagnostic]:
+    return sorted(diagnostics, key=lambda d: (d.line, d.column, d.code, d.message))
+
+
+def has_errors(diagnostics: Iterable[Diagnostic]) -> bool:
+    return any(d.severity == "error" for d in diagnostics)
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number} {noun}{'' if number == 1 else 's'}"
+
+
+class ReadError(Exception):
+    """Text that cannot be read."""
+
+    code = "syntax"
+
+    def __init__(self, offset: int, message: str, *notes: tuple[int, str]) -> None:
+        super().__init__(message)
+        self.offset = offset
+        self.message = message
+        self.notes = notes
+
+    def diagnostic(self, source: Source) -> Diagnostic:
+        return diagnose(source, self.offset, "error", self.code, self.message, self.notes)
+
+
+class InvalidIR(ReadError):
+    """Text that follows the grammar and still is no valid program."""
+
+    code = "invalid-ir"

@@ -1,0 +1,126 @@
+"""Changes operations by editing their text. Whatever is not changed keeps its bytes."""
+
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from eggcrate.frontend import literals
+from eggcrate.frontend.catalog import Format, format_of
+from eggcrate.frontend.custom import read_custom
+from eggcrate.frontend.diagnostics import InvalidIR
+from eggcrate.frontend.generic import SEGMENT_ATTRIBUTES, read_generic
+from eggcrate.frontend.ir import Operation, Program, Value
+from eggcrate.frontend.source import Source
+from eggcrate.frontend.syntax.draft import Anchors, Parser
+
+# The offsets of a piece of text, and what replaces it.
+_Splice = tuple[int, int, str]
+
+
+@dataclass
+class _Change:
+    name: str | None = None
+    attributes: dict[str, str] = field(default_factory=dict)
+    last_operand: Value | None = None
+
+
+class Editor:
+    """Collects changes to a program, and gives the source that results."""
+
+    def __init__(self, program: Program) -> None:
+        self._program = program
+        self._changes: defaultdict[Operation, _Change] = defaultdict(_Change)
+        self._first_ids = [chunk.operations[0].id for chunk in program.chunks]
+
+    def set_attribute(self, operation: Operation, name: str, text: str) -> None:
+        self._changes[operation].attributes[name] = text
+
+    def set_last_operand(self, operation: Operation, value: Value) -> None:
+        """Fill the operation's last operand field, which must be optional and empty."""
+        self._changes[operation].last_operand = value
+
+    def rename(self, operation: Operation, name: str) -> None:
+        """The new format must read the old text, and begin with the old operand fields."""
+        self._changes[operation].name = name
+
+    def source(self) -> Source:
+        splices = [s for op, change in self._changes.items() for s in self._splices(op, change)]
+        text = self._program.source.text
+        pieces, copied = [], 0
+        for start, end, replacement in sorted(splices, key=lambda splice: splice[:2]):
+            pieces += text[copied:start], replacement
+            copied = end
+        return Source(self._program.source.name, "".join([*pieces, text[copied:]]))
+
+    def _parser_at(self, operation: Operation) -> Parser:
+        parser = self._program.chunks[bisect_right(self._first_ids, operation.id) - 1].parser
+        parser.seek(operation.name_start)
+        return parser
+
+    def _splices(self, operation: Operation, change: _Change) -> Iterator[_Splice]:
+        format = operation.format
+        if operation.form in ("opaque", "implicit"):
+            raise InvalidIR(operation.start, f"cannot edit {operation.name}: it has no format")
+        parser, anchors = self._parser_at(operation), Anchors()
+        is_generic = operation.form == "generic"
+        if change.name:
+            yield parser.start, parser.end, f'"{change.name}"' if is_generic else change.name
+        parser.advance()
+        attributes = change.attributes
+        if is_generic:
+            read_generic(parser, format, anchors)
+            if change.name or change.last_operand:
+                attributes = attributes | _segments(operation, change)
+        else:
+            assert format
+            read_custom(parser, format, anchors)
+        if value := change.last_operand:
+            assert format
+            yield from _operand_splices(operation, format, value, anchors)
+        yield from _attribute_splices(attributes, anchors)
+
+
+def _operand_splices(
+    operation: Operation, format: Format, value: Value, anchors: Anchors
+) -> Iterator[_Splice]:
+    is_generic = operation.form == "generic"
+    offset, template = anchors.operands["" if is_generic else format.by_kind["operands"][-1].name]
+    yield offset, offset, template.format(value.name)
+    if is_generic:
+        offset_of_type = anchors.operand_types_end
+        if offset_of_type is None or value.type is None:
+            raise InvalidIR(operation.start, "cannot add an operand: the type is an alias")
+        yield offset_of_type, offset_of_type, template.format(value.type.text)
+
+
+def _segments(operation: Operation, change: _Change) -> dict[str, str]:
+    """Return the segment sizes that the changed operation needs in generic form."""
+    format = format_of(change.name or operation.name)
+    assert format
+    sizes = [*operation.operand_sizes]
+    sizes += [0] * (len(format.by_kind["operands"]) - len(sizes))
+    sizes[-1] += change.last_operand is not None
+    name = next((n for n in SEGMENT_ATTRIBUTES if n in operation.attributes), SEGMENT_ATTRIBUTES[0])
+    return {name: literals.integers(sizes, literals.I32).text}
+
+
+def _attribute_splices(attributes: dict[str, str], anchors: Anchors) -> Iterator[_Splice]:
+    spans = {name: span for d in anchors.dictionaries for name, span in d.entries.items()}
+    new = []
+    for name, text in attributes.items():
+        if name in spans:
+            yield *spans[name], f"{name} = {text}"
+        else:
+            new.append(f"{name} = {text}")
+    if not new:
+        return
+    listed = ", ".join(new)
+    last = anchors.dictionaries[-1]
+    if last.entries:
+        end = max(end for _, end in last.entries.values())
+        yield end, end, f", {listed}"
+    elif last.start < last.end:
+        yield last.start + 1, last.start + 1, listed
+    else:
+        yield last.start, last.start, f"{' ' * bool(last.keyword)}{last.keyword} {{{listed}}}"

@@ -1,0 +1,146 @@
+"""Reads an operation in custom syntax that no format describes.
+
+Its extent, the values and blocks that it mentions, and its regions are found from the shape of
+the text alone.
+"""
+
+import re
+from collections.abc import Callable
+
+from eggcrate.frontend import literals
+from eggcrate.frontend.catalog import format_of
+from eggcrate.frontend.diagnostics import ReadError
+from eggcrate.frontend.literal_parser import starts_type, symbol_name
+from eggcrate.frontend.literals import Attribute, Type
+from eggcrate.frontend.syntax.draft import Mention, Parser, Parts
+from eggcrate.frontend.tokens import BARE_NAME, GAP, RESULTS, STRING, is_string, is_value, is_word
+
+_DOTTED = r"[^\W\d][\w$]*+\.[\w$.]++"
+_NEXT_OPERATION = re.compile(rf"{RESULTS}{GAP}(?:{_DOTTED}|{STRING}\s*\()")
+_REGION_START = re.compile(
+    rf"\{{{GAP}(?:\^|{RESULTS}{GAP}[\w\"]|{STRING}\s*\(|return\b|module\b|{_DOTTED}"
+    rf"|{BARE_NAME}[ \t]+[%@\"])"
+)
+_CONTINUING = (",", "=", ":", "->")
+
+
+def read_opaque(parser: Parser, is_defined: Callable[[str], bool], results: int) -> Parts:
+    """Read what follows the name of an operation with so many named results."""
+    return _Scan(parser).parts(is_defined, results)
+
+
+class _Scan:
+    def __init__(self, parser: Parser) -> None:
+        self._parser = parser
+        # Each value, the type after its colon, and whether an `=` follows it.
+        self._values: list[tuple[Mention, Type | None, bool]] = []
+        self._regions: list[Mention | None] = []
+        self._successors: list[Mention] = []
+        self._attributes: dict[str, Attribute] = {}
+        self._arrow_types: list[Type] = []
+        self._symbol: str | None = None
+        depth = 0
+        while parser.token and (depth or not self._at_end()):
+            depth = max(0, depth + self._step(depth))
+
+    def _at_end(self) -> bool:
+        parser = self._parser
+        token = parser.token
+        if token == "}":
+            return True
+        if parser.text.endswith(_CONTINUING, 0, parser.previous_end):
+            return False
+        return (
+            parser.start in parser.starts
+            or token == "return"
+            or ("." in token and format_of(token) is not None)
+            or _NEXT_OPERATION.match(parser.text, parser.start, parser.limit) is not None
+        )
+
+    def _step(self, depth: int) -> int:
+        """Consume at least one token, and return the change in bracket depth."""
+        parser = self._parser
+        token, start = parser.token, parser.start
+        if is_value(token):
+            mention = parser.value()
+            stated = self._attempt_types(":") if depth else None
+            self._values.append((mention, stated[0] if stated else None, parser.token == "="))
+        elif token == "{" and self._read_braces():
+            pass
+        elif token == "->" and not depth and (types := self._attempt_types("->")) is not None:
+            self._arrow_types = types
+        elif token == "<" and "%" not in (body := self._angles()):
+            parser.seek(start + len(body))
+        else:
+            if token[0] == "^" and len(token) > 1:
+                self._successors.append((token, start))
+            elif token[0] == "@" and len(token) > 1 and not (self._symbol or self._values):
+                self._symbol = symbol_name(token)
+            elif token == ":" and not depth:
+                self._arrow_types = []
+            parser.advance()
+            return (token in ("(", "[", "{", "{-#")) - (token in (")", "]", "}", "#-}"))
+        return 0
+
+    def _angles(self) -> str:
+        parser = self._parser
+        try:
+            return parser.text[parser.start : parser.angles_end(parser.start)]
+        except ReadError:
+            return "<"
+
+    def _attempt_types(self, lead: str) -> list[Type] | None:
+        parser = self._parser
+        before = parser.previous_end
+        if parser.accept(lead) and starts_type(parser.token):
+            try:
+                return parser.result_types() if lead == "->" else [parser.type()]
+            except ReadError:
+                pass
+        parser.seek(before)
+        return None
+
+    def _read_braces(self) -> bool:
+        """Read a dictionary or step over a region. Return False if the braces hold neither."""
+        parser = self._parser
+        before = parser.previous_end
+        parser.advance()
+        first, starts_operation = parser.token, parser.start in parser.starts
+        parser.seek(before)
+        if not starts_operation and format_of(first) is None and first != "return":
+            try:
+                if is_word(first) or is_string(first) or first == "}":
+                    self._attributes.update(parser.dictionary())
+                    return True
+            except ReadError:
+                parser.seek(before)
+        if _REGION_START.match(parser.text, parser.start, parser.limit):
+            self._regions.append(parser.region())
+            return True
+        return False
+
+    def parts(self, is_defined: Callable[[str], bool], results: int) -> Parts:
+        operands: list[Mention] = []
+        arguments: dict[str, tuple[Mention, Type | None]] = {}
+        declares = self._symbol is not None and not results
+        for mention, stated, is_bound in self._values:
+            name = mention[0]
+            # An operation with regions may name their arguments, and so may a declaration.
+            is_new = not is_defined(name) and (self._regions or (declares and stated))
+            if name in arguments or is_new or (is_bound and self._regions):
+                arguments.setdefault(name, (mention, stated))
+            else:
+                operands.append(mention)
+        if declares and self._symbol is not None and not operands:
+            self._attributes.setdefault("sym_name", literals.string(self._symbol))
+        result_types = self._arrow_types if len(self._arrow_types) == results else None
+        return Parts(
+            operands,
+            [None] * len(operands),
+            [],
+            result_types,
+            self._attributes,
+            self._regions,
+            self._successors,
+            list(arguments.values()),
+        )

@@ -1,0 +1,115 @@
+"""Finds where operations, blocks and regions begin and end, with lark's LALR parser.
+
+With the outline, an operation can be read without reading its regions, so nesting needs no
+recursion, and an operation in unknown syntax still has an end.
+"""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from lark import Lark, Token, Transformer, UnexpectedToken
+from lark.lexer import Lexer
+
+from eggcrate.frontend.diagnostics import ReadError
+from eggcrate.frontend.tokens import COMMENT, GAP, RESULTS, STRING, SUFFIX_NAME
+
+_HEAD = rf"""
+    {RESULTS} | [^\W\d][\w$]*+\.[\w$.]++(?![ \t]*[=,]) | {STRING}\s*\(
+  | (?:return|call|call_indirect)\b(?![ \t]*[=,]) | module\b(?![ \t]*[=,(])
+  | [\#!]{SUFFIX_NAME}\s*= | \{{-\#
+"""
+_LABEL = rf"\^{SUFFIX_NAME}{GAP}[:(]"
+_FLAT = r"""[^(){}\[\]"/]*+"""
+_COARSE = re.compile(
+    rf"""
+    (?: [^\r\n(){{}}\[\]"/<]++ | \({_FLAT}\) | \[{_FLAT}\] | (?<=dense)<[^<>"/]*+> | <
+      | [\r\n]\s*+(?!{_HEAD}|{_LABEL}) | {STRING} | {COMMENT} | /
+    )*+
+    (?: \s++(?P<HEAD>(?={_HEAD})) | \s++(?P<LABEL>(?={_LABEL}))
+      | (?P<LBRACE>\{{) | (?P<RBRACE>\}}) | (?P<LPAR>\() | (?P<RPAR>\))
+      | (?P<LSQB>\[) | (?P<RSQB>\]) | (?P<QUOTE>") | \Z
+    )""",
+    re.VERBOSE,
+)
+_OPENERS = ("LBRACE", "LPAR", "LSQB")
+
+
+@dataclass
+class Outline:
+    # Offsets of the lines that start an operation, an alias or a block.
+    starts: set[int] = field(default_factory=set)
+    # For each `{`, the offset after its `}`.
+    brace_ends: dict[int, int] = field(default_factory=dict)
+
+
+class _Span(NamedTuple):
+    text: str
+    start: int
+    end: int
+    outline: Outline
+
+
+class _CoarseLexer(Lexer):
+    """A token's value is the outline that it belongs to, so one parser serves every thread."""
+
+    def __init__(self, configuration: object) -> None:
+        pass
+
+    def lex(self, span: _Span) -> Iterator[Token]:  # type: ignore[override]
+        for match in _COARSE.finditer(span.text, span.start, span.end):
+            kind = match.lastgroup
+            if kind == "QUOTE":
+                raise ReadError(match.start(kind), "this string is never closed")
+            if kind:
+                token = Token(kind, "", match.start(kind))
+                token.value = span.outline
+                yield token
+
+
+class _Recorder(Transformer[Token, None]):
+    def statement(self, children: list[Any]) -> None:
+        head = children[0]
+        head.value.starts.add(head.start_pos)
+
+    block = statement
+
+    def braces(self, children: list[Any]) -> None:
+        opening = children[0]
+        opening.value.brace_ends[opening.start_pos] = children[-1].start_pos + 1
+
+    def brackets(self, children: list[Any]) -> None:
+        """Only their balance matters."""
+
+
+@cache
+def _parser() -> Lark:
+    grammar = Path(__file__).with_name("outline.lark").read_text(encoding="utf-8")
+    return Lark(grammar, parser="lalr", lexer=_CoarseLexer, transformer=_Recorder())
+
+
+def outline(text: str, start: int, end: int) -> Outline:
+    found = Outline()
+    try:
+        _parser().parse(_Span(text, start, end, found))  # type: ignore[arg-type]
+    except UnexpectedToken as error:
+        raise _unbalanced(text, start, end, error) from None
+    return found
+
+
+def _unbalanced(text: str, start: int, end: int, error: UnexpectedToken) -> ReadError:
+    stack = error.state.value_stack
+    openers = [t.start_pos for t in stack if isinstance(t, Token) and t.type in _OPENERS]
+    opener = openers[-1] if openers else None
+    if opener is not None and text[opener] != "{":
+        return ReadError(opener, f"this '{text[opener]}' is never closed")
+    if opener is not None and error.token.type == "$END":
+        last = start + len(text[start:end].rstrip())
+        return ReadError(
+            last, "expected '}', found the end of the input", (opener, "to close this")
+        )
+    closer = error.token.start_pos
+    return ReadError(closer, f"this '{text[closer]}' closes nothing")

@@ -1,0 +1,1 @@
+"""The format language: one string describes the custom syntax of an operation."""

@@ -1,0 +1,320 @@
+"""The structure of a program as the rows of tables. rules/schema.egg documents each table."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property
+
+from eggcrate.frontend.catalog import Format, dialects, formats_of
+from eggcrate.frontend.cfg import BlockGraph
+from eggcrate.frontend.ir import Operation, Program
+from eggcrate.frontend.literal_parser import brief
+from eggcrate.frontend.literals import Type
+from eggcrate.frontend.names import short_name
+from eggcrate.frontend.verify import forwarded_operands
+
+# An operation, a value, a region, a block or a type stands in a row as its id.
+Row = tuple[int | str, ...]
+Rows = Iterable[Row]
+
+_FIELD_SORTS = {"regions": "Region", "successors": "Block"}
+_I64 = range(-(2**63), 2**63)
+_STRUCTURE: dict[str, Callable[["Terms"], Rows]] = {}
+
+
+def _format_of_table(table: str) -> tuple[Format, str] | None:
+    """Return the format behind `NAME` or `NAME/FIELD`, and the field's name."""
+    name, _, field = table.partition("/")
+    dialect = name.partition(".")[0]
+    if dialect not in dialects():
+        return None
+    formats = formats_of(dialect)
+    format = formats.get(name) or next((f for f in formats.values() if f.name == name), None)
+    return (format, field) if format and (not field or field in format.fields) else None
+
+
+def _fixed_fields(format: Format) -> list[str]:
+    fields = (*format.by_kind["results"], *format.by_kind["operands"])
+    return [field.name for field in fields if field.is_single]
+
+
+def operation_columns(table: str) -> list[tuple[str, str]] | None:
+    """Return the names and sorts of the columns of a table that a format generates."""
+    found = _format_of_table(table)
+    if found is None:
+        return None
+    format, name = found
+    if not name:
+        return [("op", "Op"), *((field, "Value") for field in _fixed_fields(format))]
+    field = format.fields[name]
+    index = [("index", "i64")] if field.arity == "*" else []
+    return [("op", "Op"), *index, (name, _FIELD_SORTS.get(field.kind, "Value"))]
+
+
+def operation_tables(dialect: str) -> Iterator[str]:
+    for name, format in formats_of(dialect).items() if dialect in dialects() else ():
+        for stem in {name, format.name}:
+            yield from (stem, *(f"{stem}/{field}" for field in format.fields))
+
+
+class Terms:
+    def __init__(self, program: Program) -> None:
+        self.program = program
+
+    def rows(self, table: str) -> Rows:
+        """Return the rows that the program gives a table: none if only rules fill it."""
+        if table in _STRUCTURE:
+            return _STRUCTURE[table](self)
+        found = _format_of_table(table)
+        if found is None:
+            return ()
+        format, field = found
+        operations = self._by_format.get(format, [])
+        if (name := table.partition("/")[0]) != format.name:
+            operations = [operation for operation in operations if operation.name == name]
+        return _field_rows(format, field, operations) if field else _fixed_rows(format, operations)
+
+    @cached_property
+    def _by_format(self) -> dict[Format | None, list[Operation]]:
+        groups = defaultdict(list)
+        for operation in self.program.operations:
+            groups[operation.format].append(operation)
+        return groups
+
+    @cached_property
+    def types(self) -> list[Type]:
+        found = {value.type.text: value.type for value in self.program.values if value.type}
+        for each in list(found.values()):
+            while each.element:
+                each = found.setdefault(each.element.text, each.element)
+        return list(found.values())
+
+    @cached_property
+    def type_ids(self) -> dict[str, int]:
+        return {each.text: number for number, each in enumerate(self.types)}
+
+    @cached_property
+    def block_graphs(self) -> list[BlockGraph]:
+        return [BlockGraph(region) for region in self.program.regions if len(region.blocks) > 1]
+
+
+def _fixed_rows(format: Format, operations: list[Operation]) -> Rows:
+    fields = _fixed_fields(format)
+    return [(op.id, *(format.values(op, f)[0].id for f in fields)) for op in operations]
+
+
+def _field_rows(format: Format, field: str, operations: list[Operation]) -> Rows:
+    if format.fields[field].arity != "*":
+        return [(op.id, item.id) for op in operations for item in format.items(op, field)]
+    return [
+        (op.id, index, item.id)
+        for op in operations
+        for index, item in enumerate(format.items(op, field))
+    ]
+
+
+def _table(rows: Callable[[Terms], Rows]) -> Callable[[Terms], Rows]:
+    _STRUCTURE[rows.__name__.strip("_").replace("_", "-")] = rows
+    return rows
+
+
+@_table
+def _op_name(terms: Terms) -> Rows:
+    return ((op.id, op.name) for op in terms.program.operations)
+
+
+@_table
+def _operand(terms: Terms) -> Rows:
+    return ((op.id, n, v.id) for op in terms.program.operations for n, v in enumerate(op.operands))
+
+
+@_table
+def _result(terms: Terms) -> Rows:
+    return ((op.id, n, v.id) for op in terms.program.operations for n, v in enumerate(op.results))
+
+
+@_table
+def _region(terms: Terms) -> Rows:
+    return ((op.id, n, r.id) for op in terms.program.operations for n, r in enumerate(op.regions))
+
+
+@_table
+def _successor(terms: Terms) -> Rows:
+    operations = terms.program.operations
+    return ((op.id, n, b.id) for op in operations for n, b in enumerate(op.successors))
+
+
+@_table
+def _attribute(terms: Terms) -> Rows:
+    for op in terms.program.operations:
+        for name, attribute in op.attributes.items():
+            yield op.id, name, brief(attribute.as_space)
+
+
+@_table
+def _integer_attribute(terms: Terms) -> Rows:
+    for op in terms.program.operations:
+        for name, attribute in op.attributes.items():
+            if attribute.kind == "integer" and attribute.integer in _I64:
+                yield op.id, name, attribute.integer
+
+
+@_table
+def _string_attribute(terms: Terms) -> Rows:
+    for op in terms.program.operations:
+        for name, attribute in op.attributes.items():
+            if attribute.kind == "string":
+                yield op.id, name, brief(attribute.strings[0])
+
+
+@_table
+def _block(terms: Terms) -> Rows:
+    return ((r.id, n, b.id) for r in terms.program.regions for n, b in enumerate(r.blocks))
+
+
+@_table
+def _argument(terms: Terms) -> Rows:
+    return ((b.id, n, v.id) for b in terms.program.blocks for n, v in enumerate(b.arguments))
+
+
+@_table
+def _in_block(terms: Terms) -> Rows:
+    return ((op.id, op.block.id) for op in terms.program.operations if op.block)
+
+
+@_table
+def _region_exit(terms: Terms) -> Rows:
+    blocks = (b for b in terms.program.blocks if b.operations and not b.successors)
+    return ((block.region.id, block.operations[-1].id) for block in blocks)
+
+
+@_table
+def _forwards(terms: Terms) -> Rows:
+    for op in terms.program.operations:
+        if op.successors and op.format:
+            for block, values in forwarded_operands(op):
+                pairs = zip(values, block.arguments, strict=True)
+                yield from ((op.id, value.id, argument.id) for value, argument in pairs)
+
+
+@_table
+def _name(terms: Terms) -> Rows:
+    return ((value.id, short_name(value)) for value in terms.program.values)
+
+
+@_table
+def _defined(terms: Terms) -> Rows:
+    return ((value.id, value.owner.id, value.point) for value in terms.program.values)
+
+
+@_table
+def _defined_in(terms: Terms) -> Rows:
+    return ((value.id, value.block.id) for value in terms.program.values if value.block)
+
+
+@_table
+def _type_of(terms: Terms) -> Rows:
+    ids = terms.type_ids
+    return ((value.id, ids[value.type.text]) for value in terms.program.values if value.type)
+
+
+@_table
+def _type_text(terms: Terms) -> Rows:
+    return ((number, each.text) for number, each in enumerate(terms.types))
+
+
+@_table
+def _element_type(terms: Terms) -> Rows:
+    ids = terms.type_ids
+    return ((ids[each.text], ids[each.element.text]) for each in terms.types if each.element)
+
+
+@_table
+def _dimension(terms: Terms) -> Rows:
+    for number, each in enumerate(terms.types):
+        yield from ((number, axis, size) for axis, size in enumerate(each.shape))
+
+
+@_table
+def _tensor(terms: Terms) -> Rows:
+    return ((v.id,) for v in terms.program.values if v.type and v.type.kind == "tensor")
+
+
+@_table
+def _encoding(terms: Terms) -> Rows:
+    for value in terms.program.values:
+        if value.type and value.type.kind == "tensor" and value.type.placement:
+            yield value.id, value.type.placement.as_space
+
+
+@_table
+def _memref(terms: Terms) -> Rows:
+    values = terms.program.values
+    return ((v.id, v.type.memref_space) for v in values if v.type and v.type.kind == "memref")
+
+
+@_table
+def _span(terms: Terms) -> Rows:
+    return ((op.id, op.entry, op.exit) for op in terms.program.operations)
+
+
+@_table
+def _block_span(terms: Terms) -> Rows:
+    return ((block.id, block.entry, block.exit) for block in terms.program.blocks)
+
+
+@_table
+def _region_end(terms: Terms) -> Rows:
+    return ((b.region.id, b.exit) for b in terms.program.blocks if not b.successors)
+
+
+@_table
+def _dominator(terms: Terms) -> Rows:
+    return ((b.id, d.id) for graph in terms.block_graphs for b, d in graph.dominators.items())
+
+
+@_table
+def _cycle_depth(terms: Terms) -> Rows:
+    return ((b.id, n) for graph in terms.block_graphs for b, n in graph.cycle_depths().items())
+
+
+@_table
+def _refers(terms: Terms) -> Rows:
+    for chunk in terms.program.chunks:
+        yield from ((op.id, name, target.id) for op, name, target in chunk.references)
+
+
+@_table
+def _routine(terms: Terms) -> Rows:
+    for chunk in terms.program.chunks:
+        yield from ((op.id, op.regions[0].id) for op in (chunk.operations[0], *chunk.signatures))
+
+
+@_table
+def _frame(terms: Terms) -> Rows:
+    for chunk in terms.program.chunks:
+        root = chunk.operations[0]
+        inner = {root: root}
+        for op in chunk.operations[1:]:
+            frame = inner[op.parent or root]
+            yield op.id, frame.id
+            if op.regions:
+                inner[op] = op if op in chunk.signatures else frame
+
+
+@_table
+def _parameter(terms: Terms) -> Rows:
+    for chunk in terms.program.chunks:
+        for op, signature in chunk.signatures.items():
+            yield from ((op.id, n, value.id) for n, value in enumerate(signature.parameters))
+
+
+@_table
+def _outcome(terms: Terms) -> Rows:
+    for chunk in terms.program.chunks:
+        for op, signature in chunk.signatures.items():
+            yield from ((op.id, n, value.id) for n, value in enumerate(signature.outcomes))
+
+
+@_table
+def _in_signature(terms: Terms) -> Rows:
+    return ((value.id,) for value in terms.program.values if value.block is None)

@@ -1,0 +1,76 @@
+"""Helpers that the tests share."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import eggcrate
+
+ROOT = Path(__file__).resolve().parents[1]
+SHARED = ROOT.parent / "shared"
+MLIR_OPT = shutil.which("mlir-opt-22")
+BUFFERIZE = "--one-shot-bufferize=must-infer-memory-space allow-return-allocs-from-loops"
+# The environment in which `eggcrate` is the installation under test.
+ENVIRONMENT = os.environ | {
+    "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+}
+
+needs_llvm = pytest.mark.skipif(not MLIR_OPT, reason="mlir-opt-22 is not installed")
+needs_shared = pytest.mark.skipif(not SHARED.is_dir(), reason="../shared is not there")
+
+
+def mlir_opt(text, *flags):
+    command = [MLIR_OPT, "--allow-unregistered-dialect", *flags]
+    done = subprocess.run(command, input=text, capture_output=True, text=True, check=False)
+    assert done.returncode == 0, done.stderr[:2000]
+    return done.stdout
+
+
+def command(*words, stdin=b"", cwd=ROOT):
+    words = [sys.executable, "-m", "eggcrate", *map(str, words)]
+    done = subprocess.run(words, input=stdin, capture_output=True, cwd=cwd, check=False)
+    assert b"Traceback" not in done.stderr
+    return done
+
+
+def marked(text):
+    """Return what comments such as `// error: space-conflict` announce, with their lines."""
+    lines = enumerate(text.splitlines(), 1)
+    return sorted(
+        (n, *m) for n, line in lines for m in re.findall(r"// (error|warning): ([\w-]+)", line)
+    )
+
+
+def reported(diagnostics):
+    return sorted((d.line, d.severity, d.code) for d in diagnostics if d.severity != "remark")
+
+
+def assert_diagnostics(text, **options):
+    diagnostics = eggcrate.check(text, eggcrate.Options(**options))
+    assert reported(diagnostics) == marked(text), eggcrate.render(diagnostics)
+    return diagnostics
+
+
+def short(cell):
+    """Drop the function from a name in @f, where most tests have their values."""
+    return cell.removeprefix("@f/") if isinstance(cell, str) else cell
+
+
+def facts(text, relation, **options):
+    """Return a relation of two columns as a dict."""
+    rows = eggcrate.query(text, relation, eggcrate.Options(**options)).rows
+    found = {short(key): short(value) for key, value in rows}
+    assert len(found) == len(rows), f"{relation} has two rows for one key"
+    return found
+
+
+def run_pass(text, name, **options):
+    """Return a pass's output, having checked that a second run changes nothing."""
+    output = eggcrate.opt(text, [name], eggcrate.Options(**options))
+    assert eggcrate.opt(output.text, [name], eggcrate.Options(**options)).text == output.text
+    return output
