@@ -12,12 +12,16 @@ from eggcrate.frontend.names import Names
 Cell = str | int | float | bool
 
 
+class UnknownRelation(LookupError):
+    pass
+
+
 def find_relation(library: Library, name: str) -> Table:
     namespace = library.user.namespace
     if table := namespace.find(name):
         return table
     hint = suggestion(name, list(namespace.names_near(name)))
-    raise LookupError(f"unknown relation '{name}'{hint}")
+    raise UnknownRelation(f"unknown relation '{name}'{hint}")
 
 
 def named_rows(facts: Facts, table: Table) -> list[tuple[Cell, ...]]:

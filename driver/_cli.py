@@ -80,10 +80,12 @@ def _check(arguments: Namespace, options: Options) -> int:
 
 
 def _query(arguments: Namespace, options: Options) -> int:
+    from eggcrate.backend.queries import UnknownRelation
+
     data, name = _read(arguments.file)
     try:
         answer = query(data, arguments.relation, options, name=name)
-    except LookupError as error:
+    except UnknownRelation as error:
         return _complain(str(error))
     _write(table(answer, arguments.format), sys.stdout)
     return _CLEAN

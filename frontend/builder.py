@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from eggcrate.frontend.catalog import Format, format_of
+from eggcrate.frontend.catalog import format_of
 from eggcrate.frontend.custom import read_custom
 from eggcrate.frontend.diagnostics import InvalidIR, ReadError, counted
 from eggcrate.frontend.generic import read_generic
-from eggcrate.frontend.ir import Block, Chunk, Form, Operation, Region, Value
+from eggcrate.frontend.ir import Block, Chunk, Operation, Region, Value
 from eggcrate.frontend.literals import Type
 from eggcrate.frontend.opaque import read_opaque
+from eggcrate.frontend.recall import Reading, Recall
 from eggcrate.frontend.scopes import Scopes
 from eggcrate.frontend.syntax.draft import Mention, Parser, Parts
 from eggcrate.frontend.tokens import is_string, is_value, is_word
@@ -54,6 +55,7 @@ class Builder:
         self.faults: list[InvalidIR] = []
         self._parser = parser
         self._scopes = Scopes(self.chunk, self.faults)
+        self._recall = Recall(parser)
         self._point = first_point
         self._opaque_depth = 0
 
@@ -111,8 +113,12 @@ class Builder:
         names = self._result_names() if is_value(parser.token) else []
         named = sum(count for _, count in names)
         name_start = parser.start
-        name, form, format, parts = self._parts(named)
-        parser.skip_location()
+        reading = self._recall.read()
+        if reading is None:
+            reading = self._read(named)
+            parser.skip_location()
+            self._recall.remember(reading)
+        name, form, format, parts = reading
         operation = Operation(
             name, form, format, block, start, name_start, parts.attributes, [], parts.operand_sizes
         )
@@ -133,6 +139,10 @@ class Builder:
 
     def _result_names(self) -> list[tuple[Mention, int]]:
         parser = self._parser
+        if parser.text.startswith(" = ", parser.end) and "#" not in parser.token:
+            only = parser.token, parser.start
+            parser.seek(parser.end + 2)
+            return [(only, 1)]
         names = []
         while True:
             mention = parser.value()
@@ -144,31 +154,37 @@ class Builder:
                 parser.expect("=")
                 return names
 
-    def _parts(self, named: int) -> tuple[str, Form, Format | None, Parts]:
+    def _read(self, named: int) -> Reading:
         parser = self._parser
         name = parser.token
         if is_string(name):
             name = parser.advance()[1:-1]
             format = format_of(name)
-            return name, "generic", format, read_generic(parser, format)
+            return Reading(name, "generic", format, read_generic(parser, format))
         if "." not in name:
             known = (f"{dialect}.{name}" for dialect in _DEFAULT_DIALECTS)
             name = next(filter(format_of, known), name)
         if format := format_of(name):
             parser.advance()
-            return name, "custom", format, read_custom(parser, format)
+            return Reading(name, "custom", format, read_custom(parser, format))
         # An unknown operation may let its regions leave out the dialect.
         if not is_word(name) or not ("." in name or self._opaque_depth):
             found = f"'{name[:40]}'" if name else "the end of the input"
             raise ReadError(parser.start, f"expected an operation, found {found}")
         parser.advance()
-        return name, "opaque", None, read_opaque(parser, self._scopes.is_defined, named)
+        return Reading(name, "opaque", None, read_opaque(parser, self._scopes.is_defined, named))
 
     def _finish(
         self, operation: Operation, names: list[tuple[Mention, int]], types: list[Type] | None
     ) -> None:
         self._point = operation.exit = self._point + 1
         block = operation.block
+        if types and len(types) == len(names) == 1:  # By far the most common case.
+            (name, offset), _ = names[0]
+            operation.results = only = [Value(name, offset, types[0], operation, block, True)]
+            self._scopes.define(name, only)
+            self.chunk.values += only
+            return
         results: list[Value] = []
         for (name, offset), count in names:
             group = [

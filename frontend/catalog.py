@@ -27,6 +27,7 @@ class Format:
             kind: parse_fields(kind, entry.get(kind, "")) for kind in KINDS
         }
         self.fields = {field.name: field for kind in KINDS for field in self.by_kind[kind]}
+        self._positions = {f.name: n for kind in KINDS for n, f in enumerate(self.by_kind[kind])}
         self.traits = frozenset(entry.get("traits", "").split())
         self.terminator: str | None = entry.get("terminator")
         self.exits: Mapping[str, str] = entry.get("exits", {})
@@ -72,17 +73,19 @@ class Format:
     def _slice(self, operation: Operation, name: str, total: int) -> slice:
         field = self.fields[name]
         siblings = self.by_kind[field.kind]
+        if len(siblings) == 1:
+            return slice(total)
         sizes: Sequence[int] | None = operation.operand_sizes
         if field.kind != "operands":
             known = {
                 sized: len(self.values(operation, model))
                 for sized, model in self.same_types.items()
-                if self.fields[sized].kind == field.kind and len(siblings) > 1
+                if self.fields[sized].kind == field.kind
             }
             sizes = split(siblings, total, known)
         if sizes is None:
             return slice(0)
-        index = siblings.index(field)
+        index = self._positions[name]
         first = sum(sizes[:index])
         return slice(first, first + sizes[index])
 

@@ -47,7 +47,8 @@ class Editor:
     def source(self) -> Source:
         splices = [s for op, change in self._changes.items() for s in self._splices(op, change)]
         text = self._program.source.text
-        pieces, copied = [], 0
+        pieces: list[str] = []
+        copied = 0
         for start, end, replacement in sorted(splices, key=lambda splice: splice[:2]):
             pieces += text[copied:start], replacement
             copied = end

@@ -51,7 +51,7 @@ def symbol_name(token: str) -> str:
 
 
 def spell_symbol(name: str) -> str:
-    return f"@{name}" if re.fullmatch(BARE_NAME, name) else f'@"{name}"'
+    return f"@{name}" if re.fullmatch(BARE_NAME, name, re.ASCII) else f'@"{name}"'
 
 
 class LiteralParser(Cursor):

@@ -54,32 +54,43 @@ class _Span(NamedTuple):
 
 
 class _CoarseLexer(Lexer):
-    """A token's value is the outline that it belongs to, so one parser serves every thread."""
+    """A token's value holds the outline that it belongs to, so one parser serves every thread."""
 
     def __init__(self, configuration: object) -> None:
         pass
 
     def lex(self, span: _Span) -> Iterator[Token]:  # type: ignore[override]
+        heads: list[int] = []
         for match in _COARSE.finditer(span.text, span.start, span.end):
             kind = match.lastgroup
+            if kind == "HEAD":
+                heads.append(match.end())
+                continue
+            if heads:
+                yield _token("HEADS", span.outline, heads)
+                heads = []
             if kind == "QUOTE":
                 raise ReadError(match.start(kind), "this string is never closed")
             if kind:
-                token = Token(kind, "", match.start(kind))
-                token.value = span.outline
-                yield token
+                yield _token(kind, span.outline, [match.start(kind)])
+
+
+def _token(kind: str, found: Outline, offsets: list[int]) -> Token:
+    token = Token(kind, "", offsets[0])
+    token.value = found, offsets
+    return token
 
 
 class _Recorder(Transformer[Token, None]):
-    def statement(self, children: list[Any]) -> None:
-        head = children[0]
-        head.value.starts.add(head.start_pos)
+    def statements(self, children: list[Any]) -> None:
+        found, offsets = children[0].value
+        found.starts.update(offsets)
 
-    block = statement
+    block = statements
 
     def braces(self, children: list[Any]) -> None:
-        opening = children[0]
-        opening.value.brace_ends[opening.start_pos] = children[-1].start_pos + 1
+        found, (opening,) = children[0].value
+        found.brace_ends[opening] = children[-1].start_pos + 1
 
     def brackets(self, children: list[Any]) -> None:
         """Only their balance matters."""
@@ -94,7 +105,7 @@ def _parser() -> Lark:
 def outline(text: str, start: int, end: int) -> Outline:
     found = Outline()
     try:
-        _parser().parse(_Span(text, start, end, found))  # type: ignore[arg-type]
+        _parser().parse(_Span(text, start, end, found))
     except UnexpectedToken as error:
         raise _unbalanced(text, start, end, error) from None
     return found

@@ -4,11 +4,12 @@ Dialects have further rules, which are left to `mlir-opt`.
 """
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from eggcrate.frontend.catalog import Format
 from eggcrate.frontend.cfg import BlockGraph
 from eggcrate.frontend.diagnostics import InvalidIR, counted
-from eggcrate.frontend.fields import KINDS, split
+from eggcrate.frontend.fields import FieldKind, split
 from eggcrate.frontend.ir import Block, Chunk, Operation, Region, Value
 from eggcrate.frontend.symbols import has_trait
 
@@ -18,9 +19,11 @@ def verify(chunk: Chunk) -> Iterator[InvalidIR]:
         format = operation.format
         if format is None:
             continue
-        if operation.form == "generic" and (fault := _misshapen(operation, format)):
-            yield fault
-            continue
+        if operation.form == "generic":
+            counts = len(operation.results), len(operation.regions), len(operation.successors)
+            if wrong := _miscounted(format, *counts):
+                yield InvalidIR(operation.start, f"{operation.name} cannot have {wrong}")
+                continue
         if operation.regions:
             yield from _check_regions(operation, format, chunk)
         if format.forwards:
@@ -36,15 +39,13 @@ def verify(chunk: Chunk) -> Iterator[InvalidIR]:
     yield from _check_dominance(chunk)
 
 
-def _misshapen(operation: Operation, format: Format) -> InvalidIR | None:
-    for kind in KINDS:
-        if kind in ("operands", "arguments") or (kind == "regions" and not format.by_kind[kind]):
-            continue
-        found = len(getattr(operation, kind))
-        if split(format.by_kind[kind], found, {}) is None:
-            message = f"{operation.name} cannot have {counted(found, kind[:-1])}"
-            return InvalidIR(operation.start, message)
-    return None
+@lru_cache(maxsize=1024)
+def _miscounted(format: Format, results: int, regions: int, successors: int) -> str | None:
+    counts: dict[FieldKind, int] = {"results": results, "successors": successors}
+    if format.by_kind["regions"]:  # Else custom syntax may hide one, as linalg's does.
+        counts["regions"] = regions
+    wrong = (kind for kind in counts if split(format.by_kind[kind], counts[kind], {}) is None)
+    return next((counted(counts[kind], kind[:-1]) for kind in wrong), None)
 
 
 def _check_regions(operation: Operation, format: Format, chunk: Chunk) -> Iterator[InvalidIR]:

@@ -82,7 +82,8 @@ class Writer:
         self.same.union(value, target)
 
     def program(self):
-        for self.function in self.random.sample("egh", 3):
+        for name in self.random.sample("egh", 3):
+            self.function = name
             self.values.append(f"@{self.function}/%t")
             self.emit(f"func.func @{self.function}(%%c: i1, %%i: index, %%x: f32, %%t: T) -> T {{")
             self.finish("return", self.block(self.values[-1:], 0), self.function)

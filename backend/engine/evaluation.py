@@ -6,7 +6,7 @@ from eggcrate.backend.engine.egraph import EGraph, EngineError
 from eggcrate.backend.engine.library import Library
 from eggcrate.backend.engine.rule import Rule
 from eggcrate.backend.engine.stratum import Stratum
-from eggcrate.backend.engine.tables import ENTITIES, Table
+from eggcrate.backend.engine.tables import ENTITIES, Sort, Table
 from eggcrate.frontend.terms import Rows
 
 
@@ -18,7 +18,7 @@ class Evaluation:
         self._supply = supply
         self._started: set[Rule] = set()
         self._running: list[Rule] = []
-        self._supplied: set[Table] = set()
+        self._is_supplied: dict[Table, bool] = {}
         self._sizes: dict[Table, int] = {}
         self._identifiers = [library.schema.namespace.tables[name] for name in ENTITIES.values()]
         for table in self._identifiers:
@@ -34,10 +34,13 @@ class Evaluation:
         return self._sizes[table]
 
     def _fill(self, table: Table, but_for: Sequence[Rule]) -> None:
-        if table not in self._supplied:
-            self._supplied.add(table)
+        if table not in self._is_supplied:
+            self._is_supplied[table] = False
             if table.kind == "relation" and "::" not in table.name:
                 self.graph.load(table, self._supply(table.name))
+            self._is_supplied[table] = True
+        elif not self._is_supplied[table]:
+            raise self._circular()
         for rule in self._library.writers(table):
             stratum = self._library.stratum(rule)
             if stratum is but_for:
@@ -82,7 +85,8 @@ def compile_all(library: Library, rules: Sequence[Rule]) -> None:
     """Have egglog check rules that the input at hand may never call for."""
     graph = Evaluation(library, lambda table: ()).graph
     namespace = library.user.namespace
-    for item in (*namespace.sorts.values(), *namespace.tables.values()):
+    declared: list[Sort | Table] = [*namespace.sorts.values(), *namespace.tables.values()]
+    for item in declared:
         try:
             graph.declare(item)
         except EngineError as error:

@@ -30,8 +30,9 @@ class Library:
         self.rules = [*self.built_in.rules, *self.user.rules]
         self._writers: defaultdict[Table | Sort, list[Rule]] = defaultdict(list)
         for rule in self.rules:
-            for written in (*rule.writes, *rule.unions):
-                self._writers[written].append(rule)
+            written: list[Table | Sort] = [*rule.writes, *rule.unions]
+            for item in written:
+                self._writers[item].append(rule)
         self._strata: dict[Rule, Sequence[Rule]] = {}
         self._find_strata()
         self._check_absences()

@@ -3,12 +3,12 @@
 Nodes are integers, with the attributes `bits`, `cost`, and `given` for a tile that is fixed.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from fractions import Fraction
 
 import networkx as nx
 
-from eggcrate.backend.tiles.za import GRANULES, MASKS, granules
+from eggcrate.backend.tiles.za import GRANULES, MASKS, arrangement, granules, widest_free
 
 # How many tiles a search may try beyond one for each node: first for an assignment without
 # spills, and then for each node that would otherwise be spilled.
@@ -29,9 +29,9 @@ class _Colourer:
     def __init__(self, graph: "nx.Graph[int]") -> None:
         self._graph = graph
         self._neighbours = {node: list(graph[node]) for node in graph}
-        self._bits: dict[int, int] = dict(graph.nodes(data="bits"))
-        self._cost: dict[int, int] = dict(graph.nodes(data="cost"))
-        self._given = {n: tile for n, tile in graph.nodes(data="given") if tile is not None}
+        self._bits: dict[int, int] = nx.get_node_attributes(graph, "bits")
+        self._cost: dict[int, int] = nx.get_node_attributes(graph, "cost")
+        self._given: Colours = nx.get_node_attributes(graph, "given")
 
     def colour(self) -> Colours:
         easy = self._peel()
@@ -130,47 +130,43 @@ class _Colourer:
     def _best_first(self, node: int, colours: Colours) -> list[int]:
         """Order the free tiles so that a narrow one fills a gap, and leaves wide ones whole."""
         used, bits = self._used(node, colours), self._bits[node]
-
-        def wider_tiles_broken(tile: int) -> int:
-            own = MASKS[bits][tile]
-            wider = (mask for width in MASKS if width < bits for mask in MASKS[width])
-            return sum(1 for mask in wider if mask & own and not mask & used)
-
-        return sorted(self._free_tiles(node, colours), key=wider_tiles_broken)
+        free = self._free_tiles(node, colours)
+        return sorted(free, key=lambda tile: widest_free(bits, tile, used).bit_count())
 
     def _search(self, nodes: list[int], colours: Colours, budget: int) -> bool:
-        """Add all of `nodes` to `colours`, or none. Backtracks to the latest node in the way."""
-        order = self._search_order(nodes)
-        position = {node: index for index, node in enumerate(order)}
+        """Add all of `nodes` to `colours`, or none.
+
+        The search follows the program, in whose order nodes are numbered. What is left to do then
+        depends only on the tiles of the open nodes, those with a neighbour to come, and on these
+        only up to the symmetries of ZA. So no such state is explored twice.
+        """
+        order = sorted(nodes)
+        open_nodes = self._open_nodes(order, colours)
+        seen: set[Hashable] = set()
         options: list[list[int]] = []
-        culprits: list[set[int]] = []
         for _ in range(len(order) + budget):
-            if len(options) == len(order):
-                return True
             depth = len(options)
-            node = order[depth]
-            options.append(self._best_first(node, colours)[::-1])
-            earlier = (position.get(other, depth) for other in self._neighbours[node])
-            culprits.append({index for index in earlier if index < depth})
-            while not options[-1] and culprits[-1]:
-                blamed = culprits[-1]
-                latest = max(blamed)
-                for undone in order[latest : len(options)]:
-                    colours.pop(undone, None)
-                del options[latest + 1 :], culprits[latest + 1 :]
-                culprits[latest] |= blamed - {latest}
-            if not options[-1]:
+            if depth == len(order):
+                return True
+            held = ((n, self._bits[n], colours[n]) for n in open_nodes[depth])
+            state = depth, arrangement(held)
+            options.append([] if state in seen else self._best_first(order[depth], colours)[::-1])
+            seen.add(state)
+            while options and not options[-1]:
+                options.pop()
+                colours.pop(order[len(options)], None)
+            if not options:
                 break
             colours[order[len(options) - 1]] = options[-1].pop()
         for node in order:
             colours.pop(node, None)
         return False
 
-    def _search_order(self, nodes: list[int]) -> list[int]:
-        """Nodes are numbered in program order, in which each meets its constraints early.
-
-        Among few nodes, the widest go first, since they have the least choice.
-        """
-        if len(nodes) > _RETRY_NODES + 1:
-            return sorted(nodes)
-        return sorted(nodes, key=lambda node: (self._bits[node], node))
+    def _open_nodes(self, order: list[int], colours: Colours) -> list[list[int]]:
+        """For each node of `order`, the nodes before it that have a neighbour from it on."""
+        last = {other: n for n, node in enumerate(order) for other in self._neighbours[node]}
+        found, current = [], [node for node in last if node in colours]
+        for index, node in enumerate(order):
+            found.append(current)
+            current = [other for other in (*current, node) if last.get(other, 0) > index]
+        return found

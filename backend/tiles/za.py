@@ -1,10 +1,13 @@
 """The shape of ZA: 16 granules, which the tiles of the five widths cover in turn."""
 
+from collections.abc import Hashable, Iterable
+
 GRANULES = 16
 FIRST_IN_MEMORY = 16
 
 _FIRST_MASK = {8: 0xFFFF, 16: 0xAAAA, 32: 0x8888, 64: 0x8080, 128: 0x8000}
 MASKS = {bits: [first >> n for n in range(bits // 8)] for bits, first in _FIRST_MASK.items()}
+_COUNTS = (1, 2, 4, 8, 16)
 
 
 def granules(bits: int) -> int:
@@ -13,3 +16,23 @@ def granules(bits: int) -> int:
 
 def mask(bits: int, tile: int) -> int:
     return MASKS[bits][tile] if tile < FIRST_IN_MEMORY else 0
+
+
+def widest_free(bits: int, tile: int, used: int) -> int:
+    """Return the mask of the widest tile that holds this one, and no used granule."""
+    holders = (masks[tile % len(masks)] for width, masks in MASKS.items() if width <= bits)
+    return next(holder for holder in holders if not holder & used)
+
+
+def arrangement(held: Iterable[tuple[int, int, int]]) -> Hashable:
+    """Describe who holds which tile, given as (holder, bits, tile), up to symmetry.
+
+    Each tile splits into two halves, and it makes no difference which of them is which.
+    """
+    names: dict[tuple[int, int], int] = {}
+    described = []
+    for holder, bits, tile in held:
+        # A half is named by the order in which it is first met.
+        path = [names.setdefault((n, tile % n), len(names)) for n in _COUNTS if n <= bits // 8]
+        described.append((holder, *path))
+    return tuple(described)

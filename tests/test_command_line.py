@@ -1,0 +1,135 @@
+import csv
+import io
+import json
+import os
+import subprocess
+import sys
+
+import pytest
+from support import ROOT, command
+
+import eggcrate
+
+SPACES = "examples/spaces.mlir"
+LEAK = b"func.func @f() {\n  %q = gpu.create_queue\n  vendor.op\n  return\n}\n"
+
+
+def test_json_holds_the_contract():
+    done = command("check", SPACES, "-", "--format", "json", stdin=LEAK)
+    conflict, leak, remark = json.loads(done.stdout)
+    assert done.returncode == 1
+    assert conflict == {
+        "file": SPACES,
+        "line": 8,
+        "column": 3,
+        "severity": "error",
+        "code": "space-conflict",
+        "message": "inconsistent memory space on true/false operands",
+        "notes": [
+            {"file": SPACES, "line": 3, "column": 3, "message": "%local is in memory space 3"},
+            {"file": SPACES, "line": 4, "column": 3, "message": "%global is in memory space 1"},
+        ],
+    }
+    assert (leak["file"], leak["severity"], remark["severity"]) == ("<stdin>", "warning", "remark")
+
+
+def test_warnings_and_remarks():
+    plain = command("check", "-", stdin=LEAK)
+    assert plain.returncode == 0
+    assert b"1 warning, 1 remark" in plain.stdout
+    assert b"opaque-op" not in plain.stdout
+    strict = command("check", "-", "--deny-warnings", "--remarks", stdin=LEAK)
+    assert strict.returncode == 1
+    assert b"<stdin>:3:3: remark: no format describes vendor.op [opaque-op]" in strict.stdout
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        (["check", "missing.mlir"], "missing.mlir: No such file"),
+        (["check", SPACES, "--rules", "missing.egg"], "missing.egg: No such file"),
+        (["check", SPACES, "--default-memory-space", "shared"], "a memory space is an attribute"),
+        (["check", SPACES, "--default-memory-space=1", "--must-infer-memory-space"], "not allowed"),
+        (["query", SPACES, "spaces"], "did you mean 'space'"),
+        (["opt", SPACES, "--assign"], "unrecognized"),
+        (["opt", SPACES, "-o", "no/such/folder.mlir"], "no/such/folder.mlir: No such file"),
+    ],
+)
+def test_wrong_usage(words, message):
+    done = command(*words)
+    assert done.returncode == 2
+    assert message in done.stderr.decode()
+
+
+def test_query_formats():
+    text = b'func.func @"a,b"(%t: tensor<1xi8>) { return }'
+    row = {"value": '@"a,b"/%t', "space": "0"}
+    assert json.loads(command("query", "-", "space", "--format=json", stdin=text).stdout) == [row]
+    printed = command("query", "-", "space", "--format=csv", stdin=text).stdout.decode()
+    assert list(csv.DictReader(io.StringIO(printed))) == [row]
+
+
+def test_opt_keeps_every_byte():
+    data = b"\xef\xbb\xbf// caf\xe9\r\nmodule {\r\n\t}"
+    assert command("opt", "-", stdin=data).stdout == data
+
+
+def test_opt_replaces_a_file_only_on_success(tmp_path):
+    target, link = tmp_path / "out.mlir", tmp_path / "link.mlir"
+    target.write_text("precious")
+    target.chmod(0o640)
+    link.symlink_to(target)
+    failed = command("opt", SPACES, "--infer-memory-spaces", "-o", link)
+    assert (failed.returncode, failed.stdout, target.read_text()) == (1, b"", "precious")
+    assert b"[space-conflict]" in failed.stderr
+    assert (
+        command("opt", SPACES, "--propagate-queues", "--assign-tile-ids", "-o", link).returncode
+        == 0
+    )
+    assert target.read_bytes() == (ROOT / SPACES).read_bytes()
+    assert (target.stat().st_mode & 0o777, link.is_symlink(), len(list(tmp_path.iterdir()))) == (
+        0o640,
+        True,
+        2,
+    )
+
+
+@pytest.mark.parametrize(("no_color", "is_coloured"), [("", True), ("1", False)])
+def test_colour_on_a_terminal(no_color, is_coloured):
+    reader, terminal = pytest.importorskip("pty").openpty()
+    environment = os.environ | {"TERM": "xterm", "NO_COLOR": no_color}
+    words = [sys.executable, "-m", "eggcrate", "check", SPACES]
+    subprocess.run(words, stdout=terminal, cwd=ROOT, env=environment, check=False)
+    shown = os.read(reader, 10_000)
+    os.close(reader)
+    os.close(terminal)
+    assert b"error:" in shown
+    assert (b"\x1b[1;31merror:" in shown) == is_coloured
+
+
+def test_excerpts_line_up_and_stay_harmless():
+    text = '\t"a.b"() {s = "日本\x1b[2J' + "x" * 20 + '", t = ?} : () -> ()'
+    _, line, marker, _ = eggcrate.render(eggcrate.check(text)).splitlines()
+    assert "\x1b" not in line
+    assert marker.index("^") == line.index("?") + 2  # Two characters are twice as wide.
+    long = eggcrate.render(eggcrate.check('"a.b"() {s = "' + "x" * 9000 + '", t = ?} : () -> ()'))
+    assert max(map(len, long.splitlines())) < 200
+
+
+def test_the_api_refuses_wrong_arguments():
+    with pytest.raises(ValueError, match="passes"):
+        eggcrate.opt("", ["bufferise"])
+    with pytest.raises(TypeError, match="list of paths"):
+        eggcrate.Options(rules="one.egg")
+    with pytest.raises(eggcrate.InputError, match=r"x.mlir:1:1: error: .* \[syntax\]"):
+        eggcrate.query("?", "space", name="x.mlir")
+
+
+def test_the_layering_check_can_fail(tmp_path):
+    (tmp_path / "frontend").mkdir()
+    (tmp_path / "frontend/bad.py").write_text(
+        "import egglog\nfrom eggcrate.backend import facts\nimport lark\n"
+    )
+    words = [sys.executable, ROOT / ".ci/check_layering.py", tmp_path]
+    done = subprocess.run(words, capture_output=True, text=True, check=False)
+    assert (done.returncode, done.stdout.splitlines()[-1]) == (1, "layering: 1 files, 2 faults")

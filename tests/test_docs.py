@@ -1,0 +1,73 @@
+"""Runs the examples in the README and in docs/."""
+
+import doctest
+import re
+import subprocess
+
+import pytest
+from support import ENVIRONMENT, ROOT
+
+import eggcrate
+
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+
+
+def blocks(language):
+    found = [
+        pytest.param(block, id=f"{page.stem}-{number}")
+        for page in PAGES
+        for number, block in enumerate(
+            re.findall(f"```{language}\n(.*?)```", page.read_text(), re.S)
+        )
+    ]
+    assert found
+    return found
+
+
+def shell(line):
+    options = {
+        "cwd": ROOT,
+        "env": ENVIRONMENT,
+        "stdout": subprocess.PIPE,
+        "stderr": subprocess.STDOUT,
+    }
+    return subprocess.run(line, shell=True, text=True, check=False, **options)
+
+
+@pytest.mark.parametrize("block", blocks("console"))
+def test_commands_print_what_the_docs_show(block):
+    for example in re.split(r"^\$ ", block, flags=re.M)[1:]:
+        line, _, shown = example.partition("\n")
+        assert shell(line).stdout == shown
+
+
+@pytest.mark.parametrize("block", blocks("pycon"))
+def test_python_examples(block, monkeypatch):
+    monkeypatch.chdir(ROOT)
+    result = doctest.DocTestRunner().run(
+        doctest.DocTestParser().get_doctest(block, {}, "docs", "", 0)
+    )
+    assert (result.failed, result.attempted > 0) == (0, True)
+
+
+@pytest.mark.parametrize("block", blocks("mlir"))
+def test_mlir_examples_are_clean(block):
+    assert eggcrate.check(block) == []
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
+def test_links_lead_somewhere(page):
+    targets = re.findall(r"\]\((?!https:)([^)#]+)", page.read_text())
+    assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_the_demo_shows_the_main_job():
+    done = shell("sh examples/demo.sh")
+    assert done.returncode == 0
+    for words in (
+        "[space-conflict]",
+        "gpu.dealloc %device queue %q",
+        "[tile-spill]",
+        "tile_id = 16",
+    ):
+        assert words in done.stdout

@@ -1,0 +1,166 @@
+import re
+
+import pytest
+from support import ROOT
+
+import eggcrate
+from eggcrate.backend.engine import stratum
+from eggcrate.backend.engine.evaluation import compile_all
+from eggcrate.backend.engine.library import Library
+from eggcrate.frontend.catalog import dialects
+
+PROGRAM = """func.func @f(%c: i1) {
+  %a = "npu.load"() {label = "a\\"b\\") (panic \t é "} : () -> tensor<4xf32>
+  %e = tensor.empty() : tensor<4xf32>
+  %r = arith.select %c, %a, %e : tensor<4xf32>
+  return
+}"""
+
+
+@pytest.fixture
+def rules(tmp_path):
+    def write(*texts):
+        paths = [tmp_path / f"règles {n}.egg" for n in range(len(texts))]
+        for path, text in zip(paths, texts, strict=True):
+            path.write_bytes(text.encode())
+        return eggcrate.Options(rules=paths)
+
+    return write
+
+
+@pytest.mark.parametrize(
+    "save", [str, lambda text: "\ufeff" + text.replace("\n", "\r\n").replace(" ", "\t")]
+)
+def test_a_rule_feeds_the_built_in_analyses(rules, save):
+    options = rules(
+        save(
+            '; Pins.\n(ruleset mine)\n(rule ((op-name op "npu.load") (result op 0 result))\n((pinned result "5")) :ruleset mine)'
+        )
+    )
+    assert {row["space"] for row in eggcrate.query(PROGRAM, "space", options)} == {"5"}
+    assert (
+        "{memory_space = 5 : i64}" in eggcrate.opt(PROGRAM, ["infer-memory-spaces"], options).text
+    )
+
+
+def test_an_analysis_of_ones_own_across_files(rules):
+    options = rules(
+        """(rule ((tensor v) (not (home v _)) (defined v o _) (name v text))
+                 ((note (warning o "unused" (+ text " is unused")) o "defined here")))""",
+        """;; (home value user): Its name is also that of a private built-in table.
+           (relation home (Value Op))
+           (rule ((operand o _ v)) ((home v o)))""",
+    )
+    (warning,) = eggcrate.check(PROGRAM, options)
+    assert (warning.line, warning.code, warning.message, len(warning.notes)) == (
+        4,
+        "unused",
+        "%r is unused",
+        1,
+    )
+    assert next(iter(eggcrate.query(PROGRAM, "home", options))) == {
+        "value": "@f/%c",
+        "user": "@f/arith.select:4:3",
+    }
+
+
+def test_terms_functions_and_unions(rules):
+    options = rules("""
+        (datatype Group (group Value))
+        (function least (Group) i64 :merge (min old new))
+        (relation grouped (Value i64))
+        (rule ((arith.select _ r _ t _)) ((union (group r) (group t))))
+        (rule ((tensor v) (= v (value-id n))) ((set (least (group v)) n)))
+        (rule ((= n (least (group v)))) ((grouped v n)))""")
+    assert eggcrate.query(PROGRAM, "grouped", options).rows == (
+        ("@f/%a", 1),
+        ("@f/%e", 2),
+        ("@f/%r", 1),
+    )
+    assert ("(group @f/%e)", 2) in eggcrate.query(PROGRAM, "least", options).rows
+
+
+def test_the_programs_text_stays_text():
+    rows = eggcrate.query(PROGRAM, "string-attribute").rows
+    assert rows[-1][1:] == ("label", 'a\\"b\\") (panic \\09 é\\20')
+
+
+def test_a_rule_can_read_the_tiles(rules):
+    options = rules(
+        '(rule ((tile v n) (>= n 16) (defined v o _)) ((error o "no-spills" "spilled")))'
+    )
+    assert [d.line for d in eggcrate.check(ROOT / "examples/tiles.mlir", options)] == [6]
+
+
+# `¦` marks the place of the error.
+FAULTS = [
+    ('(rule ((¦tensr v)) ((pinned v "1")))', "did you mean 'tensor'"),
+    ("(rule ((¦arith.selec o r c t f)) ())", "did you mean 'arith.select'"),
+    (
+        "(rule (¦(arith.select o r)) ())",
+        "takes 5 arguments (op result condition true_value false_value)",
+    ),
+    ("(rule ((tensor v)) ((pinned v ¦1)))", "the sort i64, where String is needed"),
+    ("(rule ((tensor v) (op-name ¦v _)) ())", "the sort Value, where Op is needed"),
+    ('(rule ((tensor value)) ((pinned ¦valu "1")))', "did you mean 'value'"),
+    ("(rule ((tensor v) (not (pinned v ¦s))) ())", "write _ for any value"),
+    ('(rule ((tensor v) ¦(not (space v _))) ((pinned v "1")))', "its own absence"),
+    ('¦(rule ((space v "1")) ((pinned v "2")))', "its own absence"),
+    ("(rule ((flows _ a b)) (¦(union a b)))", "your own sorts"),
+    ('¦(rule ((tensor v) (< v "1")) ((pinned v "1")))', "egglog:"),
+    ("(relation ¦flows (Op))", "already declared by the schema"),
+    ("(relation mine (¦Valu))", "did you mean 'Value'"),
+    ("¦(function f (Op) i64)", ":merge"),
+    ("¦(rule ((tensor v))", "never closed"),
+    ('¦(include "other.egg")', "not allowed"),
+    ('¦(input tensor "rows.tsv")', "not allowed"),
+    ('¦(print-function tensor :file "out.txt")', "not allowed"),
+    ('(rule ((= x (¦py-eval "1"))) ())', "unknown table"),
+]
+
+
+@pytest.mark.parametrize(("text", "words"), FAULTS)
+def test_a_fault_is_reported_in_the_users_file(rules, text, words):
+    options = rules("; First line.\n" + text.replace("¦", ""))
+    with pytest.raises(eggcrate.InputError) as caught:
+        eggcrate.check("", options)
+    (fault,) = caught.value.diagnostics
+    assert (fault.file, fault.line, fault.column) == (str(options.rules[0]), 2, text.index("¦") + 1)
+    assert fault.code == "invalid-rule"
+    assert words in fault.message
+
+
+def test_a_rule_that_never_settles_is_stopped(rules, monkeypatch):
+    monkeypatch.setattr(stratum, "MOST_ROWS", 100)
+    options = rules('(relation n (i64)) (n 0) (rule ((n i)) ((n (+ i 1))) :name "count")')
+    with pytest.raises(eggcrate.InputError, match="'count' has not settled within 100 rows"):
+        eggcrate.query("", "n", options)
+
+
+def test_a_rule_cannot_feed_the_tiles_that_it_reads(rules):
+    options = rules("(rule ((tile v _) (operand o _ v)) ((tie o v v)))")
+    with pytest.raises(eggcrate.InputError, match="also feeds it"):
+        eggcrate.query(ROOT / "examples/tiles.mlir", "tile", options)
+
+
+def test_egglog_accepts_every_built_in_rule():
+    library = Library()
+    compile_all(library, library.rules)
+    assert {rule.node.source.name for rule in library.rules} == {
+        path.relative_to(ROOT).as_posix() for path in ROOT.glob("rules/*/*.egg")
+    }
+
+
+def test_no_analysis_names_an_operation():
+    operation = re.compile(rf"\b(?:{'|'.join(dialects())})\.[a-z]|op-name")
+    analyses = [path for path in ROOT.glob("rules/*/*.egg") if path.parent.name != "dialects"]
+    assert analyses
+    for path in analyses:
+        assert not operation.search(re.sub(";.*", "", path.read_text())), path
+
+
+def test_every_relation_of_the_schema_is_documented():
+    tables = Library().schema.namespace.tables
+    assert [
+        name for name, table in tables.items() if not table.summary and not name.endswith("-id")
+    ] == []
