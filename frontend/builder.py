@@ -214,8 +214,7 @@ class Builder:
         written = sorted((mention[1], n) for n, mention in enumerate(parts.regions) if mention)
         for offset, index in written:
             parser.seek(offset + 1)
-            arguments = parts.arguments if index == 0 or is_opaque else []
-            yield self._region(operation.regions[index], arguments)
+            yield self._region(operation.regions[index], parts.arguments if index == 0 else [])
         self._opaque_depth -= is_opaque
         parser.seek(end)
         self._finish(operation, names, parts.result_types)
@@ -226,6 +225,11 @@ class Builder:
         traits = owner.format.traits if owner.format else frozenset()
         self._scopes.enter("isolated" in traits, may_shadow=owner.format is None)
         labels = _Labels(region)
+        if owner.form == "opaque":  # The names that it introduces may serve any of its regions.
+            for first in owner.regions[0].blocks[:1]:
+                for value in first.arguments:
+                    if value.offset < first.offset:
+                        self._scopes.define(value.name, [value])
         arguments = [argument for argument in arguments if argument[0][0]]
         block = None
         is_empty = parser.token == "}" and not (owner.form == "custom" and _needs_block(owner))

@@ -24,6 +24,11 @@ def fault(rule: Rule, error: EngineError) -> RuleError:
     return rule.node.error(f"egglog: {message}")
 
 
+def _is_raised(flag: str) -> str:
+    """A comparison filters matches. `(= 1 ...)` would look up every raised flag in each round."""
+    return f"(> {flag} 0)"
+
+
 class Stratum:
     """Each `(not ...)` becomes a function that is 1 where its table has no matching row.
 
@@ -46,7 +51,7 @@ class Stratum:
             flags = [self._flag(absence) for absence in absences]
             if flags:
                 self._compile("propose", rule.body, " ".join(f"(set {f} 1)" for f in flags))
-            checks = " ".join(f"(= 1 {flag})" for flag in flags)
+            checks = " ".join(map(_is_raised, flags))
             self._compile("derive", f"{rule.body} {checks}", rule.head)
         except EngineError as error:
             raise fault(rule, error) from None
@@ -56,7 +61,7 @@ class Stratum:
         sorts = " ".join(sort.name for sort in absence.keys.values())
         self._graph.run(f"(function {name} ({sorts}) i64 :merge (min old new))")
         flag = f"({name} {' '.join(absence.keys)})"
-        self._compile("refute", f"(= 1 {flag}) {absence.pattern}", f"(set {flag} 0)")
+        self._compile("refute", f"{_is_raised(flag)} {absence.pattern}", f"(set {flag} 0)")
         return flag
 
     def _compile(self, phase: str, body: str, head: str) -> None:
