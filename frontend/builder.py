@@ -1,13 +1,14 @@
 """Builds the operations, blocks and regions of one chunk."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from eggcrate.frontend.catalog import format_of
+from eggcrate.frontend.assembly import Assembly
 from eggcrate.frontend.custom import read_custom
 from eggcrate.frontend.diagnostics import InvalidIR, ReadError, counted
 from eggcrate.frontend.generic import read_generic
 from eggcrate.frontend.ir import Block, Chunk, Operation, Region, Value
+from eggcrate.frontend.limits import MOST_RESULTS
 from eggcrate.frontend.literals import Type
 from eggcrate.frontend.opaque import read_opaque
 from eggcrate.frontend.recall import Reading, Recall
@@ -20,7 +21,6 @@ Steps = Iterator["Steps"]
 Arguments = list[tuple[Mention, Type | None]]
 
 _DEFAULT_DIALECTS = ("func", "builtin")
-_MOST_RESULTS = 100_000
 
 
 @dataclass
@@ -56,7 +56,7 @@ class Builder:
         self._parser = parser
         self._scopes = Scopes(self.chunk, self.faults)
         self._recall = Recall(parser)
-        self._point = first_point
+        self._assembly = Assembly(self.chunk, parser.catalog, first_point)
         self._opaque_depth = 0
 
     def build(self) -> None:
@@ -70,11 +70,11 @@ class Builder:
 
     def _file(self) -> Steps:
         parser = self._parser
-        root = self._implicit("builtin.module", None, parser.start, [])
+        root = self._assembly.begin_implicit("builtin.module", None, parser.start)
         region = Region(root)
         root.regions = [region]
         labels = _Labels(region)
-        block = self._open(Block(region, parser.start))
+        block = self._assembly.begin_block(Block(region, parser.start))
         self._scopes.enter(is_isolated=True, may_shadow=False)
         while parser.token:
             if parser.token == "{-#":
@@ -83,8 +83,8 @@ class Builder:
                 self._alias()
             elif nested := self._operation(block, labels):
                 yield nested
-        block.exit = self._point
-        root.exit = self._point + 1
+        self._assembly.end_block(block)
+        self._assembly.end(root)
         self._close(labels)
 
     def _alias(self) -> None:
@@ -122,9 +122,7 @@ class Builder:
         operation = Operation(
             name, form, format, block, start, name_start, parts.attributes, [], parts.operand_sizes
         )
-        operation.entry = self._point
-        self.chunk.operations.append(operation)
-        block.operations.append(operation)
+        self._assembly.begin(operation)
         self._scopes.resolve(operation, parts.operands, parts.operand_types)
         if parts.successors:
             operation.successors = [labels.use(mention) for mention in parts.successors]
@@ -147,7 +145,7 @@ class Builder:
         while True:
             mention = parser.value()
             count = parser.integer() if parser.accept(":") else 1
-            if "#" in mention[0] or not 0 < count <= _MOST_RESULTS:
+            if "#" in mention[0] or not 0 < count <= MOST_RESULTS:
                 raise ReadError(mention[1], "expected a result such as %name or %name:2")
             names.append((mention, count))
             if not parser.accept(","):
@@ -156,7 +154,7 @@ class Builder:
 
     def _read(self, named: int) -> Reading:
         parser = self._parser
-        name = parser.token
+        name, format_of = parser.token, parser.catalog.format_of
         if is_string(name):
             name = parser.advance()[1:-1]
             format = format_of(name)
@@ -164,10 +162,16 @@ class Builder:
         if "." not in name:
             known = (f"{dialect}.{name}" for dialect in _DEFAULT_DIALECTS)
             name = next(filter(format_of, known), name)
-        if format := format_of(name):
-            parser.advance()
-            return Reading(name, "custom", format, read_custom(parser, format))
-        # An unknown operation may let its regions leave out the dialect.
+        if (format := format_of(name)) and format.syntaxes:
+            before, written = parser.previous_end, parser.advance()
+            try:
+                return Reading(name, "custom", format, read_custom(parser, format))
+            except ReadError:
+                if written == name or not self._opaque_depth:
+                    raise
+            parser.seek(before)
+            name = written
+        # In the regions of an unknown operation, a name without a dialect may be one of its own.
         if not is_word(name) or not ("." in name or self._opaque_depth):
             found = f"'{name[:40]}'" if name else "the end of the input"
             raise ReadError(parser.start, f"expected an operation, found {found}")
@@ -175,32 +179,28 @@ class Builder:
         return Reading(name, "opaque", None, read_opaque(parser, self._scopes.is_defined, named))
 
     def _finish(
-        self, operation: Operation, names: list[tuple[Mention, int]], types: list[Type] | None
+        self,
+        operation: Operation,
+        names: list[tuple[Mention, int]],
+        types: Sequence[Type | None] | None,
     ) -> None:
-        self._point = operation.exit = self._point + 1
         block = operation.block
         if types and len(types) == len(names) == 1:  # By far the most common case.
             (name, offset), _ = names[0]
-            operation.results = only = [Value(name, offset, types[0], operation, block, True)]
-            self._scopes.define(name, only)
-            self.chunk.values += only
-            return
-        results: list[Value] = []
-        for (name, offset), count in names:
-            group = [
-                Value(name if count == 1 else f"{name}#{n}", offset, None, operation, block, True)
-                for n in range(count)
-            ]
-            self._scopes.define(name, group)
-            results += group
-        if types:
-            if not names:
-                results = [Value("", operation.start, None, operation, block, True) for _ in types]
-            for result, stated in zip(results, types, strict=True):
+            results = [Value(name, offset, types[0], operation, block, True)]
+            self._scopes.define(name, results)
+        elif names:
+            results = []
+            for (name, offset), count in names:
+                spelled = [name] if count == 1 else [f"{name}#{n}" for n in range(count)]
+                group = [Value(each, offset, None, operation, block, True) for each in spelled]
+                self._scopes.define(name, group)
+                results += group
+            for result, stated in zip(results, types or (), strict=False):
                 result.type = stated
-        if results:
-            operation.results = results
-            self.chunk.values += results
+        else:
+            results = [Value("", operation.start, t, operation, block, True) for t in types or ()]
+        self._assembly.end(operation, results)
 
     def _regions(
         self, operation: Operation, names: list[tuple[Mention, int]], parts: Parts
@@ -215,6 +215,8 @@ class Builder:
         for offset, index in written:
             parser.seek(offset + 1)
             yield self._region(operation.regions[index], parts.arguments if index == 0 else [])
+        if not written:
+            self._assembly.expand_short_body(operation)
         self._opaque_depth -= is_opaque
         parser.seek(end)
         self._finish(operation, names, parts.result_types)
@@ -234,18 +236,18 @@ class Builder:
         block = None
         is_empty = parser.token == "}" and not (owner.form == "custom" and _needs_block(owner))
         if arguments or not (is_empty or parser.token.startswith("^")):
-            block = self._open(Block(region, parser.previous_end - 1))
+            block = self._assembly.begin_block(Block(region, parser.previous_end - 1))
             self._define_arguments(block, arguments)
         while parser.token != "}":
             if parser.token.startswith("^"):
                 if block:
-                    block.exit = self._point
+                    self._assembly.end_block(block)
                 block = self._labelled_block(labels)
             elif block and (nested := self._operation(block, labels)):
                 yield nested
         if block:
-            self._terminate(block)
-            block.exit = self._point
+            self._assembly.terminate(block, parser.start)
+            self._assembly.end_block(block)
         self._close(labels)
 
     def _labelled_block(self, labels: _Labels) -> Block:
@@ -258,51 +260,15 @@ class Builder:
             parser.skip_location()
             return mention, stated
 
-        block = self._open(labels.define(parser.label()))
+        block = self._assembly.begin_block(labels.define(parser.label()))
         if parser.token == "(":
             self._define_arguments(block, parser.enclosed("(", argument, ")"))
         parser.expect(":")
         return block
 
-    def _open(self, block: Block) -> Block:
-        self._point = block.entry = self._point + 1
-        block.region.blocks.append(block)
-        return block
-
     def _define_arguments(self, block: Block, arguments: Arguments) -> None:
         for (name, offset), stated in arguments:
-            value = Value(name, offset, stated, block.region.owner, block)
-            block.arguments.append(value)
-            self.chunk.values.append(value)
-            self._scopes.define(name, [value])
-
-    def _terminate(self, block: Block) -> None:
-        """Add the terminator that custom syntax may leave out."""
-        owner = block.region.owner
-        if owner.form != "custom" or not owner.format or not owner.format.terminator:
-            return
-        last = block.operations[-1] if block.operations else None
-        if last and last.format and "terminator" in last.format.traits:
-            return
-        operands = []
-        if last and "yields-last" in owner.format.traits:
-            if last.form == "opaque":  # Nothing says how many results it has.
-                return
-            operands = list(last.results)
-        terminator = self._implicit(owner.format.terminator, block, self._parser.start, operands)
-        block.operations.append(terminator)
-        self._point = terminator.exit = self._point + 1
-
-    def _implicit(
-        self, name: str, block: Block | None, offset: int, operands: list[Value]
-    ) -> Operation:
-        format = format_of(name)
-        assert format
-        sizes = [len(operands)] * len(format.by_kind["operands"])
-        operation = Operation(name, "implicit", format, block, offset, offset, {}, operands, sizes)
-        operation.entry = self._point
-        self.chunk.operations.append(operation)
-        return operation
+            self._scopes.define(name, [self._assembly.add_argument(block, name, offset, stated)])
 
     def _close(self, labels: _Labels) -> None:
         self._scopes.leave()
@@ -312,4 +278,5 @@ class Builder:
 
 def _needs_block(owner: Operation) -> bool:
     """Tell whether `{}` stands for an empty block, not for a region without blocks."""
-    return bool(owner.format and (owner.format.terminator or "graph" in owner.format.traits))
+    format = owner.format
+    return bool(format and (format.terminator or format.traits & {"graph", "one-block"}))

@@ -1,113 +1,59 @@
-"""The formats of operations, read from `formats/DIALECT.toml` when a dialect is first met."""
+"""Finds the format of an operation, among the built-in dialects and a user's."""
 
-import re
 import tomllib
-from collections.abc import Mapping, Sequence
-from functools import cache, cached_property
+from collections.abc import Iterable, Mapping
+from functools import cache
 from pathlib import Path
 from typing import Any
 
-from eggcrate.frontend.fields import KINDS, Field, FieldKind, parse_fields, split
-from eggcrate.frontend.ir import Block, Operation, Region, Value
-from eggcrate.frontend.syntax.compiler import compile_syntax
-from eggcrate.frontend.syntax.directives import Series
-from eggcrate.frontend.syntax.type_rules import TypeRule, compile_type_rule
+from eggcrate.frontend.format import Format
 
 _FOLDER = Path(__file__).with_name("formats")
+# The keys of a format file that are no operations.
+HEADER_KEYS = ("format-version", "dialect", "snippets")
+
+# Formats by operation. The members of a family share one.
+Formats = Mapping[str, Format]
 
 
-class Format:
-    """One entry of a format file. docs/formats.md describes the keys."""
-
-    def __init__(self, name: str, entry: Mapping[str, Any], snippets: Mapping[str, str]) -> None:
-        self.name = name
-        self._entry = entry
-        self._snippets = snippets
-        self.by_kind: dict[FieldKind, tuple[Field, ...]] = {
-            kind: parse_fields(kind, entry.get(kind, "")) for kind in KINDS
-        }
-        self.fields = {field.name: field for kind in KINDS for field in self.by_kind[kind]}
-        self._positions = {f.name: n for kind in KINDS for n, f in enumerate(self.by_kind[kind])}
-        self.traits = frozenset(entry.get("traits", "").split())
-        self.terminator: str | None = entry.get("terminator")
-        self.exits: Mapping[str, str] = entry.get("exits", {})
-        self.same_types: Mapping[str, str] = entry.get("same-types", {})
-        self.callee: str | None = entry.get("callee")
-        self.forwards: Sequence[str] = entry.get("forwards", "").split()
-        self.older_operands = [text.split() for text in entry.get("older-operands", ())]
-        self.type_texts: Mapping[str, str] = entry.get("types", {})
-
-    @cached_property
-    def syntaxes(self) -> list[Series]:
-        """The spellings of the operation, newest first."""
-        texts = self._entry["syntax"]
-        return [
-            compile_syntax(re.sub(r"&(\w+)", lambda m: self._snippets[m[1]], text), self.fields)
-            for text in ([texts] if isinstance(texts, str) else texts)
-        ]
-
-    @cached_property
-    def type_rules(self) -> list[tuple[Field, TypeRule]]:
-        return [
-            (self.fields[name], compile_type_rule(text, self.fields))
-            for name, text in self.type_texts.items()
-        ]
-
-    def items(self, operation: Operation, name: str) -> Sequence[Value | Region | Block]:
-        """Return what the field `name` holds in `operation`."""
-        kind = self.fields[name].kind
-        if kind == "regions":
-            return operation.regions[self._slice(operation, name, len(operation.regions))]
-        if kind == "successors":
-            return operation.successors[self._slice(operation, name, len(operation.successors))]
-        return self.values(operation, name)
-
-    def values(self, operation: Operation, name: str) -> Sequence[Value]:
-        kind = self.fields[name].kind
-        held: Sequence[Value] = operation.operands if kind == "operands" else operation.results
-        if kind == "arguments":
-            blocks = operation.regions[0].blocks
-            held = blocks[0].arguments if blocks else ()
-        return held[self._slice(operation, name, len(held))]
-
-    def _slice(self, operation: Operation, name: str, total: int) -> slice:
-        field = self.fields[name]
-        siblings = self.by_kind[field.kind]
-        if len(siblings) == 1:
-            return slice(total)
-        sizes: Sequence[int] | None = operation.operand_sizes
-        if field.kind != "operands":
-            known = {
-                sized: len(self.values(operation, model))
-                for sized, model in self.same_types.items()
-                if self.fields[sized].kind == field.kind
-            }
-            sizes = split(siblings, total, known)
-        if sizes is None:
-            return slice(0)
-        index = self._positions[name]
-        first = sum(sizes[:index])
-        return slice(first, first + sizes[index])
+def formats_from(dialect: str, file: Mapping[str, Any]) -> Formats:
+    formats = {}
+    for key, entry in file.items():
+        if key not in HEADER_KEYS or (key != "snippets" and isinstance(entry, dict)):
+            shared = Format(f"{dialect}.{key}", entry, file.get("snippets", {}))
+            for name in entry.get("names", key).split():
+                formats[f"{dialect}.{name}"] = shared
+    return formats
 
 
 @cache
-def dialects() -> frozenset[str]:
+def built_in_dialects() -> frozenset[str]:
     return frozenset(path.stem for path in _FOLDER.glob("*.toml"))
 
 
 @cache
-def formats_of(dialect: str) -> dict[str, Format]:
-    """Return a dialect's formats by operation. The members of a family share one."""
-    entries = tomllib.loads((_FOLDER / f"{dialect}.toml").read_text(encoding="utf-8"))
-    snippets = entries.pop("snippets", {})
-    formats = {}
-    for key, entry in entries.items():
-        shared = Format(f"{dialect}.{key}", entry, snippets)
-        for name in entry.get("names", key).split():
-            formats[f"{dialect}.{name}"] = shared
-    return formats
+def _built_in(dialect: str) -> Formats:
+    text = (_FOLDER / f"{dialect}.toml").read_text(encoding="utf-8")
+    return formats_from(dialect, tomllib.loads(text))
 
 
-def format_of(name: str) -> Format | None:
-    dialect = name.partition(".")[0]
-    return formats_of(dialect).get(name) if dialect in dialects() else None
+class Catalog:
+    """A built-in dialect is read when it is first met. A user's file can add to one."""
+
+    def __init__(self, user_formats: Iterable[Formats] = ()) -> None:
+        self._user = {name: format for each in user_formats for name, format in each.items()}
+        self._dialects: dict[str, Formats] = {}
+
+    def formats_of(self, dialect: str) -> Formats:
+        if dialect not in self._dialects:
+            own = {n: format for n, format in self._user.items() if n.startswith(f"{dialect}.")}
+            # The built-in rules rely on the built-in formats, so those win.
+            built_in = _built_in(dialect) if dialect in built_in_dialects() else {}
+            self._dialects[dialect] = {**own, **built_in}
+        return self._dialects[dialect]
+
+    def format_of(self, name: str) -> Format | None:
+        return self.formats_of(name.partition(".")[0]).get(name)
+
+
+BUILT_IN = Catalog()

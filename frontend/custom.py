@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from eggcrate.frontend.catalog import Format
 from eggcrate.frontend.diagnostics import InvalidIR, ReadError
 from eggcrate.frontend.fields import Field
+from eggcrate.frontend.format import Format
 from eggcrate.frontend.literals import Type
 from eggcrate.frontend.syntax.directives import Series, miscounted_types
 from eggcrate.frontend.syntax.draft import Anchors, Draft, Mention, Parser, Parts
@@ -66,11 +66,13 @@ def _assemble(draft: Draft, format: Format, start: int) -> Parts:
         operand_types += _types_of(names, types.get(field.name), start)
         operands += names
 
-    result_types: list[Type] = []
+    result_types: list[Type | None] = []
     for field in format.by_kind["results"]:
         stated = types.get(field.name, ())
         if not stated and field.is_single:
-            raise InvalidIR(start, "the type of the result does not follow from the types given")
+            if not _is_unknown(field, format):
+                raise InvalidIR(start, "the type of the result does not follow from those given")
+            result_types.append(None)
         result_types += stated
 
     regions: list[Mention | None] = []
@@ -92,6 +94,10 @@ def _assemble(draft: Draft, format: Format, start: int) -> Parts:
         successors,
         arguments,
     )
+
+
+def _is_unknown(field: Field, format: Format) -> bool:
+    return format.type_texts.get(field.name) == "unknown"
 
 
 def _is_mentioned(field: Field, format: Format) -> bool:

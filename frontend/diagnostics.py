@@ -77,7 +77,10 @@ class ReadError(Exception):
         self.notes = notes
 
     def diagnostic(self, source: Source) -> Diagnostic:
-        return diagnose(source, self.offset, "error", self.code, self.message, self.notes)
+        message = self.message
+        if source.text.startswith("\x1b[", self.offset):
+            message = "this is a terminal's colour code; save the file without them"
+        return diagnose(source, self.offset, "error", self.code, message, self.notes)
 
 
 class InvalidIR(ReadError):

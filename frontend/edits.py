@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from eggcrate.frontend import literals
-from eggcrate.frontend.catalog import Format, format_of
 from eggcrate.frontend.custom import read_custom
 from eggcrate.frontend.diagnostics import InvalidIR
+from eggcrate.frontend.format import Format
 from eggcrate.frontend.generic import SEGMENT_ATTRIBUTES, read_generic
 from eggcrate.frontend.ir import Operation, Program, Value
 from eggcrate.frontend.source import Source
@@ -72,7 +72,9 @@ class Editor:
         if is_generic:
             read_generic(parser, format, anchors)
             if change.name or change.last_operand:
-                attributes = attributes | _segments(operation, change)
+                new_format = parser.catalog.format_of(change.name or operation.name)
+                assert new_format
+                attributes = attributes | _segments(operation, new_format, change)
         else:
             assert format
             read_custom(parser, format, anchors)
@@ -95,10 +97,8 @@ def _operand_splices(
         yield offset_of_type, offset_of_type, template.format(value.type.text)
 
 
-def _segments(operation: Operation, change: _Change) -> dict[str, str]:
+def _segments(operation: Operation, format: Format, change: _Change) -> dict[str, str]:
     """Return the segment sizes that the changed operation needs in generic form."""
-    format = format_of(change.name or operation.name)
-    assert format
     sizes = [*operation.operand_sizes]
     sizes += [0] * (len(format.by_kind["operands"]) - len(sizes))
     sizes[-1] += change.last_operand is not None

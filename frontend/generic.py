@@ -1,8 +1,8 @@
 """Reads an operation in generic syntax, and sorts its operands into its format's fields."""
 
-from eggcrate.frontend.catalog import Format
 from eggcrate.frontend.diagnostics import InvalidIR, counted
 from eggcrate.frontend.fields import Field, split
+from eggcrate.frontend.format import Format
 from eggcrate.frontend.literals import Attribute, Type
 from eggcrate.frontend.syntax.directives import miscounted_types
 from eggcrate.frontend.syntax.draft import Anchors, Draft, Mention, Parser, Parts
@@ -23,6 +23,8 @@ def read_generic(parser: Parser, format: Format | None, anchors: Anchors | None 
     regions: list[Mention | None] = []
     if parser.token == "(":
         regions += parser.enclosed("(", parser.region, ")")
+    if format and "hidden-body" in format.traits:
+        regions.clear()
     if parser.token == "{":
         draft.read_dictionary(parser)
     else:
@@ -64,7 +66,8 @@ def _operand_sizes(
 ) -> list[int]:
     fields, types = format.by_kind["operands"], signature.inputs
     stated = segment_sizes(attributes)
-    if stated is None:
+    is_ambiguous = sum(not field.is_single for field in fields) > 1
+    if stated is None or not is_ambiguous:
         sizes = split(fields, len(types), _implied_sizes(format, signature))
         if sizes is None:
             raise InvalidIR(start, f"{counted(len(types), 'operand')} cannot be {_spelled(fields)}")

@@ -4,11 +4,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal, TypeVar
 
+from eggcrate.frontend.chunks import Span
 from eggcrate.frontend.literals import Attribute, Type
 from eggcrate.frontend.source import Source
 
 if TYPE_CHECKING:
-    from eggcrate.frontend.catalog import Format
+    from eggcrate.frontend.catalog import Catalog
+    from eggcrate.frontend.format import Format
     from eggcrate.frontend.syntax.draft import Parser
 
 # An implicit operation is a terminator that the text leaves out.
@@ -126,6 +128,9 @@ class Program:
     """The readable chunks of a file. An id is an index into one of these lists."""
 
     source: Source
+    catalog: "Catalog"
+    # Every part of the file, also those that could not be read.
+    spans: Sequence[Span] = ()
     chunks: list[Chunk] = field(default_factory=list)
     operations: list[Operation] = field(default_factory=list)
     values: list[Value] = field(default_factory=list)

@@ -6,6 +6,7 @@ from typing import TypeVar
 
 from eggcrate.frontend import literals
 from eggcrate.frontend.diagnostics import InvalidIR, ReadError
+from eggcrate.frontend.limits import DEEPEST_LITERAL, LONGEST_TYPE
 from eggcrate.frontend.literals import Attribute, Type, TypeKind
 from eggcrate.frontend.tokens import (
     BARE_NAME,
@@ -57,13 +58,24 @@ def spell_symbol(name: str) -> str:
 class LiteralParser(Cursor):
     """A cursor that also reads types and attributes, and knows the aliases defined so far."""
 
-    __slots__ = ("_types", "attribute_aliases", "type_aliases")
+    __slots__ = ("_depth", "_types", "attribute_aliases", "type_aliases")
 
     def __init__(self, text: str, start: int = 0, limit: int | None = None) -> None:
         super().__init__(text, start, limit)
         self.attribute_aliases: dict[str, Attribute] = {}
         self.type_aliases: dict[str, Type] = {}
         self._types: dict[str, Type] = {}
+        self._depth = 0
+
+    def _nested(self, read: Callable[[], _Item]) -> _Item:
+        if self._depth == DEEPEST_LITERAL:
+            message = f"types and attributes are nested more than {DEEPEST_LITERAL} deep"
+            raise ReadError(self.start, message)
+        self._depth += 1
+        try:
+            return read()
+        finally:
+            self._depth -= 1
 
     def separated(self, item: Callable[[], _Item]) -> list[_Item]:
         items = [item()]
@@ -79,17 +91,16 @@ class LiteralParser(Cursor):
 
     def type(self) -> Type:
         token, end = self.token, self.end
-        if token == "(":
-            inputs = self.enclosed("(", self.type, ")")
-            self.expect("->")
-            return literals.function(inputs, self.result_types())
-        if self.text.startswith("<", end):
+        start = self.start
+        if token != "(" and self.text.startswith("<", end):
             end = self.angles_end(end)
             token = self.text[self.start : end]
         if known := self._types.get(token):
             self.seek(end)
             return known
-        parsed = self._new_type()
+        parsed = self._nested(self._new_type)
+        if len(parsed.text) > LONGEST_TYPE:
+            raise ReadError(start, f"this type is longer than {LONGEST_TYPE:,} characters")
         if self.previous_end == end:
             self._types[token] = parsed
         return parsed
@@ -100,6 +111,10 @@ class LiteralParser(Cursor):
 
     def _new_type(self) -> Type:
         token = self.token
+        if token == "(":
+            inputs = self.enclosed("(", self.type, ")")
+            self.expect("->")
+            return literals.function(inputs, self.result_types())
         if token in _SHAPED:
             return self._shaped_type(_SHAPED[token])
         if token == "complex":
@@ -196,6 +211,9 @@ class LiteralParser(Cursor):
         return "".join(pieces)
 
     def attribute(self) -> Attribute:
+        return self._nested(self._attribute)
+
+    def _attribute(self) -> Attribute:
         token = self.token
         first = token[:1]
         if first.isdigit() or first == "-":

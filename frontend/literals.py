@@ -12,6 +12,7 @@ AttributeKind = Literal[
 
 DEFAULT_SPACE = "0"
 DYNAMIC = -(2**63)  # How MLIR marks a size or an offset that an operand supplies.
+_IDENTITY = re.compile(r"affine_map<(\([\w, ]*\)) -> \1>")
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -91,8 +92,8 @@ def shaped(
     if kind == "memref" and placement and placement.as_space == DEFAULT_SPACE:
         placement = None
     parts = ["x".join((*shape, element.text))]
-    if layout:
-        parts.append(layout.text)
+    if layout and not _IDENTITY.fullmatch(layout.text):
+        parts.append(layout.text.replace("offset : ", "offset: ").replace(", offset: 0>", ">"))
     if placement:
         parts.append(placement.text.removesuffix(" : i64") if kind == "memref" else placement.text)
     return Type(kind, f"{kind}<{', '.join(parts)}>", shape, element, placement)

@@ -8,7 +8,6 @@ import re
 from collections.abc import Callable
 
 from eggcrate.frontend import literals
-from eggcrate.frontend.catalog import format_of
 from eggcrate.frontend.diagnostics import ReadError
 from eggcrate.frontend.literal_parser import starts_type, symbol_name
 from eggcrate.frontend.literals import Attribute, Type
@@ -53,7 +52,7 @@ class _Scan:
         return (
             parser.start in parser.starts
             or token == "return"
-            or ("." in token and format_of(token) is not None)
+            or ("." in token and parser.catalog.format_of(token) is not None)
             or _NEXT_OPERATION.match(parser.text, parser.start, parser.limit) is not None
         )
 
@@ -107,7 +106,7 @@ class _Scan:
         parser.advance()
         first, starts_operation = parser.token, parser.start in parser.starts
         parser.seek(before)
-        if not starts_operation and format_of(first) is None and first != "return":
+        if not (starts_operation or parser.catalog.format_of(first) or first == "return"):
             try:
                 if is_word(first) or is_string(first) or first == "}":
                     self._attributes.update(parser.dictionary())

@@ -15,6 +15,7 @@ from lark import Lark, Token, Transformer, UnexpectedToken
 from lark.lexer import Lexer
 
 from eggcrate.frontend.diagnostics import ReadError
+from eggcrate.frontend.limits import DEEPEST_BRACKETS
 from eggcrate.frontend.tokens import COMMENT, GAP, RESULTS, STRING, SUFFIX_NAME
 
 _HEAD = rf"""
@@ -61,6 +62,7 @@ class _CoarseLexer(Lexer):
 
     def lex(self, span: _Span) -> Iterator[Token]:  # type: ignore[override]
         heads: list[int] = []
+        depth = 0
         for match in _COARSE.finditer(span.text, span.start, span.end):
             kind = match.lastgroup
             if kind == "HEAD":
@@ -71,7 +73,11 @@ class _CoarseLexer(Lexer):
                 heads = []
             if kind == "QUOTE":
                 raise ReadError(match.start(kind), "this string is never closed")
+            if kind in _OPENERS and depth == DEEPEST_BRACKETS:
+                message = f"regions and brackets are nested more than {DEEPEST_BRACKETS:,} deep"
+                raise ReadError(match.start(kind), message)
             if kind:
+                depth += 1 if kind in _OPENERS else -(kind != "LABEL")
                 yield _token(kind, span.outline, [match.start(kind)])
 
 

@@ -1,29 +1,29 @@
 """Reads a source into a program. A chunk with a fault is reported and left out."""
 
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from eggcrate.frontend.builder import Builder
+from eggcrate.frontend.catalog import BUILT_IN, Catalog
+from eggcrate.frontend.chunks import Span, chunk_spans
 from eggcrate.frontend.diagnostics import Diagnostic, ReadError, diagnose
 from eggcrate.frontend.ir import Program
+from eggcrate.frontend.limits import LARGEST_FILE
 from eggcrate.frontend.source import Source
 from eggcrate.frontend.symbols import link_symbols
 from eggcrate.frontend.syntax.draft import Parser
 from eggcrate.frontend.verify import verify
 
-_SEPARATOR = re.compile(r"(?<![^\r\n\ufeff])[ \t]*// -----")
 _BYTECODE = "ML\udcefR"
 
 
-def read(source: Source, split_input_file: bool = False) -> tuple[Program, list[Diagnostic]]:
-    program = Program(source)
-    if source.text.startswith(_BYTECODE):
-        faults = [ReadError(0, "this is MLIR bytecode; `mlir-opt FILE` prints it as text")]
-    elif source.is_utf16:
-        faults = [ReadError(0, "this file is UTF-16; save it as UTF-8")]
-    else:
-        spans = _chunk_spans(source, split_input_file)
-        faults = [fault for span in spans for fault in _add_chunk(program, *span)]
+def read(
+    source: Source, split_input_file: bool = False, catalog: Catalog = BUILT_IN
+) -> tuple[Program, list[Diagnostic]]:
+    program = Program(source, catalog)
+    if refusal := _refusal(source):
+        return program, [diagnose(Source(source.name, ""), 0, "error", "syntax", refusal)]
+    program.spans = chunk_spans(source, split_input_file)
+    faults = [fault for span in program.spans for fault in _add_chunk(program, span)]
     remarks = [
         diagnose(source, op.start, "remark", "opaque-op", f"no format describes {op.name}")
         for op in program.operations
@@ -32,24 +32,29 @@ def read(source: Source, split_input_file: bool = False) -> tuple[Program, list[
     return program, [fault.diagnostic(source) for fault in faults] + remarks
 
 
-def _chunk_spans(source: Source, split: bool) -> Iterator[tuple[int, int]]:
-    cuts = [match.start() for match in _SEPARATOR.finditer(source.text)] if split else []
-    return zip([source.start, *cuts], [*cuts, len(source.text)], strict=True)
+def _refusal(source: Source) -> str | None:
+    if source.is_too_large or len(source.text) > LARGEST_FILE:
+        advice = "elide its constants with --mlir-elide-elementsattrs-if-larger, or split it"
+        return f"this file is larger than {LARGEST_FILE >> 20:,} MiB; {advice}"
+    if source.text.startswith(_BYTECODE):
+        return "this is MLIR bytecode; convert it to text with `mlir-opt FILE -o FILE.mlir`"
+    if source.is_utf16:
+        return "this file is UTF-16; save it as UTF-8"
+    return None
 
 
-def _add_chunk(program: Program, start: int, end: int) -> Sequence[ReadError]:
+def _add_chunk(program: Program, span: Span) -> Sequence[ReadError]:
     first_point = program.chunks[-1].operations[0].exit + 1 if program.chunks else 0
     try:
-        parser = Parser(program.source.text, start, end)
+        parser = Parser(program.source.text, span.start, span.end, program.catalog)
         builder = Builder(parser, first_point)
-        try:
-            builder.build()
-        except RecursionError:
-            return [ReadError(parser.start, "types or attributes are nested too deeply")]
+        builder.build()
     except ReadError as error:
         return [error]
     chunk = builder.chunk
-    faults = builder.faults or list(link_symbols(chunk)) or list(verify(chunk))
+    # A pass over functions dumps each one without those that it calls.
+    is_whole = span.moment is None
+    faults = builder.faults or list(link_symbols(chunk, is_whole)) or list(verify(chunk))
     if not faults:
         program.add(chunk)
     return faults

@@ -8,7 +8,7 @@ from collections.abc import Hashable
 from itertools import accumulate
 from typing import NamedTuple
 
-from eggcrate.frontend.catalog import Format
+from eggcrate.frontend.format import Format
 from eggcrate.frontend.ir import Form
 from eggcrate.frontend.syntax.draft import Mention, Parser, Parts
 from eggcrate.frontend.tokens import SUFFIX_NAME

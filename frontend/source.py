@@ -1,27 +1,44 @@
 """A file's text, and the lines and columns of offsets into it."""
 
+import os
 import re
 from bisect import bisect_right
 from dataclasses import dataclass
 from functools import cached_property
+from typing import BinaryIO
 
+from eggcrate.frontend.limits import LARGEST_FILE
+
+_PIECE = 2**24
 _BOM = "\ufeff"
 _LINE_BREAK = re.compile(r"\r\n?|\n")
 
 
 @dataclass(frozen=True)
 class Source:
-    """Text exactly as it was saved, so that `encode` gives the same bytes back."""
+    """Text exactly as it was saved, so that it encodes to the same bytes again."""
 
     name: str
     text: str
+    # If so, the text was not read.
+    is_too_large: bool = False
+
+    @classmethod
+    def read(cls, name: str, stream: BinaryIO) -> "Source":
+        size = os.fstat(stream.fileno()).st_size  # It is 0 for a pipe.
+        data = b"" if size > LARGEST_FILE else stream.read(size + 1)
+        pieces = [data]
+        length = len(data)
+        while size < length <= LARGEST_FILE and (piece := stream.read(_PIECE)):
+            pieces.append(piece)
+            length += len(piece)
+        if max(size, length) > LARGEST_FILE:
+            return cls(name, "", is_too_large=True)
+        return cls.decode(name, b"".join(pieces))
 
     @classmethod
     def decode(cls, name: str, data: bytes) -> "Source":
         return cls(name, data.decode("utf-8", "surrogateescape"))
-
-    def encode(self) -> bytes:
-        return self.text.encode("utf-8", "surrogateescape")
 
     @property
     def start(self) -> int:

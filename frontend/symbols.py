@@ -14,7 +14,7 @@ def has_trait(operation: Operation | None, trait: str) -> bool:
     return bool(operation and operation.format and trait in operation.format.traits)
 
 
-def link_symbols(chunk: Chunk) -> Iterator[InvalidIR]:
+def link_symbols(chunk: Chunk, is_whole: bool) -> Iterator[InvalidIR]:
     tables: _Tables = {}
     references = []
     for operation in chunk.operations:
@@ -28,7 +28,7 @@ def link_symbols(chunk: Chunk) -> Iterator[InvalidIR]:
     for operation, name, path in references:
         if target := _look_up(operation, path, tables):
             chunk.references.append((operation, name, target))
-        elif operation.format and operation.format.callee == name:
+        elif is_whole and operation.format and operation.format.callee == name:
             message = f"call of the undefined function {operation.attributes[name].text}"
             yield InvalidIR(operation.start, message)
 

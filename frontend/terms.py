@@ -1,59 +1,24 @@
 """The structure of a program as the rows of tables. rules/schema.egg documents each table."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from functools import cached_property
 
-from eggcrate.frontend.catalog import Format, dialects, formats_of
 from eggcrate.frontend.cfg import BlockGraph
+from eggcrate.frontend.format import Format
 from eggcrate.frontend.ir import Operation, Program
 from eggcrate.frontend.literal_parser import brief
 from eggcrate.frontend.literals import Type
 from eggcrate.frontend.names import short_name
+from eggcrate.frontend.operation_tables import operation_rows
 from eggcrate.frontend.verify import forwarded_operands
 
 # An operation, a value, a region, a block or a type stands in a row as its id.
 Row = tuple[int | str, ...]
 Rows = Iterable[Row]
 
-_FIELD_SORTS = {"regions": "Region", "successors": "Block"}
 _I64 = range(-(2**63), 2**63)
 _STRUCTURE: dict[str, Callable[["Terms"], Rows]] = {}
-
-
-def _format_of_table(table: str) -> tuple[Format, str] | None:
-    """Return the format behind `NAME` or `NAME/FIELD`, and the field's name."""
-    name, _, field = table.partition("/")
-    dialect = name.partition(".")[0]
-    if dialect not in dialects():
-        return None
-    formats = formats_of(dialect)
-    format = formats.get(name) or next((f for f in formats.values() if f.name == name), None)
-    return (format, field) if format and (not field or field in format.fields) else None
-
-
-def _fixed_fields(format: Format) -> list[str]:
-    fields = (*format.by_kind["results"], *format.by_kind["operands"])
-    return [field.name for field in fields if field.is_single]
-
-
-def operation_columns(table: str) -> list[tuple[str, str]] | None:
-    """Return the names and sorts of the columns of a table that a format generates."""
-    found = _format_of_table(table)
-    if found is None:
-        return None
-    format, name = found
-    if not name:
-        return [("op", "Op"), *((field, "Value") for field in _fixed_fields(format))]
-    field = format.fields[name]
-    index = [("index", "i64")] if field.arity == "*" else []
-    return [("op", "Op"), *index, (name, _FIELD_SORTS.get(field.kind, "Value"))]
-
-
-def operation_tables(dialect: str) -> Iterator[str]:
-    for name, format in formats_of(dialect).items() if dialect in dialects() else ():
-        for stem in {name, format.name}:
-            yield from (stem, *(f"{stem}/{field}" for field in format.fields))
 
 
 class Terms:
@@ -64,14 +29,7 @@ class Terms:
         """Return the rows that the program gives a table: none if only rules fill it."""
         if table in _STRUCTURE:
             return _STRUCTURE[table](self)
-        found = _format_of_table(table)
-        if found is None:
-            return ()
-        format, field = found
-        operations = self._by_format.get(format, [])
-        if (name := table.partition("/")[0]) != format.name:
-            operations = [operation for operation in operations if operation.name == name]
-        return _field_rows(format, field, operations) if field else _fixed_rows(format, operations)
+        return operation_rows(self.program.catalog, table, self._by_format)
 
     @cached_property
     def _by_format(self) -> dict[Format | None, list[Operation]]:
@@ -95,21 +53,6 @@ class Terms:
     @cached_property
     def block_graphs(self) -> list[BlockGraph]:
         return [BlockGraph(region) for region in self.program.regions if len(region.blocks) > 1]
-
-
-def _fixed_rows(format: Format, operations: list[Operation]) -> Rows:
-    fields = _fixed_fields(format)
-    return [(op.id, *(format.values(op, f)[0].id for f in fields)) for op in operations]
-
-
-def _field_rows(format: Format, field: str, operations: list[Operation]) -> Rows:
-    if format.fields[field].arity != "*":
-        return [(op.id, item.id) for op in operations for item in format.items(op, field)]
-    return [
-        (op.id, index, item.id)
-        for op in operations
-        for index, item in enumerate(format.items(op, field))
-    ]
 
 
 def _table(rows: Callable[[Terms], Rows]) -> Callable[[Terms], Rows]:

@@ -6,10 +6,10 @@ Dialects have further rules, which are left to `mlir-opt`.
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
-from eggcrate.frontend.catalog import Format
 from eggcrate.frontend.cfg import BlockGraph
 from eggcrate.frontend.diagnostics import InvalidIR, counted
 from eggcrate.frontend.fields import FieldKind, split
+from eggcrate.frontend.format import Format
 from eggcrate.frontend.ir import Block, Chunk, Operation, Region, Value
 from eggcrate.frontend.symbols import has_trait
 
@@ -41,9 +41,8 @@ def verify(chunk: Chunk) -> Iterator[InvalidIR]:
 
 @lru_cache(maxsize=1024)
 def _miscounted(format: Format, results: int, regions: int, successors: int) -> str | None:
-    counts: dict[FieldKind, int] = {"results": results, "successors": successors}
-    if format.by_kind["regions"]:  # Else custom syntax may hide one, as linalg's does.
-        counts["regions"] = regions
+    counts: dict[FieldKind, int] = {"results": results, "regions": regions}
+    counts["successors"] = successors
     wrong = (kind for kind in counts if split(format.by_kind[kind], counts[kind], {}) is None)
     return next((counted(counts[kind], kind[:-1]) for kind in wrong), None)
 

@@ -7,7 +7,7 @@ import eggcrate
 from eggcrate.backend.engine import stratum
 from eggcrate.backend.engine.evaluation import compile_all
 from eggcrate.backend.engine.library import Library
-from eggcrate.frontend.catalog import dialects
+from eggcrate.frontend.catalog import built_in_dialects
 
 PROGRAM = """func.func @f(%c: i1) {
   %a = "npu.load"() {label = "a\\"b\\") (panic \t é "} : () -> tensor<4xf32>
@@ -152,7 +152,7 @@ def test_egglog_accepts_every_built_in_rule():
 
 
 def test_no_analysis_names_an_operation():
-    operation = re.compile(rf"\b(?:{'|'.join(dialects())})\.[a-z]|op-name")
+    operation = re.compile(rf"\b(?:{'|'.join(built_in_dialects())})\.[a-z]|op-name")
     analyses = [path for path in ROOT.glob("rules/*/*.egg") if path.parent.name != "dialects"]
     assert analyses
     for path in analyses:

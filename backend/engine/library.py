@@ -8,6 +8,7 @@ from eggcrate import rules as built_in
 from eggcrate.backend.engine.packs import Pack, load_pack
 from eggcrate.backend.engine.rule import Rule
 from eggcrate.backend.engine.tables import Namespace, Sort, Table, plain_name
+from eggcrate.frontend.catalog import BUILT_IN, Catalog
 from eggcrate.frontend.source import Source
 
 
@@ -24,9 +25,9 @@ def _built_in_packs() -> tuple[Pack, Pack]:
 class Library:
     """A stratum is a set of rules that need each other. It runs after all else that it reads."""
 
-    def __init__(self, user_files: Sequence[Source] = ()) -> None:
+    def __init__(self, user_files: Sequence[Source] = (), catalog: Catalog = BUILT_IN) -> None:
         self.schema, self.built_in = _built_in_packs()
-        self.user = load_pack(user_files, Namespace("user::", self.schema.namespace))
+        self.user = load_pack(user_files, Namespace("user::", self.schema.namespace, catalog))
         self.rules = [*self.built_in.rules, *self.user.rules]
         self._writers: defaultdict[Table | Sort, list[Rule]] = defaultdict(list)
         for rule in self.rules:

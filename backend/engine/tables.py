@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from eggcrate.backend.engine.sexpr import Node
-from eggcrate.frontend.terms import operation_columns, operation_tables
+from eggcrate.frontend.catalog import BUILT_IN, Catalog
+from eggcrate.frontend.operation_tables import operation_columns, operation_tables
 
 BASE_SORTS = ("i64", "f64", "String", "bool", "Unit")
 # The sorts of the program's parts, and the constructors that make them from ids.
@@ -57,6 +58,7 @@ class Namespace:
 
     prefix: str = ""
     schema: "Namespace | None" = None
+    catalog: Catalog = BUILT_IN
     sorts: dict[str, Sort] = field(default_factory=dict)
     tables: dict[str, Table] = field(default_factory=dict)
     _generated: dict[str, Table] = field(default_factory=dict)
@@ -77,19 +79,18 @@ class Namespace:
     def find(self, name: str) -> Table | None:
         if table := self.tables.get(name):
             return table
-        if self.schema:
-            return self.schema.find(name)
-        if name not in self._generated and (columns := operation_columns(name)):
-            sorts = [self.sorts[sort] for _, sort in columns]
+        if self.schema and (table := self.schema.find(name)):
+            return table
+        if name not in self._generated and (columns := operation_columns(self.catalog, name)):
+            sorts = [(self.schema or self).sorts[sort] for _, sort in columns]
             self._generated[name] = Table(name, "relation", sorts, None, [n for n, _ in columns])
         return self._generated.get(name)
 
     def names_near(self, name: str) -> Iterator[str]:
         yield from self.tables
         if self.schema:
-            yield from self.schema.names_near(name)
-        else:
-            yield from operation_tables(name.partition(".")[0])
+            yield from self.schema.tables
+        yield from operation_tables(self.catalog, name.partition(".")[0])
 
     def declare_sort(self, name: Node, container: Node | None = None) -> Sort:
         self._claim(name)

@@ -1,13 +1,17 @@
 """What has been read of one operation, before its names are resolved."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from eggcrate.frontend.diagnostics import ReadError
 from eggcrate.frontend.literal_parser import LiteralParser
 from eggcrate.frontend.literals import Attribute, Type
 from eggcrate.frontend.outline import outline
 from eggcrate.frontend.tokens import is_value
+
+if TYPE_CHECKING:
+    from eggcrate.frontend.catalog import Catalog
 
 # A token and its offset: a value's name, a block's name, or the `{` of a region.
 Mention = tuple[str, int]
@@ -16,10 +20,11 @@ Mention = tuple[str, int]
 class Parser(LiteralParser):
     """A cursor over one chunk, with its outline."""
 
-    __slots__ = ("brace_ends", "starts")
+    __slots__ = ("brace_ends", "catalog", "starts")
 
-    def __init__(self, text: str, start: int, limit: int) -> None:
+    def __init__(self, text: str, start: int, limit: int, catalog: "Catalog") -> None:
         super().__init__(text, start, limit)
+        self.catalog = catalog
         found = outline(text, start, limit)
         self.starts = found.starts
         self.brace_ends = found.brace_ends
@@ -110,7 +115,7 @@ class Parts(NamedTuple):
     operand_types: list[Type | None]
     operand_sizes: list[int]
     # None where the text does not say how many results there are.
-    result_types: list[Type] | None
+    result_types: Sequence[Type | None] | None
     attributes: dict[str, Attribute]
     # None stands for a region that the text leaves out.
     regions: list[Mention | None]

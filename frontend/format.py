@@ -1,0 +1,86 @@
+"""One entry of a format file. docs/formats.md describes its keys."""
+
+import re
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from typing import Any
+
+from eggcrate.frontend.fields import KINDS, Field, FieldKind, parse_fields, split
+from eggcrate.frontend.ir import Block, Operation, Region, Value
+from eggcrate.frontend.syntax.compiler import compile_syntax
+from eggcrate.frontend.syntax.directives import Series
+from eggcrate.frontend.syntax.type_rules import TypeRule, compile_type_rule
+
+
+class Format:
+    def __init__(self, name: str, entry: Mapping[str, Any], snippets: Mapping[str, str]) -> None:
+        self.name = name
+        self._entry = entry
+        self._snippets = snippets
+        self.by_kind: dict[FieldKind, tuple[Field, ...]] = {
+            kind: parse_fields(kind, entry.get(kind, "")) for kind in KINDS
+        }
+        self.fields = {field.name: field for kind in KINDS for field in self.by_kind[kind]}
+        self._positions = {f.name: n for kind in KINDS for n, f in enumerate(self.by_kind[kind])}
+        self.group = f"{name.partition('.')[0]}.{entry['group']}" if "group" in entry else None
+        self.traits = frozenset(entry.get("traits", "").split())
+        self.terminator: str | None = entry.get("terminator")
+        self.short_body: Sequence[str] = entry.get("short-body", "").split()
+        self.exits: Mapping[str, str] = entry.get("exits", {})
+        self.same_types: Mapping[str, str] = entry.get("same-types", {})
+        self.callee: str | None = entry.get("callee")
+        self.forwards: Sequence[str] = entry.get("forwards", "").split()
+        self.older_operands = [text.split() for text in entry.get("older-operands", ())]
+        self.type_texts: Mapping[str, str] = entry.get("types", {})
+
+    @cached_property
+    def syntaxes(self) -> list[Series]:
+        """The spellings of the operation, newest first. Without any, custom syntax is opaque."""
+        texts = self._entry.get("syntax", ())
+        return [
+            compile_syntax(re.sub(r"&(\w+)", lambda m: self._snippets[m[1]], text), self.fields)
+            for text in ([texts] if isinstance(texts, str) else texts)
+        ]
+
+    @cached_property
+    def type_rules(self) -> list[tuple[Field, TypeRule]]:
+        return [
+            (self.fields[name], compile_type_rule(text, self.fields))
+            for name, text in self.type_texts.items()
+        ]
+
+    def items(self, operation: Operation, name: str) -> Sequence[Value | Region | Block]:
+        """Return what the field `name` holds in `operation`."""
+        kind = self.fields[name].kind
+        if kind == "regions":
+            return operation.regions[self._slice(operation, name, len(operation.regions))]
+        if kind == "successors":
+            return operation.successors[self._slice(operation, name, len(operation.successors))]
+        return self.values(operation, name)
+
+    def values(self, operation: Operation, name: str) -> Sequence[Value]:
+        kind = self.fields[name].kind
+        held: Sequence[Value] = operation.operands if kind == "operands" else operation.results
+        if kind == "arguments":
+            blocks = operation.regions[0].blocks
+            held = blocks[0].arguments if blocks else ()
+        return held[self._slice(operation, name, len(held))]
+
+    def _slice(self, operation: Operation, name: str, total: int) -> slice:
+        field = self.fields[name]
+        siblings = self.by_kind[field.kind]
+        if len(siblings) == 1:
+            return slice(total)
+        sizes: Sequence[int] | None = operation.operand_sizes
+        if field.kind != "operands":
+            known = {
+                sized: len(self.values(operation, model))
+                for sized, model in self.same_types.items()
+                if self.fields[sized].kind == field.kind
+            }
+            sizes = split(siblings, total, known)
+        if sizes is None:
+            return slice(0)
+        index = self._positions[name]
+        first = sum(sizes[:index])
+        return slice(first, first + sizes[index])
