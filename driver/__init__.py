@@ -3,7 +3,18 @@
 The names in `__all__` are the public API. Every submodule is private.
 """
 
-from eggcrate._api import PASSES, Answer, InputError, Options, Output, check, opt, query
+from eggcrate._api import (
+    PASSES,
+    Answer,
+    ImportedDialect,
+    InputError,
+    Options,
+    Output,
+    check,
+    import_dialect,
+    opt,
+    query,
+)
 from eggcrate._rendering import render
 from eggcrate.frontend.diagnostics import Diagnostic, Note
 
@@ -11,11 +22,13 @@ __all__ = [
     "PASSES",
     "Answer",
     "Diagnostic",
+    "ImportedDialect",
     "InputError",
     "Note",
     "Options",
     "Output",
     "check",
+    "import_dialect",
     "opt",
     "query",
     "render",

@@ -4,27 +4,26 @@ The reader and the engine are imported on first use, so that `--help` is quick.
 """
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from eggcrate._files import Input, mlir_files, source_of
 from eggcrate.frontend.diagnostics import Diagnostic, ReadError, has_errors, in_source_order
 from eggcrate.frontend.source import Source
 
 if TYPE_CHECKING:
     from eggcrate.backend.engine.library import Library
     from eggcrate.backend.facts import Facts
+    from eggcrate.frontend.catalog import Catalog
     from eggcrate.frontend.ir import Program
     from eggcrate.frontend.literals import Attribute
 
 PASSES = ("infer-memory-spaces", "propagate-queues", "assign-tile-ids")
-
-# A path is read; a string, or bytes, is the MLIR itself.
-Input = str | bytes | os.PathLike[str]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -32,17 +31,30 @@ class Options:
     """The options that the commands share. Each is named after its flag."""
 
     rules: Sequence[str | os.PathLike[str]] = ()
+    dialects: Sequence[str | os.PathLike[str]] = ()
     split_input_file: bool = False
     must_infer_memory_space: bool = False
     default_memory_space: str | int | None = None
     use_encoding_for_memory_space: bool = False
 
     def __post_init__(self) -> None:
-        if isinstance(self.rules, str | os.PathLike):
-            raise TypeError("rules is a list of paths, not one path")
+        if any(isinstance(paths, str | os.PathLike) for paths in (self.rules, self.dialects)):
+            raise TypeError("rules and dialects are each a list of paths, not one path")
         if self.must_infer_memory_space and self.default_memory_space is not None:
             raise ValueError("there is no default memory space when every space must be inferred")
         _default_space(self)
+
+    def with_project(self, path: str | os.PathLike[str] = ".") -> "Options":
+        """Add the rules and dialects of a configuration file, or of the nearest one to a folder."""
+        from eggcrate._project import find_configuration, read_project
+
+        file = find_configuration(Path(path)) if os.path.isdir(path) else Path(path)
+        if file is None:
+            return self
+        source = source_of(file)
+        with _read_errors(source):
+            rules, dialects = read_project(source)
+        return replace(self, rules=(*rules, *self.rules), dialects=(*dialects, *self.dialects))
 
 
 @dataclass(frozen=True)
@@ -67,8 +79,19 @@ class Output:
     diagnostics: tuple[Diagnostic, ...]
 
 
+@dataclass(frozen=True)
+class ImportedDialect:
+    """The texts of a dialect file and of its starter rules."""
+
+    name: str
+    formats: str
+    rules: str
+    # For each operation whose custom syntax stays opaque, the reason.
+    uncovered: Mapping[str, str]
+
+
 class InputError(Exception):
-    """The MLIR or a rule file has errors that stop the work."""
+    """The MLIR, or a rule, dialect or configuration file, has errors that stop the work."""
 
     def __init__(self, diagnostics: Iterable[Diagnostic]) -> None:
         self.diagnostics = tuple(diagnostics)
@@ -83,18 +106,24 @@ class InputError(Exception):
 def check(
     source: Input, options: Options | None = None, *, name: str | None = None
 ) -> list[Diagnostic]:
-    """Return every diagnostic of a program, in the order of the source.
+    """Return every diagnostic of a program, or of the `.mlir` files under a folder, in order.
 
-    `name` is the file name that diagnostics show. A faulty rule file raises `InputError`.
+    `name` is the file name that they show. A faulty rule or dialect file raises `InputError`.
     """
+    options = options or Options()
+    if isinstance(source, os.PathLike) and os.path.isdir(source):
+        return [found for file in mlir_files(source) for found in check(Path(file), options)]
+
     from eggcrate.backend.findings import findings
+    from eggcrate.frontend.dumps import first_appearances
     from eggcrate.frontend.reader import read
 
-    options = options or Options()
     with _rule_errors():
         library = _library(options)
-        program, diagnostics = read(_source(source, name), options.split_input_file)
-        return in_source_order(diagnostics + findings(_facts(program, library, options)))
+        program, found = read(source_of(source, name), options.split_input_file, _catalog(options))
+        found = in_source_order(found + findings(_facts(program, library, options)))
+    is_log = any(span.moment for span in program.spans)
+    return list(first_appearances(program, found)) if is_log else found
 
 
 def query(
@@ -107,7 +136,7 @@ def query(
     with _rule_errors():
         library = _library(options)
         table = find_relation(library, relation)
-        facts = _facts(_read(_source(source, name), options), library, options)
+        facts = _facts(_read(source_of(source, name), options), library, options)
         return Answer(tuple(table.columns), tuple(named_rows(facts, table)))
 
 
@@ -124,7 +153,7 @@ def opt(
     if isinstance(passes, str) or not set(passes) <= set(PASSES):
         raise ValueError(f"expected a list of passes from {', '.join(PASSES)}; got {passes!r}")
     options = options or Options()
-    current = _source(source, name)
+    current = source_of(source, name)
     diagnostics: list[Diagnostic] = []
     with _rule_errors():
         if options.rules:
@@ -135,29 +164,30 @@ def opt(
             program = _read(current, options)
             editor = Editor(program)
             module = import_module(f"eggcrate.backend.passes.{each.replace('-', '_')}")
-            found = module.run(_facts(program, _library(options), options), editor)
-            diagnostics += in_source_order(found)
-            if has_errors(diagnostics):
-                raise InputError(diagnostics)
-            try:
+            with _read_errors(current):
+                found = module.run(_facts(program, _library(options), options), editor)
+                diagnostics += in_source_order(found)
+                if has_errors(diagnostics):
+                    raise InputError(diagnostics)
                 current = editor.source()
-            except ReadError as error:
-                raise InputError([error.diagnostic(current)]) from None
     return Output(current.text, tuple(diagnostics))
 
 
-def _source(source: Input, name: str | None) -> Source:
-    if isinstance(source, str):
-        return Source(name or "<string>", source)
-    if isinstance(source, bytes):
-        return Source.decode(name or "<string>", source)
-    return Source.decode(name or os.fspath(source), Path(source).read_bytes())
+def import_dialect(
+    source: Input, dialect: str | None = None, *, name: str | None = None
+) -> ImportedDialect:
+    """Convert the output of `llvm-tblgen --dump-json`. `dialect` picks one of several."""
+    from eggcrate.backend.importer.dialect import import_dialect
+
+    dump = source_of(source, name)
+    with _read_errors(dump):
+        return ImportedDialect(*import_dialect(dump, dialect))
 
 
 def _read(source: Source, options: Options) -> "Program":
     from eggcrate.frontend.reader import read
 
-    program, diagnostics = read(source, options.split_input_file)
+    program, diagnostics = read(source, options.split_input_file, _catalog(options))
     if has_errors(diagnostics):
         raise InputError(in_source_order(d for d in diagnostics if d.severity == "error"))
     return program
@@ -173,17 +203,46 @@ def _rule_errors() -> Iterator[None]:
         raise InputError([error.diagnostic]) from None
 
 
-def _library(options: Options) -> "Library":
-    paths = {os.path.realpath(path): path for path in options.rules}
-    return _load_library(tuple(_source(Path(path), os.fspath(path)) for path in paths.values()))
+@contextmanager
+def _read_errors(source: Source) -> Iterator[None]:
+    try:
+        yield
+    except ReadError as error:
+        raise InputError([error.diagnostic(source)]) from None
+
+
+def _sources(paths: Iterable[str | os.PathLike[str]]) -> tuple[Source, ...]:
+    """A file that both the project and the command line name is loaded once."""
+    distinct = {os.path.realpath(path): path for path in paths}
+    return tuple(source_of(Path(path), os.fspath(path)) for path in distinct.values())
+
+
+def _catalog(options: Options) -> "Catalog":
+    return _load_catalog(_sources(options.dialects))
 
 
 @lru_cache(maxsize=8)
-def _load_library(files: tuple[Source, ...]) -> "Library":
+def _load_catalog(files: tuple[Source, ...]) -> "Catalog":
+    from eggcrate.frontend.catalog import Catalog
+    from eggcrate.frontend.dialect_file import read_dialect
+
+    formats = []
+    for file in files:
+        with _read_errors(file):
+            formats.append(read_dialect(file))
+    return Catalog(formats)
+
+
+def _library(options: Options) -> "Library":
+    return _load_library(_sources(options.rules), _catalog(options))
+
+
+@lru_cache(maxsize=8)
+def _load_library(files: tuple[Source, ...], catalog: "Catalog") -> "Library":
     from eggcrate.backend.engine.evaluation import compile_all
     from eggcrate.backend.engine.library import Library
 
-    library = Library(files)
+    library = Library(files, catalog)
     if files:
         compile_all(library, library.user.rules)
     return library

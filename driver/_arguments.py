@@ -21,6 +21,12 @@ class _Version(argparse.Action):
         parser.exit()
 
 
+def _positive(text: str) -> int:
+    if not text.isdecimal() or not int(text):
+        raise argparse.ArgumentTypeError("expected a number from 1 up")
+    return int(text)
+
+
 def parse_arguments(words: Sequence[str] | None) -> argparse.Namespace:
     # Abbreviations would stop working when a later release adds a flag.
     parser = argparse.ArgumentParser(
@@ -37,7 +43,8 @@ def parse_arguments(words: Sequence[str] | None) -> argparse.Namespace:
 
     file_help = "MLIR text, or - for standard input"
     check = command("check", "report conflicts and faults")
-    check.add_argument("files", nargs="+", metavar="FILE", help=file_help)
+    check.add_argument("files", nargs="+", metavar="FILE", help=f"a folder, {file_help}")
+    check.add_argument("--jobs", "-j", type=_positive, metavar="N", help="check N files at a time")
     check.add_argument("--format", choices=["text", "json"], default="text")
     check.add_argument("--deny-warnings", action="store_true", help="exit with 1 on a warning")
     check.add_argument("--remarks", action="store_true", help="show each remark, not their number")
@@ -58,6 +65,17 @@ def parse_arguments(words: Sequence[str] | None) -> argparse.Namespace:
             f"--{name}", dest="passes", action="append_const", const=name, help=_PASS_HELP[name]
         )
 
+    importer = command("import-dialect", "write a dialect file and starter rules from TableGen")
+    importer.add_argument(
+        "file", metavar="JSON", help="the output of llvm-tblgen --dump-json, or -"
+    )
+    importer.add_argument(
+        "-o", dest="output", metavar="OUT.toml", help="the dialect file; the rules go to OUT.egg"
+    )
+    importer.add_argument("--name", help="the dialect to take, if the dump has several")
+    importer.add_argument("--force", action="store_true", help="replace files that are there")
+    importer.set_defaults(color="auto")
+
     for each in (check, query, opt):
         _add_shared_options(each)
     return parser.parse_args(words)
@@ -68,6 +86,12 @@ def _add_shared_options(parser: argparse.ArgumentParser) -> None:
     group.add_argument(
         "--rules", action="append", default=[], metavar="FILE", help="load a rule file; repeatable"
     )
+    group.add_argument(
+        "--dialect", action="append", default=[], metavar="FILE", help="load formats; repeatable"
+    )
+    project = group.add_mutually_exclusive_group()
+    project.add_argument("--config", metavar="FILE", help="use this, not the nearest eggcrate.toml")
+    project.add_argument("--no-config", action="store_true", help="look for no configuration")
     group.add_argument(
         "--split-input-file", action="store_true", help="read the parts between '// -----' apart"
     )

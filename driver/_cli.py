@@ -1,112 +1,163 @@
 """The `eggcrate` command."""
 
-import gc
 import os
 import sys
 from argparse import Namespace
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TextIO
 
-from eggcrate._api import InputError, Options, check, opt, query
+from eggcrate._api import InputError, Options, import_dialect, opt, query
 from eggcrate._arguments import parse_arguments
+from eggcrate._batch import Task, check_all, collect_rarely, describe_crash
+from eggcrate._files import Input, mlir_files
 from eggcrate._output import json_list, table, write_atomically
 from eggcrate._rendering import as_json, printable, render
 from eggcrate.frontend.diagnostics import Diagnostic, counted
 
 _CLEAN, _ERRORS, _USAGE, _INTERRUPTED, _PIPE_CLOSED = 0, 1, 2, 130, 141
-# A program is a web of objects that all stay alive, so looking for garbage in it is wasted time.
-_ALLOCATIONS_BETWEEN_COLLECTIONS = 5_000_000
+
+
+class _UsageError(Exception):
+    pass
 
 
 def main(words: Sequence[str] | None = None) -> int:
     arguments = parse_arguments(words)
-    gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
+    collect_rarely()
     try:
-        options = _options(arguments)
-    except ValueError as error:
-        return _complain(str(error))
-    try:
-        return _COMMANDS[arguments.command](arguments, options)
+        return _COMMANDS[arguments.command](arguments)
     except InputError as error:
         _show(error.diagnostics, sys.stderr, arguments)
         return _ERRORS
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes at exit.
         return _PIPE_CLOSED
-    except OSError as error:
-        return _complain_of_file(error)
+    except (OSError, _UsageError) as error:
+        return _complain(error)
     except KeyboardInterrupt:
         return _INTERRUPTED
+    except Exception as error:
+        return _complain(describe_crash(error))
 
 
-def _options(arguments: Namespace) -> Options:
-    return Options(
-        rules=arguments.rules,
-        split_input_file=arguments.split_input_file,
-        must_infer_memory_space=arguments.must_infer_memory_space,
-        default_memory_space=arguments.default_memory_space,
-        use_encoding_for_memory_space=arguments.use_encoding_for_memory_space,
-    )
+def _options(arguments: Namespace, file: str) -> Options:
+    """Return the options for one input. Its own project comes before that of the current folder."""
+    from eggcrate._project import find_configuration
+
+    try:
+        options = Options(
+            rules=arguments.rules,
+            dialects=arguments.dialect,
+            split_input_file=arguments.split_input_file,
+            must_infer_memory_space=arguments.must_infer_memory_space,
+            default_memory_space=arguments.default_memory_space,
+            use_encoding_for_memory_space=arguments.use_encoding_for_memory_space,
+        )
+    except ValueError as error:
+        raise _UsageError(error) from None
+    if arguments.no_config:
+        return options
+    return options.with_project(arguments.config or find_configuration(Path(file).parent) or ".")
 
 
-def _check(arguments: Namespace, options: Options) -> int:
+def _files(arguments: Namespace) -> Iterator[str]:
+    for given in arguments.files:
+        found = mlir_files(given) if os.path.isdir(given) else [given]
+        if not found:
+            _complain(f"{given}: there is no .mlir file in this folder")
+        yield from found
+
+
+def _check(arguments: Namespace) -> int:
     diagnostics: list[Diagnostic] = []
-    status = _CLEAN
-    for file in arguments.files:
+    tasks = []
+    files = list(dict.fromkeys(_files(arguments)))
+    for file in files:
         try:
-            data, name = _read(file)
-        except OSError as error:
-            status = _complain_of_file(error)
-            continue
-        try:
-            diagnostics += check(data, options, name=name)
-        except InputError as error:  # A faulty rule file would fail on every input.
+            tasks.append(Task(None if file == "-" else file, _options(arguments, file)))
+        except InputError as error:
             diagnostics += error.diagnostics
-            break
-    counts = Counter(diagnostic.severity for diagnostic in diagnostics)
+    outcomes = check_all(tasks, arguments.jobs)
+    diagnostics += (found for outcome in outcomes for found in outcome.diagnostics)
+    # A faulty rule file fails on every input, and is reported once.
+    diagnostics = list(dict.fromkeys(diagnostics))
+    failures = {str(outcome.failure): outcome.failure for outcome in outcomes if outcome.failure}
+    for failure in failures.values():
+        _complain(failure)
+    counts = _report(diagnostics, arguments)
+    if failures or not files:
+        return _USAGE
+    has_failed = counts["error"] or (arguments.deny_warnings and counts["warning"])
+    return _ERRORS if has_failed else _CLEAN
+
+
+def _report(diagnostics: Sequence[Diagnostic], arguments: Namespace) -> Counter[str]:
+    counts: Counter[str] = Counter(diagnostic.severity for diagnostic in diagnostics)
     if arguments.format == "json":
         _write(json_list(map(as_json, diagnostics)), sys.stdout)
-    else:
-        shown = [d for d in diagnostics if arguments.remarks or d.severity != "remark"]
-        _show(shown, sys.stdout, arguments)
-        totals = [counted(counts[s], s) for s in ("error", "warning", "remark") if counts[s]]
-        hint = " (--remarks shows the operations that no format describes)"
-        if totals:
-            _write(f"{', '.join(totals)}{hint * (len(shown) < len(diagnostics))}\n", sys.stdout)
-    has_failed = counts["error"] or (arguments.deny_warnings and counts["warning"])
-    return status or (_ERRORS if has_failed else _CLEAN)
+        return counts
+    shown = [d for d in diagnostics if arguments.remarks or d.severity != "remark"]
+    _show(shown, sys.stdout, arguments)
+    totals = [counted(counts[s], s) for s in ("error", "warning", "remark") if counts[s]]
+    hint = " (--remarks shows the operations that no format describes)"
+    if totals:
+        _write(f"{', '.join(totals)}{hint * (len(shown) < len(diagnostics))}\n", sys.stdout)
+    return counts
 
 
-def _query(arguments: Namespace, options: Options) -> int:
+def _query(arguments: Namespace) -> int:
     from eggcrate.backend.queries import UnknownRelation
 
-    data, name = _read(arguments.file)
+    source, name = _input(arguments.file)
     try:
-        answer = query(data, arguments.relation, options, name=name)
+        answer = query(source, arguments.relation, _options(arguments, arguments.file), name=name)
     except UnknownRelation as error:
-        return _complain(str(error))
+        raise _UsageError(error) from None
     _write(table(answer, arguments.format), sys.stdout)
     return _CLEAN
 
 
-def _opt(arguments: Namespace, options: Options) -> int:
-    data, name = _read(arguments.file)
-    output = opt(data, arguments.passes or (), options, name=name)
+def _opt(arguments: Namespace) -> int:
+    source, name = _input(arguments.file)
+    output = opt(source, arguments.passes or (), _options(arguments, arguments.file), name=name)
     _show(output.diagnostics, sys.stderr, arguments)
     if arguments.output == "-":
         _write(output.text, sys.stdout)
     else:
-        write_atomically(arguments.output, output.text.encode("utf-8", "surrogateescape"))
+        write_atomically(arguments.output, output.text)
     return _CLEAN
 
 
-_COMMANDS = {"check": _check, "query": _query, "opt": _opt}
+def _import_dialect(arguments: Namespace) -> int:
+    source, name = _input(arguments.file)
+    imported = import_dialect(source, arguments.name, name=name)
+    formats = Path(arguments.output or f"{imported.name}.toml")
+    if formats.suffix != ".toml":
+        raise _UsageError(f"{formats}: the name of a dialect file ends in .toml")
+    texts = {formats: imported.formats, formats.with_suffix(".egg"): imported.rules}
+    for path, text in texts.items():
+        if path.exists() and path.read_bytes() != text.encode() and not arguments.force:
+            raise _UsageError(
+                f"{path} is there already, and may hold your edits; --force replaces it"
+            )
+    for path, text in texts.items():
+        write_atomically(str(path), text)
+    lines = [f"wrote {' and '.join(map(str, texts))}"]
+    if imported.uncovered:
+        count = counted(len(imported.uncovered), "operation")
+        lines.append(f"the custom syntax of {count} stays opaque until you give it a 'syntax':")
+        lines += (f"  {operation}: {reason}" for operation, reason in imported.uncovered.items())
+    _write("".join(f"{printable(line)}\n" for line in lines), sys.stdout)
+    return _CLEAN
 
 
-def _read(file: str) -> tuple[bytes, str]:
-    return (sys.stdin.buffer.read(), "<stdin>") if file == "-" else (Path(file).read_bytes(), file)
+_COMMANDS = {"check": _check, "query": _query, "opt": _opt, "import-dialect": _import_dialect}
+
+
+def _input(file: str) -> tuple[Input, str]:
+    return (sys.stdin.buffer, "<stdin>") if file == "-" else (Path(file), file)
 
 
 def _write(text: str, stream: TextIO) -> None:
@@ -121,10 +172,8 @@ def _show(diagnostics: Sequence[Diagnostic], stream: TextIO, arguments: Namespac
     _write(render(diagnostics, colour=is_wanted or arguments.color == "always"), stream)
 
 
-def _complain(message: str) -> int:
-    _write(f"eggcrate: error: {printable(message)}\n", sys.stderr)
+def _complain(problem: Exception | str) -> int:
+    if isinstance(problem, OSError) and problem.filename:
+        problem = f"{problem.filename}: {problem.strerror}"
+    _write(f"eggcrate: error: {printable(str(problem))}\n", sys.stderr)
     return _USAGE
-
-
-def _complain_of_file(error: OSError) -> int:
-    return _complain(f"{error.filename}: {error.strerror}" if error.filename else str(error))

@@ -12,8 +12,9 @@ from eggcrate._api import Answer
 from eggcrate._rendering import printable
 
 
-def write_atomically(path: str, data: bytes) -> None:
+def write_atomically(path: str, text: str) -> None:
     """Replace a file in one step, so that a failure leaves the old contents."""
+    data = text.encode("utf-8", "surrogateescape")
     if os.path.exists(path) and not os.path.isfile(path):  # A device or a pipe stays what it is.
         with open(path, "wb") as stream:
             stream.write(data)

@@ -46,11 +46,16 @@ class Assembly:
         return value
 
     def begin_implicit(
-        self, name: str, block: Block | None, offset: int, operands: Sequence[Value] = ()
+        self,
+        name: str,
+        block: Block | None,
+        offset: int,
+        operands: Sequence[Value] = (),
+        results: int = 0,
     ) -> Operation:
         format = self._catalog.format_of(name)
         sizes = split(format.by_kind["operands"], len(operands), {}) if format else None
-        if sizes is None:
+        if format and (sizes is None or split(format.by_kind["results"], results, {}) is None):
             format = None
         operation = Operation(
             name, "implicit", format, block, offset, offset, {}, list(operands), sizes or ()
@@ -91,9 +96,7 @@ class Assembly:
                 self.add_argument(block, "", owner.start, each and each.element) for each in types
             ]
         operands = [element for field in format.short_body for element in elements[field]]
-        inner = self.begin_implicit(name[0], block, owner.start, operands)
-        if inner.format and split(inner.format.by_kind["results"], 1, {}) is None:
-            inner.format = None
+        inner = self.begin_implicit(name[0], block, owner.start, operands, results=1)
         self.end(inner, [Value("", owner.start, block.arguments[-1].type, inner, block, True)])
         self.end(self.begin_implicit(format.terminator, block, owner.start, inner.results))
         self.end_block(block)

@@ -16,13 +16,16 @@ HEADER_KEYS = ("format-version", "dialect", "snippets")
 Formats = Mapping[str, Format]
 
 
+def entries_of(file: Mapping[str, Any]) -> Mapping[str, Any]:
+    return {key: entry for key, entry in file.items() if key not in HEADER_KEYS}
+
+
 def formats_from(dialect: str, file: Mapping[str, Any]) -> Formats:
     formats = {}
-    for key, entry in file.items():
-        if key not in HEADER_KEYS or (key != "snippets" and isinstance(entry, dict)):
-            shared = Format(f"{dialect}.{key}", entry, file.get("snippets", {}))
-            for name in entry.get("names", key).split():
-                formats[f"{dialect}.{name}"] = shared
+    for key, entry in entries_of(file).items():
+        shared = Format(f"{dialect}.{key}", entry, file.get("snippets", {}))
+        for name in entry.get("names", key).split():
+            formats[f"{dialect}.{name}"] = shared
     return formats
 
 

@@ -62,6 +62,8 @@ def _assemble(draft: Draft, format: Format, start: int) -> Parts:
     sizes = []
     for field in format.by_kind["operands"]:
         names = mentions.get(field.name, ())
+        if not field.allows(len(names)):
+            raise InvalidIR(start, f"wrong number of values for '{field.name}'")
         sizes.append(len(names))
         operand_types += _types_of(names, types.get(field.name), start)
         operands += names
@@ -73,6 +75,8 @@ def _assemble(draft: Draft, format: Format, start: int) -> Parts:
             if not _is_unknown(field, format):
                 raise InvalidIR(start, "the type of the result does not follow from those given")
             result_types.append(None)
+        elif not field.allows(len(stated)):
+            raise InvalidIR(start, f"wrong number of types for '{field.name}'")
         result_types += stated
 
     regions: list[Mention | None] = []

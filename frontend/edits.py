@@ -2,12 +2,12 @@
 
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 
 from eggcrate.frontend import literals
 from eggcrate.frontend.custom import read_custom
-from eggcrate.frontend.diagnostics import InvalidIR
+from eggcrate.frontend.diagnostics import InvalidIR, ReadError
 from eggcrate.frontend.format import Format
 from eggcrate.frontend.generic import SEGMENT_ATTRIBUTES, read_generic
 from eggcrate.frontend.ir import Operation, Program, Value
@@ -31,6 +31,7 @@ class Editor:
     def __init__(self, program: Program) -> None:
         self._program = program
         self._changes: defaultdict[Operation, _Change] = defaultdict(_Change)
+        self._type_splices: list[_Splice] = []
         self._first_ids = [chunk.operations[0].id for chunk in program.chunks]
 
     def set_attribute(self, operation: Operation, name: str, text: str) -> None:
@@ -44,8 +45,19 @@ class Editor:
         """The new format must read the old text, and begin with the old operand fields."""
         self._changes[operation].name = name
 
+    def respell_spaces(self, kinds: Collection[str], spellings: Mapping[str, str]) -> None:
+        """Spell the spaces in all types of these kinds, such as "memref", as given."""
+        for chunk in self._program.chunks:
+            parser = chunk.parser
+            parser.seek(chunk.operations[0].start)
+            while parser.token:
+                if parser.token in kinds and parser.text.startswith("<", parser.end):
+                    self._type_splices += _space_splices(parser, spellings)
+                parser.advance()
+
     def source(self) -> Source:
         splices = [s for op, change in self._changes.items() for s in self._splices(op, change)]
+        splices += self._type_splices
         text = self._program.source.text
         pieces: list[str] = []
         copied = 0
@@ -82,6 +94,22 @@ class Editor:
             assert format
             yield from _operand_splices(operation, format, value, anchors)
         yield from _attribute_splices(attributes, anchors)
+
+
+def _space_splices(parser: Parser, spellings: Mapping[str, str]) -> list[_Splice]:
+    """Respell the type that is next, and leave the parser on its keyword."""
+    before, start = parser.previous_end, parser.start
+    try:
+        stated = parser.type().placement
+    except ReadError:  # It stands in unknown syntax, and is no type after all.
+        stated = None
+    end = parser.previous_end - 1
+    parser.seek(before)
+    if not stated or stated.kind != "integer":
+        return []
+    wanted = spellings.get(stated.as_space, stated.text)
+    comma = parser.text.rindex(",", start, end)
+    return [(comma, end, f", {wanted.removesuffix(' : i64')}")] * (wanted != stated.text)
 
 
 def _operand_splices(

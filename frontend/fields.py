@@ -17,6 +17,9 @@ class Field(NamedTuple):
     def is_single(self) -> bool:
         return not self.arity
 
+    def allows(self, size: int) -> bool:
+        return size == 1 or (size == 0 and not self.is_single) or (size > 1 and self.arity == "*")
+
 
 def parse_fields(kind: FieldKind, text: str) -> tuple[Field, ...]:
     """Read a list such as `source offsets* mask?`."""

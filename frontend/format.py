@@ -37,10 +37,16 @@ class Format:
     def syntaxes(self) -> list[Series]:
         """The spellings of the operation, newest first. Without any, custom syntax is opaque."""
         texts = self._entry.get("syntax", ())
-        return [
-            compile_syntax(re.sub(r"&(\w+)", lambda m: self._snippets[m[1]], text), self.fields)
-            for text in ([texts] if isinstance(texts, str) else texts)
-        ]
+        expanded = map(self._expanded, [texts] if isinstance(texts, str) else texts)
+        return [compile_syntax(text, self.fields, self.type_texts) for text in expanded]
+
+    def _expanded(self, syntax: str) -> str:
+        def insert(match: re.Match[str]) -> str:
+            if match[1] not in self._snippets:
+                raise ValueError(f"unknown snippet '{match[0]}'")
+            return self._snippets[match[1]]
+
+        return re.sub(r"&(\w+)", insert, syntax)
 
     @cached_property
     def type_rules(self) -> list[tuple[Field, TypeRule]]:

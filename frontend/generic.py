@@ -76,7 +76,7 @@ def _operand_sizes(
         if len(names) == len(stated):
             by_name = dict(zip(names, stated, strict=True))
             sizes = [by_name.get(field.name, 0) for field in fields]
-            if sum(sizes) == len(types) and all(map(_fits, fields, sizes)):
+            if sum(sizes) == len(types) and all(map(Field.allows, fields, sizes)):
                 return sizes
     raise InvalidIR(start, f"the segment sizes do not split the operands into {_spelled(fields)}")
 
@@ -95,10 +95,6 @@ def _implied_sizes(format: Format, signature: Type) -> dict[str, int]:
     if last.arity == "?" and wanted.startswith("!"):
         return {last.name: int(bool(types) and types[-1].text == wanted)}
     return {}
-
-
-def _fits(field: Field, size: int) -> bool:
-    return size == 1 or (size == 0 and not field.is_single) or (size > 1 and field.arity == "*")
 
 
 def _spelled(fields: tuple[Field, ...]) -> str:

@@ -34,6 +34,8 @@ _SPACED = {",": ", ", ":": " : ", "->": " -> "} | {
     operator: f" {operator} " for operator in ("=", "==", "<=", ">=", "+")
 }
 _WRAPPED = re.compile(rf"([#!]\w+)<({BARE_NAME}(?:<.*>)?)>")
+_ESCAPES = re.compile(r'(?:\\(?:[0-9a-fA-F]{2}|["\\nt]))++')
+_SHORT_ESCAPES = {'"': 0x22, "\\": 0x5C, "n": 0x0A, "t": 0x09}
 _LONGEST_NORMALISED = 10_000  # Longer bodies are data, which nothing compares.
 
 
@@ -47,8 +49,26 @@ def starts_attribute(token: str) -> bool:
     return bool(token) and (token[0] in '[{"@#-0123456789' or starts_type(token))
 
 
+def string_contents(token: str) -> str:
+    """Drop the quotes, and escape only what must be, so that `"\\C3\\A9"` is `"é"`."""
+    contents = token[1:-1]
+    is_plain = "\\" not in contents or len(contents) > _LONGEST_NORMALISED
+    return contents if is_plain else _ESCAPES.sub(_unescaped, contents)
+
+
+def _unescaped(match: re.Match[str]) -> str:
+    escapes = re.findall(r"\\([0-9a-fA-F]{2}|.)", match[0])
+    data = bytes(_SHORT_ESCAPES.get(e) or int(e, 16) for e in escapes)
+    return "".join(
+        c
+        if c.isprintable() and c not in '"\\'
+        else "".join(f"\\{byte:02X}" for byte in c.encode("utf-8", "surrogateescape"))
+        for c in data.decode("utf-8", "surrogateescape")
+    )
+
+
 def symbol_name(token: str) -> str:
-    return token[2:-1] if token[1] == '"' else token[1:]
+    return string_contents(token[1:]) if token[1] == '"' else token[1:]
 
 
 def spell_symbol(name: str) -> str:
@@ -289,7 +309,7 @@ class LiteralParser(Cursor):
     def string(self) -> Attribute:
         if not is_string(self.token):
             raise self.expected("a string")
-        return literals.string(self.advance()[1:-1])
+        return literals.string(string_contents(self.advance()))
 
     def symbol(self) -> Attribute:
         path: list[str] = []

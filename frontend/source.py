@@ -9,7 +9,7 @@ from typing import BinaryIO
 
 from eggcrate.frontend.limits import LARGEST_FILE
 
-_PIECE = 2**24
+_PIECE = 2**20
 _BOM = "\ufeff"
 _LINE_BREAK = re.compile(r"\r\n?|\n")
 
@@ -25,19 +25,21 @@ class Source:
 
     @classmethod
     def read(cls, name: str, stream: BinaryIO) -> "Source":
-        size = os.fstat(stream.fileno()).st_size  # It is 0 for a pipe.
-        data = b"" if size > LARGEST_FILE else stream.read(size + 1)
-        pieces = [data]
-        length = len(data)
-        while size < length <= LARGEST_FILE and (piece := stream.read(_PIECE)):
-            pieces.append(piece)
-            length += len(piece)
-        if max(size, length) > LARGEST_FILE:
-            return cls(name, "", is_too_large=True)
-        return cls.decode(name, b"".join(pieces))
+        """Read a stream to its end, unless it is longer than the limit."""
+        if stream.seekable():
+            start = stream.tell()
+            if stream.seek(0, os.SEEK_END) - start > LARGEST_FILE:
+                return cls(name, "", is_too_large=True)
+            stream.seek(start)
+        data = bytearray()
+        while piece := stream.read(_PIECE):
+            data += piece
+            if len(data) > LARGEST_FILE:
+                return cls(name, "", is_too_large=True)
+        return cls.decode(name, data)
 
     @classmethod
-    def decode(cls, name: str, data: bytes) -> "Source":
+    def decode(cls, name: str, data: bytes | bytearray) -> "Source":
         return cls(name, data.decode("utf-8", "surrogateescape"))
 
     @property
@@ -58,6 +60,9 @@ class Source:
         offset = max(offset, self.start)
         line = bisect_right(self._line_starts, offset)
         return line, offset - self._line_starts[line - 1] + 1
+
+    def offset(self, line: int, column: int) -> int:
+        return self._line_starts[min(line, len(self._line_starts)) - 1] + column - 1
 
     def line(self, number: int) -> str:
         starts = self._line_starts

@@ -133,7 +133,7 @@ def _region_exit(terms: Terms) -> Rows:
 @_table
 def _forwards(terms: Terms) -> Rows:
     for op in terms.program.operations:
-        if op.successors and op.format:
+        if op.format and op.format.forwards:
             for block, values in forwarded_operands(op):
                 pairs = zip(values, block.arguments, strict=True)
                 yield from ((op.id, value.id, argument.id) for value, argument in pairs)

@@ -35,6 +35,7 @@ def command(*words, stdin=b"", cwd=ROOT):
     words = [sys.executable, "-m", "eggcrate", *map(str, words)]
     done = subprocess.run(words, input=stdin, capture_output=True, cwd=cwd, check=False)
     assert b"Traceback" not in done.stderr
+    assert b"internal error" not in done.stderr
     return done
 
 

@@ -299,6 +299,22 @@ def test_adoption_and_creation_across_calls():
     )
 
 
+def test_callers_cannot_put_one_allocation_on_two_devices():
+    callee = """
+        func.func private @make() -> M {
+          %m = gpu.alloc () : M  // warning: queue-ambiguous
+          return %m : M
+        }"""
+    body = """
+        %a = call @make() : () -> M
+        %b = call @make() : () -> M
+        gpu.memset %a, %x queue %p : M, f32
+        gpu.memset %b, %x queue %q : M, f32"""
+    text = function(body, callee, q='"gpu:1"')
+    assert_diagnostics(text)
+    assert "@make/%m" not in facts(text, "device")
+
+
 def test_a_stream_counts_as_a_queue_and_is_never_written():
     text = expand(f"""{KERNELS}
         func.func @f(%i: index, %s: !llvm.ptr, %q: Q) {{
@@ -372,6 +388,32 @@ LIFETIMES = {
           scf.yield %new : Q
         }
         gpu.destroy_queue %last""",
+    "a loop drops its queue": """
+        %first = gpu.create_queue  // warning: queue-leak
+        %last = scf.for %k = %i to %i step %i iter_args(%old = %first) -> Q {
+          %new = gpu.create_queue  // warning: queue-leak
+          scf.yield %new : Q
+        }
+        gpu.destroy_queue %last""",
+    "only the chosen one is destroyed": """
+        %p = gpu.create_queue  // warning: queue-leak
+        %q = gpu.create_queue  // warning: queue-leak
+        %r = arith.select %c, %p, %q : Q
+        gpu.destroy_queue %r""",
+    "passed twice": """
+        %q = gpu.create_queue
+        call @close_both(%q, %q) : (Q, Q) -> ()  // error: queue-destroyed""",
+    "the queue of the iteration before": """
+        %start = gpu.wait async
+        %end = scf.for %k = %i to %i step %i iter_args(%old = %start) -> TOKEN {
+          %q = gpu.create_queue
+          %late = gpu.wait async [%old]
+          gpu.wait [%late]
+          %new = gpu.wait async queue %q
+          gpu.wait [%new] «queue %q»
+          "vendor.keep"(%q) : (Q) -> ()
+          scf.yield %new : TOKEN
+        }""",
     "through an alias": """
         %q = gpu.create_queue
         %same = scf.for %k = %i to %i step %i iter_args(%t = %q) -> Q {
@@ -442,6 +484,11 @@ def test_queue_lifetime(name):
           return
         }}
         func.func private @close(%q: Q) {{
+          gpu.destroy_queue %q
+          return
+        }}
+        func.func private @close_both(%p: Q, %q: Q) {{
+          gpu.destroy_queue %p
           gpu.destroy_queue %q
           return
         }}

@@ -222,6 +222,13 @@ CONFLICTS = {
         %e = empty
         %t = arith.select %c, %s, %e : T
         %u = arith.select %c, %e, %d : T""",
+    "two results of one if": """
+        %g = in(4)
+        %r:2 = scf.if %c -> (T, T) {  // error: space-conflict // error: space-conflict
+          scf.yield %a, %d : T, T
+        } else {
+          scf.yield %b, %g : T, T
+        }""",
     "independent ones in one class": """
         %s = arith.select %c, %a, %b : T  // error: space-conflict
         %t = arith.select %c, %b, %d : T  // error: space-conflict
@@ -399,5 +406,5 @@ def test_upstream_bufferizes_mixed_spellings_after_the_pass(form):
         mlir_opt(output, BUFFERIZE).count(
             "memref.alloc() {alignment = 64 : i64} : memref<4xf32, 1 : i32>"
         )
-        == 3
+        == 4
     )

@@ -34,7 +34,7 @@ def rules(tmp_path):
 def test_a_rule_feeds_the_built_in_analyses(rules, save):
     options = rules(
         save(
-            '; Pins.\n(ruleset mine)\n(rule ((op-name op "npu.load") (result op 0 result))\n((pinned result "5")) :ruleset mine)'
+            '; Pins.\n(ruleset mine)\n(rule ((op-name op "npu.load") (result op 0 result))\n((pinned result "5:ui8")) :ruleset mine)'
         )
     )
     assert {row["space"] for row in eggcrate.query(PROGRAM, "space", options)} == {"5"}
@@ -82,7 +82,7 @@ def test_terms_functions_and_unions(rules):
 
 def test_the_programs_text_stays_text():
     rows = eggcrate.query(PROGRAM, "string-attribute").rows
-    assert rows[-1][1:] == ("label", 'a\\"b\\") (panic \\09 é\\20')
+    assert rows[-1][1:] == ("label", "a\\22b\\22) (panic \\09 é\\20")
 
 
 def test_a_rule_can_read_the_tiles(rules):
@@ -108,6 +108,8 @@ FAULTS = [
     ('¦(rule ((space v "1")) ((pinned v "2")))', "its own absence"),
     ("(rule ((flows _ a b)) (¦(union a b)))", "your own sorts"),
     ('¦(rule ((tensor v) (< v "1")) ((pinned v "1")))', "egglog:"),
+    ('(rule ((tensor v)) ((pinned v ¦"workgroup")))', "a memory space is an MLIR attribute"),
+    ("(sort S ¦(Set))", "(Set Sort)"),
     ("(relation ¦flows (Op))", "already declared by the schema"),
     ("(relation mine (¦Valu))", "did you mean 'Value'"),
     ("¦(function f (Op) i64)", ":merge"),

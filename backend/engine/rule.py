@@ -17,7 +17,8 @@ from eggcrate.backend.engine.tables import (
     plain_name,
     suggestion,
 )
-from eggcrate.frontend.diagnostics import counted
+from eggcrate.frontend.diagnostics import ReadError, counted
+from eggcrate.frontend.literal_parser import parse_attribute
 
 # What a rule may call besides tables. None of these reaches outside the e-graph.
 PRIMITIVES = frozenset(
@@ -64,6 +65,18 @@ class Rule:
     absences: list[Absence] = field(default_factory=list)
     writes: list[Table] = field(default_factory=list)
     unions: list[Sort] = field(default_factory=list)
+
+
+def _space(node: Node) -> Node:
+    """Spell a memory space as the schema's tables do, so that "1 : i64" is "1"."""
+    if not node.text.startswith('"'):
+        return node
+    try:
+        space = parse_attribute(re.sub(r'\\(["\\])', r"\1", node.text[1:-1])).as_space
+    except ReadError:
+        example = 'such as "1" or "#gpu.address_space<workgroup>"'
+        raise node.error(f"a memory space is an MLIR attribute, {example}") from None
+    return node._replace(text='"{}"'.format(re.sub(r'(["\\])', r"\\\1", space)))
 
 
 class Translator:
@@ -189,7 +202,13 @@ class Translator:
         return f"({table.name} {' '.join(self._term(item, sort)[0] for item, sort in pairs)})"
 
     def _columns(self, node: Node, table: Table) -> Sequence[Node]:
-        return self._arguments(node, len(table.inputs), table.columns[: len(table.inputs)])
+        names = table.columns[: len(table.inputs)]
+        items = self._arguments(node, len(names), names)
+        if "space" not in names or "::" in table.name:
+            return items
+        return [
+            _space(item) if n == "space" else item for item, n in zip(items, names, strict=True)
+        ]
 
     def _arguments(self, node: Node, count: int, names: Sequence[str] = ()) -> Sequence[Node]:
         found = len(node.items) - 1

@@ -13,7 +13,7 @@ BASE_SORTS = ("i64", "f64", "String", "bool", "Unit")
 # The sorts of the program's parts, and the constructors that make them from ids.
 ENTITIES = {name: f"{name.lower()}-id" for name in ("Op", "Value", "Region", "Block", "Type")}
 
-_CONTAINERS = ("Set", "Vec", "Map", "MultiSet")
+_CONTAINERS = {"Set": 1, "Vec": 1, "MultiSet": 1, "Map": 2}
 _DOC = re.compile(r"^[ \t]*;+ ?(.*?)\s*$", re.MULTILINE)
 
 
@@ -96,8 +96,9 @@ class Namespace:
         self._claim(name)
         sort = Sort(self.prefix + name.text, f"(sort {self.prefix}{name.text})", node=name)
         if container:
-            if container.head not in _CONTAINERS:
-                raise container.error(f"expected one of {', '.join(_CONTAINERS)}")
+            if _CONTAINERS.get(container.head) != len(container.items) - 1:
+                shapes = (f"({name}{' Sort' * count})" for name, count in _CONTAINERS.items())
+                raise container.error(f"expected one of {', '.join(shapes)}")
             sort.parts = [self.sort(part) for part in container.items[1:]]
             parts = " ".join(part.name for part in sort.parts)
             sort.declaration = f"(sort {sort.name} ({container.head} {parts}))"

@@ -1,12 +1,14 @@
 """--infer-memory-spaces: states the inferred space on every `alloc_tensor` and `tensor.empty`."""
 
+from collections.abc import Iterator
+
 from eggcrate.backend.facts import Facts
 from eggcrate.backend.findings import findings
-from eggcrate.frontend.diagnostics import Diagnostic, has_errors
+from eggcrate.frontend.diagnostics import Diagnostic, InvalidIR, ReadError, has_errors
 from eggcrate.frontend.edits import Editor
-from eggcrate.frontend.ir import Value
+from eggcrate.frontend.ir import Operation, Value
 from eggcrate.frontend.literal_parser import parse_attribute
-from eggcrate.frontend.literals import DEFAULT_SPACE
+from eggcrate.frontend.literals import DEFAULT_SPACE, Attribute
 
 _ALLOCATION = "bufferization.alloc_tensor"
 _EMPTY = "tensor.empty"
@@ -18,41 +20,50 @@ def run(facts: Facts, editor: Editor) -> list[Diagnostic]:
     if has_errors(diagnostics):
         return diagnostics
     spaces: dict[Value, str] = dict(facts.rows("space"))
-    spelling = _Spelling(facts, spaces)
+    spellings = _spellings(facts, spaces)
+    _respell_types(facts, spaces, spellings, editor)
     for operation in facts.program.operations:
         if operation.name not in (_ALLOCATION, _EMPTY) or operation.results[0] not in spaces:
             continue
+        space, stated = spaces[operation.results[0]], operation.attributes.get(_ATTRIBUTE)
         if operation.name == _EMPTY:
             editor.rename(operation, _ALLOCATION)
-        stated, wanted = operation.attributes.get(_ATTRIBUTE), spelling.of(operation.results[0])
-        if stated is None or (stated.text != wanted and stated.as_space != DEFAULT_SPACE):
+        wanted = spellings.get(space) or _spelled(space, operation)
+        if stated is None or (stated.text != wanted and space != DEFAULT_SPACE):
             editor.set_attribute(operation, _ATTRIBUTE, wanted)
     return diagnostics
 
 
-class _Spelling:
-    """Upstream tells `1 : i64` from `1 : ui64`, so each space gets one spelling.
+def _spelled(space: str, operation: Operation) -> str:
+    try:
+        return parse_attribute(space).text
+    except ReadError:
+        message = f"a rule gives this the memory space '{space}', which is no attribute"
+        raise InvalidIR(operation.start, message) from None
 
-    Types are not rewritten. So a type in the value's own class decides, or else the first type,
-    or else the first attribute, that spells the space.
-    """
 
-    def __init__(self, facts: Facts, spaces: dict[Value, str]) -> None:
-        self._spaces = spaces
-        self._classes: dict[Value, int] = dict(facts.rows("space-class"))
-        self._by_class: dict[int | None, str] = {}
-        self._by_space: dict[str, str] = {}
-        for value in facts.program.values:
-            stated = value.type.placement if value.type else None
-            if stated and spaces.get(value) == stated.as_space:
-                self._by_class.setdefault(self._classes[value], stated.text)
-                self._by_space.setdefault(stated.as_space, stated.text)
-        attributes = (op.attributes.get(_ATTRIBUTE) for op in facts.program.operations)
-        for stated in (*attributes, facts.settings.default_space):
-            if stated:
-                self._by_space.setdefault(stated.as_space, stated.text)
+def _spaces_in_types(facts: Facts, spaces: dict[Value, str]) -> Iterator[tuple[str, Attribute]]:
+    """Yield the kind of each type that states a space, with that space."""
+    for value in facts.program.values:
+        stated = value.type.placement if value.type else None
+        if value.type and stated and spaces.get(value) == stated.as_space:
+            yield value.type.kind, stated
 
-    def of(self, value: Value) -> str:
-        space = self._spaces[value]
-        in_class = self._by_class.get(self._classes.get(value))
-        return in_class or self._by_space.get(space) or parse_attribute(space).text
+
+def _spellings(facts: Facts, spaces: dict[Value, str]) -> dict[str, str]:
+    """Upstream tells `1 : i64` from `1 : ui64`. The first type decides, or else an attribute."""
+    in_types = (stated for _, stated in _spaces_in_types(facts, spaces))
+    in_attributes = (op.attributes.get(_ATTRIBUTE) for op in facts.program.operations)
+    spellings: dict[str, str] = {}
+    for stated in (*in_types, *in_attributes, facts.settings.default_space):
+        if stated:
+            spellings.setdefault(stated.as_space, stated.text)
+    return spellings
+
+
+def _respell_types(
+    facts: Facts, spaces: dict[Value, str], spellings: dict[str, str], editor: Editor
+) -> None:
+    found = _spaces_in_types(facts, spaces)
+    if kinds := {kind for kind, stated in found if stated.text != spellings[stated.as_space]}:
+        editor.respell_spaces(kinds, spellings)

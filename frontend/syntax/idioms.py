@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from inspect import signature
 
 from eggcrate.frontend import literals
 from eggcrate.frontend.diagnostics import ReadError
@@ -23,10 +24,21 @@ class Idiom(Directive):
     arguments: tuple[str, ...]
 
     def starts(self, token: str) -> bool:
+        if self.name in ("keyword", "enum") and self.arguments[1:]:
+            return token.strip('"') in self.arguments[1:]
         return IDIOMS[self.name][0](token)
 
     def read(self, parser: Parser, draft: Draft) -> None:
         IDIOMS[self.name][1](parser, draft, *self.arguments)
+
+
+def takes(name: str, count: int) -> bool:
+    """Tell whether a directive can have so many arguments."""
+    try:
+        signature(IDIOMS[name][1]).bind(Parser, Draft, *range(count))
+    except TypeError:
+        return False
+    return name != "enum" or count > 1
 
 
 def _idiom(name: str, starts: Starts) -> Callable[[Read], Read]:
@@ -101,6 +113,14 @@ def _integer(parser: Parser, draft: Draft, name: str, of: str = "i64") -> None:
     draft.attributes[name] = literals.integer(parser.integer(), literals.scalar(of))
 
 
+@_idiom("float", _begins(_NUMBER))
+def _float(parser: Parser, draft: Draft, name: str) -> None:
+    sign = "-" * parser.accept("-")
+    if not parser.token[:1].isdigit():
+        raise parser.expected("a number")
+    draft.attributes[name] = Attribute("other", sign + parser.advance())
+
+
 @_idiom("append-integer", _begins(_NUMBER))
 def _append_integer(parser: Parser, draft: Draft, name: str) -> None:
     _append(draft, name, parser.integer())
@@ -131,6 +151,14 @@ def _angled(parser: Parser, draft: Draft, name: str, prefix: str) -> None:
         draft.attributes[name] = parser.attribute()
     else:
         raise parser.expected("'<'")
+
+
+@_idiom("short-type", _begins("<!"))
+def _short_type(parser: Parser, draft: Draft, field: str, prefix: str) -> None:
+    """A dialect's type, with or without its prefix."""
+    is_short = parser.token == "<"
+    stated = literals.Type("other", f"!{prefix}{parser.angled()}") if is_short else parser.type()
+    draft.types.setdefault(field, []).append(stated)
 
 
 @_idiom("result-types", starts_type)
