@@ -73,7 +73,7 @@ class Answer:
 
 @dataclass(frozen=True)
 class Output:
-    """What passes made of a program, and their warnings."""
+    """What passes made of a program, and their diagnostics."""
 
     text: str
     diagnostics: tuple[Diagnostic, ...]
@@ -136,7 +136,7 @@ def query(
     with _rule_errors():
         library = _library(options)
         table = find_relation(library, relation)
-        facts = _facts(_read(source_of(source, name), options), library, options)
+        facts = _facts(_read(source_of(source, name), options)[0], library, options)
         return Answer(tuple(table.columns), tuple(named_rows(facts, table)))
 
 
@@ -159,9 +159,10 @@ def opt(
         if options.rules:
             _library(options)
         if not passes:
-            _read(current, options)
+            # With nothing to do, a bad part of a split file is reported and hides no other.
+            diagnostics += _read(current, options, tolerates_errors=options.split_input_file)[1]
         for each in passes:
-            program = _read(current, options)
+            program, _ = _read(current, options)
             editor = Editor(program)
             module = import_module(f"eggcrate.backend.passes.{each.replace('-', '_')}")
             with _read_errors(current):
@@ -184,13 +185,16 @@ def import_dialect(
         return ImportedDialect(*import_dialect(dump, dialect))
 
 
-def _read(source: Source, options: Options) -> "Program":
+def _read(
+    source: Source, options: Options, tolerates_errors: bool = False
+) -> tuple["Program", list[Diagnostic]]:
     from eggcrate.frontend.reader import read
 
     program, diagnostics = read(source, options.split_input_file, _catalog(options))
-    if has_errors(diagnostics):
-        raise InputError(in_source_order(d for d in diagnostics if d.severity == "error"))
-    return program
+    errors = in_source_order(d for d in diagnostics if d.severity == "error")
+    if errors and not (tolerates_errors and program.chunks):
+        raise InputError(errors)
+    return program, errors
 
 
 @contextmanager

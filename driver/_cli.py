@@ -14,7 +14,7 @@ from eggcrate._batch import Task, check_all, collect_rarely, describe_crash
 from eggcrate._files import Input, mlir_files
 from eggcrate._output import json_list, table, write_atomically
 from eggcrate._rendering import as_json, printable, render
-from eggcrate.frontend.diagnostics import Diagnostic, counted
+from eggcrate.frontend.diagnostics import Diagnostic, counted, has_errors
 
 _CLEAN, _ERRORS, _USAGE, _INTERRUPTED, _PIPE_CLOSED = 0, 1, 2, 130, 141
 
@@ -127,7 +127,7 @@ def _opt(arguments: Namespace) -> int:
         _write(output.text, sys.stdout)
     else:
         write_atomically(arguments.output, output.text)
-    return _CLEAN
+    return _ERRORS if has_errors(output.diagnostics) else _CLEAN
 
 
 def _import_dialect(arguments: Namespace) -> int:

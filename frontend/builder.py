@@ -145,7 +145,9 @@ class Builder:
         while True:
             mention = parser.value()
             count = parser.integer() if parser.accept(":") else 1
-            if "#" in mention[0] or not 0 < count <= MOST_RESULTS:
+            if count > MOST_RESULTS:
+                raise ReadError(mention[1], f"an operation has at most {MOST_RESULTS:,} results")
+            if "#" in mention[0] or count < 1:
                 raise ReadError(mention[1], "expected a result such as %name or %name:2")
             names.append((mention, count))
             if not parser.accept(","):

@@ -78,7 +78,7 @@ class ReadError(Exception):
 
     def diagnostic(self, source: Source) -> Diagnostic:
         message = self.message
-        if source.text.startswith("\x1b[", self.offset):
+        if "\x1b[" in source.text[max(0, self.offset - 1) : self.offset + 2]:
             message = "this is a terminal's colour code; save the file without them"
         return diagnose(source, self.offset, "error", self.code, message, self.notes)
 

@@ -72,7 +72,8 @@ def _operand_sizes(
         if sizes is None:
             raise InvalidIR(start, f"{counted(len(types), 'operand')} cannot be {_spelled(fields)}")
         return sizes
-    for names in ([field.name for field in fields], *format.older_operands):
+    # An older release may lack the last fields, as upstream lacks the queue.
+    for names in (*format.older_operands, [field.name for field in fields[: len(stated)]]):
         if len(names) == len(stated):
             by_name = dict(zip(names, stated, strict=True))
             sizes = [by_name.get(field.name, 0) for field in fields]

@@ -36,7 +36,7 @@ _SPACED = {",": ", ", ":": " : ", "->": " -> "} | {
 _WRAPPED = re.compile(rf"([#!]\w+)<({BARE_NAME}(?:<.*>)?)>")
 _ESCAPES = re.compile(r'(?:\\(?:[0-9a-fA-F]{2}|["\\nt]))++')
 _SHORT_ESCAPES = {'"': 0x22, "\\": 0x5C, "n": 0x0A, "t": 0x09}
-_LONGEST_NORMALISED = 10_000  # Longer bodies are data, which nothing compares.
+_LONGEST_NORMALISED = 10_000  # Longer constants are data, which nothing reads.
 
 
 def starts_type(token: str) -> bool:
@@ -213,9 +213,12 @@ class LiteralParser(Cursor):
         """Read `<...>`, whose grammar belongs to some dialect, and return it normalised."""
         if self.token != "<":
             raise self.expected("'<'")
-        body = self.text[self.start : self.angles_end(self.start)]
-        self.seek(self.start + len(body))
-        return body if len(body) > _LONGEST_NORMALISED else self.normalised(body)
+        start, end = self.start, self.angles_end(self.start)
+        self.seek(end)
+        if end - start > _LONGEST_NORMALISED:
+            is_data = self.text.endswith(("dense", "sparse"), 0, start)
+            return f"<elided at {start}>" if is_data else self.text[start:end]
+        return self.normalised(self.text[start:end])
 
     def normalised(self, text: str) -> str:
         pieces = [""]

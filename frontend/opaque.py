@@ -38,6 +38,7 @@ class _Scan:
         self._attributes: dict[str, Attribute] = {}
         self._arrow_types: list[Type] = []
         self._symbol: str | None = None
+        self._has_empty_braces = False
         depth = 0
         while parser.token and (depth or not self._at_end()):
             depth = max(0, depth + self._step(depth))
@@ -64,12 +65,10 @@ class _Scan:
             mention = parser.value()
             stated = self._attempt_types(":") if depth else None
             self._values.append((mention, stated[0] if stated else None, parser.token == "="))
-        elif token == "{" and self._read_braces():
+        elif (token == "{" and self._read_braces()) or (token == "<" and self._skip_angles()):
             pass
         elif token == "->" and not depth and (types := self._attempt_types("->")) is not None:
             self._arrow_types = types
-        elif token == "<" and "%" not in (body := self._angles()):
-            parser.seek(start + len(body))
         else:
             if token[0] == "^" and len(token) > 1:
                 self._successors.append((token, start))
@@ -81,12 +80,17 @@ class _Scan:
             return (token in ("(", "[", "{", "{-#")) - (token in (")", "]", "}", "#-}"))
         return 0
 
-    def _angles(self) -> str:
+    def _skip_angles(self) -> bool:
+        """Step over `<...>`, unless it mentions a value."""
         parser = self._parser
         try:
-            return parser.text[parser.start : parser.angles_end(parser.start)]
+            end = parser.angles_end(parser.start)
         except ReadError:
-            return "<"
+            return False
+        if parser.text.find("%", parser.start, end) >= 0:
+            return False
+        parser.seek(end)
+        return True
 
     def _attempt_types(self, lead: str) -> list[Type] | None:
         parser = self._parser
@@ -106,6 +110,7 @@ class _Scan:
         parser.advance()
         first, starts_operation = parser.token, parser.start in parser.starts
         parser.seek(before)
+        self._has_empty_braces |= first == "}"
         if not (starts_operation or parser.catalog.format_of(first) or first == "return"):
             try:
                 if is_word(first) or is_string(first) or first == "}":
@@ -125,7 +130,7 @@ class _Scan:
         for mention, stated, is_bound in self._values:
             name = mention[0]
             # An operation with regions may name their arguments, and so may a declaration.
-            is_new = not is_defined(name) and (self._regions or (declares and stated))
+            is_new = not is_defined(name) and (self._regions or self._has_empty_braces or declares)
             if name in arguments or is_new or (is_bound and self._regions):
                 arguments.setdefault(name, (mention, stated))
             else:

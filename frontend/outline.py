@@ -16,7 +16,7 @@ from lark.lexer import Lexer
 
 from eggcrate.frontend.diagnostics import ReadError
 from eggcrate.frontend.limits import DEEPEST_BRACKETS
-from eggcrate.frontend.tokens import COMMENT, GAP, RESULTS, STRING, SUFFIX_NAME
+from eggcrate.frontend.tokens import COMMENT, GAP, NUMBERS, RESULTS, STRING, SUFFIX_NAME
 
 _HEAD = rf"""
     {RESULTS} | [^\W\d][\w$]*+\.[\w$.]++(?![ \t]*[=,]) | {STRING}\s*\(
@@ -27,7 +27,7 @@ _LABEL = rf"\^{SUFFIX_NAME}{GAP}[:(]"
 _FLAT = r"""[^(){}\[\]"/]*+"""
 _COARSE = re.compile(
     rf"""
-    (?: [^\r\n(){{}}\[\]"/<]++ | \({_FLAT}\) | \[{_FLAT}\] | (?<=dense)<[^<>"/]*+> | <
+    (?: [^\r\n(){{}}\[\]"/<]++ | \({_FLAT}\) | \[{_FLAT}\] | {NUMBERS} | <
       | [\r\n]\s*+(?!{_HEAD}|{_LABEL}) | {STRING} | {COMMENT} | /
     )*+
     (?: \s++(?P<HEAD>(?={_HEAD})) | \s++(?P<LABEL>(?={_LABEL}))

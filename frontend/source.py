@@ -11,7 +11,6 @@ from eggcrate.frontend.limits import LARGEST_FILE
 
 _PIECE = 2**20
 _BOM = "\ufeff"
-_LINE_BREAK = re.compile(r"\r\n?|\n")
 
 
 @dataclass(frozen=True)
@@ -53,7 +52,8 @@ class Source:
 
     @cached_property
     def _line_starts(self) -> list[int]:
-        return [self.start, *(match.end() for match in _LINE_BREAK.finditer(self.text))]
+        breaks = re.finditer("\r\n?|\n" if "\r" in self.text else "\n", self.text)
+        return [self.start, *(match.end() for match in breaks)]
 
     def place(self, offset: int) -> tuple[int, int]:
         """Return the line and the column, both from 1. A column counts characters."""

@@ -4,7 +4,9 @@ import re
 
 from eggcrate.frontend.diagnostics import ReadError
 
-STRING = r'"(?:[^"\\\r\n]++|\\.)*+"'
+# Constants can be huge, and a search for one character is many times faster than one for a set.
+STRING = r'(?:"0x[^"]*+(?<![\\\s])"|"(?:[^"\\\r\n]++|\\.)*+")'
+NUMBERS = r'(?<=dense)<\[++[^">][^>]*+>(?=\s*:)'
 COMMENT = r"//[^\r\n]*+"
 BARE_NAME = r"[^\W\d][\w$.]*+"
 SUFFIX_NAME = r"(?:[0-9]++|[\w$.-]++)"
@@ -19,7 +21,7 @@ _TOKEN = re.compile(
     )""",
     re.VERBOSE,
 )
-_FLAT_ANGLES = re.compile(r'<[^<>"/(-]*+>')
+_FLAT_ANGLES = re.compile(rf'{NUMBERS}|<[^<>"/(-]*+>')
 _ANGLE_PIECE = re.compile(rf"{STRING}|{COMMENT}|->|[<>()\[\]{{}}]")
 _INTEGER = re.compile(r"0x[0-9a-fA-F]+|[0-9]+")
 _LONGEST_INTEGER = 4000  # Python refuses to convert much longer digit strings.
@@ -107,7 +109,7 @@ class Cursor:
             return flat.end()
         unclosed: list[str] = []
         for match in _ANGLE_PIECE.finditer(self.text, opening, self.limit):
-            piece = match[0]
+            piece = self.text[match.start()]
             if piece in "<([{":
                 unclosed.append(piece)
             elif piece == ">" and unclosed[-1] == "<":

@@ -21,6 +21,12 @@ ENVIRONMENT = os.environ | {
 }
 
 needs_llvm = pytest.mark.skipif(not MLIR_OPT, reason="mlir-opt-22 is not installed")
+TABLEGEN = shutil.which("llvm-tblgen-22")
+INCLUDES = Path(TABLEGEN or ".").resolve().parents[1] / "include"
+needs_tablegen = pytest.mark.skipif(
+    not (TABLEGEN and (INCLUDES / "mlir").is_dir()),
+    reason="llvm-22 and libmlir-22-dev are not installed",
+)
 needs_shared = pytest.mark.skipif(not SHARED.is_dir(), reason="../shared is not there")
 
 
@@ -29,6 +35,14 @@ def mlir_opt(text, *flags):
     done = subprocess.run(command, input=text, capture_output=True, text=True, check=False)
     assert done.returncode == 0, done.stderr[:2000]
     return done.stdout
+
+
+def records(path):
+    """Return the JSON dump of a .td file, or of one of upstream's by its path under Dialect/."""
+    path = INCLUDES / "mlir/Dialect" / path
+    return subprocess.check_output(
+        [TABLEGEN, "--dump-json", "-I", INCLUDES, "-I", path.parent, path]
+    )
 
 
 def command(*words, stdin=b"", cwd=ROOT):

@@ -74,6 +74,13 @@ def test_opt_keeps_every_byte():
     assert command("opt", "-", stdin=data).stdout == data
 
 
+def test_a_bad_chunk_is_passed_through_only_if_no_pass_runs():
+    data = b"module {}\n// -----\n}\n"
+    done = command("opt", "-", "--split-input-file", stdin=data)
+    assert (done.returncode, done.stdout, b"[syntax]" in done.stderr) == (1, data, True)
+    assert command("opt", "-", "--split-input-file", "--propagate-queues", stdin=data).stdout == b""
+
+
 def test_opt_replaces_a_file_only_on_success(tmp_path):
     target, link = tmp_path / "out.mlir", tmp_path / "link.mlir"
     target.write_text("precious")

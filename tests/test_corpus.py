@@ -1,6 +1,8 @@
 """Reads real MLIR from other projects' tests, and holds the reading against upstream's."""
 
 import re
+import shutil
+import subprocess
 from collections import Counter
 
 import pytest
@@ -100,6 +102,22 @@ def test_custom_and_generic_syntax_read_alike(project):
     for relation in RELATIONS:
         assert custom.rows(relation) == generic.rows(relation), relation
     assert custom.findings() == generic.findings()
+
+
+@pytest.mark.parametrize("release", [15, 19])
+@pytest.mark.parametrize("form", [[], ["--mlir-print-op-generic"]])
+def test_what_older_releases_print_is_read(release, form):
+    tool = shutil.which(f"mlir-opt-{release}")
+    if not tool:
+        pytest.skip(f"mlir-opt-{release} is not installed")
+    text = "// -----\n".join(
+        (SHARED / f"corpus/{p}.mlir").read_text() for p in ("buddy.core", "imex.core", "imex.older")
+    )
+    words = [tool, "--allow-unregistered-dialect", "--split-input-file", *form]
+    printed = subprocess.run(words, input=text, capture_output=True, text=True, check=False).stdout
+    program, diagnostics = read(Source("", printed), split_input_file=True)
+    assert diagnostics == []
+    assert len(program.operations) > 3000
 
 
 def test_older_and_other_dialects_are_read():

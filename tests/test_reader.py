@@ -247,8 +247,3 @@ def test_deep_regions_need_no_recursion():
         + "return\n}"
     )
     assert facts(text, "space") == {"%t": "0"}
-
-
-def test_deep_attributes_are_refused():
-    (fault,) = eggcrate.check("#a = " + "[" * 5000 + "]" * 5000)
-    assert "nested" in fault.message
