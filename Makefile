@@ -20,6 +20,8 @@ lint: $(VENV)/linters
 	$(BIN)/python .ci/check_layering.py
 
 benchmark: $(VENV)/installed
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[benchmark]'
+	$(BIN)/python benchmarks/reader_speed.py $(WORKLOAD)
 	$(BIN)/python benchmarks/check_speed.py $(WORKLOAD)
 
 clean:

@@ -130,7 +130,7 @@ class Builder:
         if types is not None and names and named != len(types):
             message = f"{name} has {counted(len(types), 'result')}, but {named} named"
             raise InvalidIR(start, message)
-        if parts.regions:
+        if parts.regions and not (format and "hidden-body" in format.traits):
             return self._regions(operation, names, parts)
         self._finish(operation, names, types)
         return None

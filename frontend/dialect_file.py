@@ -129,6 +129,8 @@ def _check_references(format: Format) -> None:
     need("short-body", format.short_body, "operands")
     need("older-operands", (name for names in format.older_operands for name in names), "operands")
     regions = format.by_kind["regions"]
+    if regions and "hidden-body" in format.traits:
+        raise FormatFault("regions", "an operation with a hidden body has no region fields")
     needs_body = format.by_kind["arguments"] or format.short_body or "function" in format.traits
     if needs_body and not (regions and regions[0].is_single):
         raise FormatFault("regions", "this operation needs a first region that is always there")

@@ -23,8 +23,6 @@ def read_generic(parser: Parser, format: Format | None, anchors: Anchors | None 
     regions: list[Mention | None] = []
     if parser.token == "(":
         regions += parser.enclosed("(", parser.region, ")")
-    if format and "hidden-body" in format.traits:
-        regions.clear()
     if parser.token == "{":
         draft.read_dictionary(parser)
     else:

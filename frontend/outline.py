@@ -18,19 +18,18 @@ from eggcrate.frontend.diagnostics import ReadError
 from eggcrate.frontend.limits import DEEPEST_BRACKETS
 from eggcrate.frontend.tokens import COMMENT, GAP, NUMBERS, RESULTS, STRING, SUFFIX_NAME
 
-_HEAD = rf"""
+_START = rf"""
     {RESULTS} | [^\W\d][\w$]*+\.[\w$.]++(?![ \t]*[=,]) | {STRING}\s*\(
   | (?:return|call|call_indirect)\b(?![ \t]*[=,]) | module\b(?![ \t]*[=,(])
-  | [\#!]{SUFFIX_NAME}\s*= | \{{-\#
+  | [\#!]{SUFFIX_NAME}\s*= | \{{-\# | \^{SUFFIX_NAME}{GAP}[:(]
 """
-_LABEL = rf"\^{SUFFIX_NAME}{GAP}[:(]"
 _FLAT = r"""[^(){}\[\]"/]*+"""
 _COARSE = re.compile(
     rf"""
     (?: [^\r\n(){{}}\[\]"/<]++ | \({_FLAT}\) | \[{_FLAT}\] | {NUMBERS} | <
-      | [\r\n]\s*+(?!{_HEAD}|{_LABEL}) | {STRING} | {COMMENT} | /
+      | [\r\n]\s*+(?!{_START}) | {STRING} | {COMMENT} | /
     )*+
-    (?: \s++(?P<HEAD>(?={_HEAD})) | \s++(?P<LABEL>(?={_LABEL}))
+    (?: \s++(?P<START>)
       | (?P<LBRACE>\{{) | (?P<RBRACE>\}}) | (?P<LPAR>\() | (?P<RPAR>\))
       | (?P<LSQB>\[) | (?P<RSQB>\]) | (?P<QUOTE>") | \Z
     )""",
@@ -61,23 +60,23 @@ class _CoarseLexer(Lexer):
         pass
 
     def lex(self, span: _Span) -> Iterator[Token]:  # type: ignore[override]
-        heads: list[int] = []
+        starts: list[int] = []
         depth = 0
         for match in _COARSE.finditer(span.text, span.start, span.end):
             kind = match.lastgroup
-            if kind == "HEAD":
-                heads.append(match.end())
+            if kind == "START":
+                starts.append(match.end())
                 continue
-            if heads:
-                yield _token("HEADS", span.outline, heads)
-                heads = []
+            if starts:
+                yield _token("STARTS", span.outline, starts)
+                starts = []
             if kind == "QUOTE":
                 raise ReadError(match.start(kind), "this string is never closed")
             if kind in _OPENERS and depth == DEEPEST_BRACKETS:
                 message = f"regions and brackets are nested more than {DEEPEST_BRACKETS:,} deep"
                 raise ReadError(match.start(kind), message)
             if kind:
-                depth += 1 if kind in _OPENERS else -(kind != "LABEL")
+                depth += 1 if kind in _OPENERS else -1
                 yield _token(kind, span.outline, [match.start(kind)])
 
 
@@ -88,13 +87,14 @@ def _token(kind: str, found: Outline, offsets: list[int]) -> Token:
 
 
 class _Recorder(Transformer[Token, None]):
-    def statements(self, children: list[Any]) -> None:
-        found, offsets = children[0].value
-        found.starts.update(offsets)
-
-    block = statements
+    def start(self, children: list[Any]) -> None:
+        for child in children:
+            if child is not None and child.type == "STARTS":
+                found, offsets = child.value
+                found.starts.update(offsets)
 
     def braces(self, children: list[Any]) -> None:
+        self.start(children)
         found, (opening,) = children[0].value
         found.brace_ends[opening] = children[-1].start_pos + 1
 

@@ -1,6 +1,8 @@
 """Reads a source into a program. A chunk with a fault is reported and left out."""
 
-from collections.abc import Sequence
+import gc
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 from eggcrate.frontend.builder import Builder
 from eggcrate.frontend.catalog import BUILT_IN, Catalog
@@ -23,13 +25,26 @@ def read(
     if refusal := _refusal(source):
         return program, [diagnose(Source(source.name, ""), 0, "error", "syntax", refusal)]
     program.spans = chunk_spans(source, split_input_file)
-    faults = [fault for span in program.spans for fault in _add_chunk(program, span)]
+    with _no_collections():
+        faults = [fault for span in program.spans for fault in _add_chunk(program, span)]
     remarks = [
         diagnose(source, op.start, "remark", "opaque-op", f"no format describes {op.name}")
         for op in program.operations
         if op.form == "opaque"
     ]
     return program, [fault.diagnostic(source) for fault in faults] + remarks
+
+
+@contextmanager
+def _no_collections() -> Iterator[None]:
+    """All that the reader makes stays alive, so looking for garbage in it is wasted time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 def _refusal(source: Source) -> str | None:

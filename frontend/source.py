@@ -25,20 +25,23 @@ class Source:
     @classmethod
     def read(cls, name: str, stream: BinaryIO) -> "Source":
         """Read a stream to its end, unless it is longer than the limit."""
+        known = 0
         if stream.seekable():
             start = stream.tell()
-            if stream.seek(0, os.SEEK_END) - start > LARGEST_FILE:
-                return cls(name, "", is_too_large=True)
+            known = stream.seek(0, os.SEEK_END) - start
             stream.seek(start)
-        data = bytearray()
-        while piece := stream.read(_PIECE):
-            data += piece
-            if len(data) > LARGEST_FILE:
-                return cls(name, "", is_too_large=True)
-        return cls.decode(name, data)
+        pieces: list[bytes] = []
+        length = 0
+        while max(known, length) <= LARGEST_FILE:
+            piece = stream.read(max(known - length, _PIECE))
+            if not piece:
+                return cls.decode(name, b"".join(pieces))
+            pieces.append(piece)
+            length += len(piece)
+        return cls(name, "", is_too_large=True)
 
     @classmethod
-    def decode(cls, name: str, data: bytes | bytearray) -> "Source":
+    def decode(cls, name: str, data: bytes) -> "Source":
         return cls(name, data.decode("utf-8", "surrogateescape"))
 
     @property
