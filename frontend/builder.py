@@ -13,6 +13,7 @@ from eggcrate.frontend.literals import Type
 from eggcrate.frontend.opaque import read_opaque
 from eggcrate.frontend.recall import Reading, Recall
 from eggcrate.frontend.scopes import Scopes
+from eggcrate.frontend.symbols import has_trait
 from eggcrate.frontend.syntax.draft import Mention, Parser, Parts
 from eggcrate.frontend.tokens import is_string, is_value, is_word
 
@@ -211,40 +212,42 @@ class Builder:
         end = parser.previous_end
         is_opaque = operation.form == "opaque"
         operation.regions = [Region(operation) for _ in parts.regions]
-        self._opaque_depth += is_opaque
+        arguments = [argument for argument in parts.arguments if argument[0][0]]
+        if is_opaque:  # The names that it introduces may serve any of its regions.
+            self._opaque_depth += 1
+            self._scopes.enter(is_isolated=False, may_shadow=True)
         # Points follow the text, which may order the regions otherwise than the format does.
         written = sorted((mention[1], n) for n, mention in enumerate(parts.regions) if mention)
         for offset, index in written:
             parser.seek(offset + 1)
-            yield self._region(operation.regions[index], parts.arguments if index == 0 else [])
+            yield self._region(operation.regions[index], arguments if index == 0 else [])
         if not written:
             self._assembly.expand_short_body(operation)
-        self._opaque_depth -= is_opaque
+        if is_opaque:
+            self._opaque_depth -= 1
+            self._scopes.leave()
         parser.seek(end)
         self._finish(operation, names, parts.result_types)
 
     def _region(self, region: Region, arguments: Arguments) -> Steps:
         parser = self._parser
         owner = region.owner
-        traits = owner.format.traits if owner.format else frozenset()
-        self._scopes.enter("isolated" in traits, may_shadow=owner.format is None)
         labels = _Labels(region)
-        if owner.form == "opaque":  # The names that it introduces may serve any of its regions.
-            for first in owner.regions[0].blocks[:1]:
-                for value in first.arguments:
-                    if value.offset < first.offset:
-                        self._scopes.define(value.name, [value])
-        arguments = [argument for argument in arguments if argument[0][0]]
         block = None
-        is_empty = parser.token == "}" and not (owner.form == "custom" and _needs_block(owner))
-        if arguments or not (is_empty or parser.token.startswith("^")):
-            block = self._assembly.begin_block(Block(region, parser.previous_end - 1))
-            self._define_arguments(block, arguments)
+        if owner.form == "opaque" and arguments:
+            block = self._opaque_entry(labels, arguments)
+        else:
+            self._scopes.enter(has_trait(owner, "isolated"), may_shadow=owner.format is None)
+            is_empty = parser.token == "}" and not (owner.form == "custom" and _needs_block(owner))
+            if arguments or not (is_empty or parser.token.startswith("^")):
+                block = self._assembly.begin_block(Block(region, parser.previous_end - 1))
+                self._define_arguments(block, arguments)
         while parser.token != "}":
             if parser.token.startswith("^"):
                 if block:
                     self._assembly.end_block(block)
-                block = self._labelled_block(labels)
+                block, stated = self._label(labels)
+                self._define_arguments(block, stated)
             elif block and (nested := self._operation(block, labels)):
                 yield nested
         if block:
@@ -252,7 +255,20 @@ class Builder:
             self._assembly.end_block(block)
         self._close(labels)
 
-    def _labelled_block(self, labels: _Labels) -> Block:
+    def _opaque_entry(self, labels: _Labels, introduced: Arguments) -> Block:
+        """Begin an opaque operation's first region, whose label may repeat the introduced names."""
+        parser = self._parser
+        if parser.token.startswith("^"):
+            block, stated = self._label(labels)
+        else:
+            block, stated = Block(labels.region, parser.previous_end - 1), []
+            self._assembly.begin_block(block)
+        repeated = {name for (name, _), _ in stated}
+        self._define_arguments(block, stated + [a for a in introduced if a[0][0] not in repeated])
+        self._scopes.enter(is_isolated=False, may_shadow=True)
+        return block
+
+    def _label(self, labels: _Labels) -> tuple[Block, Arguments]:
         parser = self._parser
 
         def argument() -> tuple[Mention, Type | None]:
@@ -263,10 +279,9 @@ class Builder:
             return mention, stated
 
         block = self._assembly.begin_block(labels.define(parser.label()))
-        if parser.token == "(":
-            self._define_arguments(block, parser.enclosed("(", argument, ")"))
+        arguments = parser.enclosed("(", argument, ")") if parser.token == "(" else []
         parser.expect(":")
-        return block
+        return block, arguments
 
     def _define_arguments(self, block: Block, arguments: Arguments) -> None:
         for (name, offset), stated in arguments:

@@ -164,7 +164,7 @@ class LiteralParser(Cursor):
             if match[1][0] == "[":  # LLVM 15 groups scalable dimensions: `[4x4]`.
                 shape += (f"[{size}]" for size in re.findall("[0-9]+", match[1]))
             else:
-                shape.append(match[1])
+                shape.append(match[1].lstrip("0") or "0")
             offset = match.end()
         self.seek(offset)
         element = self.type()

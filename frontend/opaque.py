@@ -38,7 +38,7 @@ class _Scan:
         self._attributes: dict[str, Attribute] = {}
         self._arrow_types: list[Type] = []
         self._symbol: str | None = None
-        self._has_empty_braces = False
+        self._may_have_region = False
         depth = 0
         while parser.token and (depth or not self._at_end()):
             depth = max(0, depth + self._step(depth))
@@ -109,8 +109,10 @@ class _Scan:
         before = parser.previous_end
         parser.advance()
         first, starts_operation = parser.token, parser.start in parser.starts
+        # `{}` and `{ a.b }` are read as dictionaries, but may as well be regions.
+        is_bare = first == "}" or ("." in first and parser.peek() == "}")
         parser.seek(before)
-        self._has_empty_braces |= first == "}"
+        self._may_have_region |= is_bare
         if not (starts_operation or parser.catalog.format_of(first) or first == "return"):
             try:
                 if is_word(first) or is_string(first) or first == "}":
@@ -130,7 +132,7 @@ class _Scan:
         for mention, stated, is_bound in self._values:
             name = mention[0]
             # An operation with regions may name their arguments, and so may a declaration.
-            is_new = not is_defined(name) and (self._regions or self._has_empty_braces or declares)
+            is_new = not is_defined(name) and (self._regions or self._may_have_region or declares)
             if name in arguments or is_new or (is_bound and self._regions):
                 arguments.setdefault(name, (mention, stated))
             else:

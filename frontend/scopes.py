@@ -109,7 +109,7 @@ class Scopes:
             self._chunk.distant_uses.append((user, value, offset))
         if expected is None or value.type is expected:
             return
-        if value.type is None:
+        if value.type is None or value.owner.form == "opaque":  # What it had was a guess.
             value.type = expected
         elif value.type.differs_from(expected):
             message = f"{value.name} is used as {expected.text}, but its type is {value.type.text}"

@@ -117,7 +117,8 @@ def _match(
         yield InvalidIR(operation.start, f"{message}, which takes {len(wanted)}", *notes)
         return
     for value, target in zip(given, wanted, strict=True):
-        if value.type and target.type and value.type.differs_from(target.type):
+        is_certain = "opaque" not in (value.owner.form, target.owner.form)
+        if is_certain and value.type and target.type and value.type.differs_from(target.type):
             message = f"{operation.name} has {value.type.text} where {label} takes"
             yield InvalidIR(operation.start, f"{message} {target.type.text}", *notes)
 

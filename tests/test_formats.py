@@ -125,6 +125,8 @@ func.func @f(%m: memref<?xf64>, %k: memref<?xindex>, %i: index, %x: f32, %n: i32
   %done, %future = async.execute [%token] -> !async.value<f32> { async.yield %x : f32 }
   %again = async.execute (%future as %inner : !async.value<f32>) { async.yield }
   %got = async.runtime.load %future : !async.value<f32>
+  async.runtime.store %got, %future : !async.value<f32>
+  linalg.copy <{cast = #linalg.type_fn<cast_signed>}> ins(%m : memref<?xf64>) outs(%m : memref<?xf64>)
   %called = async.call @later(%x) : (f32) -> !async.value<f32>
   %kept = bufferization.dealloc (%m : memref<?xf64>) if (%c) retain (%k : memref<?xindex>)
   %apart:2 = memref.distinct_objects %m, %k : memref<?xf64>, memref<?xindex>
@@ -158,6 +160,7 @@ def test_rare_operations_read_like_their_generic_form():
         return sorted(kinds.values()), [kinds[short(value)] for _, _, value in operands]
 
     assert reading(RARE) == reading(mlir_opt(RARE, "--mlir-print-op-generic"))
+    assert reading(RARE) == reading(mlir_opt(RARE))
 
 
 OLDER = {

@@ -247,3 +247,29 @@ def test_deep_regions_need_no_recursion():
         + "return\n}"
     )
     assert facts(text, "space") == {"%t": "0"}
+
+
+def test_a_use_overrules_the_type_guessed_for_an_opaque_result():
+    text = """func.func @f(%x: i32) {
+      %g = vendor.address @g : (i32) -> i32
+      %r = func.call_indirect %g(%x) : (i32) -> i32
+      return
+    }"""
+    assert types(text)["%g"] == "(i32) -> i32"
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "%r = a.loop (%v = %x) : (i32) -> i32 {\n a.yield %v\n} do {\n^bb0(%v: i32):\n a.yield %v\n}",
+        "a.loop (%v = %x) {\n^bb0(%v: i32):\n a.yield %v\n}",
+        "a.split[%x] {\n a.end\n} count(%n: index) -> index {\n a.yield %n\n}",
+        "a.each %item : i32 in %x { a.continue }",
+        'a.declare @g(in %port "p": i32)',
+        "a.function @g(%p: i32) {\n call something_else %p\n}",
+        "func.call @f(%x) : !signature",
+    ],
+)
+def test_unusual_syntax_is_no_fault(body):
+    text = f"!signature = (i32) -> ()\nfunc.func @f(%x: i32) {{\n{body}\nreturn\n}}"
+    assert {d.code for d in eggcrate.check(text)} <= {"opaque-op"}
