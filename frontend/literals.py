@@ -74,7 +74,7 @@ def scalar(text: str) -> Type:
     return Type("scalar", text)
 
 
-I1, I32, I64, INDEX = map(scalar, ("i1", "i32", "i64", "index"))
+I1, I32, I64 = map(scalar, ("i1", "i32", "i64"))
 UNIT = Attribute("other", "unit")
 
 
