@@ -25,14 +25,20 @@ class Writer:
         return len(self.lines)
 
     def block(self, scope, depth=0):
-        return [self.statement(scope, depth) for _ in range(self.random.randint(1, 2 if depth else 7))]
+        return [
+            self.statement(scope, depth) for _ in range(self.random.randint(1, 2 if depth else 7))
+        ]
 
     def pick(self, scope, letter):
         return self.random.choice([name for name in scope if name[1] == letter])
 
     def statement(self, scope, depth):
         letters = sorted({name[1] for name in scope})
-        kinds = ["create"] + ["destroy", "alloc", "alloc"] * bool(letters) + ["fill", "fill"] * ("m" in letters)
+        kinds = (
+            ["create"]
+            + ["destroy", "alloc", "alloc"] * bool(letters)
+            + ["fill", "fill"] * ("m" in letters)
+        )
         kind = self.random.choice(kinds + ["select", "if", "for"] * (bool(letters) and depth < 2))
         letter = {"create": "q", "alloc": "m"}.get(kind) or self.random.choice(letters)
         new, type = f"%{letter}{len(self.lines)}", TYPES[letter]
@@ -55,7 +61,9 @@ class Writer:
             parts = [self.region(scope, depth, letter, end) for end in ("} else {", "}")]
         else:
             init, carried = self.pick(scope, letter), f"{new}_in"
-            line = self.emit(f"{new} = scf.for %k{depth} = %i to %i step %i iter_args({carried} = {init}) -> {type} {{")
+            line = self.emit(
+                f"{new} = scf.for %k{depth} = %i to %i step %i iter_args({carried} = {init}) -> {type} {{"
+            )
             parts = [init, carried, self.region([*scope, carried], depth, letter, "}")]
         scope.append(new)
         return kind, line, new, *parts
@@ -121,4 +129,6 @@ def test_findings_agree_with_executions(random):
             assert False not in executions.outcomes[key], (key, writer.text)
     # A join can hide a fault from the rules. Without joins, they are exact.
     if not any(word in writer.text for word in ("scf.", "select")):
-        assert set(found) == {key for key, outcomes in executions.outcomes.items() if True in outcomes}
+        assert set(found) == {
+            key for key, outcomes in executions.outcomes.items() if True in outcomes
+        }
