@@ -3,8 +3,9 @@
 from typing import Any
 
 from eggcrate.backend.engine.library import Library
-from eggcrate.backend.engine.tables import Table, suggestion
+from eggcrate.backend.engine.tables import Table
 from eggcrate.backend.facts import Facts, Term
+from eggcrate.frontend.diagnostics import suggestion
 from eggcrate.frontend.ir import Block, Operation, Region, Value
 from eggcrate.frontend.literals import Type
 from eggcrate.frontend.names import Names
@@ -20,7 +21,7 @@ def find_relation(library: Library, name: str) -> Table:
     namespace = library.user.namespace
     if table := namespace.find(name):
         return table
-    hint = suggestion(name, list(namespace.names_near(name)))
+    hint = suggestion(name, namespace.names_near(name))
     raise UnknownRelation(f"unknown relation '{name}'{hint}")
 
 

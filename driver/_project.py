@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from eggcrate.frontend.diagnostics import ReadError
 from eggcrate.frontend.source import Source
-from eggcrate.frontend.toml import TomlError, offset_of_key, parse_toml
+from eggcrate.frontend.toml import offset_of_key, parse_toml
 
 _KEYS = ("rules", "dialects")
 _SHARED_FILE, _TABLE = "pyproject.toml", "tool.eggcrate"
@@ -34,10 +34,7 @@ def find_configuration(start: Path) -> Path | None:
 
 
 def read_project(source: Source) -> Project:
-    try:
-        settings = parse_toml(source)
-    except TomlError as error:
-        raise ConfigError(error.offset, error.message) from None
+    settings = parse_toml(source, ConfigError)
     table = _TABLE * (Path(source.name).name == _SHARED_FILE)
     for key in table.split(".") if table else ():
         settings = settings.get(key, {}) if isinstance(settings, dict) else settings

@@ -131,7 +131,7 @@ class Builder:
         if types is not None and names and named != len(types):
             message = f"{name} has {counted(len(types), 'result')}, but {named} named"
             raise InvalidIR(start, message)
-        if parts.regions and not (format and "hidden-body" in format.traits):
+        if parts.regions and not has_trait(operation, "hidden-body"):
             return self._regions(operation, names, parts)
         self._finish(operation, names, types)
         return None

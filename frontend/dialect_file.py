@@ -2,16 +2,15 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from difflib import get_close_matches
 from pathlib import PurePath
 from typing import Any
 
 from eggcrate.frontend.catalog import Formats, entries_of, formats_from
-from eggcrate.frontend.diagnostics import ReadError
+from eggcrate.frontend.diagnostics import ReadError, suggestion
 from eggcrate.frontend.fields import KINDS, FieldKind
 from eggcrate.frontend.format import Format
 from eggcrate.frontend.source import Source
-from eggcrate.frontend.toml import TomlError, offset_of_key, parse_toml
+from eggcrate.frontend.toml import offset_of_key, parse_toml
 
 FORMAT_VERSION = 1
 
@@ -37,10 +36,7 @@ class FormatFault(ValueError):
 
 
 def read_dialect(source: Source) -> Formats:
-    try:
-        file = parse_toml(source)
-    except TomlError as error:
-        raise DialectError(error.offset, error.message) from None
+    file = parse_toml(source, DialectError)
 
     def fault(table: str, key: str, message: str) -> DialectError:
         return DialectError(offset_of_key(source, table, key), message)
@@ -107,8 +103,7 @@ def _check_key(key: str, value: object) -> None:
 
 
 def _unknown(what: str, name: str, known: Iterable[str]) -> str:
-    close = get_close_matches(name, list(known), n=1)
-    return f"unknown {what} '{name}'" + (f"; did you mean '{close[0]}'?" if close else "")
+    return f"unknown {what} '{name}'{suggestion(name, known)}"
 
 
 def _check_references(format: Format) -> None:

@@ -60,9 +60,7 @@ def _unescaped(match: re.Match[str]) -> str:
     escapes = re.findall(r"\\([0-9a-fA-F]{2}|.)", match[0])
     data = bytes(_SHORT_ESCAPES.get(e) or int(e, 16) for e in escapes)
     return "".join(
-        c
-        if c.isprintable() and c not in '"\\'
-        else "".join(f"\\{byte:02X}" for byte in c.encode("utf-8", "surrogateescape"))
+        c if c.isprintable() and c not in '"\\' else literals.hex_escaped(c)
         for c in data.decode("utf-8", "surrogateescape")
     )
 

@@ -118,6 +118,11 @@ def integers(numbers: Iterable[int], of: Type = I64) -> Attribute:
     return Attribute("array", f"array<{of.text}{listed}>", elements=elements)
 
 
+def hex_escaped(text: str) -> str:
+    """Spell each byte as MLIR does in a string: a tab is `\\09`."""
+    return "".join(f"\\{byte:02X}" for byte in text.encode("utf-8", "surrogateescape"))
+
+
 def string(contents: str) -> Attribute:
     """`contents` is the text between the quotes, with its escapes."""
     return Attribute("string", f'"{contents}"', strings=(contents,))

@@ -8,22 +8,18 @@ from eggcrate.frontend.diagnostics import ReadError
 from eggcrate.frontend.source import Source
 
 
-class TomlError(ReadError):
-    pass
-
-
-def parse_toml(source: Source) -> dict[str, Any]:
+def parse_toml(source: Source, fault: type[ReadError]) -> dict[str, Any]:
     if source.is_utf16 or re.search("[\udc80-\udcff]", source.text):
-        raise TomlError(0, "this file is not UTF-8; save it as UTF-8")
+        raise fault(0, "this file is not UTF-8; save it as UTF-8")
     try:
         return tomllib.loads(re.sub("\r(?!\n)", "\n", source.text[source.start :]))
     except RecursionError:
-        raise TomlError(0, "this file is nested too deeply") from None
+        raise fault(0, "this file is nested too deeply") from None
     except ValueError as error:
         message, _, place = str(error).partition(" (at ")
         numbers = [int(number) for number in re.findall("[0-9]+", place)]
         offset = source.offset(*numbers) if len(numbers) == 2 else len(source.text.rstrip())
-        raise TomlError(offset, message[:1].lower() + message[1:]) from None
+        raise fault(offset, message[:1].lower() + message[1:]) from None
 
 
 def offset_of_key(source: Source, table: str, key: str) -> int:

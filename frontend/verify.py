@@ -41,8 +41,11 @@ def verify(chunk: Chunk) -> Iterator[InvalidIR]:
 
 @lru_cache(maxsize=1024)
 def _miscounted(format: Format, results: int, regions: int, successors: int) -> str | None:
-    counts: dict[FieldKind, int] = {"results": results, "regions": regions}
-    counts["successors"] = successors
+    counts: dict[FieldKind, int] = {
+        "results": results,
+        "regions": regions,
+        "successors": successors,
+    }
     wrong = (kind for kind in counts if split(format.by_kind[kind], counts[kind], {}) is None)
     return next((counted(counts[kind], kind[:-1]) for kind in wrong), None)
 

@@ -61,6 +61,12 @@ def marked(text):
     )
 
 
+def marked_place(text):
+    """Return the line and the column of the `¦` in a text."""
+    before = text.partition("¦")[0].split("\n")
+    return len(before), len(before[-1]) + 1
+
+
 def reported(diagnostics):
     return sorted((d.line, d.severity, d.code) for d in diagnostics if d.severity != "remark")
 

@@ -7,6 +7,7 @@ from support import (
     SHARED,
     command,
     facts,
+    marked_place,
     mlir_opt,
     needs_llvm,
     needs_shared,
@@ -67,12 +68,7 @@ def test_a_fault_is_reported_in_the_dialect_file(tmp_path, text, words):
     with pytest.raises(eggcrate.InputError) as caught:
         eggcrate.check("", eggcrate.Options(dialects=[path]))
     (fault,) = caught.value.diagnostics
-    before = text.partition("¦")[0].split("\n")
-    assert (fault.code, fault.line, fault.column) == (
-        "invalid-dialect",
-        len(before),
-        len(before[-1]) + 1,
-    )
+    assert (fault.code, fault.line, fault.column) == ("invalid-dialect", *marked_place(text))
     assert words in fault.message
 
 

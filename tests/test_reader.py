@@ -1,5 +1,5 @@
 import pytest
-from support import facts
+from support import facts, marked_place
 
 import eggcrate
 from eggcrate.frontend.reader import read
@@ -110,9 +110,8 @@ FAULTS = [
 @pytest.mark.parametrize(("code", "body", "words"), FAULTS)
 def test_a_fault_names_its_place_and_cause(code, body, words):
     text = f"func.func @f(%x: i32, %c: i1) {{\n{body}\nreturn\n}}"
-    before = text.partition("¦")[0].split("\n")
     (fault,) = eggcrate.check(text.replace("¦", ""))
-    assert (fault.code, fault.line, fault.column) == (code, len(before), len(before[-1]) + 1)
+    assert (fault.code, fault.line, fault.column) == (code, *marked_place(text))
     assert words in fault.message
 
 

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from eggcrate.backend.engine.tables import ENTITIES, Sort, Table
+from eggcrate.frontend.literals import hex_escaped
 from eggcrate.frontend.terms import Row
 
 # Threads cost more than they gain here. The library reads this once, when it starts.
@@ -23,7 +24,7 @@ class EngineError(Exception):
 
 
 def _escaped(match: re.Match[str]) -> str:
-    return "".join(f"\\{byte:02X}" for byte in match[0].encode("utf-8", "surrogateescape"))
+    return hex_escaped(match[0])
 
 
 class EGraph:

@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 
 from eggcrate.backend.engine.rule import Rule, Translator
 from eggcrate.backend.engine.sexpr import Node, read_nodes
-from eggcrate.backend.engine.tables import Namespace, Sort, suggestion
+from eggcrate.backend.engine.tables import Namespace, Sort
+from eggcrate.frontend.diagnostics import suggestion
 from eggcrate.frontend.source import Source
 
 _USAGE = {

@@ -15,9 +15,8 @@ from eggcrate.backend.engine.tables import (
     Sort,
     Table,
     plain_name,
-    suggestion,
 )
-from eggcrate.frontend.diagnostics import ReadError, counted
+from eggcrate.frontend.diagnostics import ReadError, counted, suggestion
 from eggcrate.frontend.literal_parser import parse_attribute
 
 # What a rule may call besides tables. None of these reaches outside the e-graph.
@@ -173,7 +172,7 @@ class Translator:
         if sort := self._literal_sort(node):
             return node.text, sort
         if not self._binds and node.text not in self._bound:
-            hint = suggestion(node.text, list(self._bound))
+            hint = suggestion(node.text, self._bound)
             raise node.error(f"none of the rule's facts binds '{node.text}'{hint}")
         if node.text == "_":
             self._wildcards += 1
@@ -192,7 +191,7 @@ class Translator:
             raise node.error("expected a table and its arguments, in parentheses")
         if table := self._namespace.find(node.head):
             return table
-        hint = suggestion(node.head, list(self._namespace.names_near(node.head)))
+        hint = suggestion(node.head, self._namespace.names_near(node.head))
         raise node.items[0].error(f"unknown table '{node.head}'{hint}")
 
     def _call(self, node: Node, table: Table) -> str:

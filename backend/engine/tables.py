@@ -7,6 +7,7 @@ from typing import Literal
 
 from eggcrate.backend.engine.sexpr import Node
 from eggcrate.frontend.catalog import BUILT_IN, Catalog
+from eggcrate.frontend.diagnostics import suggestion
 from eggcrate.frontend.operation_tables import operation_columns, operation_tables
 
 BASE_SORTS = ("i64", "f64", "String", "bool", "Unit")
@@ -138,10 +139,3 @@ def _documentation(node: Node, name: str, sorts: Sequence[Sort]) -> tuple[list[s
     words = [plain_name(sort).lower() for sort in sorts]
     repeats = [words[: index + 1].count(word) for index, word in enumerate(words)]
     return [word + str(n) * (n > 1) for word, n in zip(words, repeats, strict=True)], ""
-
-
-def suggestion(name: str, known: Sequence[str]) -> str:
-    from difflib import get_close_matches
-
-    close = get_close_matches(name, known, n=1)
-    return f"; did you mean '{close[0]}'?" if close else ""

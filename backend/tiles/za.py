@@ -7,7 +7,6 @@ FIRST_IN_MEMORY = 16
 
 _FIRST_MASK = {8: 0xFFFF, 16: 0xAAAA, 32: 0x8888, 64: 0x8080, 128: 0x8000}
 MASKS = {bits: [first >> n for n in range(bits // 8)] for bits, first in _FIRST_MASK.items()}
-_COUNTS = (1, 2, 4, 8, 16)
 
 
 def granules(bits: int) -> int:
@@ -33,6 +32,7 @@ def arrangement(held: Iterable[tuple[int, int, int]]) -> Hashable:
     described = []
     for holder, bits, tile in held:
         # A half is named by the order in which it is first met.
-        path = [names.setdefault((n, tile % n), len(names)) for n in _COUNTS if n <= bits // 8]
+        counts = (len(masks) for width, masks in MASKS.items() if width <= bits)
+        path = [names.setdefault((count, tile % count), len(names)) for count in counts]
         described.append((holder, *path))
     return tuple(described)
