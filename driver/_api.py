@@ -119,8 +119,9 @@ def check(
     from eggcrate.frontend.reader import read
 
     with _rule_errors():
-        library = _library(options)
-        program, found = read(source_of(source, name), options.split_input_file, _catalog(options))
+        catalog = _catalog(options)
+        library = _library(options, catalog)
+        program, found = read(source_of(source, name), options.split_input_file, catalog)
         found = in_source_order(found + findings(_facts(program, library, options)))
     is_log = any(span.moment for span in program.spans)
     return list(first_appearances(program, found)) if is_log else found
@@ -134,9 +135,11 @@ def query(
 
     options = options or Options()
     with _rule_errors():
-        library = _library(options)
+        catalog = _catalog(options)
+        library = _library(options, catalog)
         table = find_relation(library, relation)
-        facts = _facts(_read(source_of(source, name), options)[0], library, options)
+        program, _ = _read(source_of(source, name), options, catalog)
+        facts = _facts(program, library, options)
         return Answer(tuple(table.columns), tuple(named_rows(facts, table)))
 
 
@@ -156,17 +159,20 @@ def opt(
     current = source_of(source, name)
     diagnostics: list[Diagnostic] = []
     with _rule_errors():
-        if options.rules:
-            _library(options)
+        catalog = _catalog(options)
         if not passes:
+            if options.rules:  # Their faults are reported, though nothing runs them.
+                _library(options, catalog)
             # With nothing to do, a bad part of a split file is reported and hides no other.
-            diagnostics += _read(current, options, tolerates_errors=options.split_input_file)[1]
+            _, errors = _read(current, options, catalog, tolerates_errors=options.split_input_file)
+            return Output(current.text, tuple(errors))
+        library = _library(options, catalog)
         for each in passes:
-            program, _ = _read(current, options)
+            program, _ = _read(current, options, catalog)
             editor = Editor(program)
             module = import_module(f"eggcrate.backend.passes.{each.replace('-', '_')}")
             with _read_errors(current):
-                found = module.run(_facts(program, _library(options), options), editor)
+                found = module.run(_facts(program, library, options), editor)
                 diagnostics += in_source_order(found)
                 if has_errors(diagnostics):
                     raise InputError(diagnostics)
@@ -186,11 +192,11 @@ def import_dialect(
 
 
 def _read(
-    source: Source, options: Options, tolerates_errors: bool = False
+    source: Source, options: Options, catalog: "Catalog", tolerates_errors: bool = False
 ) -> tuple["Program", list[Diagnostic]]:
     from eggcrate.frontend.reader import read
 
-    program, diagnostics = read(source, options.split_input_file, _catalog(options))
+    program, diagnostics = read(source, options.split_input_file, catalog)
     errors = in_source_order(d for d in diagnostics if d.severity == "error")
     if errors and not (tolerates_errors and program.chunks):
         raise InputError(errors)
@@ -237,8 +243,8 @@ def _load_catalog(files: tuple[Source, ...]) -> "Catalog":
     return Catalog(formats)
 
 
-def _library(options: Options) -> "Library":
-    return _load_library(_sources(options.rules), _catalog(options))
+def _library(options: Options, catalog: "Catalog") -> "Library":
+    return _load_library(_sources(options.rules), catalog)
 
 
 @lru_cache(maxsize=8)

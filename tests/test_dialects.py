@@ -72,6 +72,12 @@ def test_a_fault_is_reported_in_the_dialect_file(tmp_path, text, words):
     assert words in fault.message
 
 
+def test_a_dialect_file_is_read_once_so_it_may_be_a_pipe():
+    flags = ["--no-config", "--dialect", "/dev/stdin", "--rules", PROJECT / "dma.egg"]
+    done = command("check", KERNEL, *flags, stdin=(PROJECT / "dma.toml").read_bytes())
+    assert (done.returncode, done.stdout) == (0, b"")
+
+
 def test_a_project_names_its_files_once(tmp_path):
     def squared(*flags, file="deep/er/kernel.mlir", cwd=tmp_path / "project", stdin=b""):
         done = command("query", file, "space", "--format=json", *flags, cwd=cwd, stdin=stdin)
