@@ -11,8 +11,8 @@ MAY_IMPORT = {
     "backend": {"frontend", "rules", "backend"},
     "driver": {"frontend", "rules", "backend", "driver"},
 }
-# The only file or folder that may import each library.
-OWNERS = {"egglog": "backend/engine/egraph.py", "lark": "frontend/"}
+# The only files or folders that may import each library.
+OWNERS = {"egglog": ("backend/engine/egraph.py", "backend/engine/dsl.py"), "lark": ("frontend/",)}
 
 
 def imports(path: Path) -> Iterator[tuple[int, str]]:
@@ -30,7 +30,7 @@ def is_allowed(file: str, module: str) -> bool:
         layer = rest.partition(".")[0]
         return (layer if layer in MAY_IMPORT else "driver") in MAY_IMPORT[file.partition("/")[0]]
     # A relative import would hide its layer.
-    return bool(package) and file.startswith(OWNERS.get(package, ""))
+    return bool(package) and file.startswith(OWNERS.get(package, ("",)))
 
 
 def main(root: Path) -> int:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from eggcrate.backend.engine.evaluation import Evaluation
 from eggcrate.backend.engine.library import Library
+from eggcrate.backend.engine.rule import Rule
 from eggcrate.backend.engine.tables import BASE_SORTS, ENTITIES, Sort, Table, plain_name
 from eggcrate.frontend.ir import Program
 from eggcrate.frontend.literals import Attribute
@@ -35,12 +36,21 @@ class Term(NamedTuple):
 class Facts:
     """Rows hold the program's own operations, values, regions, blocks and types."""
 
-    def __init__(self, program: Program, library: Library, settings: Settings) -> None:
+    def __init__(
+        self,
+        program: Program,
+        library: Library,
+        settings: Settings,
+        fired: set[Rule] | None = None,
+        keeps_matches: bool = False,
+    ) -> None:
+        """`fired` collects the rules that match. `why` needs the matches themselves."""
+        self.fired = set() if fired is None else fired
         self.program = program
         self.library = library
         self.settings = settings
-        self._terms = Terms(program)
-        self._evaluation = Evaluation(library, self._supply)
+        self.terms = Terms(program)
+        self.evaluation = Evaluation(library, self._supply, self.fired, keeps_matches)
 
     def _supply(self, table: str) -> Rows:
         default = self.settings.default_space
@@ -50,7 +60,7 @@ class Facts:
             return [()] * self.settings.encoding_is_space
         if table == "tile":
             return [(value.id, number) for value, number in self.tiles.ids.items()]
-        return self._terms.rows(table)
+        return self.terms.rows(table)
 
     @cached_property
     def tiles(self) -> "Assignment":
@@ -65,24 +75,41 @@ class Facts:
         return self.rows_of(table)
 
     def rows_of(self, table: Table) -> list[tuple[Any, ...]]:
-        if not self._evaluation.complete(table):
+        if not self.evaluation.complete(table):
             return []
-        sorts = table.sorts[: len(table.columns)]
-        decoder = _Decoder(self, self._evaluation, self._terms)
-        rows = self._evaluation.graph.raw_rows(table.name)
-        return [tuple(map(decoder.cell, sorts, row)) for row in rows]
+        sorts, cell = table.sorts[: len(table.columns)], self._decoder.cell
+        return [tuple(map(cell, sorts, row)) for row in self.evaluation.graph.raw_rows(table.name)]
+
+    def raw_rows(self, table: Table) -> list[tuple[tuple[Any, ...], tuple[Any, ...]]]:
+        """Return each row twice: as the table and egglog's values, and as `rows_of` does."""
+        rows = self.evaluation.graph.raw_rows(table.name) if self.evaluation.complete(table) else ()
+        raw = ((table, *row[: len(table.sorts)]) for row in rows)
+        return [(fact, self.decoded(fact)) for fact in raw]
+
+    def decoded(self, fact: tuple[Any, ...]) -> tuple[Any, ...]:
+        table = fact[0]
+        return tuple(map(self._decoder.cell, table.sorts[: len(table.columns)], fact[1:]))
+
+    @cached_property
+    def _decoder(self) -> "_Decoder":
+        return _Decoder(self)
 
 
 class _Decoder:
-    def __init__(self, facts: Facts, evaluation: Evaluation, terms: Terms) -> None:
+    def __init__(self, facts: Facts) -> None:
         self._library = facts.library
-        self._graph = evaluation.graph
-        self._terms = terms
+        self._graph = facts.evaluation.graph
+        self._terms = facts.terms
         self._makers: dict[Sort, dict[Hashable, tuple[Table, Sequence[Any]]]] = {}
+        self._version = -1
 
     def cell(self, sort: Sort, value: Any, depth: int = 0) -> Any:
         if sort.name in BASE_SORTS:
             return self._graph.base_value(sort.name, value)
+        if sort.parts:
+            kind, items = self._graph.contents(sort, value)
+            parts = (self.cell(part, item, depth + 1) for part, item in items)
+            return Term(f"{kind.lower()}-of", tuple(parts))
         maker = self._makers_of(sort).get(value)
         if maker is None or depth > _DEEPEST_TERM:
             return Term("")
@@ -94,6 +121,8 @@ class _Decoder:
 
     def _makers_of(self, sort: Sort) -> dict[Hashable, tuple[Table, Sequence[Any]]]:
         """For each e-class of a sort, the first term in it."""
+        if self._version != self._graph.version:
+            self._makers, self._version = {}, self._graph.version
         if sort not in self._makers:
             makers = self._makers[sort] = {}
             for pack in (self._library.schema, self._library.built_in, self._library.user):

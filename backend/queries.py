@@ -1,53 +1,102 @@
-"""Answers a query by a relation's name, with the program's parts named as in the source."""
+"""Finds the table that answers a query: a relation by its name, or the matches of a pattern."""
 
-from typing import Any
+import re
+from collections.abc import Sequence
 
 from eggcrate.backend.engine.library import Library
-from eggcrate.backend.engine.tables import Table
-from eggcrate.backend.facts import Facts, Term
-from eggcrate.frontend.diagnostics import suggestion
-from eggcrate.frontend.ir import Block, Operation, Region, Value
-from eggcrate.frontend.literals import Type
-from eggcrate.frontend.names import Names
+from eggcrate.backend.engine.sexpr import Node
+from eggcrate.backend.engine.tables import Sort, Table, plain_name
+from eggcrate.backend.engine.translator import Translated, Translator
+from eggcrate.backend.facts import Facts
+from eggcrate.backend.selection import Selection, offset_of
+from eggcrate.frontend.diagnostics import UnknownName, suggestion
+from eggcrate.frontend.ir import Operation, Value
 
-Cell = str | int | float | bool
-
-
-class UnknownRelation(LookupError):
-    pass
+_HERE = "@here"
 
 
 def find_relation(library: Library, name: str) -> Table:
     namespace = library.user.namespace
-    if table := namespace.find(name):
-        return table
-    hint = suggestion(name, namespace.names_near(name))
-    raise UnknownRelation(f"unknown relation '{name}'{hint}")
+    table = namespace.find(name)
+    if table is None:
+        hint = suggestion(name, namespace.names_near(name)) or "; `eggcrate relations` lists them"
+        if " " in name.strip():
+            hint = f"; a pattern needs parentheses: '({name})'"
+        raise UnknownName(f"unknown relation '{name}'{hint}")
+    if library.is_rewriting(table):
+        raise UnknownName(f"'{name}' has rows only while --saturate runs")
+    return table
 
 
-def named_rows(facts: Facts, table: Table) -> list[tuple[Cell, ...]]:
-    """Return the rows in the order of the source."""
-    names = Names(facts.program)
-    rows = sorted(facts.rows_of(table), key=lambda row: [_position(cell) for cell in row])
-    return [tuple(_named(cell, names) for cell in row) for row in rows]
+def match_pattern(
+    facts: Facts, selection: Selection, pattern: Sequence[Node], near: int | None = None
+) -> Table:
+    """Return a table with a column for each variable.
+
+    `near` is the offset of a comment that holds the pattern. A name then means the nearest value.
+    """
+    translator = _QueryTranslator(facts, selection, pattern[0], near)
+    translator.match(pattern)
+    rule = translator.rule
+    for table in (*rule.reads, *(absence.table for absence in rule.absences)):
+        if facts.library.is_rewriting(table):
+            raise rule.node.error(f"'{plain_name(table)}' has rows only while --saturate runs")
+    shown = {
+        n: (text, sort) for n, (text, sort) in translator.variables.items() if sort and n[0] != "_"
+    }
+    name = facts.evaluation.graph.fresh_name("query")
+    answer = Table(name, "relation", [sort for _, sort in shown.values()], None, [*shown])
+    translator.is_matching = False
+    translator.row(answer, [text for text, _ in shown.values()])
+    facts.evaluation.ask(rule)
+    return answer
 
 
-def _position(cell: Any) -> Any:
-    if isinstance(cell, Value):
-        return cell.offset, cell.id
-    if isinstance(cell, Term):
-        return cell.constructor, [_position(argument) for argument in cell.arguments]
-    if isinstance(cell, Operation | Region | Block):
-        return cell.id
-    return cell.text if isinstance(cell, Type) else cell
+class _QueryTranslator(Translator):
+    """Also knows the program's values and operations by their names."""
 
+    def __init__(self, facts: Facts, selection: Selection, node: Node, near: int | None) -> None:
+        super().__init__(facts.library.user.namespace, node, "query")
+        self._program = facts.program
+        self._graph = facts.evaluation.graph
+        self._selection = selection
+        self._near = near
 
-def _named(cell: Any, names: Names) -> Cell:
-    if isinstance(cell, Value | Operation | Region | Block):
-        return names.of(cell)
-    if isinstance(cell, Term):
-        words = (cell.constructor, *(str(_named(argument, names)) for argument in cell.arguments))
-        return f"({' '.join(words)})" if cell.constructor else "..."
-    if isinstance(cell, Type):
-        return cell.text
-    return cell if isinstance(cell, Cell) else "()"
+    def is_constant(self, node: Node) -> bool:
+        is_placed = re.fullmatch(r"[\w$.]+\.[\w$.]+(:\d+){1,2}", node.text)
+        return node.text.startswith(("%", "@")) or bool(is_placed)
+
+    def atom(self, node: Node, expected: Sort | None) -> Translated:
+        if not self.is_constant(node):
+            return super().atom(node, expected)
+        part = self._part(node)
+        if isinstance(part, Value) and expected and expected.name == "Op":
+            part = part.owner
+        assert self.namespace.schema
+        table = self.namespace.schema.tables["value-id" if isinstance(part, Value) else "op-id"]
+        # Making the term first lets `not` ask about a part that no table mentions.
+        self._graph.run(f"({table.name} {part.id})")
+        return self.look_up(table, [str(part.id)]), table.output
+
+    def _part(self, node: Node) -> Value | Operation:
+        source, near = self._program.source, self._near
+        if node.text == _HERE and near is not None:
+            start = source.offset(source.place(near)[0], 1)
+            later = (
+                op for op in self._program.operations if op.start >= start and op.form != "implicit"
+            )
+            if operation := next(later, None):
+                return operation
+        found = self._selection.parts(node.text)
+        if not found:
+            hint = suggestion(node.text, self._selection.known_names(node.text))
+            raise node.error(f"the program has no {node.text}{hint}")
+        if near is not None:
+            # A comment on a line of its own may also stand above what it is about.
+            span = next(span for span in self._program.spans if span.start <= near < span.end)
+            own = [part for part in found if span.start <= offset_of(part) < span.end] or found
+            return max((p for p in own if offset_of(p) < near), key=offset_of, default=own[0])
+        if len(found) > 1:
+            names = ", ".join(str(self._selection.named(part)) for part in found[:5])
+            raise node.error(f"{node.text} may be any of {names}{', ...' * (len(found) > 5)}")
+        return found[0]

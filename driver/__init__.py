@@ -3,18 +3,22 @@
 The names in `__all__` are the public API. Every submodule is private.
 """
 
+from eggcrate._answers import Answer, Part, Relation, Step
 from eggcrate._api import (
     PASSES,
-    Answer,
     ImportedDialect,
-    InputError,
-    Options,
     Output,
+    Verdict,
     check,
     import_dialect,
     opt,
     query,
+    relations,
+    tables,
+    test,
+    why,
 )
+from eggcrate._options import InputError, Options
 from eggcrate._rendering import render
 from eggcrate.frontend.diagnostics import Diagnostic, Note
 
@@ -27,9 +31,17 @@ __all__ = [
     "Note",
     "Options",
     "Output",
+    "Part",
+    "Relation",
+    "Step",
+    "Verdict",
     "check",
     "import_dialect",
     "opt",
     "query",
+    "relations",
     "render",
+    "tables",
+    "test",
+    "why",
 ]

@@ -10,7 +10,9 @@ _PASS_HELP = {
     "infer-memory-spaces": "write the inferred space on each tensor.empty and alloc_tensor",
     "propagate-queues": "write the inferred queue on each gpu operation",
     "assign-tile-ids": "give each arm_sme operation the id of its tile",
+    "saturate": "rewrite pure operations into the cheapest equal ones",
 }
+_VERIFY_HELP = "hold the diagnostics against the expected-error comments"
 
 
 class _Version(argparse.Action):
@@ -48,22 +50,42 @@ def parse_arguments(words: Sequence[str] | None) -> argparse.Namespace:
     check.add_argument("--format", choices=["text", "json"], default="text")
     check.add_argument("--deny-warnings", action="store_true", help="exit with 1 on a warning")
     check.add_argument("--remarks", action="store_true", help="show each remark, not their number")
+    check.add_argument("--verify-diagnostics", action="store_true", help=_VERIFY_HELP)
 
-    query = command("query", "print the rows of a relation")
+    query = command("query", "print the rows of a relation, or the matches of a pattern")
     query.add_argument("file", metavar="FILE", help=file_help)
     query.add_argument(
-        "relation", metavar="RELATION", help="space, queue, device, tile, interferes, or any other"
+        "relation",
+        metavar="QUERY",
+        help="a relation such as space, or a pattern: '(space v \"1\")'",
     )
+    query.add_argument("--lines", action="store_true", help="add values' lines to JSON and CSV")
     query.add_argument("--format", choices=["text", "json", "csv"], default="text")
+
+    why = command("why", "show how a fact was derived")
+    why.add_argument("file", metavar="FILE", help=file_help)
+    why.add_argument("relation", metavar="RELATION", help="space, queue, error, or any other")
+    why.add_argument(
+        "words", nargs="*", metavar="ARG", help="the row's first cells, such as @f/%%r; _ is any"
+    )
+    why.add_argument("--full", action="store_true", help="show every step, private ones too")
+    why.add_argument("--format", choices=["text", "json"], default="text")
+
+    listing = command("relations", "list the relations that queries and rules can name")
+    listing.add_argument(
+        "of", nargs="?", metavar="NAME", help="list the tables of this dialect or operation"
+    )
+    listing.add_argument("--format", choices=["text", "json", "markdown"], default="text")
+
+    test = command("test", "run the annotated MLIR beside rule files")
+    test.add_argument("paths", nargs="+", metavar="PATH", help="a folder, a rule file or a test")
+    test.add_argument("--deny-warnings", action="store_true", help="fail if a rule never fired")
 
     opt = command("opt", "run passes in the order given, and keep all other text as it is")
     opt.add_argument("file", metavar="FILE", help=file_help)
     opt.add_argument("-o", dest="output", metavar="OUT", default="-", help="write to this file")
-    passes = opt.add_argument_group("passes")
-    for name in PASSES:
-        passes.add_argument(
-            f"--{name}", dest="passes", action="append_const", const=name, help=_PASS_HELP[name]
-        )
+    opt.add_argument("--verify-diagnostics", action="store_true", help=_VERIFY_HELP)
+    _add_passes(opt)
 
     importer = command("import-dialect", "write a dialect file and starter rules from TableGen")
     importer.add_argument(
@@ -76,9 +98,28 @@ def parse_arguments(words: Sequence[str] | None) -> argparse.Namespace:
     importer.add_argument("--force", action="store_true", help="replace files that are there")
     importer.set_defaults(color="auto")
 
-    for each in (check, query, opt):
+    for each in (check, query, why, listing, test, opt):
         _add_shared_options(each)
     return parser.parse_args(words)
+
+
+def parse_test_flags(words: Sequence[str]) -> argparse.Namespace:
+    """Read the flags that a test states in a comment. Raises `ArgumentError` or `ValueError`."""
+    parser = argparse.ArgumentParser(allow_abbrev=False, add_help=False, exit_on_error=False)
+    _add_passes(parser)
+    _add_shared_options(parser)
+    flags, unknown = parser.parse_known_args(words)
+    if unknown:
+        raise ValueError(f"'{unknown[0]}' is neither a pass nor a shared option")
+    return flags
+
+
+def _add_passes(parser: argparse.ArgumentParser) -> None:
+    passes = parser.add_argument_group("passes")
+    for name in PASSES:
+        passes.add_argument(
+            f"--{name}", dest="passes", action="append_const", const=name, help=_PASS_HELP[name]
+        )
 
 
 def _add_shared_options(parser: argparse.ArgumentParser) -> None:

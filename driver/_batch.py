@@ -9,7 +9,8 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import NamedTuple
 
-from eggcrate._api import InputError, Options, check
+from eggcrate._api import check
+from eggcrate._options import InputError, Options
 from eggcrate.frontend.diagnostics import Diagnostic
 
 # A program is a web of objects that all stay alive, so looking for garbage in it is wasted time.
@@ -22,6 +23,7 @@ class Task(NamedTuple):
     # None for standard input.
     path: str | None
     options: Options
+    verifies: bool = False
 
 
 class Outcome(NamedTuple):
@@ -42,9 +44,9 @@ def describe_crash(error: Exception) -> str:
 
 def _run(task: Task) -> Outcome:
     try:
-        if task.path is None:
-            return Outcome(check(sys.stdin.buffer, task.options, name="<stdin>"))
-        return Outcome(check(Path(task.path), task.options, name=task.path))
+        source = sys.stdin.buffer if task.path is None else Path(task.path)
+        name = task.path or "<stdin>"
+        return Outcome(check(source, task.options, name=name, verify_diagnostics=task.verifies))
     except InputError as error:
         return Outcome(error.diagnostics)
     except OSError as error:

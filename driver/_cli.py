@@ -8,13 +8,15 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TextIO
 
-from eggcrate._api import InputError, Options, import_dialect, opt, query
+from eggcrate._api import import_dialect, opt, query, relations, test, why
 from eggcrate._arguments import parse_arguments
 from eggcrate._batch import Task, check_all, collect_rarely, describe_crash
-from eggcrate._files import Input, mlir_files
-from eggcrate._output import json_list, table, write_atomically
+from eggcrate._files import Input, files_under
+from eggcrate._options import InputError, Options, PatternError
+from eggcrate._output import json_list, write_atomically
 from eggcrate._rendering import as_json, printable, render
-from eggcrate.frontend.diagnostics import Diagnostic, counted, has_errors
+from eggcrate._tables import show_answer, show_derivations, show_relations
+from eggcrate.frontend.diagnostics import Diagnostic, UnknownName, counted, has_errors
 
 _CLEAN, _ERRORS, _USAGE, _INTERRUPTED, _PIPE_CLOSED = 0, 1, 2, 130, 141
 
@@ -30,11 +32,11 @@ def main(words: Sequence[str] | None = None) -> int:
         return _COMMANDS[arguments.command](arguments)
     except InputError as error:
         _show(error.diagnostics, sys.stderr, arguments)
-        return _ERRORS
+        return _USAGE if isinstance(error, PatternError) else _ERRORS
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes at exit.
         return _PIPE_CLOSED
-    except (OSError, _UsageError) as error:
+    except (OSError, _UsageError, UnknownName) as error:
         return _complain(error)
     except KeyboardInterrupt:
         return _INTERRUPTED
@@ -42,7 +44,7 @@ def main(words: Sequence[str] | None = None) -> int:
         return _complain(describe_crash(error))
 
 
-def _options(arguments: Namespace, file: str) -> Options:
+def _options(arguments: Namespace, file: str | None) -> Options:
     """Return the options for one input. Its own project comes before that of the current folder."""
     from eggcrate._project import find_configuration
 
@@ -57,14 +59,14 @@ def _options(arguments: Namespace, file: str) -> Options:
         )
     except ValueError as error:
         raise _UsageError(error) from None
-    if arguments.no_config:
-        return options
+    if arguments.no_config or file is None:
+        return options.with_project(arguments.config) if arguments.config else options
     return options.with_project(arguments.config or find_configuration(Path(file).parent) or ".")
 
 
 def _files(arguments: Namespace) -> Iterator[str]:
     for given in arguments.files:
-        found = mlir_files(given) if os.path.isdir(given) else [given]
+        found = files_under(given) if os.path.isdir(given) else [given]
         if not found:
             _complain(f"{given}: there is no .mlir file in this folder")
         yield from found
@@ -76,7 +78,8 @@ def _check(arguments: Namespace) -> int:
     files = list(dict.fromkeys(_files(arguments)))
     for file in files:
         try:
-            tasks.append(Task(None if file == "-" else file, _options(arguments, file)))
+            options = _options(arguments, file)
+            tasks.append(Task(None if file == "-" else file, options, arguments.verify_diagnostics))
         except InputError as error:
             diagnostics += error.diagnostics
     outcomes = check_all(tasks, arguments.jobs)
@@ -108,21 +111,61 @@ def _report(diagnostics: Sequence[Diagnostic], arguments: Namespace) -> Counter[
 
 
 def _query(arguments: Namespace) -> int:
-    from eggcrate.backend.queries import UnknownRelation
-
     source, name = _input(arguments.file)
-    try:
-        answer = query(source, arguments.relation, _options(arguments, arguments.file), name=name)
-    except UnknownRelation as error:
-        raise _UsageError(error) from None
-    _write(table(answer, arguments.format), sys.stdout)
+    answer = query(source, arguments.relation, _options(arguments, arguments.file), name=name)
+    _write(show_answer(answer, arguments.format, arguments.lines), sys.stdout)
     return _CLEAN
+
+
+def _why(arguments: Namespace) -> int:
+    source, name = _input(arguments.file)
+    relation, words, options = (
+        arguments.relation,
+        arguments.words,
+        _options(arguments, arguments.file),
+    )
+    derivations = why(source, relation, words, options, name=name, full=arguments.full)
+    asked = printable(" ".join([relation, *words]))
+    if not derivations:
+        _write(f"eggcrate: no row matches '{asked}', so there is nothing to derive\n", sys.stderr)
+    elif derivations[0][-1].relation == f"rival-{relation}" and arguments.format == "text":
+        _write(f"No row matches '{asked}', as these conflict.\n\n", sys.stdout)
+    _write(show_derivations(derivations, arguments.format, arguments.full), sys.stdout)
+    return _CLEAN if derivations else _ERRORS
+
+
+def _relations(arguments: Namespace) -> int:
+    listed = relations(_options(arguments, "-"), dialect=arguments.of)
+    _write(show_relations(listed, arguments.format), sys.stdout)
+    return _CLEAN
+
+
+def _test(arguments: Namespace) -> int:
+    looks_for_config = not (arguments.config or arguments.no_config)
+    verdict = test(arguments.paths, _options(arguments, None), config=looks_for_config)
+    failures = [failure for each in verdict.failures.values() for failure in each]
+    _show(list(dict.fromkeys([*failures, *verdict.unfired])), sys.stdout, arguments)
+    if not verdict.failures:
+        raise _UsageError("found no test: a .mlir file with expected-... or CHECK comments")
+    failed = sum(map(bool, verdict.failures.values()))
+    summary = (
+        f"{counted(len(verdict.failures) - failed, 'test')} passed"
+        + f", {failed} failed" * bool(failed)
+    )
+    fired = f"; {verdict.rules - len(verdict.unfired)} of {counted(verdict.rules, 'rule')} fired"
+    _write(f"{summary}{fired * bool(verdict.rules)}\n", sys.stdout)
+    return _ERRORS if failed or (arguments.deny_warnings and verdict.unfired) else _CLEAN
 
 
 def _opt(arguments: Namespace) -> int:
     source, name = _input(arguments.file)
-    output = opt(source, arguments.passes or (), _options(arguments, arguments.file), name=name)
+    passes, options = arguments.passes or (), _options(arguments, arguments.file)
+    output = opt(
+        source, passes, options, name=name, verify_diagnostics=arguments.verify_diagnostics
+    )
     _show(output.diagnostics, sys.stderr, arguments)
+    if arguments.verify_diagnostics and (output.diagnostics or not output.text):
+        return _ERRORS if output.diagnostics else _CLEAN
     if arguments.output == "-":
         _write(output.text, sys.stdout)
     else:
@@ -153,7 +196,15 @@ def _import_dialect(arguments: Namespace) -> int:
     return _CLEAN
 
 
-_COMMANDS = {"check": _check, "query": _query, "opt": _opt, "import-dialect": _import_dialect}
+_COMMANDS = {
+    "check": _check,
+    "query": _query,
+    "why": _why,
+    "relations": _relations,
+    "test": _test,
+    "opt": _opt,
+    "import-dialect": _import_dialect,
+}
 
 
 def _input(file: str) -> tuple[Input, str]:

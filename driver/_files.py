@@ -21,10 +21,10 @@ def source_of(given: Input, name: str | None = None) -> Source:
         return Source.read(name or os.fspath(given), stream)
 
 
-def mlir_files(folder: str | os.PathLike[str]) -> list[str]:
-    """Return the `.mlir` files at any depth, leaving out hidden folders."""
+def files_under(folder: str | os.PathLike[str], suffix: str = ".mlir") -> list[str]:
+    """Return the files at any depth, leaving out hidden folders."""
     found = []
     for parent, folders, names in os.walk(folder):
         folders[:] = [name for name in folders if not name.startswith(".")]
-        found += [os.path.join(parent, name) for name in names if name.endswith(".mlir")]
+        found += [os.path.join(parent, name) for name in names if name.endswith(suffix)]
     return sorted(found, key=Path)

@@ -1,15 +1,10 @@
-"""Writes files and tables."""
+"""Writes files and JSON."""
 
-import csv
-import io
 import json
 import os
 import shutil
 from collections.abc import Iterable
 from contextlib import suppress
-
-from eggcrate._api import Answer
-from eggcrate._rendering import printable
 
 
 def write_atomically(path: str, text: str) -> None:
@@ -40,15 +35,3 @@ def json_list(items: Iterable[object]) -> str:
     """One item a line, which suits both programs and `grep`."""
     lines = ",\n".join(f"  {json.dumps(item)}" for item in items)
     return f"[\n{lines}\n]\n" if lines else "[]\n"
-
-
-def table(answer: Answer, format: str) -> str:
-    if format == "json":
-        return json_list(answer)
-    if format == "csv":
-        text = io.StringIO()
-        csv.writer(text, lineterminator="\n").writerows([answer.columns, *answer.rows])
-        return text.getvalue()
-    rows = [[printable(str(cell)) for cell in row] for row in (answer.columns, *answer.rows)]
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return "".join("  ".join(map(str.ljust, row, widths)).rstrip() + "\n" for row in rows)

@@ -55,6 +55,11 @@ def _excerpt(item: Diagnostic | Note, gutter: int, colour: bool) -> Iterator[str
     yield f"{_paint(' ' * gutter + ' |', 'gutter', colour)} {' ' * _width(before)}{marker}"
 
 
+def _passage(item: Diagnostic | Note, gutter: int, colour: bool) -> Iterator[str]:
+    for line in item.source_line.split("\n"):
+        yield f"{_paint(' ' * gutter + ' |', 'gutter', colour)} {printable(line[:_WIDEST_EXCERPT])}"
+
+
 def render(diagnostics: Iterable[Diagnostic], *, colour: bool = False) -> str:
     """Return diagnostics as `eggcrate check` prints them, each with its source line and notes."""
     lines = []
@@ -63,7 +68,7 @@ def render(diagnostics: Iterable[Diagnostic], *, colour: bool = False) -> str:
         gutter = 1 + len(str(max(item.line for item in items)))
         for item in items:
             lines.append(headline(item, colour))
-            lines += _excerpt(item, gutter, colour)
+            lines += (_passage if "\n" in item.source_line else _excerpt)(item, gutter, colour)
         lines.append("")
     return "".join(f"{line}\n" for line in lines)
 

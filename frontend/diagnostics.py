@@ -73,6 +73,10 @@ def suggestion(name: str, known: Iterable[str]) -> str:
     return f"; did you mean '{close[0]}'?" if close else ""
 
 
+class UnknownName(LookupError):
+    """A question names a relation, a dialect or a value that is not there."""
+
+
 class ReadError(Exception):
     """Text that cannot be read."""
 

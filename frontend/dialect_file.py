@@ -18,6 +18,7 @@ _TEXT_KEYS = (*KINDS, "names", "group", "traits", "terminator", "callee", "forwa
 _TABLE_KEYS = ("types", "exits", "same-types")
 _LIST_KEYS = ("syntax", "older-operands")
 _TRAITS = (
+    "destination",
     *("terminator", "isolated", "graph", "symbol-table", "function", "one-block"),
     *("yields-last", "equal-segments", "hidden-body"),
 )

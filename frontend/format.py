@@ -55,6 +55,12 @@ class Format:
             for name, text in self.type_texts.items()
         ]
 
+    def usual_sizes(self, operands: int) -> list[int] | None:
+        """Share operands among the fields of an operation that states no sizes."""
+        fields = self.by_kind["operands"]
+        known = {fields[-1].name: 1} if fields and "destination" in self.traits else {}
+        return split(fields, operands, known)
+
     def items(self, operation: Operation, name: str) -> Sequence[Value | Region | Block]:
         """Return what the field `name` holds in `operation`."""
         kind = self.fields[name].kind

@@ -14,7 +14,7 @@ from eggcrate.frontend.operation_tables import operation_rows
 from eggcrate.frontend.verify import forwarded_operands
 
 # An operation, a value, a region, a block or a type stands in a row as its id.
-Row = tuple[int | str, ...]
+Row = tuple[int | float | str, ...]
 Rows = Iterable[Row]
 
 _I64 = range(-(2**63), 2**63)

@@ -3,8 +3,14 @@
 from pathlib import Path
 
 FOLDER = Path(__file__).parent
-SCHEMA = FOLDER / "schema.egg"
+# Users cannot declare the names of the first file. Later names must not break their files.
+SCHEMA = (FOLDER / "schema.egg", FOLDER / "rewriting.egg")
+_REWRITES = FOLDER / "rewrites"
 
 
 def analyses_and_dialects() -> list[Path]:
-    return sorted(FOLDER.glob("*/*.egg"))
+    return sorted(path for path in FOLDER.glob("*/*.egg") if path.parent != _REWRITES)
+
+
+def rewrites() -> list[Path]:
+    return sorted(_REWRITES.glob("*.egg"))

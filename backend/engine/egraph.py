@@ -1,4 +1,4 @@
-"""The one module that talks to egglog."""
+"""The one module that runs egglog."""
 
 import os
 import re
@@ -6,7 +6,8 @@ import tempfile
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from eggcrate.backend.engine.tables import ENTITIES, Sort, Table
+from eggcrate.backend.engine.tables import BASE_SORTS, ENTITIES, Sort, Table
+from eggcrate.backend.engine.watchdog import at_end, stop_if_abandoned
 from eggcrate.frontend.literals import hex_escaped
 from eggcrate.frontend.terms import Row
 
@@ -33,6 +34,15 @@ class EGraph:
         self._declared: set[Sort | Table] = set()
         self._frozen: dict[str, bindings.FrozenFunction] | None = None
         self._names = 0
+        # Counts the commands that may have changed a table.
+        self.version = 0
+        self._numberings: dict[Sort, str] = {}
+        at_end(self.close)
+
+    def close(self) -> None:
+        """Free the e-graph now. The garbage collector might do so from the wrong thread."""
+        self._frozen = None
+        vars(self).pop("_graph", None)
 
     def parse(self, text: str) -> Sequence[Any]:
         try:
@@ -41,6 +51,8 @@ class EGraph:
             raise EngineError(error.context) from None
 
     def run(self, commands: str | Sequence[Any]) -> Sequence[Any]:
+        stop_if_abandoned()
+        self.version += 1
         self._frozen = None
         try:
             parsed = self.parse(commands) if isinstance(commands, str) else commands
@@ -73,20 +85,23 @@ class EGraph:
         return output.size
 
     def load(self, table: Table, rows: Iterable[Row]) -> None:
-        """Add rows through a file: that is fast, and keeps their text out of any program."""
-        sorts = [sort.name for sort in table.inputs]
+        """Add rows through a file: that is fast, and keeps their text out of any program.
+
+        A term stands in a row as a number. A row ends with the output, if the table has one.
+        """
+        sorts = [sort.name for sort in table.sorts]
         if "String" in sorts:
             rows = (
                 tuple([_UNSAFE.sub(_escaped, c) if isinstance(c, str) else c for c in row])
                 for row in rows
             )
-        template = "%s\t" * len(sorts) + "0\n"
+        template = "".join("%d\t" if sort == "bool" else "%s\t" for sort in sorts) + "0\n"
         text = "".join([template % row for row in rows])
         if not text:
             return
         self.declare(table)
         raw, ruleset = self.fresh_name("raw"), self.fresh_name("load")
-        columns = " ".join("i64" if sort in ENTITIES else sort for sort in sorts)
+        columns = " ".join(sort if sort in ("String", "f64") else "i64" for sort in sorts)
         self.run(f"(function {raw} ({columns}) i64 :merge old) (ruleset {ruleset})")
         with tempfile.TemporaryDirectory(prefix="eggcrate-") as folder:
             path = os.path.join(folder, "rows.tsv")
@@ -94,14 +109,29 @@ class EGraph:
                 file.write(text)
             self.run([bindings.Input(bindings.RustSpan(__name__, 0, 0), raw, path)])
         cells = [f"?{n}" for n in range(len(sorts))]
-        terms = (
-            f"({ENTITIES[sort]} {cell})" if sort in ENTITIES else cell
-            for sort, cell in zip(sorts, cells, strict=True)
-        )
+        terms = [self._numbered(*pair) for pair in zip(table.sorts, cells, strict=True)]
+        action = f"({table.name} {' '.join(terms[: len(table.inputs)])})"
+        if table.output:
+            action = f"({'set' if table.kind == 'function' else 'union'} {action} {terms[-1]})"
         self.run(
-            f"(rule ((= ?row ({raw} {' '.join(cells)}))) (({table.name} {' '.join(terms)}))"
-            f" :ruleset {ruleset}) (run {ruleset} 1)"
+            f"(rule ((= ?row ({raw} {' '.join(cells)}))) ({action}) :ruleset {ruleset})"
+            f" (run {ruleset} 1)"
         )
+
+    def _numbered(self, sort: Sort, number: str) -> str:
+        """Return the term that a cell of a loaded row stands for."""
+        if sort.name == "bool":
+            return f"(bool-= 1 {number})"
+        if sort.name in BASE_SORTS:
+            return number
+        if sort.name in ENTITIES:
+            return f"({ENTITIES[sort.name]} {number})"
+        if sort.name == "Expr":
+            return f"(term-of (value-id {number}))"
+        if sort not in self._numberings:
+            self._numberings[sort] = self.fresh_name("numbered")
+            self.run(f"(constructor {self._numberings[sort]} (i64) {sort.name})")
+        return f"({self._numberings[sort]} {number})"
 
     def raw_rows(self, name: str) -> list[list[bindings.Value]]:
         """Return a table's rows, each with its output last."""
@@ -109,6 +139,18 @@ class EGraph:
             self._frozen = self._graph.freeze().functions
         function = self._frozen.get(name)
         return [[*row.inputs, row.output] for row in function.rows] if function else []
+
+    def contents(
+        self, sort: Sort, value: bindings.Value
+    ) -> tuple[str, list[tuple[Sort, bindings.Value]]]:
+        """Return the kind of a container, such as "Set", and its items."""
+        kind = sort.declaration.split("(")[2].split()[0]
+        items = getattr(self._graph, f"value_to_{kind.lower()}")(value)
+        if kind == "Map":
+            return kind, [
+                pair for each in items.items() for pair in zip(sort.parts, each, strict=True)
+            ]
+        return kind, [(sort.parts[0], item) for item in (sorted(items) if kind == "Set" else items)]
 
     def base_value(self, sort: str, value: bindings.Value) -> int | float | str | bool | None:
         graph = self._graph

@@ -1,6 +1,7 @@
 """Fills tables on demand: only the rules that a question needs and the input can feed are run."""
 
 from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 from eggcrate.backend.engine.egraph import EGraph, EngineError
 from eggcrate.backend.engine.library import Library
@@ -10,10 +11,31 @@ from eggcrate.backend.engine.tables import ENTITIES, Sort, Table
 from eggcrate.frontend.terms import Rows
 
 
+class Witness(NamedTuple):
+    """A table with a row for each match of a rule, and a column for each of its `cells`."""
+
+    rule: Rule
+    table: Table
+    cells: Sequence[str]
+
+
 class Evaluation:
-    def __init__(self, library: Library, supply: Callable[[str], Rows]) -> None:
-        """`supply` gives the rows that a table of the schema has before any rule runs."""
+    def __init__(
+        self,
+        library: Library,
+        supply: Callable[[str], Rows],
+        fired: set[Rule],
+        keeps_matches: bool = False,
+    ) -> None:
+        """`supply` gives the rows that a table of the schema has before any rule runs.
+
+        Each rule that matches is added to `fired`.
+        """
         self.graph = EGraph()
+        self._fired = fired
+        self.witnesses: list[Witness] = []
+        self.supplied: set[Table] = set()
+        self._keeps_matches = keeps_matches
         self._library = library
         self._supply = supply
         self._started: set[Rule] = set()
@@ -38,25 +60,38 @@ class Evaluation:
             self._is_supplied[table] = False
             if table.kind == "relation" and "::" not in table.name:
                 self.graph.load(table, self._supply(table.name))
+                if self._keeps_matches and self.graph.size(table):
+                    self.supplied.add(table)
             self._is_supplied[table] = True
         elif not self._is_supplied[table]:
             raise self._circular()
         for rule in self._library.writers(table):
-            stratum = self._library.stratum(rule)
-            if stratum is but_for:
-                continue
-            if stratum[0] in self._running:
-                raise self._circular()
-            if stratum[0] not in self._started:
-                self._started.add(stratum[0])
-                self._running.append(stratum[0])
-                self._run(stratum)
-                self._running.pop()
+            if self._library.stratum(rule) is not but_for:
+                self.apply(rule)
+
+    def apply(self, rule: Rule) -> None:
+        """Run a rule, unless it has run."""
+        stratum = self._library.stratum(rule)
+        if stratum[0] in self._running:
+            raise self._circular()
+        if stratum[0] not in self._started:
+            self._started.add(stratum[0])
+            self._running.append(stratum[0])
+            self._run(stratum)
+            self._running.pop()
+
+    def ask(self, rule: Rule) -> None:
+        """Run a rule that is not in the library, and writes only a new table."""
+        stratum = Stratum(self.graph)
+        for table in rule.reads:
+            self.complete(table)
+        stratum.add(rule, [absence for absence in rule.absences if self.complete(absence.table)])
+        stratum.run_within_limits(False, [rule])
 
     def _circular(self) -> Exception:
         """Strata are ordered, so only a table that Python computes from facts closes a circle."""
         rules = [rule for first in self._running for rule in self._library.stratum(first)]
-        culprit = next(rule for rule in rules if rule in self._library.user.rules)
+        culprit = next(rule for rule in rules if rule in self._library.user_rules)
         return culprit.node.error("this rule reads the tile assignment, and also feeds it")
 
     def _run(self, rules: Sequence[Rule]) -> None:
@@ -75,15 +110,29 @@ class Evaluation:
             for rule in ready:
                 waiting.remove(rule)
                 if all(table in own or self.complete(table) for table in rule.reads):
-                    stratum.add(rule, [a for a in rule.absences if self.complete(a.table)])
+                    absences = [a for a in rule.absences if self.complete(a.table)]
+                    stratum.add(rule, absences, self._witness(rule) if self._keeps_matches else "")
                     fed.update(rule.writes)
-        suspect = next((rule for rule in rules if rule in library.user.rules), None)
-        stratum.run(bool(own), suspect)
+        if suspects := [rule for rule in rules if rule in library.user_rules]:
+            stratum.run_within_limits(bool(own), suspects)
+        else:
+            stratum.run(bool(own))
+        self._fired.update(stratum.matches)
+
+    def _witness(self, rule: Rule) -> str:
+        """Return an action that keeps the rows which a match has read and made."""
+        sorts = {cell: merge.sort for merge in rule.merges for cell in merge[1:]}
+        for atom in (*rule.premises, *rule.conclusions):
+            sorts.update(zip(atom.cells, atom.table.sorts, strict=True))
+        table = Table(self.graph.fresh_name("witness"), "relation", [*sorts.values()], None, ())
+        self.graph.declare(table)
+        self.witnesses.append(Witness(rule, table, [*sorts]))
+        return f"({table.name} {' '.join(sorts)})"
 
 
 def compile_all(library: Library, rules: Sequence[Rule]) -> None:
     """Have egglog check rules that the input at hand may never call for."""
-    graph = Evaluation(library, lambda table: ()).graph
+    graph = Evaluation(library, lambda table: (), set()).graph
     namespace = library.user.namespace
     declared: list[Sort | Table] = [*namespace.sorts.values(), *namespace.tables.values()]
     for item in declared:

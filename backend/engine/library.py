@@ -1,42 +1,101 @@
 """All the rules of a run, and the order in which they depend on each other."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
+from pathlib import Path
 
 from eggcrate import rules as built_in
 from eggcrate.backend.engine.packs import Pack, load_pack
 from eggcrate.backend.engine.rule import Rule
-from eggcrate.backend.engine.tables import Namespace, Sort, Table, plain_name
+from eggcrate.backend.engine.sexpr import Node, read_nodes
+from eggcrate.backend.engine.tables import TERM_SORTS, Namespace, Sort, Table, plain_name
 from eggcrate.frontend.catalog import BUILT_IN, Catalog
 from eggcrate.frontend.source import Source
 
 
+def built_in_name(path: Path) -> str:
+    return f"rules/{path.relative_to(built_in.FOLDER).as_posix()}"
+
+
+def _read(paths: Iterable[Path]) -> list[list[Node]]:
+    return [read_nodes(Source.decode(built_in_name(path), path.read_bytes())) for path in paths]
+
+
 @cache
-def _built_in_packs() -> tuple[Pack, Pack]:
-    schema_file, *others = (
-        Source.decode(f"rules/{path.relative_to(built_in.FOLDER).as_posix()}", path.read_bytes())
-        for path in (built_in.SCHEMA, *built_in.analyses_and_dialects())
-    )
-    schema = load_pack([schema_file], Namespace.root())
-    return schema, load_pack(others, Namespace("eggcrate::", schema.namespace))
+def _schema() -> Pack:
+    first, *later = _read(built_in.SCHEMA)
+    namespace = load_pack([first], Namespace.root()).namespace
+    namespace.reserved = frozenset([*namespace.sorts, *namespace.tables])
+    return load_pack(later, namespace)
+
+
+@cache
+def _analyses() -> Pack:
+    namespace = Namespace("eggcrate::", _schema().namespace)
+    return load_pack(_read(built_in.analyses_and_dialects()), namespace)
+
+
+@cache
+def _rewrites() -> Pack:
+    return load_pack(_read(built_in.rewrites()), Namespace("rewrites::", _schema().namespace))
+
+
+def holds_terms(table: Table) -> bool:
+    return any(each.name in TERM_SORTS for sort in table.sorts for each in (sort, *sort.parts))
+
+
+def _rewriting_tables(rules: Sequence[Rule]) -> set[Table]:
+    """Return the tables that hold the terms of --saturate, or follow from those that do."""
+    found = {table for rule in rules for table in _mentions(rule) if holds_terms(table)}
+    while more := [r for r in rules if found & _mentions(r) and not found.issuperset(r.writes)]:
+        for rule in more:
+            for table in rule.writes:
+                if "::" not in table.name and not holds_terms(table):
+                    reason = "a rule about expressions runs after the analyses"
+                    raise rule.node.error(f"{reason}, so it cannot add to '{table.name}'")
+            found.update(rule.writes)
+    for absence in (absence for rule in rules for absence in rule.absences):
+        if absence.table in found or holds_terms(absence.table):
+            raise absence.node.error("'not' cannot ask about expressions, as they keep growing")
+    return found
+
+
+def _mentions(rule: Rule) -> set[Table]:
+    return {*rule.reads, *rule.writes}
 
 
 class Library:
     """A stratum is a set of rules that need each other. It runs after all else that it reads."""
 
-    def __init__(self, user_files: Sequence[Source] = (), catalog: Catalog = BUILT_IN) -> None:
-        self.schema, self.built_in = _built_in_packs()
+    def __init__(
+        self, user_files: Iterable[Sequence[Node]] = (), catalog: Catalog = BUILT_IN
+    ) -> None:
+        self.schema, self.built_in = _schema(), _analyses()
         self.user = load_pack(user_files, Namespace("user::", self.schema.namespace, catalog))
-        self.rules = [*self.built_in.rules, *self.user.rules]
+        self.user_rules = {*self.user.rules, *(each.rule for each in self.user.pricings)}
+        self._rewriting_tables = _rewriting_tables(self.user.rules)
+        is_rewriting = {r: bool(self._rewriting_tables & _mentions(r)) for r in self.user.rules}
+        self.user_rewrites = [rule for rule in self.user.rules if is_rewriting[rule]]
+        self.rules = [*self.built_in.rules, *(r for r in self.user.rules if not is_rewriting[r])]
         self._writers: defaultdict[Table | Sort, list[Rule]] = defaultdict(list)
         for rule in self.rules:
-            written: list[Table | Sort] = [*rule.writes, *rule.unions]
+            written: list[Table | Sort] = [*rule.writes, *(merge.sort for merge in rule.merges)]
             for item in written:
                 self._writers[item].append(rule)
         self._strata: dict[Rule, Sequence[Rule]] = {}
         self._find_strata()
         self._check_absences()
+
+    @property
+    def rewrites(self) -> Pack:
+        """The built-in rules of --saturate. Nothing else pays for loading them."""
+        return _rewrites()
+
+    def is_rewriting(self, table: Table) -> bool:
+        """Tell whether a table has rows only while --saturate runs."""
+        is_own = table.name.startswith("rewrites::") or table in self._rewriting_tables
+        return is_own or holds_terms(table)
 
     def writers(self, table: Table) -> Iterator[Rule]:
         """Yield the rules that add rows to a table, or merge the terms in its rows."""
@@ -47,6 +106,9 @@ class Library:
 
     def stratum(self, rule: Rule) -> Sequence[Rule]:
         return self._strata[rule]
+
+    def is_recursive(self, rule: Rule) -> bool:
+        return any(self._strata[needed] is self._strata[rule] for needed in self._needs(rule))
 
     def _needs(self, rule: Rule) -> Iterator[Rule]:
         for table in (*rule.reads, *(absence.table for absence in rule.absences)):
@@ -82,7 +144,7 @@ class Library:
             stratum = self._strata[rule]
             for absence in rule.absences:
                 if any(self._strata[other] is stratum for other in self.writers(absence.table)):
-                    culprit = next((r for r in stratum if r in self.user.rules), rule)
-                    node = absence.node if rule in self.user.rules else culprit.node
+                    culprit = next((r for r in stratum if r in self.user_rules), rule)
+                    node = absence.node if rule in self.user_rules else culprit.node
                     name = plain_name(absence.table)
                     raise node.error(f"this rule makes '{name}' depend on its own absence")

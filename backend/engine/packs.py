@@ -3,21 +3,41 @@
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 
-from eggcrate.backend.engine.rule import Rule, Translator
-from eggcrate.backend.engine.sexpr import Node, read_nodes
-from eggcrate.backend.engine.tables import Namespace, Sort
+from eggcrate.backend.engine.patterns import PatternTranslator
+from eggcrate.backend.engine.rewrites import (
+    Pricing,
+    name_in,
+    pricing,
+    pricing_of_replacement,
+    rewrite_rules,
+)
+from eggcrate.backend.engine.rule import Rule
+from eggcrate.backend.engine.sexpr import Node
+from eggcrate.backend.engine.tables import TERM_SORTS, Namespace, Sort
+from eggcrate.backend.engine.translator import Translator
 from eggcrate.frontend.diagnostics import suggestion
-from eggcrate.frontend.source import Source
 
-_USAGE = {
+_DECLARATIONS = {
     "sort": "(sort Name) or (sort Name (Set Sort))",
     "datatype": "(datatype Name (constructor Sort...)...)",
     "relation": "(relation name (Sort...))",
     "function": "(function name (Sort...) Sort :merge expression)",
     "constructor": "(constructor name (Sort...) Sort)",
     "ruleset": "(ruleset name)",
-    "rule": "(rule (fact...) (action...))",
 }
+_REWRITES = {
+    "rewrite": "(rewrite term replacement)",
+    "birewrite": "(birewrite term term)",
+    "refine": "(refine term replacement)",
+}
+_USAGE = {
+    **_DECLARATIONS,
+    "rule": "(rule (fact...) (action...))",
+    **_REWRITES,
+    "cost": '(cost "name" number) or (cost term number)',
+}
+_WITHOUT_VALUE = (":explore", ":guard")
+_OUTSIDE = ("include", "input", "output", "print-function", "print-stats")
 
 
 @dataclass
@@ -26,10 +46,13 @@ class Pack:
 
     namespace: Namespace
     rules: list[Rule] = field(default_factory=list)
+    # The costs of operations by their names, and by patterns.
+    costs: dict[str, int] = field(default_factory=dict)
+    pricings: list[Pricing] = field(default_factory=list)
 
 
-def load_pack(sources: Iterable[Source], namespace: Namespace) -> Pack:
-    commands = [node for source in sources for node in read_nodes(source)]
+def load_pack(files: Iterable[Sequence[Node]], namespace: Namespace) -> Pack:
+    commands = [node for file in files for node in file]
     for node in commands:
         node.as_list("a command")
         if node.head == "datatype" or (node.head == "sort" and len(node.items) == 2):
@@ -39,33 +62,43 @@ def load_pack(sources: Iterable[Source], namespace: Namespace) -> Pack:
             namespace.declare_sort(*_parts(node, 2)[0])
     for node in commands:
         _declare_tables(node, namespace)
-    rules = (_rule(node, namespace) for node in commands)
-    return Pack(namespace, [rule for rule in rules if rule])
+    pack = Pack(namespace)
+    for node in commands:
+        _add_rules(node, pack)
+    return pack
 
 
 def _parts(
     node: Node, count: int, options: Collection[str] = (), has_more: bool = False
 ) -> tuple[Sequence[Node], dict[str, Node]]:
     """Split a command into `count` arguments and its `:option value` pairs."""
-    arguments, rest = node.items[1 : count + 1], node.items[count + 1 :]
-    if has_more:
-        rest = ()
-    if len(arguments) < count or len(rest) % 2 or any(key.text not in options for key in rest[::2]):
+    arguments, rest = node.items[1 : count + 1], iter(() if has_more else node.items[count + 1 :])
+    if len(arguments) < count or any(item.text.startswith(":") for item in arguments):
         raise node.error(f"expected {_USAGE[node.head]}")
-    return arguments, {key.text: value for key, value in zip(rest[::2], rest[1::2], strict=True)}
+    given = {}
+    for key in rest:
+        if key.text.startswith(":") and options and key.text not in options:
+            hint = suggestion(key.text, options) or f"; it has {', '.join(options)}"
+            raise key.error(f"'{node.head}' has no option {key.text}{hint}")
+        value = key if key.text in _WITHOUT_VALUE else next(rest, None)
+        if value is None or key.text not in options:
+            raise node.error(f"expected {_USAGE[node.head]}")
+        given[key.text] = value
+    return arguments, given
 
 
 def _declare_tables(node: Node, namespace: Namespace) -> None:
     if node.head == "relation":
-        name, inputs = _parts(node, 2)[0]
-        namespace.declare_table("relation", node, name, inputs.as_list("sorts"))
+        (name, inputs), options = _parts(node, 2, [":guard"])
+        table = namespace.declare_table("relation", node, name, inputs.as_list("sorts"))
+        table.is_guard = bool(options)
     elif node.head == "function":
         (name, inputs, output), options = _parts(node, 3, [":merge"])
         if not options:
             raise node.error(f"expected {_USAGE['function']}")
         sort = namespace.sort(output)
         table = namespace.declare_table("function", node, name, inputs.as_list("sorts"), sort)
-        table.merge = f":merge {Translator(namespace).merge(options[':merge'])}"
+        table.merge = f":merge {Translator(namespace, node).merge_expression(options[':merge'])}"
     elif node.head == "constructor":
         name, inputs, output = _parts(node, 3)[0]
         sort = _own_sort(output, namespace)
@@ -81,22 +114,57 @@ def _declare_tables(node: Node, namespace: Namespace) -> None:
 
 def _own_sort(node: Node, namespace: Namespace) -> Sort:
     sort = namespace.sort(node)
-    if node.text not in namespace.sorts:
+    if node.text not in namespace.sorts and sort.name not in TERM_SORTS:
         raise node.error("a constructor can only make terms of your own sorts")
     return sort
 
 
-def _rule(node: Node, namespace: Namespace) -> Rule | None:
+def _add_rules(node: Node, pack: Pack) -> None:
+    namespace = pack.namespace
     if node.head == "rule":
         # The order of rules follows from what they read and write, so a ruleset is only a label.
         (body, head), options = _parts(node, 2, [":name", ":ruleset"])
-        name = options[":name"].text.strip('"') if ":name" in options else ""
-        facts, actions = body.as_list("facts"), head.as_list("actions")
-        return Translator(namespace).rule(node, name, facts, actions)
-    if node.head in _USAGE:
-        return None
-    if node.head == "set" or namespace.find(node.head):
-        return Translator(namespace).rule(node, "", [], [node])
-    hint = suggestion(node.head, [*_USAGE, *namespace.names_near(node.head)])
-    allowed = f"; a rule file holds facts and {', '.join(_USAGE)}"
-    raise node.error(f"'{node.head}' is not allowed here{hint or allowed}")
+        translator = PatternTranslator(namespace, node, name_in(options))
+        translator.match(_list_of(body, "facts"))
+        pack.rules.append(translator.perform(_list_of(head, "actions")))
+    elif node.head in _DECLARATIONS:
+        return
+    elif node.head in ("set", "union") or namespace.find(node.head):
+        pack.rules.append(PatternTranslator(namespace, node).perform([node]))
+    elif node.head in _REWRITES:
+        _add_rewrite(node, pack)
+    elif node.head == "cost":
+        _add_cost(node, pack)
+    elif node.head in _OUTSIDE:
+        raise node.error(f"'{node.head}' is not allowed: a rule file cannot reach outside")
+    else:
+        hint = suggestion(node.head, [*_USAGE, *namespace.names_near(node.head)])
+        allowed = f"; a rule file holds facts and {', '.join(_USAGE)}"
+        raise node.error(f"'{node.head}' is not allowed here{hint or allowed}")
+
+
+def _list_of(node: Node, what: str) -> Sequence[Node]:
+    if node.head:
+        raise node.error(
+            f"the {what} form a list, so even one needs two parentheses: (({node.head} ...))"
+        )
+    return node.as_list(what)
+
+
+def _add_rewrite(node: Node, pack: Pack) -> None:
+    (left, right), options = _parts(node, 2, [":when", ":cost", ":name", ":explore", ":ruleset"])
+    pack.rules += rewrite_rules(pack.namespace, node, left, right, options)
+    if node.head == "birewrite":
+        pack.rules += rewrite_rules(pack.namespace, node, right, left, options)
+    if ":cost" in options:
+        pack.pricings.append(pricing_of_replacement(pack.namespace, node, left, right, options))
+
+
+def _add_cost(node: Node, pack: Pack) -> None:
+    (priced, cost), options = _parts(node, 2, [":when", ":name"])
+    if not priced.text.startswith('"'):
+        pack.pricings.append(pricing(pack.namespace, node, priced, cost, options))
+    elif options or not (cost.text.isascii() and cost.text.isdigit() and len(cost.text) < 19):
+        raise cost.error("after a name, expected just a number from 0 up")
+    else:
+        pack.costs[priced.contents] = int(cost.text)

@@ -32,6 +32,11 @@ class Node(NamedTuple):
     def head(self) -> str:
         return self.items[0].text if self.items else ""
 
+    @property
+    def contents(self) -> str:
+        """A string without its quotes and escapes, or else the atom as it is."""
+        return re.sub(r'\\(["\\])', r"\1", self.text[1:-1]) if self.text[:1] == '"' else self.text
+
     def error(self, message: str) -> RuleError:
         return RuleError(self.source, self.offset, message)
 
@@ -46,12 +51,16 @@ class Node(NamedTuple):
         return self.text
 
 
-def read_nodes(source: Source) -> list[Node]:
+def quoted(text: str) -> str:
+    return '"{}"'.format(re.sub(r'(["\\])', r"\\\1", text))
+
+
+def read_nodes(source: Source, first: int = 0, end: int | None = None) -> list[Node]:
     if source.is_utf16:
         raise RuleError(source, 0, "this file is UTF-16; save it as UTF-8")
     items: list[Node] = []
     unclosed: list[tuple[int, str, list[Node]]] = []
-    for match in _TOKEN.finditer(source.text, source.start):
+    for match in _TOKEN.finditer(source.text, first or source.start, end or len(source.text)):
         token, offset = match[2], match.start(2)
         if token == "(":
             if len(unclosed) == _DEEPEST:

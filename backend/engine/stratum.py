@@ -2,11 +2,14 @@
 
 import re
 import time
+from collections import Counter
 from collections.abc import Sequence
 
 from eggcrate.backend.engine.egraph import EGraph, EngineError
+from eggcrate.backend.engine.primitives import PRIMITIVES
 from eggcrate.backend.engine.rule import Absence, Rule
 from eggcrate.backend.engine.sexpr import RuleError
+from eggcrate.backend.engine.watchdog import limited
 
 # A stratum that holds a user's rule is stopped at either limit.
 MOST_ROWS = 5_000_000
@@ -18,7 +21,16 @@ _QUICK_STEP_SECONDS = 0.05
 
 def fault(rule: Rule, error: EngineError) -> RuleError:
     """Say in the rule's own names what egglog said of its translation."""
-    lines = [line for line in str(error).splitlines() if line.strip()]
+    text = str(error)
+    if failed := re.search(r"call of primitive (\S+) failed", text):
+        return rule.node.error(f"'{failed[1]}' failed in this rule, as by an overflow or a 0")
+    if "alternative definitions" in text:
+        called = re.search(r"^In \S+: \((\S+) ", text, re.MULTILINE)
+        what = f"'{called[1]}'" if called and called[1] in PRIMITIVES else "a primitive"
+        return rule.node.error(f"egglog: {what} cannot take arguments of these sorts")
+    if "ungrounded" in text:
+        return rule.node.error("egglog: a variable is only compared; it must also be in a table")
+    lines = [line for line in text.splitlines() if line.strip()]
     message = " ".join(line for line in lines if not line.startswith("In ")) or lines[-1]
     message = re.sub(r"In \d+:\S+ |\?|\b\w+::(?=\D)", "", message)
     return rule.node.error(f"egglog: {message}")
@@ -38,21 +50,23 @@ class Stratum:
 
     def __init__(self, graph: EGraph) -> None:
         self._graph = graph
-        self._rules: list[Rule] = []
+        self._rules: dict[str, Rule] = {}
         self._rulesets: dict[str, str] = {}
+        # How often each rule has matched, in all and in the last step.
+        self.matches: Counter[Rule] = Counter()
+        self.last_matches: Counter[Rule] = Counter()
 
-    def add(self, rule: Rule, absences: Sequence[Absence]) -> None:
+    def add(self, rule: Rule, absences: Sequence[Absence], further_action: str = "") -> None:
         """Compile a rule, with those of its absences whose tables are not empty anyway."""
-        graph = self._graph
-        self._rules.append(rule)
+        body, head = " ".join(rule.facts), " ".join([*rule.actions, further_action])
         try:
             for table in (*rule.reads, *rule.writes, *(absence.table for absence in absences)):
-                graph.declare(table)
+                self._graph.declare(table)
             flags = [self._flag(absence) for absence in absences]
             if flags:
-                self._compile("propose", rule.body, " ".join(f"(set {f} 1)" for f in flags))
+                self._compile("propose", body, " ".join(f"(set {f} 1)" for f in flags))
             checks = " ".join(map(_is_raised, flags))
-            self._compile("derive", f"{rule.body} {checks}", rule.head)
+            self._rules[self._compile("derive", f"{body} {checks}", head)] = rule
         except EngineError as error:
             raise fault(rule, error) from None
 
@@ -64,38 +78,59 @@ class Stratum:
         self._compile("refute", f"{_is_raised(flag)} {absence.pattern}", f"(set {flag} 0)")
         return flag
 
-    def _compile(self, phase: str, body: str, head: str) -> None:
+    def _compile(self, phase: str, body: str, head: str) -> str:
         graph = self._graph
         if phase not in self._rulesets:
             self._rulesets[phase] = graph.fresh_name(phase)
             graph.run(f"(ruleset {self._rulesets[phase]})")
         name = graph.fresh_name("rule")
         graph.run(f'(rule ({body}) ({head}) :ruleset {self._rulesets[phase]} :name "{name}")')
+        return name
 
-    def run(self, is_recursive: bool, suspect: Rule | None) -> None:
-        """Run in steps, so that Ctrl-C is heard. `suspect` is blamed for going past a limit."""
+    def step(self, rounds: int = 1) -> bool:
+        """Run so many rounds, and tell whether they changed anything."""
         if not self._rules:
-            return
+            return False
         phases = (self._rulesets.get(phase) for phase in ("propose", "refute", "derive"))
         one_round = " ".join(f"(run {ruleset})" for ruleset in phases if ruleset)
-        rounds, started = 1, time.monotonic()
+        try:
+            (output,) = self._graph.run(f"(run-schedule (repeat {rounds} (seq {one_round})))")
+        except EngineError as error:
+            raise fault(self._culprit(error), error) from None
+        counts = output.report.num_matches_per_rule.items()
+        self.last_matches = Counter(
+            {self._rules[r]: n for r, n in counts if n and r in self._rules}
+        )
+        self.matches += self.last_matches
+        return bool(output.report.updated)
+
+    def _culprit(self, error: EngineError) -> Rule:
+        """egglog quotes the action that failed. Users' rules come last, and are blamed first."""
+        quote = re.search(r"(\(.*\)): call of", str(error))
+        rules = [*self._rules.values()][::-1]
+        return next((r for r in rules if quote and quote[1] in " ".join(r.actions)), rules[0])
+
+    def run(self, is_recursive: bool) -> None:
+        """Run in steps, so that Ctrl-C is heard."""
+        rounds = 1
         while True:
             before = time.monotonic()
-            try:
-                (output,) = self._graph.run(f"(run-schedule (repeat {rounds} (seq {one_round})))")
-            except EngineError as error:
-                raise fault(suspect or self._rules[0], error) from None
-            if not is_recursive or not output.report.updated:
+            if not self.step(rounds) or not is_recursive:
                 return
-            now = time.monotonic()
-            if suspect:
-                self._check_limits(suspect, now - started)  # Rows can double in each round.
-            elif now - before < _QUICK_STEP_SECONDS:
+            if time.monotonic() - before < _QUICK_STEP_SECONDS:
                 rounds = min(2 * rounds, _LONGEST_STEP)
 
-    def _check_limits(self, suspect: Rule, seconds: float) -> None:
-        rows = sum(self._graph.size(table) for table in suspect.writes)
-        if rows > MOST_ROWS or seconds > MOST_SECONDS:
-            limit = f"{MOST_ROWS:,} rows" if rows > MOST_ROWS else f"{MOST_SECONDS} seconds"
-            name = f"the rule '{suspect.name}'" if suspect.name else "this rule"
-            raise suspect.node.error(f"{name} has not settled within {limit}")
+    def run_within_limits(self, is_recursive: bool, suspects: Sequence[Rule]) -> None:
+        """Past a limit, the suspect that matched most often of late is blamed."""
+        recent: Counter[Rule] = Counter()
+
+        def complain(limit: str) -> RuleError:
+            rule = max(suspects, key=recent.__getitem__)
+            return rule.node.error(f"the rule '{rule.name}' has not settled within {limit}")
+
+        written = {table for rule in suspects for table in rule.writes}
+        with limited(MOST_SECONDS, complain):
+            while self.step() and is_recursive:
+                recent = self.last_matches if self.last_matches.keys() & suspects else recent
+                if sum(map(self._graph.size, written)) > MOST_ROWS:
+                    raise complain(f"{MOST_ROWS:,} rows")

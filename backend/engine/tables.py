@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from eggcrate.backend.engine.sexpr import Node
 from eggcrate.frontend.catalog import BUILT_IN, Catalog
@@ -13,6 +13,9 @@ from eggcrate.frontend.operation_tables import operation_columns, operation_tabl
 BASE_SORTS = ("i64", "f64", "String", "bool", "Unit")
 # The sorts of the program's parts, and the constructors that make them from ids.
 ENTITIES = {name: f"{name.lower()}-id" for name in ("Op", "Value", "Region", "Block", "Type")}
+
+# The sorts that exist only while --saturate runs.
+TERM_SORTS = ("Expr", "TypeTerm", "Data")
 
 _CONTAINERS = {"Set": 1, "Vec": 1, "MultiSet": 1, "Map": 2}
 _DOC = re.compile(r"^[ \t]*;+ ?(.*?)\s*$", re.MULTILINE)
@@ -27,6 +30,14 @@ class Sort:
     node: Node | None = None
 
 
+class Signature(NamedTuple):
+    """What the operations of one constructor have in common."""
+
+    name: str
+    operands: int
+    attributes: tuple[str, ...]
+
+
 @dataclass(eq=False)
 class Table:
     name: str
@@ -37,6 +48,9 @@ class Table:
     summary: str = ""
     merge: str = ""
     node: Node | None = None
+    operation: Signature | None = None
+    # If so, the table only tells rules where to look, and `why` does not explain it.
+    is_guard: bool = False
 
     @property
     def sorts(self) -> Sequence[Sort]:
@@ -50,6 +64,8 @@ class Table:
 
 
 def plain_name(item: Sort | Table) -> str:
+    if isinstance(item, Table) and item.operation:
+        return item.operation.name
     return item.name.rpartition("::")[2]
 
 
@@ -62,11 +78,19 @@ class Namespace:
     catalog: Catalog = BUILT_IN
     sorts: dict[str, Sort] = field(default_factory=dict)
     tables: dict[str, Table] = field(default_factory=dict)
+    # In the schema: the names that no pack may declare, and the constructors of operations.
+    reserved: frozenset[str] = frozenset()
+    operations: dict[Signature, Table] = field(default_factory=dict)
     _generated: dict[str, Table] = field(default_factory=dict)
+    _unique_names: int = 0
 
     @classmethod
     def root(cls) -> "Namespace":
         return cls(sorts={name: Sort(name, "") for name in BASE_SORTS})
+
+    def unique_name(self, hint: str) -> str:
+        self._unique_names += 1
+        return f"{self.prefix}{hint}::{self._unique_names}"
 
     def find_sort(self, name: str) -> Sort | None:
         return self.sorts.get(name) or (self.schema.find_sort(name) if self.schema else None)
@@ -124,7 +148,7 @@ class Namespace:
 
     def _claim(self, name: Node) -> None:
         text = name.as_name("a name")
-        is_in_schema = self.schema and (text in self.schema.tables or text in self.schema.sorts)
+        is_in_schema = self.schema and text in self.schema.reserved
         if is_in_schema or text in self.tables or text in self.sorts:
             raise name.error(f"'{text}' is already declared{' by the schema' * bool(is_in_schema)}")
 

@@ -1,1 +1,1 @@
-"""A pass reads facts, records its changes in an editor, and returns its diagnostics."""
+"""A pass reads the facts of a program, and returns the new source and its diagnostics."""

@@ -1,14 +1,18 @@
 """--assign-tile-ids: adds `tile_id` to tile operations, and their union to each function."""
 
 from eggcrate.backend.facts import Facts
-from eggcrate.frontend.diagnostics import Diagnostic
+from eggcrate.frontend.diagnostics import Diagnostic, has_errors
 from eggcrate.frontend.edits import Editor
+from eggcrate.frontend.source import Source
 
 _IN_USE = "arm_sme.tiles_in_use"
 
 
-def run(facts: Facts, editor: Editor) -> list[Diagnostic]:
+def run(facts: Facts) -> tuple[Source, list[Diagnostic]]:
+    editor = Editor(facts.program)
     assignment = facts.tiles
+    if has_errors(assignment.diagnostics):
+        return facts.program.source, assignment.diagnostics
     for operation, value in assignment.accesses.items():
         if "tile_id" not in operation.attributes:
             editor.set_attribute(operation, "tile_id", f"{assignment.ids[value]} : i32")
@@ -16,4 +20,4 @@ def run(facts: Facts, editor: Editor) -> list[Diagnostic]:
         stated, wanted = routine.attributes.get(_IN_USE), f"{mask} : i32"
         if routine.parent and (stated is None or stated.text != wanted):
             editor.set_attribute(routine, _IN_USE, wanted)
-    return assignment.diagnostics
+    return editor.source(), assignment.diagnostics

@@ -9,16 +9,18 @@ from eggcrate.frontend.edits import Editor
 from eggcrate.frontend.ir import Operation, Value
 from eggcrate.frontend.literal_parser import parse_attribute
 from eggcrate.frontend.literals import DEFAULT_SPACE, Attribute
+from eggcrate.frontend.source import Source
 
 _ALLOCATION = "bufferization.alloc_tensor"
 _EMPTY = "tensor.empty"
 _ATTRIBUTE = "memory_space"
 
 
-def run(facts: Facts, editor: Editor) -> list[Diagnostic]:
+def run(facts: Facts) -> tuple[Source, list[Diagnostic]]:
+    editor = Editor(facts.program)
     diagnostics = [d for d in findings(facts) if d.code in ("space-conflict", "space-unknown")]
     if has_errors(diagnostics):
-        return diagnostics
+        return facts.program.source, diagnostics
     spaces: dict[Value, str] = dict(facts.rows("space"))
     spellings = _spellings(facts, spaces)
     _respell_types(facts, spaces, spellings, editor)
@@ -31,7 +33,7 @@ def run(facts: Facts, editor: Editor) -> list[Diagnostic]:
         wanted = spellings.get(space) or _spelled(space, operation)
         if stated is None or (stated.text != wanted and space != DEFAULT_SPACE):
             editor.set_attribute(operation, _ATTRIBUTE, wanted)
-    return diagnostics
+    return editor.source(), diagnostics
 
 
 def _spelled(space: str, operation: Operation) -> str:

@@ -1,0 +1,108 @@
+"""Runs work with egglog in a thread of its own, so that Ctrl-C and limits can end the wait.
+
+egglog cannot leave a round half done, and an e-graph must live and die in one thread.
+"""
+
+import sys
+import threading
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, wait
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import NamedTuple, TypeVar
+
+MOST_BYTES = 4 << 30
+_GLANCE_SECONDS = 0.05
+_Result = TypeVar("_Result")
+
+
+class _Abandoned(BaseException):
+    """Ends a job for which nobody waits any more."""
+
+
+class _Limit(NamedTuple):
+    seconds: float
+    started: float
+    peak_bytes: int
+    # Makes the error from the words for the limit that was passed.
+    complain: Callable[[str], Exception]
+
+
+@dataclass
+class _Job:
+    limit: _Limit | None = None
+    is_abandoned: bool = False
+    clean_ups: list[Callable[[], None]] = field(default_factory=list)
+
+
+class _Current(threading.local):
+    job: _Job | None = None
+
+
+_current = _Current()
+
+
+def _peak_bytes() -> int:
+    if sys.platform == "win32":
+        return 0
+    import resource
+
+    unit = 1 if sys.platform == "darwin" else 1024
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit
+
+
+def supervise(work: Callable[[], _Result]) -> _Result:
+    """Return what `work` returns. The e-graphs that it makes end with it."""
+    outcome: Future[_Result] = Future()
+    job = _Job()
+
+    def run() -> None:
+        _current.job = job
+        try:
+            try:
+                result = work()
+            finally:
+                for clean_up in job.clean_ups:
+                    clean_up()
+            outcome.set_result(result)
+        except BaseException as error:
+            outcome.set_exception(error)
+
+    try:
+        threading.Thread(target=run, daemon=True).start()
+        while not wait([outcome], _GLANCE_SECONDS).done:
+            stop_if_abandoned()
+            if limit := job.limit:
+                _enforce(limit)
+        return outcome.result()
+    finally:
+        job.is_abandoned = True
+
+
+def _enforce(limit: _Limit) -> None:
+    if time.monotonic() - limit.started > limit.seconds:
+        raise limit.complain(f"{limit.seconds:g} seconds")
+    if _peak_bytes() - limit.peak_bytes > MOST_BYTES:
+        raise limit.complain(f"{MOST_BYTES / 2**30:g} GiB of memory")
+
+
+@contextmanager
+def limited(seconds: float, complain: Callable[[str], Exception]) -> Iterator[None]:
+    """Have `supervise` raise if the block takes too much time or memory."""
+    job = _current.job or _Job()
+    job.limit = _Limit(seconds, time.monotonic(), _peak_bytes(), complain)
+    try:
+        yield
+    finally:
+        job.limit = None
+
+
+def stop_if_abandoned() -> None:
+    if _current.job and _current.job.is_abandoned:
+        raise _Abandoned
+
+
+def at_end(clean_up: Callable[[], None]) -> None:
+    if _current.job:
+        _current.job.clean_ups.append(clean_up)

@@ -1,0 +1,115 @@
+"""The work behind `query`, `why` and `relations`."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from eggcrate._answers import Answer, Cell, Part, Relation, Step, typed_row
+from eggcrate._options import PatternError
+from eggcrate._session import Session
+from eggcrate.backend.engine.sexpr import RuleError, read_nodes
+from eggcrate.backend.engine.tables import ENTITIES, Table, plain_name
+from eggcrate.backend.explanations import Reason, explain
+from eggcrate.backend.facts import Facts
+from eggcrate.backend.queries import find_relation, match_pattern
+from eggcrate.backend.selection import Selection, offset_of, position
+from eggcrate.frontend.diagnostics import UnknownName, counted, suggestion
+from eggcrate.frontend.ir import Block, Operation, Region, Value
+from eggcrate.frontend.operation_tables import operation_tables
+from eggcrate.frontend.source import Source
+
+_HEADING = re.compile(r"^\r?\n;;; ([^\r\n]*?)(?:\.\s|\.?\r?$)", re.MULTILINE)
+
+
+def answer(session: Session, source: Source, question: str) -> Answer:
+    is_pattern = question.lstrip().startswith("(")
+    table = None if is_pattern else find_relation(session.library, question)
+    facts = session.facts(session.read(source)[0])
+    selection = Selection(facts.program)
+    if table is None:
+        pattern = Source("<query>", question)
+        try:
+            table = match_pattern(facts, selection, read_nodes(pattern))
+        except RuleError as error:
+            if error.diagnostic.file != pattern.name:
+                raise
+            raise PatternError([error.diagnostic]) from None
+    columns = tuple(table.columns)
+    rows = sorted(facts.rows_of(table), key=position)
+    cells = (tuple(_cell(facts, selection, cell) for cell in row) for row in rows)
+    return Answer(columns, tuple(typed_row(columns, row) for row in cells), _sorts(table))
+
+
+def _sorts(table: Table) -> tuple[str, ...]:
+    return tuple(map(plain_name, table.sorts[: len(table.columns)]))
+
+
+def _cell(facts: Facts, selection: Selection, cell: Any) -> Cell:
+    if not isinstance(cell, Value | Operation | Region | Block):
+        return selection.named(cell)
+    part = Part(selection.named(cell))
+    part.sort = "Op" if isinstance(cell, Operation) else type(cell).__name__
+    part.line, part.column = facts.program.source.place(offset_of(cell))
+    part.type = cell.type.text if isinstance(cell, Value) and cell.type else None
+    return part
+
+
+def derivations(
+    session: Session, source: Source, relation: str, words: Sequence[str], in_full: bool
+) -> list[tuple[Step, ...]]:
+    table = find_relation(session.library, relation)
+    if len(words) > len(table.columns):
+        columns = f"{counted(len(table.columns), 'column')} ({' '.join(table.columns)})"
+        raise UnknownName(f"'{relation}' has {columns}, not {len(words)}")
+    facts = session.facts(session.read(source)[0], keeps_matches=True)
+    selection = Selection(facts.program)
+    found = explain(facts, table, words, in_full)
+    for word, sort in zip(words if not found else (), table.sorts, strict=False):
+        if sort.name == "Value" and word != "_" and not selection.parts(word):
+            hint = suggestion(word, selection.known_names(word))
+            raise UnknownName(f"the program has no value {word}{hint}")
+    return [tuple(_step(facts, selection, reason) for reason in reasons) for reasons in found]
+
+
+def _step(facts: Facts, selection: Selection, reason: Reason) -> Step:
+    source, rule, offset = facts.program.source, reason.rule, reason.offset
+    line, column = (None, None) if offset is None else source.place(offset)
+    return Step(
+        reason.relation,
+        tuple(_cell(facts, selection, cell) for cell in reason.cells),
+        tuple(reason.premises),
+        rule.name if rule else None,
+        rule.node.source.name if rule else None,
+        rule.node.source.place(rule.node.offset)[0] if rule else None,
+        source.name,
+        line,
+        column,
+        source.line(line) if line else "",
+    )
+
+
+def listed_relations(session: Session, dialect: str | None) -> Iterator[Relation]:
+    library = session.library
+    namespace = library.user.namespace
+    if dialect is None:
+        tables = (library.schema.namespace.tables | namespace.tables).values()
+    else:
+        names = sorted(set(operation_tables(session.catalog, dialect.partition(".")[0])))
+        wanted = [
+            name for name in names if dialect in (name.partition("/")[0], name.partition(".")[0])
+        ]
+        if not wanted:
+            raise UnknownName(f"no format describes '{dialect}'{suggestion(dialect, names)}")
+        tables = {name: table for name in wanted if (table := namespace.find(name))}.values()
+    for table in tables:
+        if table.name not in ENTITIES.values():
+            name = plain_name(table)
+            yield Relation(name, tuple(table.columns), _sorts(table), table.summary, _topic(table))
+
+
+def _topic(table: Table) -> str:
+    if table.node is None:
+        return table.name.partition(".")[0]
+    source = table.node.source
+    headings = _HEADING.findall(source.text, 0, table.node.offset)
+    return headings[-1] if headings and "::" not in table.name else source.name

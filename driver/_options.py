@@ -1,0 +1,86 @@
+"""The options that the commands share, and the error that stops a command."""
+
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from eggcrate._files import source_of
+from eggcrate.frontend.diagnostics import Diagnostic, ReadError
+from eggcrate.frontend.source import Source
+
+if TYPE_CHECKING:
+    from eggcrate.frontend.literals import Attribute
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    """The options that the commands share. Each is named after its flag."""
+
+    # Paths, and what egglog's Python DSL makes: rules, rewrites, rulesets and facts.
+    rules: Sequence[object] = ()
+    dialects: Sequence[str | os.PathLike[str]] = ()
+    split_input_file: bool = False
+    must_infer_memory_space: bool = False
+    default_memory_space: str | int | None = None
+    use_encoding_for_memory_space: bool = False
+
+    def __post_init__(self) -> None:
+        if any(isinstance(paths, str | os.PathLike) for paths in (self.rules, self.dialects)):
+            raise TypeError("rules and dialects are each a list of paths, not one path")
+        if self.must_infer_memory_space and self.default_memory_space is not None:
+            raise ValueError("there is no default memory space when every space must be inferred")
+        default_space(self)
+
+    def with_project(self, path: str | os.PathLike[str] = ".") -> "Options":
+        """Add the rules and dialects of a configuration file, or of the nearest one to a folder."""
+        from eggcrate._project import find_configuration, read_project
+
+        file = find_configuration(Path(path)) if os.path.isdir(path) else Path(path)
+        if file is None:
+            return self
+        source = source_of(file)
+        with read_errors(source):
+            rules, dialects = read_project(source)
+        return replace(self, rules=(*rules, *self.rules), dialects=(*dialects, *self.dialects))
+
+
+def default_space(options: Options) -> "Attribute | None":
+    from eggcrate.frontend.literal_parser import parse_attribute
+    from eggcrate.frontend.literals import DEFAULT_SPACE
+
+    if options.must_infer_memory_space:
+        return None
+    given = options.default_memory_space
+    try:
+        return parse_attribute(DEFAULT_SPACE if given is None else str(given))
+    except ReadError as error:
+        example = "such as 1 or '#gpu.address_space<workgroup>'"
+        raise ValueError(f"a memory space is an attribute, {example}: {error.message}") from None
+
+
+class InputError(Exception):
+    """The MLIR, or a rule, dialect or configuration file, has errors that stop the work."""
+
+    def __init__(self, diagnostics: Iterable[Diagnostic]) -> None:
+        self.diagnostics = tuple(diagnostics)
+        super().__init__(self.diagnostics)
+
+    def __str__(self) -> str:
+        from eggcrate._rendering import headline
+
+        return "\n".join(map(headline, self.diagnostics))
+
+
+class PatternError(InputError, LookupError):
+    """The pattern of a query has a mistake."""
+
+
+@contextmanager
+def read_errors(source: Source) -> Iterator[None]:
+    try:
+        yield
+    except ReadError as error:
+        raise InputError([error.diagnostic(source)]) from None

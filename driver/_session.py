@@ -1,0 +1,121 @@
+"""Loads what the options name, and does the commands' work on a source with it."""
+
+import os
+from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property, lru_cache
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeVar
+
+from eggcrate._files import source_of
+from eggcrate._options import InputError, Options, default_space, read_errors
+from eggcrate.backend.engine.sexpr import RuleError, read_nodes
+from eggcrate.backend.engine.watchdog import supervise
+from eggcrate.frontend.catalog import Catalog
+from eggcrate.frontend.diagnostics import Diagnostic, has_errors, in_source_order
+from eggcrate.frontend.dumps import first_appearances
+from eggcrate.frontend.ir import Program
+from eggcrate.frontend.reader import read
+from eggcrate.frontend.source import Source
+
+if TYPE_CHECKING:
+    from eggcrate.backend.engine.library import Library
+    from eggcrate.backend.engine.rule import Rule
+    from eggcrate.backend.facts import Facts
+
+_Result = TypeVar("_Result")
+
+
+def in_session(options: Options | None, work: Callable[["Session"], _Result]) -> _Result:
+    options = options or Options()
+    rule_files = _sources(each for each in options.rules if isinstance(each, str | os.PathLike))
+    if objects := [each for each in options.rules if not isinstance(each, str | os.PathLike)]:
+        from eggcrate.backend.engine.dsl import program_text
+
+        rule_files += (Source("<python>", program_text(objects)),)
+    session = Session(options, rule_files)
+    try:
+        return supervise(lambda: work(session))
+    except RuleError as error:
+        raise InputError([error.diagnostic]) from None
+
+
+class Session:
+    def __init__(self, options: Options, rule_files: tuple[Source, ...]) -> None:
+        self.options = options
+        self.catalog = _load_catalog(_sources(options.dialects))
+        self.fired: set[Rule] = set()
+        self._rule_files = rule_files
+
+    @cached_property
+    def library(self) -> "Library":
+        return _load_library(self._rule_files, self.catalog)
+
+    def read(
+        self, source: Source, tolerates_errors: bool = False
+    ) -> tuple[Program, list[Diagnostic]]:
+        """Return the program and its errors. A faulty rule file is reported before them."""
+        if self._rule_files:
+            _ = self.library
+        program, diagnostics = read(source, self.options.split_input_file, self.catalog)
+        errors = in_source_order(d for d in diagnostics if d.severity == "error")
+        if errors and not (tolerates_errors and program.chunks):
+            raise InputError(errors)
+        return program, errors
+
+    def facts(self, program: Program, keeps_matches: bool = False) -> "Facts":
+        from eggcrate.backend.facts import Facts, Settings
+
+        settings = Settings(default_space(self.options), self.options.use_encoding_for_memory_space)
+        return Facts(program, self.library, settings, self.fired, keeps_matches)
+
+    def check(self, source: Source) -> tuple["Facts", list[Diagnostic]]:
+        from eggcrate.backend.findings import findings
+
+        program, found = read(source, self.options.split_input_file, self.catalog)
+        facts = self.facts(program)
+        found = in_source_order(found + findings(facts))
+        is_log = any(span.moment for span in program.spans)
+        return facts, list(first_appearances(program, found)) if is_log else found
+
+    def transform(self, source: Source, passes: Sequence[str]) -> tuple[Source, list[Diagnostic]]:
+        if not passes:
+            # With nothing to do, a bad part of a split file is reported and hides no other.
+            return source, self.read(source, tolerates_errors=self.options.split_input_file)[1]
+        diagnostics: list[Diagnostic] = []
+        for each in passes:
+            module = import_module(f"eggcrate.backend.passes.{each.replace('-', '_')}")
+            with read_errors(source):
+                source, found = module.run(self.facts(self.read(source)[0]))
+            diagnostics += in_source_order(found)
+            if has_errors(diagnostics):
+                raise InputError(diagnostics)
+        return source, diagnostics
+
+
+def _sources(paths: Iterable[str | os.PathLike[str]]) -> tuple[Source, ...]:
+    """A file that both the project and the command line name is loaded once."""
+    distinct = {os.path.realpath(path): path for path in paths}
+    return tuple(source_of(Path(path), os.fspath(path)) for path in distinct.values())
+
+
+@lru_cache(maxsize=8)
+def _load_catalog(files: tuple[Source, ...]) -> Catalog:
+    from eggcrate.frontend.dialect_file import read_dialect
+
+    formats = []
+    for file in files:
+        with read_errors(file):
+            formats.append(read_dialect(file))
+    return Catalog(formats)
+
+
+@lru_cache(maxsize=8)
+def _load_library(files: tuple[Source, ...], catalog: Catalog) -> "Library":
+    from eggcrate.backend.engine.evaluation import compile_all
+    from eggcrate.backend.engine.library import Library
+
+    library = Library(map(read_nodes, files), catalog)
+    if files:
+        compile_all(library, [*library.user.rules, *(p.rule for p in library.user.pricings)])
+    return library
