@@ -1,0 +1,6 @@
+// A creation alone makes a type a queue type, in a file without work.
+
+func.func @only_created() -> !gpu.queue {
+  %q = gpu.create_queue  // expected-fact: (queue %q %q) (device %q "gpu:0")
+  return %q : !gpu.queue
+}
