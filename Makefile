@@ -2,13 +2,13 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: demo test lint benchmark clean
+.PHONY: demo test lint docs benchmark clean
 
 demo: $(VENV)/installed
 	@PATH="$(abspath $(BIN)):$$PATH" sh examples/demo.sh
 
 test: $(VENV)/installed
-	$(BIN)/python -m pytest
+	$(BIN)/python -m pytest --numprocesses auto
 
 # mypy cannot follow setuptools' mapping of folders to packages, so it checks a copy.
 lint: $(VENV)/linters
@@ -19,10 +19,15 @@ lint: $(VENV)/linters
 	$(BIN)/mypy build/typed/eggcrate benchmarks
 	$(BIN)/python .ci/check_layering.py
 
+docs: $(VENV)/installed
+	{ sed '/^## /,$$d' docs/relations.md; $(BIN)/eggcrate relations --no-config --format markdown; } >docs/relations.new
+	mv docs/relations.new docs/relations.md
+
 benchmark: $(VENV)/installed
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[benchmark]'
 	$(BIN)/python benchmarks/reader_speed.py $(WORKLOAD)
 	$(BIN)/python benchmarks/check_speed.py $(WORKLOAD)
+	$(BIN)/python benchmarks/matmul_chains.py
 
 clean:
 	rm -rf $(VENV) build *.egg-info .mypy_cache .ruff_cache .pytest_cache .hypothesis

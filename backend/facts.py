@@ -9,8 +9,11 @@ from eggcrate.backend.engine.evaluation import Evaluation
 from eggcrate.backend.engine.library import Library
 from eggcrate.backend.engine.rule import Rule
 from eggcrate.backend.engine.tables import BASE_SORTS, ENTITIES, Sort, Table, plain_name
+from eggcrate.frontend.diagnostics import Diagnostic
 from eggcrate.frontend.ir import Program
 from eggcrate.frontend.literals import Attribute
+from eggcrate.frontend.reader import read
+from eggcrate.frontend.source import Source
 from eggcrate.frontend.terms import Rows, Terms
 
 if TYPE_CHECKING:
@@ -51,6 +54,12 @@ class Facts:
         self.settings = settings
         self.terms = Terms(program)
         self.evaluation = Evaluation(library, self._supply, self.fired, keeps_matches)
+
+    def of(self, edited: Source) -> tuple["Facts", list[Diagnostic]]:
+        """Return the facts of the program after an edit, and the errors in reading it."""
+        program, found = read(edited, self.program.is_split, self.program.catalog)
+        errors = [each for each in found if each.severity == "error"]
+        return Facts(program, self.library, self.settings, self.fired), errors
 
     def _supply(self, table: str) -> Rows:
         default = self.settings.default_space

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import islice
 
 from eggcrate.backend.engine.library import Library
 from eggcrate.backend.engine.sexpr import Node
@@ -78,6 +79,18 @@ class _QueryTranslator(Translator):
         self._graph.run(f"({table.name} {part.id})")
         return self.look_up(table, [str(part.id)]), table.output
 
+    def _nearness(self, part: Value | Operation, comment: int) -> tuple[bool, bool, bool, int]:
+        """A comment means the part in its own function, and there the last one before it."""
+        operation = part.owner if isinstance(part, Value) else part
+        holders = (op for op in (operation, *operation.ancestors()) if op.symbol is not None)
+        is_inside = any(op.start <= comment < op.end for op in islice(holders, 1))
+        offset = offset_of(part)
+        spans = self._program.spans
+        shares_chunk = any(
+            s.start <= min(offset, comment) <= max(offset, comment) < s.end for s in spans
+        )
+        return shares_chunk, is_inside, offset < comment, -abs(offset - comment)
+
     def _part(self, node: Node) -> Value | Operation:
         source, near = self._program.source, self._near
         if node.text == _HERE and near is not None:
@@ -92,10 +105,7 @@ class _QueryTranslator(Translator):
             hint = suggestion(node.text, self._selection.known_names(node.text))
             raise node.error(f"the program has no {node.text}{hint}")
         if near is not None:
-            # A comment on a line of its own may also stand above what it is about.
-            span = next(span for span in self._program.spans if span.start <= near < span.end)
-            own = [part for part in found if span.start <= offset_of(part) < span.end] or found
-            return max((p for p in own if offset_of(p) < near), key=offset_of, default=own[0])
+            return max(found, key=lambda part: self._nearness(part, near))
         if len(found) > 1:
             names = ", ".join(str(self._selection.named(part)) for part in found[:5])
             raise node.error(f"{node.text} may be any of {names}{', ...' * (len(found) > 5)}")

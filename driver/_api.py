@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from eggcrate._session import Session
     from eggcrate.backend.engine.dsl import Tables
 
-PASSES = ("infer-memory-spaces", "propagate-queues", "assign-tile-ids")
+PASSES = ("infer-memory-spaces", "propagate-queues", "assign-tile-ids", "saturate")
 
 _Result = TypeVar("_Result")
 

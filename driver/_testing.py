@@ -6,6 +6,7 @@ import re
 import shlex
 from argparse import ArgumentError
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -193,18 +194,29 @@ def _missing_facts(facts: Facts) -> Iterator[Diagnostic]:
                         source, match.start(), 'expected a pattern, such as (space %r "1")'
                     )
                 if not facts.rows_of(match_pattern(facts, selection, pattern, match.start())):
-                    message = "nothing matches this" + _instead(
-                        facts, selection, pattern, match.start()
-                    )
-                    yield Mismatch(pattern[0].offset, message).diagnostic(source)
+                    yield _mismatch(facts, selection, pattern, match.start()).diagnostic(source)
             except RuleError as error:
                 yield error.diagnostic
 
 
-def _instead(facts: Facts, selection: Selection, pattern: Sequence[Node], near: int) -> str:
-    """For a single fact about a named part, tell which rows that part has."""
-    atom = pattern[0].items[1] if pattern[0].head == "not" else pattern[0]
-    if len(pattern) > 1 or len(atom.items) < 3 or not atom.items[1].text.startswith(("%", "@")):
+def _mismatch(facts: Facts, selection: Selection, pattern: Sequence[Node], near: int) -> Mismatch:
+    """Blame the first fact after which nothing matches."""
+    culprit = pattern[-1]
+    for length in range(1, len(pattern)):
+        with suppress(RuleError):  # A `not` may need a variable that comes later.
+            if not facts.rows_of(match_pattern(facts, selection, pattern[:length], near)):
+                culprit = pattern[length - 1]
+                break
+    return Mismatch(
+        culprit.offset, "nothing matches this" + _instead(facts, selection, culprit, near)
+    )
+
+
+def _instead(facts: Facts, selection: Selection, fact: Node, near: int) -> str:
+    """For a fact about a named part, tell which rows that part has."""
+    atom = fact.items[1] if fact.head == "not" else fact
+    is_named = len(atom.items) > 2 and atom.items[1].text.startswith(("%", "@"))
+    if not is_named or not facts.library.user.namespace.find(atom.head):
         return ""
     others = [item._replace(text=f"v{n}", items=()) for n, item in enumerate(atom.items[2:])]
     loosened = atom._replace(items=(*atom.items[:2], *others))

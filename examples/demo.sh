@@ -15,5 +15,7 @@ show() {
 
 show "A memory-space conflict, explained" "eggcrate check examples/spaces.mlir" 1
 show "What is known in spite of it" "eggcrate query examples/spaces.mlir space" 0
+show "Why %scratch is in space 3" "eggcrate why examples/spaces.mlir space %scratch" 0
+show "Cheaper arithmetic, by equality saturation" "eggcrate opt examples/algebra.mlir --saturate" 0
 show "Queues, propagated" "eggcrate opt examples/queues.mlir --propagate-queues" 0
 show "SME virtual tiles, coloured with a spill" "eggcrate opt examples/tiles.mlir --assign-tile-ids" 0

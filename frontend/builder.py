@@ -123,6 +123,7 @@ class Builder:
         operation = Operation(
             name, form, format, block, start, name_start, parts.attributes, [], parts.operand_sizes
         )
+        operation.end = parser.previous_end
         self._assembly.begin(operation)
         self._scopes.resolve(operation, parts.operands, parts.operand_types)
         if parts.successors:

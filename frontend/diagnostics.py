@@ -45,8 +45,10 @@ def diagnose(
     """Make a diagnostic from offsets. Each note is an offset and a message."""
     placed = []
     for note_offset, text in notes:
-        line, column = source.place(note_offset)
-        placed.append(Note(source.name, line, column, text, source.line(line)))
+        first, note_offset = source.original(note_offset)
+        line, column = first.place(note_offset)
+        placed.append(Note(first.name, line, column, text, first.line(line)))
+    source, offset = source.original(offset)
     line, column = source.place(offset)
     return Diagnostic(
         source.name, line, column, severity, code, message, tuple(placed), source.line(line)

@@ -1,9 +1,11 @@
 """Changes operations by editing their text. Whatever is not changed keeps its bytes."""
 
+import re
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from eggcrate.frontend import literals
 from eggcrate.frontend.custom import read_custom
@@ -11,11 +13,11 @@ from eggcrate.frontend.diagnostics import InvalidIR, ReadError
 from eggcrate.frontend.format import Format
 from eggcrate.frontend.generic import SEGMENT_ATTRIBUTES, read_generic
 from eggcrate.frontend.ir import Operation, Program, Value
-from eggcrate.frontend.source import Source
+from eggcrate.frontend.source import Source, Splice
 from eggcrate.frontend.syntax.draft import Anchors, Parser
 
-# The offsets of a piece of text, and what replaces it.
-_Splice = tuple[int, int, str]
+_LOCATION = re.compile(r"\s+loc\(.*\)", re.DOTALL)
+_LINE_END = re.compile(r"[ \t]*(\r\n|\r|\n|)")
 
 
 @dataclass
@@ -31,7 +33,7 @@ class Editor:
     def __init__(self, program: Program) -> None:
         self._program = program
         self._changes: defaultdict[Operation, _Change] = defaultdict(_Change)
-        self._type_splices: list[_Splice] = []
+        self._direct: list[Splice] = []
         self._first_ids = [chunk.operations[0].id for chunk in program.chunks]
 
     def set_attribute(self, operation: Operation, name: str, text: str) -> None:
@@ -45,6 +47,57 @@ class Editor:
         """The new format must read the old text, and begin with the old operand fields."""
         self._changes[operation].name = name
 
+    def replace(self, operation: Operation, texts: Sequence[str]) -> None:
+        """Put whole operations in the place of one. They get its location. With none, it goes."""
+        text, start, end = self._program.source.text, operation.start, operation.end
+        if texts:
+            location = self._location(operation)
+            self._direct.append(
+                (start, end, self._gap(operation).join(t + location for t in texts))
+            )
+            return
+        after = _LINE_END.match(text, end)
+        assert after
+        indent = self._indent(operation)
+        if after[1] and indent is not None:
+            self._direct.append((start - len(indent), after.end(), ""))
+        else:  # A comment, or another operation, shares its line.
+            self._direct.append((start, after.start(1), ""))
+
+    def rename_operands(self, operation: Operation, names: Mapping[Value, str]) -> None:
+        """Have an operation use other values. Those in its regions are left alone."""
+        spellings = {s: n for v, n in names.items() for s in _spellings(v.name)}
+        bodies = [region.blocks[0].offset for region in operation.regions if region.blocks]
+        parser = self._parser_at(operation)
+        while parser.start < operation.end and parser.token:
+            closing = parser.brace_ends.get(parser.start, 0)
+            if any(parser.start <= offset < closing for offset in bodies):
+                parser.seek(closing)
+                continue
+            if parser.token in spellings and not (operation.regions and parser.peek() == "="):
+                self._direct.append((parser.start, parser.end, spellings[parser.token]))
+            parser.advance()
+
+    def _indent(self, operation: Operation) -> str | None:
+        """Return what stands before the operation on its line, if that is just white space."""
+        source = self._program.source
+        before = source.text[source.offset(source.place(operation.start)[0], 1) : operation.start]
+        return None if before.strip() else before
+
+    def _gap(self, operation: Operation) -> str:
+        indent = self._indent(operation)
+        return " " if indent is None else self._line_break + indent
+
+    @cached_property
+    def _line_break(self) -> str:
+        found = re.search("\r\n?|\n", self._program.source.text)
+        return found[0] if found else "\n"
+
+    def _location(self, operation: Operation) -> str:
+        text = self._program.source.text
+        found = _LOCATION.search(text, operation.name_start, operation.end)
+        return found[0] if found and found.end() == operation.end else ""
+
     def respell_spaces(self, kinds: Collection[str], spellings: Mapping[str, str]) -> None:
         """Spell the spaces in all types of these kinds, such as "memref", as given."""
         for chunk in self._program.chunks:
@@ -52,26 +105,19 @@ class Editor:
             parser.seek(chunk.operations[0].start)
             while parser.token:
                 if parser.token in kinds and parser.text.startswith("<", parser.end):
-                    self._type_splices += _space_splices(parser, spellings)
+                    self._direct += _space_splices(parser, spellings)
                 parser.advance()
 
     def source(self) -> Source:
         splices = [s for op, change in self._changes.items() for s in self._splices(op, change)]
-        splices += self._type_splices
-        text = self._program.source.text
-        pieces: list[str] = []
-        copied = 0
-        for start, end, replacement in sorted(splices, key=lambda splice: splice[:2]):
-            pieces += text[copied:start], replacement
-            copied = end
-        return Source(self._program.source.name, "".join([*pieces, text[copied:]]))
+        return self._program.source.spliced([*splices, *self._direct])
 
     def _parser_at(self, operation: Operation) -> Parser:
         parser = self._program.chunks[bisect_right(self._first_ids, operation.id) - 1].parser
         parser.seek(operation.name_start)
         return parser
 
-    def _splices(self, operation: Operation, change: _Change) -> Iterator[_Splice]:
+    def _splices(self, operation: Operation, change: _Change) -> Iterator[Splice]:
         format = operation.format
         if operation.form in ("opaque", "implicit"):
             raise InvalidIR(operation.start, f"cannot edit {operation.name}: it has no format")
@@ -96,7 +142,12 @@ class Editor:
         yield from _attribute_splices(attributes, anchors)
 
 
-def _space_splices(parser: Parser, spellings: Mapping[str, str]) -> list[_Splice]:
+def _spellings(name: str) -> tuple[str, ...]:
+    """The first of several results, and a lone one, can be named with or without `#0`."""
+    return (name, name.removesuffix("#0")) if "#" in name else (name, f"{name}#0")
+
+
+def _space_splices(parser: Parser, spellings: Mapping[str, str]) -> list[Splice]:
     """Respell the type that is next, and leave the parser on its keyword."""
     before, start = parser.previous_end, parser.start
     try:
@@ -114,7 +165,7 @@ def _space_splices(parser: Parser, spellings: Mapping[str, str]) -> list[_Splice
 
 def _operand_splices(
     operation: Operation, format: Format, value: Value, anchors: Anchors
-) -> Iterator[_Splice]:
+) -> Iterator[Splice]:
     is_generic = operation.form == "generic"
     offset, template = anchors.operands["" if is_generic else format.by_kind["operands"][-1].name]
     yield offset, offset, template.format(value.name)
@@ -134,7 +185,7 @@ def _segments(operation: Operation, format: Format, change: _Change) -> dict[str
     return {name: literals.integers(sizes, literals.I32).text}
 
 
-def _attribute_splices(attributes: dict[str, str], anchors: Anchors) -> Iterator[_Splice]:
+def _attribute_splices(attributes: dict[str, str], anchors: Anchors) -> Iterator[Splice]:
     spans = {name: span for d in anchors.dictionaries for name, span in d.entries.items()}
     new = []
     for name, text in attributes.items():

@@ -76,6 +76,8 @@ class Operation:
     results: Sequence[Value] = ()
     regions: Sequence[Region] = ()
     successors: Sequence[Block] = ()
+    # The offset after its text, with its location.
+    end: int = 0
     id: int = -1
     entry: int = 0
     exit: int = 0
@@ -129,6 +131,7 @@ class Program:
 
     source: Source
     catalog: "Catalog"
+    is_split: bool = False
     # Every part of the file, also those that could not be read.
     spans: Sequence[Span] = ()
     chunks: list[Chunk] = field(default_factory=list)

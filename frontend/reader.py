@@ -21,7 +21,7 @@ _BYTECODE = "ML\udcefR"
 def read(
     source: Source, split_input_file: bool = False, catalog: Catalog = BUILT_IN
 ) -> tuple[Program, list[Diagnostic]]:
-    program = Program(source, catalog)
+    program = Program(source, catalog, split_input_file)
     if refusal := _refusal(source):
         return program, [diagnose(Source(source.name, ""), 0, "error", "syntax", refusal)]
     program.spans = chunk_spans(source, split_input_file)

@@ -3,14 +3,27 @@
 import os
 import re
 from bisect import bisect_right
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, field
 from functools import cached_property
-from typing import BinaryIO
+from typing import BinaryIO, NamedTuple
 
 from eggcrate.frontend.limits import LARGEST_FILE
 
 _PIECE = 2**20
 _BOM = "\ufeff"
+
+
+# The offsets of a piece of text, and what replaces it.
+Splice = tuple[int, int, str]
+
+
+class _Origin(NamedTuple):
+    """The source before an edit, and where the pieces between its splices began and begin."""
+
+    source: "Source"
+    old_spans: list[tuple[int, int]]
+    new_starts: list[int]
 
 
 @dataclass(frozen=True)
@@ -21,6 +34,7 @@ class Source:
     text: str
     # If so, the text was not read.
     is_too_large: bool = False
+    origin: _Origin | None = field(default=None, compare=False, repr=False)
 
     @classmethod
     def read(cls, name: str, stream: BinaryIO) -> "Source":
@@ -43,6 +57,29 @@ class Source:
     @classmethod
     def decode(cls, name: str, data: bytes) -> "Source":
         return cls(name, data.decode("utf-8", "surrogateescape"))
+
+    def spliced(self, splices: Iterable[Splice]) -> "Source":
+        """Splices at one offset keep their order."""
+        origin = _Origin(self, [], [])
+        pieces: list[str] = []
+        copied = length = 0
+        last = len(self.text), len(self.text), ""
+        for start, end, replacement in (*sorted(splices, key=lambda splice: splice[:2]), last):
+            origin.old_spans.append((copied, start))
+            origin.new_starts.append(length)
+            pieces += self.text[copied:start], replacement
+            length += len(pieces[-2]) + len(replacement)
+            copied = max(copied, end)
+        return Source(self.name, "".join(pieces), origin=origin) if pieces[2:] else self
+
+    def original(self, offset: int) -> tuple["Source", int]:
+        """Return the place in the file as it was before any pass. New text is where it went in."""
+        source = self
+        while origin := source.origin:
+            index = bisect_right(origin.new_starts, offset) - 1
+            start, end = origin.old_spans[index]
+            source, offset = origin.source, min(start + offset - origin.new_starts[index], end)
+        return source, offset
 
     @property
     def start(self) -> int:

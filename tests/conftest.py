@@ -3,9 +3,24 @@ import os
 import pytest
 from hypothesis import HealthCheck, settings
 
+import eggcrate
+
 pytest.register_assert_rewrite("support")
 
 _common = {"deadline": None, "database": None, "suppress_health_check": list(HealthCheck)}
 settings.register_profile("quick", max_examples=40, derandomize=True, **_common)
 settings.register_profile("thorough", max_examples=500, **_common)
 settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "quick"))
+
+
+@pytest.fixture
+def rules(tmp_path):
+    """Gives the options that load these texts as rule files."""
+
+    def write(*texts, **options):
+        paths = [tmp_path / f"règles {n}.egg" for n in range(len(texts))]
+        for path, text in zip(paths, texts, strict=True):
+            path.write_bytes(text.encode())
+        return eggcrate.Options(rules=paths, **options)
+
+    return write

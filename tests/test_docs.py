@@ -55,6 +55,18 @@ def test_mlir_examples_are_clean(block):
     assert eggcrate.check(block) == []
 
 
+@pytest.mark.parametrize("block", blocks("lisp"))
+def test_rule_examples_load(block, tmp_path):
+    (tmp_path / "example.egg").write_text(block)
+    assert eggcrate.check("", eggcrate.Options(rules=[tmp_path / "example.egg"])) == []
+
+
+def test_the_reference_is_what_the_command_lists():
+    listed = shell("eggcrate relations --no-config --format markdown").stdout
+    assert "`(space value space)`" in listed
+    assert (ROOT / "docs/relations.md").read_text().endswith(f"\n\n{listed}"), "run make docs"
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
 def test_links_lead_somewhere(page):
     targets = re.findall(r"\]\((?!https:)([^)#]+)", page.read_text())

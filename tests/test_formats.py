@@ -51,8 +51,8 @@ def test_built_in_formats_pass_the_checks_of_a_users(dialect):
 WITHOUT_MEANING = {
     "they compute on scalars and vectors": """
         affine.map affine.delinearize_index affine.linearize_index cf.assert
-        complex.binary complex.bitcast complex.comparison complex.constant complex.create complex.part
-        complex.powi complex.unary index.binary index.bool.constant index.cast index.cmp index.constant
+        complex.bitcast complex.comparison complex.constant complex.create
+        complex.powi index.bool.constant index.cast index.cmp index.constant
         index.sizeof linalg.index memref.atomic_yield arm_sme.streaming_vl
         gpu.all_reduce gpu.barrier gpu.coordinate gpu.printf gpu.rotate gpu.shuffle gpu.subgroup_broadcast
         gpu.subgroup_coordinate gpu.subgroup_mma_compute gpu.subgroup_mma_constant_matrix

@@ -149,16 +149,13 @@ def _is_implied(node: Node) -> bool:
 
 
 def _spelled(node: Node, shared: dict[str, str]) -> Iterator[str]:
-    if node.text in shared:
-        yield shared[node.text]
-        return
     if node.text:
-        # The DSL puts an underscore before a variable's name.
-        yield "_" if node.text == "__" else node.text.removeprefix(_OURS).removeprefix(_ABSENT)
+        yield shared.get(node.text) or node.text.removeprefix(_OURS).removeprefix(_ABSENT)
         return
     is_absence = node.head.startswith(_OURS + _ABSENT)
     yield "(not (" if is_absence else "("
     for index, item in enumerate(node.items):
         yield " " * bool(index)
-        yield from _spelled(item, shared)
+        # The DSL puts another underscore before each variable's name.
+        yield from "_" if is_absence and item.text.startswith("__") else _spelled(item, shared)
     yield "))" if is_absence else ")"

@@ -1,7 +1,7 @@
 """All the rules of a run, and the order in which they depend on each other."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cache
 from pathlib import Path
 
@@ -9,7 +9,15 @@ from eggcrate import rules as built_in
 from eggcrate.backend.engine.packs import Pack, load_pack
 from eggcrate.backend.engine.rule import Rule
 from eggcrate.backend.engine.sexpr import Node, read_nodes
-from eggcrate.backend.engine.tables import TERM_SORTS, Namespace, Sort, Table, plain_name
+from eggcrate.backend.engine.tables import (
+    BASE_SORTS,
+    ENTITIES,
+    TERM_SORTS,
+    Namespace,
+    Sort,
+    Table,
+    plain_name,
+)
 from eggcrate.frontend.catalog import BUILT_IN, Catalog
 from eggcrate.frontend.source import Source
 
@@ -55,10 +63,23 @@ def _rewriting_tables(rules: Sequence[Rule]) -> set[Table]:
                     reason = "a rule about expressions runs after the analyses"
                     raise rule.node.error(f"{reason}, so it cannot add to '{table.name}'")
             found.update(rule.writes)
+    for rule in (rule for rule in rules if found & _mentions(rule)):
+        _check_conditions(rule, found)
     for absence in (absence for rule in rules for absence in rule.absences):
         if absence.table in found or holds_terms(absence.table):
             raise absence.node.error("'not' cannot ask about expressions, as they keep growing")
     return found
+
+
+def _check_conditions(rule: Rule, rewriting: Collection[Table]) -> None:
+    """--saturate has an e-graph of its own, into which only plain rows can be carried."""
+    for table in (*rule.reads, *(absence.table for absence in rule.absences)):
+        for sort in table.sorts if table not in rewriting and not holds_terms(table) else ():
+            if sort.name not in (*BASE_SORTS, *ENTITIES):
+                raise rule.node.error(
+                    f"'{plain_name(table)}' holds {plain_name(sort)}, which a rewrite cannot read;"
+                    " derive a relation of values, numbers and strings from it"
+                )
 
 
 def _mentions(rule: Rule) -> set[Table]:
@@ -73,8 +94,9 @@ class Library:
     ) -> None:
         self.schema, self.built_in = _schema(), _analyses()
         self.user = load_pack(user_files, Namespace("user::", self.schema.namespace, catalog))
-        self.user_rules = {*self.user.rules, *(each.rule for each in self.user.pricings)}
-        self._rewriting_tables = _rewriting_tables(self.user.rules)
+        pricings = [each.rule for each in self.user.pricings]
+        self.user_rules = {*self.user.rules, *pricings}
+        self._rewriting_tables = _rewriting_tables([*self.user.rules, *pricings])
         is_rewriting = {r: bool(self._rewriting_tables & _mentions(r)) for r in self.user.rules}
         self.user_rewrites = [rule for rule in self.user.rules if is_rewriting[rule]]
         self.rules = [*self.built_in.rules, *(r for r in self.user.rules if not is_rewriting[r])]

@@ -7,6 +7,7 @@ from eggcrate.backend.engine.patterns import PatternTranslator
 from eggcrate.backend.engine.rewrites import (
     Pricing,
     name_in,
+    phase_in,
     pricing,
     pricing_of_replacement,
     rewrite_rules,
@@ -36,7 +37,7 @@ _USAGE = {
     **_REWRITES,
     "cost": '(cost "name" number) or (cost term number)',
 }
-_WITHOUT_VALUE = (":explore", ":guard")
+_WITHOUT_VALUE = (":explore", ":last", ":guard")
 _OUTSIDE = ("include", "input", "output", "print-function", "print-stats")
 
 
@@ -123,8 +124,9 @@ def _add_rules(node: Node, pack: Pack) -> None:
     namespace = pack.namespace
     if node.head == "rule":
         # The order of rules follows from what they read and write, so a ruleset is only a label.
-        (body, head), options = _parts(node, 2, [":name", ":ruleset"])
+        (body, head), options = _parts(node, 2, [":name", ":ruleset", ":explore", ":last"])
         translator = PatternTranslator(namespace, node, name_in(options))
+        translator.rule.phase = phase_in(options)
         translator.match(_list_of(body, "facts"))
         pack.rules.append(translator.perform(_list_of(head, "actions")))
     elif node.head in _DECLARATIONS:
@@ -152,7 +154,9 @@ def _list_of(node: Node, what: str) -> Sequence[Node]:
 
 
 def _add_rewrite(node: Node, pack: Pack) -> None:
-    (left, right), options = _parts(node, 2, [":when", ":cost", ":name", ":explore", ":ruleset"])
+    (left, right), options = _parts(
+        node, 2, [":when", ":cost", ":name", ":explore", ":last", ":ruleset"]
+    )
     pack.rules += rewrite_rules(pack.namespace, node, left, right, options)
     if node.head == "birewrite":
         pack.rules += rewrite_rules(pack.namespace, node, right, left, options)

@@ -201,7 +201,14 @@ class Proofs:
 
     def _premises(self, match: Match, told: Collection[Claim]) -> list[Claim]:
         """Return the rows that a match read, and the unions by which it could join them."""
-        premises: list[Claim] = [*match.premises]
+        # That a term exists says little. What matters is with which others it was merged.
+        premises: list[Claim] = [
+            fact
+            for fact in match.premises
+            if self._explains_guards
+            or fact[0].kind != "constructor"
+            or fact[0].output not in self._merged
+        ]
         witness = match.witness
         for cell, sort in zip(witness.cells, witness.table.inputs, strict=True) if witness else ():
             places = list(self._places(match, cell)) if sort in self._merged else []

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import reduce
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from eggcrate.backend.engine.patterns import PatternTranslator
 from eggcrate.backend.engine.rule import Atom, Rule
@@ -31,6 +31,10 @@ def _begin(
 
 def name_in(options: Options) -> str:
     return options[":name"].contents if ":name" in options else ""
+
+
+def phase_in(options: Options) -> Literal["plain", "explore", "last"]:
+    return "last" if ":last" in options else "explore" if ":explore" in options else "plain"
 
 
 def _conditions(options: Options) -> Sequence[Node]:
@@ -64,7 +68,7 @@ def rewrite_rules(
             raise left.error("only an expression can be refined")
         else:
             translator.union(left, sort, old, translator.term(right, sort)[0])
-        rule.explores = ":explore" in options
+        rule.phase = phase_in(options)
         if not rule.given_name:
             rule.given_name = f"{left.head}->{right.head or right.text}"
         yield rule

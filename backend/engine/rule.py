@@ -1,7 +1,7 @@
 """A rule, as the engine keeps it."""
 
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from eggcrate.backend.engine.sexpr import Node
 from eggcrate.backend.engine.tables import Sort, Table, plain_name
@@ -25,7 +25,7 @@ class Absence:
     """A `(not (table ...))`. Its keys are the variables that the rest of the rule binds."""
 
     table: Table
-    pattern: str
+    cells: tuple[str, ...]
     keys: dict[str, Sort]
     node: Node
 
@@ -45,8 +45,9 @@ class Rule:
     reads: list[Table] = field(default_factory=list)
     absences: list[Absence] = field(default_factory=list)
     writes: list[Table] = field(default_factory=list)
-    # If so, the rule may go on making terms for ever, and gets only a few rounds.
-    explores: bool = False
+    # Under --saturate, a rule that explores gets only a few rounds. The last ones run after all
+    # others have ended, at a limit too.
+    phase: Literal["plain", "explore", "last"] = "plain"
     # If so, the rule matches only operations with flags.
     needs_flags: bool = False
 

@@ -24,6 +24,8 @@ def fault(rule: Rule, error: EngineError) -> RuleError:
     text = str(error)
     if failed := re.search(r"call of primitive (\S+) failed", text):
         return rule.node.error(f"'{failed[1]}' failed in this rule, as by an overflow or a 0")
+    if unbound := re.search(r"Unbound function (\S+)", text):
+        return rule.node.error(f"egglog: '{unbound[1]}' cannot take arguments of these sorts")
     if "alternative definitions" in text:
         called = re.search(r"^In \S+: \((\S+) ", text, re.MULTILINE)
         what = f"'{called[1]}'" if called and called[1] in PRIMITIVES else "a primitive"
@@ -75,7 +77,8 @@ class Stratum:
         sorts = " ".join(sort.name for sort in absence.keys.values())
         self._graph.run(f"(function {name} ({sorts}) i64 :merge (min old new))")
         flag = f"({name} {' '.join(absence.keys)})"
-        self._compile("refute", f"{_is_raised(flag)} {absence.pattern}", f"(set {flag} 0)")
+        row = f"({absence.table.name} {' '.join(absence.cells)})"
+        self._compile("refute", f"{_is_raised(flag)} {row}", f"(set {flag} 0)")
         return flag
 
     def _compile(self, phase: str, body: str, head: str) -> str:

@@ -129,7 +129,7 @@ class Translator:
             texts.append(self.term(item, sort)[0])
             if not is_fixed:
                 keys[texts[-1]] = sort
-        return Absence(table, f"({table.name} {' '.join(texts)})", keys, node)
+        return Absence(table, tuple(texts), keys, node)
 
     def _action(self, node: Node) -> None:
         if node.head == "let":

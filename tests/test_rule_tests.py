@@ -1,0 +1,141 @@
+"""`eggcrate test` and `--verify-diagnostics`, and with them the tests of the built-in rules."""
+
+import pytest
+from support import ROOT, command
+
+import eggcrate
+
+CONFLICT = """func.func @f(%c: i1) {
+  %a = bufferization.alloc_tensor() {memory_space = 1} : tensor<4xf32>  // A
+  %b = bufferization.alloc_tensor() {memory_space = 2} : tensor<4xf32>
+  // B
+  // C
+  %r = arith.select %c, %a, %b : tensor<4xf32>  // D
+  // E
+  return
+}"""
+
+
+def annotated(**comments):
+    text = CONFLICT
+    for place, comment in comments.items():
+        text = text.replace(f"// {place}", f"// {comment}")
+    return text
+
+
+@pytest.mark.parametrize("folder", ["rules", "examples"])
+def test_the_shipped_rules_pass_their_tests_and_all_fire(folder):
+    verdict = eggcrate.test([ROOT / folder])
+    assert verdict.passed, eggcrate.render(d for each in verdict.failures.values() for d in each)
+    assert verdict.rules > 20
+    assert not verdict.unfired, eggcrate.render(verdict.unfired)
+
+
+@pytest.mark.parametrize(
+    "comments",
+    [
+        {"D": "expected-error {{inconsistent memory space}}"},
+        {"B": "expected-error@+2 {{[space-conflict]}}"},
+        {"E": "expected-error @above {{true/false}}"},
+        {"B": "expected-error @below {{true/}}", "C": "expected-error @below {{/false}}"},
+        {"A": "expected-error @unknown {{true/false}}"},
+        {"D": "expected-error-re {{on {{t.{3}}}/false}}", "A": "expected-note {{%a is in}}"},
+    ],
+)
+@pytest.mark.parametrize("ending", ["\n", "\r\n"])
+def test_expectations_that_hold(comments, ending):
+    assert (
+        eggcrate.check(annotated(**comments).replace("\n", ending), verify_diagnostics=True) == []
+    )
+
+
+@pytest.mark.parametrize(
+    ("comments", "failures"),
+    [
+        ({}, [(6, "unexpected error")]),
+        ({"D": "expected-error {{other}}"}, [(6, "unexpected error"), (6, "was not produced")]),
+        ({"D": "expected-warning {{space}}"}, [(6, "unexpected error"), (6, "was not produced")]),
+        ({"B": "expected-error @below {{space}}"}, [(4, "was not produced"), (6, "unexpected")]),
+        ({"D": "expected-error {{space}}", "A": "expected-note {{%b}}"}, [(2, "was not produced")]),
+        ({"D": "expected-error space"}, [(6, "or the like")]),
+        ({"D": "expected-error-re {{{{(}}}}"}, [(6, "no regular expression")]),
+    ],
+)
+def test_expectations_that_fail(comments, failures):
+    found = eggcrate.check(annotated(**comments), verify_diagnostics=True)
+    assert [d.line for d in found] == [line for line, _ in failures]
+    assert all(words in d.message for d, (_, words) in zip(found, failures, strict=True))
+
+
+@pytest.mark.parametrize("words", [["check"], ["opt", "--infer-memory-spaces"]])
+def test_the_flag_decides_the_exit_status(words):
+    def status(text):
+        return command(*words, "-", "--verify-diagnostics", stdin=text.encode()).returncode
+
+    assert (status(annotated(D="expected-error {{space}}")), status(CONFLICT)) == (0, 1)
+
+
+@pytest.fixture
+def pack(tmp_path):
+    def run(test, rule='(rule ((op-name o "a.b") (result o 0 r)) ((pinned r "2")) :name "pin")'):
+        (tmp_path / "mine.egg").write_text(rule)
+        (tmp_path / "mine.mlir").write_text(test)
+        return eggcrate.test([tmp_path])
+
+    return run
+
+
+SUM = """// flags: --saturate
+func.func @f(%x: i32) -> i32 {
+  %zero = arith.constant 0 : i32
+  %r = arith.addi %x, %zero : i32
+  return %r : i32
+}
+"""
+
+
+@pytest.mark.parametrize(
+    ("test", "words"),
+    [
+        ('%r = "a.b"() : () -> tensor<i1> // expected-fact: (space %r "1")', "'space' of %r has 2"),
+        (
+            '%r = "a.b"() : () -> i1 // expected-fact: (result o 0 %r) (operand o _ _)',
+            "nothing matches",
+        ),
+        ('%r = "a.b"() : () -> i1 // expected-fact: (spaec %r _)', "did you mean 'space'"),
+        ("// expected-fact:", "expected a pattern"),
+        ("// flags: --saturat", "neither a pass nor"),
+        ("// flags: --rules absent.egg", "there is no file"),
+        ("// CHECK: x", "no pass runs"),
+        (SUM + "// CHECK: arith.addi", "does not have this"),
+        (SUM + "// CHECK-NOT: return", "the output has this"),
+        (SUM + "// CHECK: @f\n// CHECK-NEXT: }", "the next line"),
+        (SUM + "// CHECK: @f\n// CHECK-SAME: return", "the same line"),
+        (SUM + "// CHECK-LABEL: @g", "no later line"),
+        (SUM + "// CHECK-DAG: @f", "expected one of"),
+    ],
+)
+def test_a_failing_test_says_why(pack, test, words):
+    verdict = pack(test)
+    ((failure,),) = verdict.failures.values()
+    assert not verdict.passed
+    assert words in failure.message
+
+
+def test_rules_that_never_fired_are_named(pack, tmp_path):
+    verdict = pack(SUM + "// CHECK: return %x")
+    assert (verdict.passed, verdict.rules) == (True, 1)
+    assert [(d.line, d.message) for d in verdict.unfired] == [(1, "the rule 'pin' never fired")]
+    assert command("test", tmp_path).stdout.endswith(b"1 test passed; 0 of 1 rule fired\n")
+    assert command("test", tmp_path, "--deny-warnings").returncode == 1
+
+
+def test_a_rule_that_nothing_reads_still_counts(pack):
+    rule = "(relation mine (Op)) (rule ((op-name o _)) ((mine o)))"
+    assert pack("// flags:", rule).unfired == ()
+
+
+def test_a_faulty_rule_file_fails_and_no_test_is_wrong_usage(pack, tmp_path):
+    assert not pack("", "(rule)").passed
+    assert not pack("").passed
+    assert command("test", tmp_path).returncode == 2
