@@ -40,7 +40,11 @@ def run_tests(paths: Sequence[str], options: Options, uses_config: bool) -> Verd
     coverage = _Coverage()
     for file in rule_files:
         coverage.watch(file)
-    failures = {test: tuple(_run(test, options, uses_config, coverage)) for test in tests}
+    failures = {}
+    for test in tests:
+        found, fired = run_test(test, options, uses_config, coverage)
+        failures[test] = tuple(found)
+        coverage.note_fired(fired)
     for file in rule_files:
         if not coverage.has_loaded(file):  # No test is beside it.
             try:
@@ -144,23 +148,30 @@ def _with_flags(source: Source, options: Options) -> tuple[Options, list[str]]:
     return options, passes
 
 
-def _run(path: str, options: Options, uses_config: bool, coverage: "_Coverage") -> list[Diagnostic]:
+def run_test(
+    path: str, options: Options, uses_config: bool, coverage: "_Coverage | None" = None
+) -> tuple[list[Diagnostic], set[Rule]]:
+    """Return the ways in which a test fails, and the rules that fired."""
     source = source_of(Path(path), path)
+
+    def work(session: Session) -> tuple[list[Diagnostic], set[Rule]]:
+        awaited = coverage.note_rules(session.library) if coverage else set()
+        return _judge(session, source, passes, awaited), session.fired
+
     try:
         options, passes = _with_flags(source, _with_files_beside(path, options, uses_config))
         if (checks := checks_in(source)) and not passes:
             raise Mismatch(checks[0].offset, "no pass runs; name one, as in // flags: --saturate")
-        return in_session(options, lambda session: _judge(session, source, passes, coverage))
+        return in_session(options, work)
     except Mismatch as error:
-        return [error.diagnostic(source)]
+        return [error.diagnostic(source)], set()
     except InputError as error:
-        return list(error.diagnostics)
+        return list(error.diagnostics), set()
 
 
 def _judge(
-    session: Session, source: Source, passes: Sequence[str], coverage: "_Coverage"
+    session: Session, source: Source, passes: Sequence[str], awaited: set[Rule]
 ) -> list[Diagnostic]:
-    awaited = coverage.note_rules(session.library)
     facts, diagnostics = session.check(source)
     failures = list(_missing_facts(facts))
     for rule in session.library.rules:
@@ -172,14 +183,11 @@ def _judge(
             failures += check_output(source, output.text)
         except InputError as error:
             found = list(error.diagnostics)
-            for check in checks_in(source)[:1]:
-                failures.append(
-                    Mismatch(check.offset, "a pass failed, so there is no output").diagnostic(
-                        source
-                    )
-                )
+            message = "a pass failed, so there is no output"
+            failures += (
+                Mismatch(c.offset, message).diagnostic(source) for c in checks_in(source)[:1]
+            )
         diagnostics = list(dict.fromkeys(diagnostics + found))
-    coverage.note_fired(session.fired)
     return in_source_order(failures + verify(source, diagnostics))
 
 

@@ -65,7 +65,7 @@ def load_pack(files: Iterable[Sequence[Node]], namespace: Namespace) -> Pack:
         _declare_tables(node, namespace)
     pack = Pack(namespace)
     for node in commands:
-        _add_rules(node, pack)
+        add_rules(node, pack)
     return pack
 
 
@@ -120,7 +120,7 @@ def _own_sort(node: Node, namespace: Namespace) -> Sort:
     return sort
 
 
-def _add_rules(node: Node, pack: Pack) -> None:
+def add_rules(node: Node, pack: Pack) -> None:
     namespace = pack.namespace
     if node.head == "rule":
         # The order of rules follows from what they read and write, so a ruleset is only a label.

@@ -37,6 +37,9 @@ class Node(NamedTuple):
         """A string without its quotes and escapes, or else the atom as it is."""
         return re.sub(r'\\(["\\])', r"\1", self.text[1:-1]) if self.text[:1] == '"' else self.text
 
+    def __str__(self) -> str:
+        return self.text or f"({' '.join(map(str, self.items))})"
+
     def error(self, message: str) -> RuleError:
         return RuleError(self.source, self.offset, message)
 
