@@ -1,0 +1,294 @@
+// Chains of casts. Each result of a function is a case of its own.
+// flags: --saturate
+
+// CHECK-LABEL: @extensions(
+// CHECK-NEXT: %1 = arith.extsi %a : i8 to i64
+// CHECK-NEXT: %3 = arith.extui %b : i8 to i64
+// CHECK-NEXT: %5 = arith.extui %c : i8 to i128
+// CHECK-NEXT: %6 = arith.extsi %d :
+// CHECK-NEXT: %7 = arith.extui %6 :
+// CHECK-NEXT: return %1, %3, %5, %7 :
+func.func @extensions(%a: i8, %b: i8, %c: i8, %d: i8) -> (i64, i64, i128, i64) {
+  %0 = arith.extsi %a : i8 to i16
+  %1 = arith.extsi %0 : i16 to i64
+  %2 = arith.extui %b : i8 to i16
+  %3 = arith.extui %2 : i16 to i64
+  %4 = arith.extui %c : i8 to i16
+  %5 = arith.extsi %4 : i16 to i128
+  %6 = arith.extsi %d : i8 to i16
+  %7 = arith.extui %6 : i16 to i64
+  return %1, %3, %5, %7 : i64, i64, i128, i64
+}
+
+// CHECK-LABEL: @truncations(
+// CHECK-NEXT: %1 = arith.trunci %a : vector<2xi64> to vector<2xi1>
+// CHECK-NEXT: return %1 :
+func.func @truncations(%a: vector<2xi64>) -> vector<2xi1> {
+  %0 = arith.trunci %a : vector<2xi64> to vector<2xi16>
+  %1 = arith.trunci %0 : vector<2xi16> to vector<2xi1>
+  return %1 : vector<2xi1>
+}
+
+// CHECK-LABEL: @truncation_drops_flags(
+// CHECK-NEXT: %1 = arith.trunci %a : i64 to i8
+// CHECK-NEXT: return %1 :
+func.func @truncation_drops_flags(%a: i64) -> i8 {
+  %0 = arith.trunci %a : i64 to i16
+  %1 = arith.trunci %0 overflow<nuw> : i16 to i8
+  return %1 : i8
+}
+
+// CHECK-LABEL: @lost_bits_stay_lost(
+// CHECK-NEXT: %0 = arith.trunci %a :
+// CHECK-NEXT: %1 = arith.extsi %0 :
+// CHECK-NEXT: %2 = arith.extui %0 :
+// CHECK-NEXT: return %1, %2 :
+func.func @lost_bits_stay_lost(%a: i32) -> (i32, i32) {
+  %0 = arith.trunci %a : i32 to i8
+  %1 = arith.extsi %0 : i8 to i32
+  %2 = arith.extui %0 : i8 to i32
+  return %1, %2 : i32, i32
+}
+
+// CHECK-LABEL: @back_to_the_source(
+// CHECK-NEXT: return %a, %b :
+func.func @back_to_the_source(%a: i8, %b: i8) -> (i8, i8) {
+  %0 = arith.extsi %a : i8 to i32
+  %1 = arith.trunci %0 : i32 to i8
+  %2 = arith.extui %b : i8 to i32
+  %3 = arith.trunci %2 : i32 to i8
+  return %1, %3 : i8, i8
+}
+
+// CHECK-LABEL: @below_the_source(
+// CHECK-NEXT: %1 = arith.trunci %a : i8 to i4
+// CHECK-NEXT: %3 = arith.trunci %b : i8 to i1
+// CHECK-NEXT: return %1, %3 :
+func.func @below_the_source(%a: i8, %b: i8) -> (i4, i1) {
+  %0 = arith.extsi %a : i8 to i32
+  %1 = arith.trunci %0 : i32 to i4
+  %2 = arith.extui %b : i8 to i32
+  %3 = arith.trunci %2 : i32 to i1
+  return %1, %3 : i4, i1
+}
+
+// CHECK-LABEL: @above_the_source(
+// CHECK-NEXT: %1 = arith.extsi %a : i8 to i16
+// CHECK-NEXT: %3 = arith.extui %b : i8 to i9
+// CHECK-NEXT: return %1, %3 :
+func.func @above_the_source(%a: i8, %b: i8) -> (i16, i9) {
+  %0 = arith.extsi %a : i8 to i32
+  %1 = arith.trunci %0 : i32 to i16
+  %2 = arith.extui %b : i8 to i32
+  %3 = arith.trunci %2 : i32 to i9
+  return %1, %3 : i16, i9
+}
+
+// CHECK-LABEL: @index_and_back(
+// CHECK-NEXT: return %a, %b, %c, %d :
+func.func @index_and_back(%a: index, %b: index, %c: i8, %d: i8) -> (index, index, i8, i8) {
+  %0 = arith.index_cast %a : index to i64
+  %1 = arith.index_cast %0 : i64 to index
+  %2 = arith.index_castui %b : index to i64
+  %3 = arith.index_castui %2 : i64 to index
+  %4 = arith.index_cast %c : i8 to index
+  %5 = arith.index_cast %4 : index to i8
+  %6 = arith.index_castui %d : i8 to index
+  %7 = arith.index_castui %6 : index to i8
+  return %1, %3, %5, %7 : index, index, i8, i8
+}
+
+// CHECK-LABEL: @index_loses_bits(
+// CHECK-NEXT: %0 = arith.index_cast %a :
+// CHECK-NEXT: %1 = arith.index_cast %0 :
+// CHECK-NEXT: %2 = arith.index_castui %a :
+// CHECK-NEXT: %3 = arith.index_castui %2 :
+// CHECK-NEXT: %4 = arith.index_cast %b :
+// CHECK-NEXT: %5 = arith.index_cast %4 :
+// CHECK-NEXT: %6 = arith.index_cast %c :
+// CHECK-NEXT: %7 = arith.index_cast %6 :
+// CHECK-NEXT: return %1, %3, %5, %7 :
+func.func @index_loses_bits(%a: index, %b: i128, %c: i8) -> (index, index, i128, i16) {
+  %0 = arith.index_cast %a : index to i32
+  %1 = arith.index_cast %0 : i32 to index
+  %2 = arith.index_castui %a : index to i63
+  %3 = arith.index_castui %2 : i63 to index
+  %4 = arith.index_cast %b : i128 to index
+  %5 = arith.index_cast %4 : index to i128
+  %6 = arith.index_cast %c : i8 to index
+  %7 = arith.index_cast %6 : index to i16
+  return %1, %3, %5, %7 : index, index, i128, i16
+}
+
+// CHECK-LABEL: @floats(
+// CHECK-NEXT: %3 = arith.extf %b : f16 to f64
+// CHECK-NEXT: return %a, %3 :
+func.func @floats(%a: f16, %b: f16) -> (f16, f64) {
+  %0 = arith.extf %a : f16 to f32
+  %1 = arith.truncf %0 : f32 to f16
+  %2 = arith.extf %b : f16 to f32
+  %3 = arith.extf %2 : f32 to f64
+  return %1, %3 : f16, f64
+}
+
+// CHECK-LABEL: @floats_round(
+// CHECK-NEXT: %0 = arith.truncf %a :
+// CHECK-NEXT: %1 = arith.extf %0 :
+// CHECK-NEXT: %2 = arith.truncf %0 :
+// CHECK-NEXT: %3 = arith.extf %b :
+// CHECK-NEXT: %4 = arith.truncf %3 :
+// CHECK-NEXT: return %1, %2, %4 :
+func.func @floats_round(%a: f64, %b: f16) -> (f64, f16, bf16) {
+  %0 = arith.truncf %a : f64 to f32
+  %1 = arith.extf %0 : f32 to f64
+  %2 = arith.truncf %0 : f32 to f16
+  %3 = arith.extf %b : f16 to f32
+  %4 = arith.truncf %3 : f32 to bf16
+  return %1, %2, %4 : f64, f16, bf16
+}
+
+// CHECK-LABEL: @bitcasts(
+// CHECK-NEXT: %4 = arith.bitcast %c : f16 to bf16
+// CHECK-NEXT: return %a, %b, %4 :
+func.func @bitcasts(%a: f16, %b: f16, %c: f16) -> (f16, f16, bf16) {
+  %0 = arith.bitcast %a : f16 to f16
+  %1 = arith.bitcast %b : f16 to i16
+  %2 = arith.bitcast %1 : i16 to f16
+  %3 = arith.bitcast %c : f16 to i16
+  %4 = arith.bitcast %3 : i16 to bf16
+  return %0, %2, %4 : f16, f16, bf16
+}
+
+// CHECK-LABEL: @tensor_bitcasts(
+// CHECK: %3 = tensor.bitcast %c :
+// CHECK-NEXT: return %a, %b, %3 :
+func.func @tensor_bitcasts(%a: tensor<2xf32>, %b: tensor<2xf32>, %c: tensor<2xf32>)
+    -> (tensor<2xf32>, tensor<2xf32>, tensor<2xi32>) {
+  %0 = tensor.bitcast %a : tensor<2xf32> to tensor<2xf32>
+  %1 = tensor.bitcast %b : tensor<2xf32> to tensor<2xi32>
+  %2 = tensor.bitcast %1 : tensor<2xi32> to tensor<2xf32>
+  %3 = tensor.bitcast %c : tensor<2xf32> to tensor<2xi32>
+  return %0, %2, %3 : tensor<2xf32>, tensor<2xf32>, tensor<2xi32>
+}
+
+// CHECK-LABEL: @vector_bitcasts(
+// CHECK-NEXT: %2 = vector.bitcast %b : vector<2xf32> to vector<8xi8>
+// CHECK-NEXT: return %a, %2 :
+func.func @vector_bitcasts(%a: vector<2xf32>, %b: vector<2xf32>) -> (vector<2xf32>, vector<8xi8>) {
+  %0 = vector.bitcast %a : vector<2xf32> to vector<2xf32>
+  %1 = vector.bitcast %b : vector<2xf32> to vector<1xi64>
+  %2 = vector.bitcast %1 : vector<1xi64> to vector<8xi8>
+  return %0, %2 : vector<2xf32>, vector<8xi8>
+}
+
+// CHECK-LABEL: @tensor_and_back(
+// CHECK-NEXT: return %a, %b :
+func.func @tensor_and_back(%a: tensor<4xf32>, %b: tensor<4xf32>) -> (tensor<4xf32>, tensor<4xf32>) {
+  %0 = tensor.cast %a : tensor<4xf32> to tensor<4xf32>
+  %1 = tensor.cast %b : tensor<4xf32> to tensor<?xf32>
+  %2 = tensor.cast %1 : tensor<?xf32> to tensor<4xf32>
+  return %0, %2 : tensor<4xf32>, tensor<4xf32>
+}
+
+// CHECK-LABEL: @unranked_and_back(
+// CHECK: return %a, %b :
+func.func @unranked_and_back(%a: tensor<*xf32>, %b: memref<*xf32>)
+    -> (tensor<*xf32>, memref<*xf32>) {
+  %0 = tensor.cast %a : tensor<*xf32> to tensor<4xf32>
+  %1 = tensor.cast %0 : tensor<4xf32> to tensor<*xf32>
+  %2 = memref.cast %b : memref<*xf32> to memref<4xf32>
+  %3 = memref.cast %2 : memref<4xf32> to memref<*xf32>
+  return %1, %3 : tensor<*xf32>, memref<*xf32>
+}
+
+// CHECK-LABEL: @memref_and_back(
+// CHECK-NEXT: return %a, %b :
+func.func @memref_and_back(%a: memref<4xf32>, %b: memref<4xf32>) -> (memref<4xf32>, memref<4xf32>) {
+  %0 = memref.cast %a : memref<4xf32> to memref<4xf32>
+  %1 = memref.cast %b : memref<4xf32> to memref<?xf32>
+  %2 = memref.cast %1 : memref<?xf32> to memref<4xf32>
+  return %0, %2 : memref<4xf32>, memref<4xf32>
+}
+
+// CHECK-LABEL: @space_casts(
+// CHECK-NEXT: %1 = memref.memory_space_cast %a :
+// CHECK-NEXT: return %a, %1 :
+func.func @space_casts(%a: memref<4xf32>) -> (memref<4xf32>, memref<4xf32,1>) {
+  %0 = memref.memory_space_cast %a : memref<4xf32> to memref<4xf32>
+  %1 = memref.memory_space_cast %a : memref<4xf32> to memref<4xf32,1>
+  return %0, %1 : memref<4xf32>, memref<4xf32,1>
+}
+
+// CHECK-LABEL: @tensor_ends_agree(
+// CHECK-NEXT: %1 = tensor.cast %a : tensor<4x?x2xf32> to tensor<?x5x2xf32>
+// CHECK-NEXT: return %1 :
+func.func @tensor_ends_agree(%a: tensor<4x?x2xf32>) -> tensor<?x5x2xf32> {
+  %0 = tensor.cast %a : tensor<4x?x2xf32> to tensor<?x?x?xf32>
+  %1 = tensor.cast %0 : tensor<?x?x?xf32> to tensor<?x5x2xf32>
+  return %1 : tensor<?x5x2xf32>
+}
+
+// CHECK-LABEL: @tensor_ends_differ(
+// CHECK: %0 = tensor.cast %a :
+// CHECK-NEXT: %1 = tensor.cast %0 :
+// CHECK-NEXT: %2 = tensor.cast %a :
+// CHECK-NEXT: %3 = tensor.cast %2 :
+// CHECK-NEXT: %4 = tensor.cast %a :
+// CHECK-NEXT: %5 = tensor.cast %4 :
+// CHECK-NEXT: return %1, %3, %5 :
+func.func @tensor_ends_differ(%a: tensor<4x2xf32>)
+    -> (tensor<5x2xf32>, tensor<4x0xf32>, tensor<4xf32>) {
+  %0 = tensor.cast %a : tensor<4x2xf32> to tensor<?x?xf32>
+  %1 = tensor.cast %0 : tensor<?x?xf32> to tensor<5x2xf32>
+  %2 = tensor.cast %a : tensor<4x2xf32> to tensor<4x?xf32>
+  %3 = tensor.cast %2 : tensor<4x?xf32> to tensor<4x0xf32>
+  %4 = tensor.cast %a : tensor<4x2xf32> to tensor<*xf32>
+  %5 = tensor.cast %4 : tensor<*xf32> to tensor<4xf32>
+  return %1, %3, %5 : tensor<5x2xf32>, tensor<4x0xf32>, tensor<4xf32>
+}
+
+// CHECK-LABEL: @unranked_end(
+// CHECK-NEXT: %1 = tensor.cast %a : tensor<4xf32> to tensor<*xf32>
+// CHECK-NEXT: %3 = tensor.cast %b : tensor<*xf32> to tensor<4xf32>
+// CHECK-NEXT: return %1, %3 :
+func.func @unranked_end(%a: tensor<4xf32>, %b: tensor<*xf32>) -> (tensor<*xf32>, tensor<4xf32>) {
+  %0 = tensor.cast %a : tensor<4xf32> to tensor<?xf32>
+  %1 = tensor.cast %0 : tensor<?xf32> to tensor<*xf32>
+  %2 = tensor.cast %b : tensor<*xf32> to tensor<?xf32>
+  %3 = tensor.cast %2 : tensor<?xf32> to tensor<4xf32>
+  return %1, %3 : tensor<*xf32>, tensor<4xf32>
+}
+
+// CHECK-LABEL: @memref_ends_agree(
+// CHECK: %1 = memref.cast %a : memref<4x?xf32> to memref<?x5xf32>
+// CHECK-NEXT: %3 = memref.cast %b : memref<4x?xf32> to memref<*xf32>
+// CHECK-NEXT: return %1, %3 :
+func.func @memref_ends_agree(%a: memref<4x?xf32>, %b: memref<4x?xf32>)
+    -> (memref<?x5xf32>, memref<*xf32>) {
+  %0 = memref.cast %a : memref<4x?xf32> to memref<?x?xf32>
+  %1 = memref.cast %0 : memref<?x?xf32> to memref<?x5xf32>
+  %2 = memref.cast %b : memref<4x?xf32> to memref<?x?xf32>
+  %3 = memref.cast %2 : memref<?x?xf32> to memref<*xf32>
+  return %1, %3 : memref<?x5xf32>, memref<*xf32>
+}
+
+// CHECK-LABEL: @memref_ends_differ(
+// CHECK: %0 = memref.cast %a :
+// CHECK-NEXT: %1 = memref.cast %0 :
+// CHECK-NEXT: %2 = memref.cast %a :
+// CHECK-NEXT: %3 = memref.cast %2 :
+// CHECK-NEXT: %4 = memref.cast %a :
+// CHECK-NEXT: %5 = memref.cast %4 :
+// CHECK: return %1, %3, %5 :
+func.func @memref_ends_differ(%a: memref<4xf32>)
+    -> (memref<5xf32>, memref<4xf32, strided<[2]>>, memref<4xf32, strided<[1], offset: 3>>) {
+  %0 = memref.cast %a : memref<4xf32> to memref<?xf32>
+  %1 = memref.cast %0 : memref<?xf32> to memref<5xf32>
+  %2 = memref.cast %a : memref<4xf32> to memref<4xf32, strided<[?]>>
+  %3 = memref.cast %2 : memref<4xf32, strided<[?]>> to memref<4xf32, strided<[2]>>
+  %4 = memref.cast %a : memref<4xf32> to memref<4xf32, strided<[1], offset: ?>>
+  %5 = memref.cast %4 : memref<4xf32, strided<[1], offset: ?>>
+      to memref<4xf32, strided<[1], offset: 3>>
+  return %1, %3, %5 : memref<5xf32>, memref<4xf32, strided<[2]>>,
+      memref<4xf32, strided<[1], offset: 3>>
+}
