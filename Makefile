@@ -15,7 +15,7 @@ lint: $(VENV)/linters
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	rm -rf build/typed && mkdir -p build/typed
-	cp -R driver build/typed/eggcrate && cp -R frontend backend rules build/typed/eggcrate/
+	cp -R driver build/typed/eggcrate && cp -R frontend backend oracle rules build/typed/eggcrate/
 	$(BIN)/mypy build/typed/eggcrate benchmarks
 	$(BIN)/python .ci/check_layering.py
 

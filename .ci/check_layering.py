@@ -9,7 +9,8 @@ MAY_IMPORT = {
     "frontend": {"frontend"},
     "rules": {"rules"},
     "backend": {"frontend", "rules", "backend"},
-    "driver": {"frontend", "rules", "backend", "driver"},
+    "oracle": {"frontend", "oracle"},
+    "driver": {"frontend", "rules", "backend", "oracle", "driver"},
 }
 # The only files or folders that may import each library.
 OWNERS = {"egglog": ("backend/engine/egraph.py", "backend/engine/dsl.py"), "lark": ("frontend/",)}

@@ -21,7 +21,9 @@ def find_relation(library: Library, name: str) -> Table:
     table = namespace.find(name)
     if table is None:
         hint = suggestion(name, namespace.names_near(name)) or "; `eggcrate relations` lists them"
-        if " " in name.strip():
+        if name.startswith("("):
+            hint = "; give the relation and its arguments without parentheses"
+        elif " " in name.strip():
             hint = f"; a pattern needs parentheses: '({name})'"
         raise UnknownName(f"unknown relation '{name}'{hint}")
     if library.is_rewriting(table):
@@ -30,13 +32,19 @@ def find_relation(library: Library, name: str) -> Table:
 
 
 def match_pattern(
-    facts: Facts, selection: Selection, pattern: Sequence[Node], near: int | None = None
+    facts: Facts,
+    selection: Selection,
+    pattern: Sequence[Node],
+    near: int | None = None,
+    sees_built_in: bool = False,
 ) -> Table:
     """Return a table with a column for each variable.
 
     `near` is the offset of a comment that holds the pattern. A name then means the nearest value.
     """
     translator = _QueryTranslator(facts, selection, pattern[0], near)
+    if sees_built_in:
+        translator.namespace = facts.library.built_in.namespace
     translator.match(pattern)
     rule = translator.rule
     for table in (*rule.reads, *(absence.table for absence in rule.absences)):

@@ -20,12 +20,17 @@ from eggcrate._api import (
 )
 from eggcrate._options import InputError, Options
 from eggcrate._rendering import render
+from eggcrate._reports import Counterexample, Execution, RuleUse, Soundness
+from eggcrate._semantics import operation, programs, run, soundness
 from eggcrate.frontend.diagnostics import Diagnostic, Note
+from eggcrate.oracle.values import Tensor
 
 __all__ = [
     "PASSES",
     "Answer",
+    "Counterexample",
     "Diagnostic",
+    "Execution",
     "ImportedDialect",
     "InputError",
     "Note",
@@ -33,14 +38,21 @@ __all__ = [
     "Output",
     "Part",
     "Relation",
+    "RuleUse",
+    "Soundness",
     "Step",
+    "Tensor",
     "Verdict",
     "check",
     "import_dialect",
+    "operation",
     "opt",
+    "programs",
     "query",
     "relations",
     "render",
+    "run",
+    "soundness",
     "tables",
     "test",
     "why",

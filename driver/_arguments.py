@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from eggcrate._api import PASSES
+from eggcrate._semantics import USUAL_STEPS
 
 _PASS_HELP = {
     "infer-memory-spaces": "write the inferred space on each tensor.empty and alloc_tensor",
@@ -27,6 +28,18 @@ def _positive(text: str) -> int:
     if not text.isdecimal() or not int(text):
         raise argparse.ArgumentTypeError("expected a number from 1 up")
     return int(text)
+
+
+def _numbers(text: str) -> list[Any]:
+    def number(word: str) -> int | float:
+        word = {"true": "1", "false": "0"}.get(word, word)
+        return int(word) if word.lstrip("-").isdecimal() else float(word)
+
+    try:
+        lists = ([number(each) for each in word.split(",")] for word in text.split())
+        return [each if each[1:] else each[0] for each in lists]
+    except ValueError:
+        raise argparse.ArgumentTypeError("expected numbers, such as '3 -1.5 1,2,3'") from None
 
 
 def parse_arguments(words: Sequence[str] | None) -> argparse.Namespace:
@@ -81,6 +94,40 @@ def parse_arguments(words: Sequence[str] | None) -> argparse.Namespace:
     test.add_argument("paths", nargs="+", metavar="PATH", help="a folder, a rule file or a test")
     test.add_argument("--deny-warnings", action="store_true", help="fail if a rule never fired")
 
+    run = command("run", "interpret a program, and report its first fault")
+    run.add_argument("file", metavar="FILE", help=file_help)
+    run.add_argument("--entry", metavar="NAME", help="by default main, or the one public function")
+    run.add_argument(
+        "--arguments",
+        type=_numbers,
+        default=[],
+        metavar="'X...'",
+        help="numbers; 1,2,3 fills a shape",
+    )
+    run.add_argument("--vscale", type=_positive, default=1, metavar="N", help="of scalable vectors")
+    run.add_argument("--steps", type=_positive, default=USUAL_STEPS, metavar="N", help="the limit")
+    run.add_argument("--deny-warnings", action="store_true", help="exit with 1 on a leak")
+
+    sound = command("soundness", "search for a program on which the rules are wrong")
+    sound.add_argument("--programs", type=_positive, metavar="N", help="try so many (default: 300)")
+    sound.add_argument(
+        "--seconds", type=_positive, metavar="N", help="stop searching after so long"
+    )
+    sound.add_argument(
+        "--seed", type=int, default=0, metavar="N", help="other programs (default: 0)"
+    )
+    sound.add_argument("--coverage", action="store_true", help="show what was exercised how often")
+    sound.add_argument("--deny-warnings", action="store_true", help="fail on an unexercised rule")
+    sound.add_argument("--format", choices=["text", "json"], default="text")
+    for each in (run, sound):
+        each.add_argument(
+            "--semantics",
+            action="append",
+            default=[],
+            metavar="FILE.py",
+            help="run this Python file, which gives operations a meaning; repeatable",
+        )
+
     opt = command("opt", "run passes in the order given, and keep all other text as it is")
     opt.add_argument("file", metavar="FILE", help=file_help)
     opt.add_argument("-o", dest="output", metavar="OUT", default="-", help="write to this file")
@@ -98,7 +145,7 @@ def parse_arguments(words: Sequence[str] | None) -> argparse.Namespace:
     importer.add_argument("--force", action="store_true", help="replace files that are there")
     importer.set_defaults(color="auto")
 
-    for each in (check, query, why, listing, test, opt):
+    for each in (check, query, why, listing, test, run, sound, opt):
         _add_shared_options(each)
     return parser.parse_args(words)
 

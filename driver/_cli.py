@@ -15,7 +15,8 @@ from eggcrate._files import Input, files_under
 from eggcrate._options import InputError, Options, PatternError
 from eggcrate._output import json_list, write_atomically
 from eggcrate._rendering import as_json, printable, render
-from eggcrate._tables import show_answer, show_derivations, show_relations
+from eggcrate._semantics import USUAL_PROGRAMS, run, soundness
+from eggcrate._tables import show_answer, show_derivations, show_relations, show_soundness
 from eggcrate.frontend.diagnostics import Diagnostic, UnknownName, counted, has_errors
 
 _CLEAN, _ERRORS, _USAGE, _INTERRUPTED, _PIPE_CLOSED = 0, 1, 2, 130, 141
@@ -52,6 +53,7 @@ def _options(arguments: Namespace, file: str | None) -> Options:
         options = Options(
             rules=arguments.rules,
             dialects=arguments.dialect,
+            semantics=getattr(arguments, "semantics", ()),
             split_input_file=arguments.split_input_file,
             must_infer_memory_space=arguments.must_infer_memory_space,
             default_memory_space=arguments.default_memory_space,
@@ -157,6 +159,36 @@ def _test(arguments: Namespace) -> int:
     return _ERRORS if failed or (arguments.deny_warnings and verdict.unfired) else _CLEAN
 
 
+def _run(arguments: Namespace) -> int:
+    source, name = _input(arguments.file)
+    limits = {"entry": arguments.entry, "vscale": arguments.vscale, "steps": arguments.steps}
+    done = run(
+        source, arguments.arguments, _options(arguments, arguments.file), name=name, **limits
+    )
+    results = (str(each).replace("None", "poison") for each in done.results)
+    _write(done.output + "".join(f"{each}\n" for each in results), sys.stdout)
+    _show(done.diagnostics, sys.stderr, arguments)
+    has_failed = has_errors(done.diagnostics) or (arguments.deny_warnings and done.diagnostics)
+    return _ERRORS if has_failed else _CLEAN
+
+
+def _soundness(arguments: Namespace) -> int:
+    from tqdm import tqdm
+
+    count = arguments.programs or (None if arguments.seconds else USUAL_PROGRAMS)
+    with tqdm(total=count, unit=" programs", leave=False, disable=None) as bar:
+        report = soundness(
+            _options(arguments, "-"),
+            programs=count or sys.maxsize,
+            seconds=arguments.seconds,
+            seed=arguments.seed,
+            progress=bar.update,
+        )
+    _write(show_soundness(report, arguments.format, arguments.coverage), sys.stdout)
+    is_idle = arguments.deny_warnings and not all(rule.fired for rule in report.rules)
+    return _ERRORS if report.counterexample or is_idle else _CLEAN
+
+
 def _opt(arguments: Namespace) -> int:
     source, name = _input(arguments.file)
     passes, options = arguments.passes or (), _options(arguments, arguments.file)
@@ -202,6 +234,8 @@ _COMMANDS = {
     "why": _why,
     "relations": _relations,
     "test": _test,
+    "run": _run,
+    "soundness": _soundness,
     "opt": _opt,
     "import-dialect": _import_dialect,
 }

@@ -93,6 +93,8 @@ def listed_relations(session: Session, dialect: str | None) -> Iterator[Relation
     namespace = library.user.namespace
     if dialect is None:
         tables = (library.schema.namespace.tables | namespace.tables).values()
+    elif "." not in dialect and (table := namespace.find(dialect)):
+        tables = {dialect: table}.values()
     else:
         names = sorted(set(operation_tables(session.catalog, dialect.partition(".")[0])))
         wanted = [

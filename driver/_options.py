@@ -22,14 +22,19 @@ class Options:
     # Paths, and what egglog's Python DSL makes: rules, rewrites, rulesets and facts.
     rules: Sequence[object] = ()
     dialects: Sequence[str | os.PathLike[str]] = ()
+    # Paths of Python files, and what `operation` makes. Only `run` and `soundness` load them.
+    semantics: Sequence[object] = ()
     split_input_file: bool = False
     must_infer_memory_space: bool = False
     default_memory_space: str | int | None = None
     use_encoding_for_memory_space: bool = False
 
     def __post_init__(self) -> None:
-        if any(isinstance(paths, str | os.PathLike) for paths in (self.rules, self.dialects)):
-            raise TypeError("rules and dialects are each a list of paths, not one path")
+        if any(
+            isinstance(paths, str | os.PathLike)
+            for paths in (self.rules, self.dialects, self.semantics)
+        ):
+            raise TypeError("rules, dialects and semantics are each a list of paths, not one path")
         if self.must_infer_memory_space and self.default_memory_space is not None:
             raise ValueError("there is no default memory space when every space must be inferred")
         default_space(self)

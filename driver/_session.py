@@ -29,12 +29,12 @@ _Result = TypeVar("_Result")
 def in_session(options: Options | None, work: Callable[["Session"], _Result]) -> _Result:
     options = options or Options()
     rule_files = _sources(each for each in options.rules if isinstance(each, str | os.PathLike))
-    if objects := [each for each in options.rules if not isinstance(each, str | os.PathLike)]:
-        from eggcrate.backend.engine.dsl import program_text
-
-        rule_files += (Source("<python>", program_text(objects)),)
-    session = Session(options, rule_files)
     try:
+        if objects := [each for each in options.rules if not isinstance(each, str | os.PathLike)]:
+            from eggcrate.backend.engine import dsl
+
+            rule_files += (Source(dsl.NAME, dsl.program_text(objects)),)
+        session = Session(options, rule_files)
         return supervise(lambda: work(session))
     except RuleError as error:
         raise InputError([error.diagnostic]) from None

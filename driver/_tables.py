@@ -2,6 +2,7 @@
 
 import csv
 import io
+import json
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, replace
@@ -10,6 +11,7 @@ from itertools import groupby
 from eggcrate._answers import Answer, Cell, Part, Relation, Step
 from eggcrate._output import json_list
 from eggcrate._rendering import printable
+from eggcrate._reports import Soundness
 
 # A spreadsheet would run such a cell.
 _FORMULA = re.compile(r"[=@\t\r]|[-+](?![0-9.]+$)")
@@ -81,6 +83,20 @@ def show_relations(relations: Sequence[Relation], format: str) -> str:
 
 def _escaped(match: re.Match[str]) -> str:
     return f"\\{match[0]}"
+
+
+def show_soundness(report: Soundness, format: str, has_coverage: bool) -> str:
+    if format == "json":
+        return json.dumps(asdict(report), indent=2) + "\n"
+    if report.counterexample or not has_coverage:
+        return str(report)
+    rules = ((f"{rule.file}:{rule.line} {rule.name}", rule.fired) for rule in report.rules)
+    tables: list[list[Sequence[Cell]]] = [
+        [("property", "comparisons"), *report.comparisons.items()],
+        [("operation", "runs"), *report.operations.items()],
+        [("rule", "batches"), *rules],
+    ]
+    return "\n".join([*map(_aligned, tables), str(report)])
 
 
 def show_derivations(derivations: Sequence[Sequence[Step]], format: str, in_full: bool) -> str:

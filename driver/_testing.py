@@ -6,7 +6,6 @@ import re
 import shlex
 from argparse import ArgumentError
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -14,16 +13,13 @@ from eggcrate import rules as built_in
 from eggcrate._api import Verdict
 from eggcrate._arguments import parse_test_flags
 from eggcrate._expectations import Mismatch, comments, verify
+from eggcrate._expected_facts import ExpectedFacts
 from eggcrate._files import files_under, source_of
 from eggcrate._options import InputError, Options
 from eggcrate._output_checks import check_output, checks_in
 from eggcrate._session import Session, in_session
 from eggcrate.backend.engine.library import Library, built_in_name
 from eggcrate.backend.engine.rule import Rule
-from eggcrate.backend.engine.sexpr import Node, RuleError, read_nodes
-from eggcrate.backend.facts import Facts
-from eggcrate.backend.queries import match_pattern
-from eggcrate.backend.selection import Selection, position
 from eggcrate.frontend.diagnostics import Diagnostic, diagnose, in_source_order
 from eggcrate.frontend.source import Source
 
@@ -31,8 +27,6 @@ _ANNOTATION = re.compile(
     r"//.*\bexpected-(?:error|warning|remark|note|fact)|//+\s*(?:CHECK|flags:)"
 )
 _FLAGS = re.compile(r"//+\s*flags:(.*)")
-_FACT = re.compile(r"expected-fact\b:?")
-_MOST_SHOWN_ROWS = 5
 
 
 def run_tests(paths: Sequence[str], options: Options, uses_config: bool) -> Verdict:
@@ -173,7 +167,8 @@ def _judge(
     session: Session, source: Source, passes: Sequence[str], awaited: set[Rule]
 ) -> list[Diagnostic]:
     facts, diagnostics = session.check(source)
-    failures = list(_missing_facts(facts))
+    is_built_in = any(map(_name_if_built_in, _rule_files_of(source.name)))
+    failures = list(ExpectedFacts(facts, is_built_in).failures())
     for rule in session.library.rules:
         if rule in awaited:  # Its tables may be ones that nothing has asked for.
             facts.evaluation.apply(rule)
@@ -189,50 +184,6 @@ def _judge(
             )
         diagnostics = list(dict.fromkeys(diagnostics + found))
     return in_source_order(failures + verify(source, diagnostics))
-
-
-def _missing_facts(facts: Facts) -> Iterator[Diagnostic]:
-    source, selection = facts.program.source, Selection(facts.program)
-    for comment in comments(source):
-        if match := _FACT.search(source.text, *comment.span()):
-            try:
-                pattern = read_nodes(source, match.end(), comment.end())
-                if not pattern:
-                    raise RuleError(
-                        source, match.start(), 'expected a pattern, such as (space %r "1")'
-                    )
-                if not facts.rows_of(match_pattern(facts, selection, pattern, match.start())):
-                    yield _mismatch(facts, selection, pattern, match.start()).diagnostic(source)
-            except RuleError as error:
-                yield error.diagnostic
-
-
-def _mismatch(facts: Facts, selection: Selection, pattern: Sequence[Node], near: int) -> Mismatch:
-    """Blame the first fact after which nothing matches."""
-    culprit = pattern[-1]
-    for length in range(1, len(pattern)):
-        with suppress(RuleError):  # A `not` may need a variable that comes later.
-            if not facts.rows_of(match_pattern(facts, selection, pattern[:length], near)):
-                culprit = pattern[length - 1]
-                break
-    return Mismatch(
-        culprit.offset, "nothing matches this" + _instead(facts, selection, culprit, near)
-    )
-
-
-def _instead(facts: Facts, selection: Selection, fact: Node, near: int) -> str:
-    """For a fact about a named part, tell which rows that part has."""
-    atom = fact.items[1] if fact.head == "not" else fact
-    is_named = len(atom.items) > 2 and atom.items[1].text.startswith(("%", "@"))
-    if not is_named or not facts.library.user.namespace.find(atom.head):
-        return ""
-    others = [item._replace(text=f"v{n}", items=()) for n, item in enumerate(atom.items[2:])]
-    loosened = atom._replace(items=(*atom.items[:2], *others))
-    rows = sorted(facts.rows_of(match_pattern(facts, selection, [loosened], near)), key=position)
-    spelled = [
-        " ".join(str(selection.named(cell)) for cell in row) for row in rows[:_MOST_SHOWN_ROWS]
-    ]
-    return f"; '{atom.head}' of {atom.items[1].text} has {', '.join(spelled) or 'no row'}"
 
 
 class _Coverage:

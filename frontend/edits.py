@@ -16,7 +16,6 @@ from eggcrate.frontend.ir import Operation, Program, Value
 from eggcrate.frontend.source import Source, Splice
 from eggcrate.frontend.syntax.draft import Anchors, Parser
 
-_LOCATION = re.compile(r"\s+loc\(.*\)", re.DOTALL)
 _LINE_END = re.compile(r"[ \t]*(\r\n|\r|\n|)")
 
 
@@ -94,9 +93,14 @@ class Editor:
         return found[0] if found else "\n"
 
     def _location(self, operation: Operation) -> str:
-        text = self._program.source.text
-        found = _LOCATION.search(text, operation.name_start, operation.end)
-        return found[0] if found and found.end() == operation.end else ""
+        parser = self._parser_at(operation)
+        while parser.text.find("loc(", parser.start, operation.end) >= 0:
+            before = parser.previous_end
+            parser.skip_location()
+            if parser.previous_end == operation.end:
+                return parser.text[before : operation.end]
+            parser.seek(parser.brace_ends.get(parser.start, parser.end))
+        return ""
 
     def respell_spaces(self, kinds: Collection[str], spellings: Mapping[str, str]) -> None:
         """Spell the spaces in all types of these kinds, such as "memref", as given."""

@@ -40,6 +40,12 @@ class Format:
         expanded = map(self._expanded, [texts] if isinstance(texts, str) else texts)
         return [compile_syntax(text, self.fields, self.type_texts) for text in expanded]
 
+    def choices(self, attribute: str) -> list[str]:
+        """Return the words by which the syntax spells an attribute's numbers."""
+        stated = self._expanded(str(self._entry.get("syntax", "")))
+        found = re.search(rf"enum\(\${re.escape(attribute)},([^)]*)\)", stated)
+        return found[1].split() if found else []
+
     def _expanded(self, syntax: str) -> str:
         def insert(match: re.Match[str]) -> str:
             if match[1] not in self._snippets:

@@ -130,7 +130,7 @@ def attribute_of_term(term: Ground, in_brackets: bool) -> Attribute:
     if term[0] == "spelled":
         if "elided" in term[1]:
             raise ValueError("the text of this constant was not kept")
-        return parse_attribute(term[1])
+        return parse_attribute(literals.as_source(term[1]))
     if term[0] == "permuting":
         order = _items(term[1])
         inputs, results = (", ".join(f"d{n}" for n in side) for side in (sorted(order), order))

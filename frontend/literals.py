@@ -118,6 +118,11 @@ def integers(numbers: Iterable[int], of: Type = I64) -> Attribute:
     return Attribute("array", f"array<{of.text}{listed}>", elements=elements)
 
 
+def as_source(text: str) -> str:
+    """Return an attribute's text as MLIR reads it, which needs a point in `1e-05`."""
+    return re.sub(r'"[^"]*"|(?<![\w.])(\d+)(?=e[-+]\d)', lambda m: m[0] + ".0" * bool(m[1]), text)
+
+
 def hex_escaped(text: str) -> str:
     """Spell each byte as MLIR does in a string: a tab is `\\09`."""
     return "".join(f"\\{byte:02X}" for byte in text.encode("utf-8", "surrogateescape"))

@@ -47,7 +47,9 @@ def print_operation(sketch: Sketch, catalog: Catalog, prefers_generic: bool = Fa
         for syntax in format.syntaxes:
             try:
                 text = _Writer.of(sketch, format, sizes).text(syntax)
-            except _Unwritable:
+            except _Unwritable as lack:
+                if lack.args and len(format.syntaxes) == 1:
+                    raise ValueError(f"{sketch.name} needs the attribute '{lack}'") from None
                 continue
             if _reads_back(text, sketch, format, catalog):
                 return sketch.name + text
@@ -81,7 +83,7 @@ def _generic(sketch: Sketch) -> str:
 def _dictionary(attributes: Mapping[str, Attribute]) -> str:
     def entry(name: str, value: Attribute) -> str:
         key = name if re.fullmatch(BARE_NAME, name, re.ASCII) else f'"{name}"'
-        return key if value.text == literals.UNIT.text else f"{key} = {value.text}"
+        return key if value.text == literals.UNIT.text else f"{key} = {literals.as_source(value.text)}"
 
     return f"{{{', '.join(entry(*item) for item in attributes.items())}}}"
 
@@ -208,7 +210,7 @@ class _Writer:
             return
         attribute = self.attributes.pop(rest[0] if idiom == "mixed" else name, None)
         if attribute is None:
-            raise _Unwritable
+            raise _Unwritable(name) if idiom in ("attribute", "enum", "integer") else _Unwritable
         if idiom == "mixed":
             values = iter(self.names.pop(name, ()))
             numbers = attribute.integers()
@@ -230,7 +232,7 @@ def _spelled(idiom: str, attribute: Attribute, rest: Sequence[str]) -> str:
         items = (_spelled(idiom, each, ()).removesuffix(" : i64") for each in attribute.elements)
         return f"[{', '.join(items)}]"
     if idiom in ("attribute", "string", "float"):
-        return attribute.text
+        return literals.as_source(attribute.text)
     if idiom == "enum" and 0 <= attribute.integer < len(rest):
         return rest[attribute.integer]
     spellings = {

@@ -78,6 +78,15 @@ UNCHANGED = {
         %q = arith.constant dense<1> : tensor<4xi32>
         %m = bufferization.to_buffer %p : tensor<4xi32> to memref<4xi32, 1>
         %n = bufferization.to_buffer %q : tensor<4xi32> to memref<4xi32, 2>""",
+    "a name that is hidden further in is not used": """cf.br ^second\n^first:\nscf.execute_region {
+        %x = arith.muli %a, %a : i32\n%y = arith.subi %a, %b : i32\nuse %x;\nuse %y;\nscf.yield\n}\nreturn
+        ^second:\n%x = arith.subi %a, %b : i32\nuse %x;\ncf.cond_br %c, ^first, ^end\n^end:""",
+    "a cleared accumulator is not swapped for an empty one": """%m = "t.m"() : () -> T
+        %z = arith.constant 0 : i32\n%e = tensor.empty() : T
+        %p = linalg.matmul ins(%m, %m : T, T) outs(%e : T) -> T\n%f = linalg.fill ins(%z : i32) outs(%e : T) -> T
+        %q = linalg.matmul ins(%m, %m : T, T) outs(%f : T) -> T\n"t.two"(%p, %q) : (T, T) -> ()""".replace(
+        "T", "tensor<2x2xi32>"
+    ),
     "an unknown attribute may matter": "%z = arith.constant 0 : i32\n%p = arith.addi %a, %z {trap} : i32\nuse %p;",
     "unreachable code may use itself": "return\n^never:\n%p = arith.addi %p, %p : i32\nuse %p;",
 }
@@ -95,6 +104,23 @@ def test_a_dominating_value_is_reused_across_blocks_and_regions():
     assert saturated(text) == text.replace("%q = arith.divsi %a, %b : i32\n", "").replace(
         "%q", "%p"
     )
+
+
+@pytest.mark.parametrize("last", ["arith.addi %n, %a", "arith.subi %n, %n"])
+def test_a_negation_cancels_within_the_limits(last):
+    text = function(
+        f"%m = arith.constant -1 : i32\n%n = arith.muli %a, %m : i32\n%r = {last} : i32\nuse %r;"
+    )
+    assert saturated(text) == function("%r = arith.constant 0 : i32\nuse %r;")
+
+
+def test_a_long_sum_is_factored():
+    terms = (
+        f'%v{n} = "t.v"() : () -> i32\n%p{n} = arith.muli %v{n}, %a : i32\n%s{n + 1} = arith.addi %s{n}, %p{n} : i32'
+        for n in range(40)
+    )
+    text = function("\n".join(["%s0 = arith.muli %b, %a : i32", *terms, "use %s40;"]))
+    assert saturated(text).count("arith.muli") == 1
 
 
 def test_sharing_is_discovered():
@@ -241,6 +267,19 @@ def test_any_grouping_of_matmuls_reaches_the_optimum(seed):
     assert multiplications(text) > best == multiplications(saturated(text))
 
 
+def test_floats_and_placed_products_are_regrouped_only_if_allowed(rules):
+    text = matmuls([9, 2, 9, 1], lambda _, last: last - 1)
+    floats = text.replace("i32", "f32")
+    placed = text.replace("tensor.empty()", "bufferization.alloc_tensor() {memory_space = 3}")
+    placed = re.sub(
+        r"(%e\w+) = (.*) : (.*)",
+        r"\1_raw = \2 : \3\n\1_0 = arith.constant 0 : i32\n\1 = linalg.fill ins(\1_0 : i32) outs(\1_raw : \3) -> \3",
+        placed,
+    )
+    assert [multiplications(saturated(each)) for each in (text, floats, placed)] == [36, 243, 243]
+    assert multiplications(saturated(floats, rules('(reassociates "f32")'))) == 36
+
+
 def test_the_matmul_rule_is_short():
     assert len((ROOT / "rules/rewrites/matmul.egg").read_text().splitlines()) <= 15
 
@@ -251,6 +290,7 @@ def test_generic_form_stays_generic():
         (ROOT / "examples/algebra.mlir").read_text()
         + matmuls([9, 2, 9, 1], lambda _, last: last - 1),
         "--mlir-print-op-generic",
+        "--mlir-print-debuginfo",
     )
     output = run_pass(text, "saturate").text
     assert '"arith.shrui"(' in output

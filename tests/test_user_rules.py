@@ -128,6 +128,12 @@ FAULTS = [
     ("(rewrite (¦memref.store a b) a)", "has no result"),
     ('¦(rule ((= r (arith.addi a b))) ((pinned r "1")))', "runs after the analyses"),
     ("(relation m (Expr)) (rewrite (arith.addi a b) a :when (¦(not (m a))))", "keep growing"),
+    ('(cost ¦"arith.mull" 1)', "did you mean 'arith.mul"),
+    ("(pure ¦npu.add)", "a string has quotes"),
+    ("(rewrite (arith.addi a ¦0) a)", "(int 0)"),
+    ("(rewrite (npu.add :by a) (npu.add :by ¦(+ a a)))", "(number n)"),
+    ("(function f (Op) i64 :merge old) (rule (¦(f o n)) ())", "(= value (f ...))"),
+    ("¦(run 10)", "rules run by themselves"),
     ('(cost "npu.add" ¦-1)', "a number from 0 up"),
 ]
 
@@ -234,6 +240,8 @@ def test_rules_in_the_python_dsl(rules):
         _ = t.pined
     with pytest.raises(eggcrate.InputError, match=r"<python>:.*its own absence"):
         eggcrate.check("", eggcrate.Options(rules=[rule(t.space(v, "1")).then(t.pinned(v, "2"))]))
+    with pytest.raises(eggcrate.InputError, match=r"<python>:.*Unbound"):
+        eggcrate.check("", eggcrate.Options(rules=[rule(t.op_name(o, "a")).then(t.tensor(v))]))
     with pytest.raises(TypeError, match="a rule is a path"):
         eggcrate.check("", eggcrate.Options(rules=[3]))
 

@@ -1,5 +1,6 @@
 """Lets rules be written in egglog's Python DSL. They are loaded as the text that it prints."""
 
+import gc
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import fields, is_dataclass
@@ -8,12 +9,14 @@ from inspect import Parameter, Signature
 from typing import Any
 
 import egglog
+from egglog import bindings
 
-from eggcrate.backend.engine.sexpr import Node, quoted, read_nodes
+from eggcrate.backend.engine.sexpr import Node, RuleError, quoted, read_nodes
 from eggcrate.backend.engine.tables import BASE_SORTS, Namespace, Sort, plain_name
 from eggcrate.frontend.diagnostics import suggestion
 from eggcrate.frontend.source import Source
 
+NAME = "<python>"
 # Marks the names that stand for ours, whose declarations are left out.
 _OURS, _ABSENT = "eggcrate/", "not/"
 _SCHEDULING = ("run-schedule", "run", "ruleset", "unstable-combined-ruleset")
@@ -97,7 +100,19 @@ class Tables:
 
 
 def program_text(items: Sequence[Any]) -> str:
-    """Return rules, rewrites, rulesets and facts as egglog text. Nothing of them is run."""
+    """Return rules, rewrites, rulesets and facts as the text of a rule file."""
+    text = problem = ""
+    try:
+        text = _text(items)
+    except bindings.EggSmolError as error:
+        problem = error.context.splitlines()[-1].strip().replace(_OURS, "")
+    gc.collect()  # The DSL's e-graph must be freed by the thread that made it.
+    if problem:
+        raise RuleError(Source(NAME, ""), 0, f"egglog: {problem}")
+    return text
+
+
+def _text(items: Sequence[Any]) -> str:
     graph = egglog.EGraph(save_egglog_string=True)
     for item in items:
         if isinstance(item, egglog.Schedule):

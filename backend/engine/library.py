@@ -1,8 +1,10 @@
 """All the rules of a run, and the order in which they depend on each other."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sequence
-from functools import cache
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from copy import copy
+from dataclasses import replace
+from functools import cache, cached_property
 from pathlib import Path
 
 from eggcrate import rules as built_in
@@ -100,6 +102,10 @@ class Library:
         is_rewriting = {r: bool(self._rewriting_tables & _mentions(r)) for r in self.user.rules}
         self.user_rewrites = [rule for rule in self.user.rules if is_rewriting[rule]]
         self.rules = [*self.built_in.rules, *(r for r in self.user.rules if not is_rewriting[r])]
+        self._order()
+        self._check_absences()
+
+    def _order(self) -> None:
         self._writers: defaultdict[Table | Sort, list[Rule]] = defaultdict(list)
         for rule in self.rules:
             written: list[Table | Sort] = [*rule.writes, *(merge.sort for merge in rule.merges)]
@@ -107,9 +113,19 @@ class Library:
                 self._writers[item].append(rule)
         self._strata: dict[Rule, Sequence[Rule]] = {}
         self._find_strata()
-        self._check_absences()
 
-    @property
+    def without(self, is_dropped: Callable[[Rule], bool]) -> "Library":
+        def kept(rules: Iterable[Rule]) -> list[Rule]:
+            return [rule for rule in rules if not is_dropped(rule)]
+
+        other = copy(self)
+        other.rewrites = replace(self.rewrites, rules=kept(self.rewrites.rules))
+        other.user_rewrites, other.rules = kept(self.user_rewrites), kept(self.rules)
+        if len(other.rules) < len(self.rules):
+            other._order()
+        return other
+
+    @cached_property
     def rewrites(self) -> Pack:
         """The built-in rules of --saturate. Nothing else pays for loading them."""
         return _rewrites()

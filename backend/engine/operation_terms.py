@@ -89,6 +89,9 @@ def read_operation(node: Node, catalog: Catalog) -> Written:
     format = _format(node, catalog) if "." in node.head else None
     written = Written(node.head, format, operands, dict(sorted(options.items())), of_type, flags)
     if format:
+        for name, value in written.attributes.items():
+            if value.contents in (words := format.choices(name)):
+                written.attributes[name] = value._replace(text=str(words.index(value.contents)))
         fields, sizes = format.by_kind["operands"], format.usual_sizes(len(operands))
         if sizes is None:
             listed = " ".join(field.name + field.arity for field in fields)
@@ -102,12 +105,19 @@ def read_operation(node: Node, catalog: Catalog) -> Written:
     return written
 
 
+def check_name(node: Node, catalog: Catalog) -> None:
+    """All operations of the built-in dialects are known, so another name there is misspelt."""
+    name = node.contents
+    dialect = name.partition(".")[0]
+    if dialect in built_in_dialects() and not catalog.format_of(name):
+        raise node.error(
+            f"unknown operation '{name}'{suggestion(name, catalog.formats_of(dialect))}"
+        )
+
+
 def _format(node: Node, catalog: Catalog) -> Format | None:
-    dialect = node.head.partition(".")[0]
+    check_name(node.items[0], catalog)
     format = catalog.format_of(node.head)
-    if format is None and dialect in built_in_dialects():
-        hint = suggestion(node.head, catalog.formats_of(dialect))
-        raise node.items[0].error(f"unknown operation '{node.head}'{hint}")
     if format and not format.by_kind["results"]:
         raise node.items[0].error(f"'{node.head}' has no result, so it is no expression")
     return format

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 
+from eggcrate.backend.engine.operation_terms import check_name
 from eggcrate.backend.engine.patterns import PatternTranslator
 from eggcrate.backend.engine.rewrites import (
     Pricing,
@@ -133,10 +134,18 @@ def add_rules(node: Node, pack: Pack) -> None:
         return
     elif node.head in ("set", "union") or namespace.find(node.head):
         pack.rules.append(PatternTranslator(namespace, node).perform([node]))
+        if (
+            node.head in ("pure", "may-trap")
+            and namespace.schema
+            and node.head not in namespace.tables
+        ):
+            check_name(node.items[1], namespace.catalog)
     elif node.head in _REWRITES:
         _add_rewrite(node, pack)
     elif node.head == "cost":
         _add_cost(node, pack)
+    elif node.head in ("run", "run-schedule", "check", "extract"):
+        raise node.error(f"'{node.head}' is not allowed: rules run by themselves, and `query` asks")
     elif node.head in _OUTSIDE:
         raise node.error(f"'{node.head}' is not allowed: a rule file cannot reach outside")
     else:
@@ -171,4 +180,5 @@ def _add_cost(node: Node, pack: Pack) -> None:
     elif options or not (cost.text.isascii() and cost.text.isdigit() and len(cost.text) < 19):
         raise cost.error("after a name, expected just a number from 0 up")
     else:
+        check_name(priced, pack.namespace.catalog)
         pack.costs[priced.contents] = int(cost.text)

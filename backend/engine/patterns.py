@@ -89,7 +89,8 @@ class PatternTranslator(Translator):
             return self._ground(data_term(parse_attribute(node.contents)))
         except ReadError as error:
             what = "type" if sort is self._sort("TypeTerm") else "attribute"
-            raise node.error(f"this is no MLIR {what}: {error.message}") from None
+            hint = f'; a string attribute is "\\"{node.contents}\\""' * (what == "attribute")
+            raise node.error(f"this is no MLIR {what}: {error.message}{hint}") from None
 
     def _ground(self, term: Any) -> str:
         if not isinstance(term, tuple):

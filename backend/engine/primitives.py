@@ -41,6 +41,8 @@ def literal_sort(text: str, namespace: Namespace) -> Sort | None:
 def misfit(name: str, arguments: Sequence[Sort | None]) -> str | None:
     """Say what is wrong with the sorts of a primitive's arguments, if that is plain."""
     sorts = list(dict.fromkeys(plain_name(sort) for sort in arguments if sort))
+    if name in _UNIFORM - {"!="} and "Data" in sorts:
+        return f"'{name}' needs numbers; match an integer attribute as (number n)"
     if name not in _UNIFORM or len(sorts) < 2:
         return None
     hint = "; (to-string n) spells a number, and (name v text) a value" * ("String" in sorts)

@@ -21,6 +21,12 @@ from eggcrate.frontend.literal_parser import parse_attribute
 
 # A term's text in egglog, and its sort if that is known.
 Translated = tuple[str, Sort | None]
+_CONVERSIONS = {
+    ("i64", "Expr"): "; a constant is written (int 0)",
+    ("f64", "Expr"): "; a constant is written (float 0.0)",
+    ("i64", "Data"): '; an integer attribute is (number n), or (typed-number n "i32")',
+    ("i64", "String"): "; write it in quotes, or use to-string",
+}
 
 
 def _space(node: Node) -> Node:
@@ -179,7 +185,8 @@ class Translator:
             text, sort = self.compound(node, expected, into)
         if expected and sort and sort is not expected:
             what = f"'{node.text or node.head}' has the sort {plain_name(sort)}"
-            raise node.error(f"{what}, where {plain_name(expected)} is needed")
+            hint = _CONVERSIONS.get((sort.name, expected.name), "")
+            raise node.error(f"{what}, where {plain_name(expected)} is needed{hint}")
         if into and into != text:
             self.rule.facts.append(f"(= {into} {text})")
         return text, sort or expected
@@ -205,6 +212,8 @@ class Translator:
             return node.text, sort
         if not self.is_matching and node.text not in self.variables:
             hint = suggestion(node.text, self.variables)
+            if not hint and expected and expected.name == "String":
+                hint = f'; a string has quotes: "{node.text}"'
             raise node.error(f"none of the rule's facts binds '{node.text}'{hint}")
         if node.text == "_":
             return self.temporary(), expected
@@ -269,6 +278,8 @@ class Translator:
 
     def _columns(self, node: Node, table: Table) -> Sequence[Node]:
         names = table.columns[: len(table.inputs)]
+        if table.kind == "function" and len(node.items) == len(names) + 2:
+            raise node.error(f"'{node.head}' is a function: write (= value ({node.head} ...))")
         items = arguments_of(node, len(names), names)
         if "space" not in names or "::" in table.name:
             return items

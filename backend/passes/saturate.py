@@ -26,6 +26,7 @@ _TERMS_PER_OPERATION = 50
 # Small units share an e-graph, unless it outgrows these limits.
 _BATCH_OPERATIONS, _BATCH_LIMITS = 4_000, Limits(terms=5_000, rounds=200, seconds=60)
 _COSTLY_TERMS = 20_000
+_PROHIBITIVE = 2**64
 
 
 def run(facts: Facts) -> tuple[Source, list[Diagnostic]]:
@@ -51,6 +52,11 @@ def run(facts: Facts) -> tuple[Source, list[Diagnostic]]:
     return source, diagnostics
 
 
+def force(facts: Facts) -> Source:
+    """Apply the rewrites once, wherever they match and whatever they cost. That is for tests."""
+    return _Sweep(facts, is_last=False, surcharge=_PROHIBITIVE).run(None)
+
+
 def _inert_rewrites(facts: Facts) -> Iterator[Diagnostic]:
     """Say why a user's rewrite does nothing, where that is easy to overlook."""
     reads = ((t, rule) for rule in facts.library.user_rewrites for t in rule.reads)
@@ -74,11 +80,11 @@ def _inert_rewrites(facts: Facts) -> Iterator[Diagnostic]:
 class _Sweep:
     """Saturates and edits each unit once."""
 
-    def __init__(self, facts: Facts, is_last: bool) -> None:
+    def __init__(self, facts: Facts, is_last: bool, surcharge: int = 0) -> None:
         self.diagnostics: list[Diagnostic] = []
         # The indices of the units that another sweep may improve.
         self.unsettled: set[int] = set()
-        self._facts, self._is_last = facts, is_last
+        self._facts, self._is_last, self._surcharge = facts, is_last, surcharge
         self._finder = UnitFinder(facts)
         self._indices = {owner: n for n, owner in enumerate(self._finder.owners)}
         self._conditions = Conditions(facts)
@@ -131,7 +137,7 @@ class _Sweep:
         saturation.graph.close()
 
     def _extract(self, unit: Unit, choices: Choices) -> bool:
-        instances = Instances(unit, choices, self._trapping)
+        instances = Instances(unit, choices, self._trapping, self._surcharge)
         Extraction(instances, choices, self._trapping, lambda v: self._spaces.get(v)).run()
         emission = Emission(unit, instances, choices, self._facts.program.catalog, self._fresh)
         return emission.edit(self._editor)

@@ -64,7 +64,7 @@ class Extraction:
 
     def _may_serve(self, instance: Instance, root: Instance) -> bool:
         """The root must not come to depend on more than it did, nor change its memory space."""
-        if instance.sources & ~root.sources:
+        if instance.sources & ~root.allowance:
             return False
         return instance.eclass != root.eclass or self._keeps_space(instance, root)
 
@@ -81,12 +81,14 @@ class Extraction:
         if free := next((i for i in there if i not in cone and (i.uses or not i.cost)), None):
             yield 0, free, ()
             return
-        for instance in (*there, *[root] * (eclass == root.eclass)):
+        there += [root] * (eclass == root.eclass)
+        for instance in there:
             yield instance.cost, instance, set(instance.node.children) if instance.node else ()
         nodes = self._choices.nodes.get(eclass, ()) if may_add else ()
         if nodes and nodes[0].is_constant and not nodes[0].cost and self._choices.sketch(nodes[0]):
             nodes = nodes[:1]
-        for node in nodes:
+        present = [instance.node for instance in there]
+        for node in (each for each in nodes if each not in present):
             if node.table is None:
                 yield 1, node, node.children
             elif self._may_make(node, root):  # Of equal ones, what is there is better.

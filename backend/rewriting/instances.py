@@ -54,6 +54,11 @@ class Instance:
         return found
 
     @property
+    def allowance(self) -> int:
+        """What a replacement may depend on. It may write where this one does."""
+        return self.sources | (self.children[-1].sources if self.children else 0)
+
+    @property
     def is_constant(self) -> bool:
         return bool(self.node and self.node.is_constant)
 
@@ -67,7 +72,11 @@ class Instance:
 
 
 class Instances:
-    def __init__(self, unit: Unit, choices: Choices, trapping: Collection[str]) -> None:
+    def __init__(
+        self, unit: Unit, choices: Choices, trapping: Collection[str], surcharge: int
+    ) -> None:
+        """The surcharge is added to the cost of each operation that is there."""
+        self._surcharge = surcharge
         self.of: dict[Value | Operation, Instance] = {}
         # Those that a rewrite may replace, in the order of their places.
         self.movable: list[Instance] = []
@@ -77,6 +86,7 @@ class Instances:
         self._unit, self._choices, self._trapping = unit, choices, trapping
         self._by_class: defaultdict[EClass, list[Instance]] = defaultdict(list)
         self._bits: dict[EClass, int] = {}
+        self._shadowed = unit.places.shadowed()
         staying = []
         for operation in unit.places.operations:
             if operation in unit.terms or operation in unit.removable:
@@ -116,11 +126,12 @@ class Instances:
         instance.anchor, instance.children, instance.cost = operation, children, OPERATION
         if term:
             instance.node = self._choices.node_of(operation, term)
-            instance.cost = price(instance.node.cost, place)
+            instance.cost = price(instance.node.cost + self._surcharge, place)
             may_overflow = term.flags & ~BITS["fast"]
             instance.sources = instance.sources if may_overflow else 0
             instance.sources |= MAY_TRAP * (operation.name in self._trapping)
-            for child in children:
+            overwrites = operation in self._unit.overwriting
+            for child in children[: len(children) - overwrites]:
                 instance.sources |= child.sources
             self.movable.append(instance)
 
@@ -136,7 +147,8 @@ class Instances:
         """Let later operations use an instance for its class."""
         if instance.is_new:
             self.new.append(instance)
-        if instance.value.name if instance.value else not instance.is_private:
+        value = instance.value
+        if (value.name and value not in self._shadowed) if value else not instance.is_private:
             insort(self._by_class[instance.eclass], instance, key=_position)
 
     def visible(self, eclass: EClass, place: Place) -> Iterator[Instance]:

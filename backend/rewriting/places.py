@@ -60,6 +60,18 @@ class Places:
             else:
                 stack.pop()
 
+    def shadowed(self) -> set[Value]:
+        """Return the values whose name means another one somewhere that they dominate."""
+        last: dict[str, Value] = {}
+        found = set()
+        for value, place in self.of.items():
+            if isinstance(value, Value):
+                earlier = last.get(name := value.name.partition("#")[0])
+                if earlier and self.of[earlier].dominates(place):
+                    found.add(earlier)
+                last[name] = value
+        return found
+
     def _next(self, setting: Setting) -> Place:
         self._position += 1
         return Place(self._position, setting)

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple
 
 from eggcrate.backend.engine.operation_terms import operation_table
@@ -40,6 +41,8 @@ class Unit:
     terms: dict[Operation, Term] = field(default_factory=dict)
     # Operations that are no terms, and still go if nothing uses them.
     removable: set[Operation] = field(default_factory=set)
+    # The terms that do not read their destination.
+    overwriting: set[Operation] = field(default_factory=set)
     # For an operation, the indices of the operands that it keeps.
     kept_operands: dict[Operation, Sequence[int]] = field(default_factory=dict)
     replaceable: dict[Value, list[Value]] = field(default_factory=dict)
@@ -58,6 +61,7 @@ class Unit:
 
 class UnitFinder:
     def __init__(self, facts: Facts) -> None:
+        self._facts = facts
         self._schema = facts.library.schema.namespace
         self.pure = {name for (name,) in facts.rows("pure")}
         self._open = {region for _, region in facts.rows("enters")}
@@ -86,9 +90,18 @@ class UnitFinder:
             is_whole = operation not in unit.kept_operands
             if is_whole and operation.name in self.pure and _computes_a_value(operation):
                 unit.terms[operation] = self._term(operation)
+                if has_trait(operation, "destination") and not self._reads_last(operation):
+                    unit.overwriting.add(operation)
             elif operation in self._removable:
                 unit.removable.add(operation)
         return unit
+
+    @cached_property
+    def _reads(self) -> set[tuple[Operation, Value]]:
+        return set(self._facts.rows("reads"))
+
+    def _reads_last(self, operation: Operation) -> bool:
+        return not operation.operands or (operation, operation.operands[-1]) in self._reads
 
     def _shorten(self, operation: Operation, unit: Unit) -> None:
         assert operation.format

@@ -526,3 +526,12 @@ func.func @flags_of_a_twin(%a: f32, %b: f32) -> (f32, f32) {
   %2 = arith.subf %1, %b fastmath<fast> : f32
   return %0, %2 : f32, f32
 }
+
+// CHECK-LABEL: @fma_commutes
+// CHECK: return %p, %p, %r
+func.func @fma_commutes(%a: f32, %b: f32, %c: f32) -> (f32, f32, f32) {
+  %p = math.fma %a, %b, %c : f32
+  %q = math.fma %b, %a, %c : f32
+  %r = math.fma %c, %b, %a : f32
+  return %p, %q, %r : f32, f32, f32
+}

@@ -197,3 +197,35 @@ func.func @no_common_operand(%p: i1, %a: i8, %x: i8, %b: i8, %y: i8, %q: i1) -> 
   %5 = arith.select %q, %3, %4 : i8
   return %2, %5 : i8, i8
 }
+
+// CHECK-LABEL: @swapped_slt
+// CHECK-NEXT: %r = arith.maxsi %a, %b
+func.func @swapped_slt(%a: i8, %b: i8) -> i8 {
+  %c = arith.cmpi slt, %a, %b : i8
+  %r = arith.select %c, %b, %a : i8
+  return %r : i8
+}
+
+// CHECK-LABEL: @swapped_sge
+// CHECK-NEXT: %r = arith.minsi %a, %b
+func.func @swapped_sge(%a: i8, %b: i8) -> i8 {
+  %c = arith.cmpi sge, %a, %b : i8
+  %r = arith.select %c, %b, %a : i8
+  return %r : i8
+}
+
+// CHECK-LABEL: @swapped_ule
+// CHECK-NEXT: %r = arith.maxui %a, %b
+func.func @swapped_ule(%a: i8, %b: i8) -> i8 {
+  %c = arith.cmpi ule, %a, %b : i8
+  %r = arith.select %c, %b, %a : i8
+  return %r : i8
+}
+
+// CHECK-LABEL: @swapped_ugt
+// CHECK-NEXT: %r = arith.minui %a, %b
+func.func @swapped_ugt(%a: i8, %b: i8) -> i8 {
+  %c = arith.cmpi ugt, %a, %b : i8
+  %r = arith.select %c, %b, %a : i8
+  return %r : i8
+}

@@ -99,10 +99,10 @@ func.func private @recursive(%p: !t) -> !t {
 
 // -----
 
-// A result that only its own class feeds is the origin of that class.
+// A class that only feeds itself is reported once, at its first value.
 !t = tensor<4xf32>
-func.func private @feeds_itself(%p: !t) {
-  %r = math.exp %p : !t  // expected-error {{[space-unknown]}}
+func.func private @feeds_itself(%p: !t) {  // expected-error {{[space-unknown]}}
+  %r = math.exp %p : !t
   call @feeds_itself(%r) : (!t) -> ()
   return
 }

@@ -1,0 +1,93 @@
+"""Evaluates affine maps and integer sets."""
+
+import operator
+import re
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from eggcrate.frontend.tokens import Cursor
+from eggcrate.oracle.values import POISON, undefined, unsupported
+
+_Expression = Callable[[Sequence[int]], int]
+# By falling precedence.
+_OPERATORS: tuple[dict[str, Callable[[int, int], int]], ...] = (
+    {
+        "*": operator.mul,
+        "floordiv": operator.floordiv,
+        "mod": operator.mod,
+        "ceildiv": lambda a, b: -(-a // b),
+    },
+    {"+": operator.add, "-": operator.sub},
+    {">=": operator.ge, "<=": operator.le, "==": operator.eq},
+)
+
+
+class AffineMap(NamedTuple):
+    inputs: int
+    results: Sequence[_Expression]
+    # For each result, the input that it simply is, or None.
+    plain: Sequence[int | None]
+
+    def __call__(self, values: Sequence[int]) -> list[int]:
+        if any(value is POISON for value in values):  # type: ignore[comparison-overlap]
+            raise undefined("an affine map is applied to poison")
+        try:
+            return [result(values) for result in self.results]
+        except ZeroDivisionError:
+            raise undefined("division by zero") from None
+
+
+@lru_cache(maxsize=4096)
+def affine_map(text: str) -> AffineMap:
+    """A set is a map to the truth of each of its constraints."""
+    found = re.fullmatch(r"affine_(?:map|set)<([^>:]*?) ?(?:->|:) ?\((.*)\)>", text)
+    if found is None:
+        raise unsupported(f"the map {text}")
+    names = re.findall(r"[\w$.]+", found[1])
+    reader = _Reader(found[2], names)
+    results = reader.separated() if found[2].strip() else []
+    words = re.split(r", ?", found[2]) if found[2] else []
+    return AffineMap(len(names), results, [names.index(w) if w in names else None for w in words])
+
+
+class _Reader(Cursor):
+    def __init__(self, text: str, names: list[str]) -> None:
+        super().__init__(text)
+        self._names = names
+
+    def separated(self) -> list[_Expression]:
+        expressions = [self._binary(len(_OPERATORS) - 1)]
+        while self.accept(","):
+            expressions.append(self._binary(len(_OPERATORS) - 1))
+        return expressions
+
+    def _binary(self, level: int) -> _Expression:
+        if level < 0:
+            return self._factor()
+        left = self._binary(level - 1)
+        while apply := _OPERATORS[level].get(self.token + "=" * (self.peek() == "=")):
+            self.advance()
+            self.accept("=")
+            left = _applied(apply, [left, self._binary(level - 1)])
+        return left
+
+    def _factor(self) -> _Expression:
+        token = self.advance()
+        if token in self._names:
+            return operator.itemgetter(self._names.index(token))
+        if token == "-":
+            return _applied(operator.neg, [self._factor()])
+        if token.isdigit():
+            return _applied(lambda: int(token), [])
+        if token in ("min", "max"):
+            self.expect("(")
+        elif token != "(":
+            raise unsupported(f"the affine expression {self.text}")
+        inner = self.separated()
+        self.expect(")")
+        return _applied(lambda *numbers: (max if token == "max" else min)(numbers), inner)
+
+
+def _applied(function: Callable[..., int], parts: Sequence[_Expression]) -> _Expression:
+    return lambda values: function(*[part(values) for part in parts])

@@ -1,0 +1,27 @@
+"""What the operations of the core dialects do."""
+
+from eggcrate.oracle.dialects import (
+    affine,
+    arm_sme,
+    concurrency,
+    control,
+    floats,
+    integers,
+    linalg,
+    memref,
+    tensor,
+    vector,
+)
+
+__all__ = [
+    "affine",
+    "arm_sme",
+    "concurrency",
+    "control",
+    "floats",
+    "integers",
+    "linalg",
+    "memref",
+    "tensor",
+    "vector",
+]

@@ -1,0 +1,110 @@
+"""Random programs, for a seeded search and for hypothesis."""
+
+import re
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from functools import cached_property, partial
+from random import Random
+from typing import TYPE_CHECKING
+
+from eggcrate.frontend.literal_terms import parse_type
+from eggcrate.oracle import themes as themes  # Importing them fills the table of kinds.
+from eggcrate.oracle.meanings import Meaning
+from eggcrate.oracle.recipes import (
+    DEEPEST,
+    LARGEST_PICK,
+    MOST_PICKS,
+    Odds,
+    Recipe,
+    Statement,
+    random_recipe,
+)
+from eggcrate.oracle.writer import KINDS, Kind, Program, Writer
+
+if TYPE_CHECKING:
+    from hypothesis.strategies import SearchStrategy
+
+THEMES = ("integers", "floats", "tensors", "buffers", "queues", "tiles")
+_OWN, _CONTROL = "own", "control"
+# The shares of a program's statements that are joins, and that are the operations aimed at.
+_CONTROL_SHARE, _AIMED_SHARE = 0.3, 0.5
+
+
+def _write_own(meaning: Meaning, w: Writer) -> None:
+    attributes, signature = meaning.parts(w.choose(meaning.forms))
+    operands = ", ".join(w.values([each.text for each in signature.inputs]))
+    text = f'"{meaning.name}"({operands}) {attributes}'.rstrip()
+    w.emit(f"{text} : {signature.text}", *(each.text for each in signature.results))
+
+
+def _theme_of(meaning: Meaning) -> str:
+    """Return the theme whose values the operation works on."""
+    signature = meaning.parts(meaning.forms[0])[1]
+    first = (*signature.results, *signature.inputs, parse_type("i32"))[0]
+    by_kind = {"tensor": "tensors", "memref": "buffers"}
+    return by_kind.get(first.kind, "floats" if "f" in first.text else "integers")
+
+
+class Generator:
+    def __init__(self, meanings: Sequence[Meaning] = (), aims: Collection[str] = ()) -> None:
+        """Programs are full of the operations that are named in `aims`, or have a meaning."""
+        self.kinds = dict(KINDS)
+        for meaning in (each for each in meanings if each.forms):
+            self.kinds[f"{_OWN}.{meaning.name}"] = Kind(
+                partial(_write_own, meaning), _theme_of(meaning)
+            )
+        self._aims = aims
+
+    def program(self, recipe: Recipe) -> Program:
+        return Writer(self.kinds).program(recipe)
+
+    def samples(self, name: str) -> Iterator[Program]:
+        """Yield programs of one kind of statement, with many of its choices."""
+        chance = Random(name)
+        for _ in range(round(20 * max(1, self.kinds[name].weight) ** 1.5)):
+            yield self.program((Statement(name, tuple(chance.randbytes(MOST_PICKS))),))
+
+    @cached_property
+    def _aimed(self) -> list[str]:
+        def is_aimed(name: str) -> bool:
+            written = (re.findall(r"\w+\.[\w.]+", each) for each in self.samples(name))
+            return any(word in self._aims for words in written for word in words)
+
+        own = [name for name in self.kinds if name.startswith(f"{_OWN}.")]
+        return [name for name in self.kinds if name in own or (self._aims and is_aimed(name))]
+
+    def _odds(self, chosen: Collection[str], aimed: Sequence[str] = ()) -> dict[str, Odds]:
+        weights = {n: k.weight for n, k in self.kinds.items() if k.theme in chosen}
+        joins = {n: k.weight for n, k in self.kinds.items() if k.theme == _CONTROL}
+        total = sum(weights.values())
+        weights |= {
+            n: weight * total * _CONTROL_SHARE / sum(joins.values()) for n, weight in joins.items()
+        }
+        for name in aimed:
+            weights[name] = weights.get(name, 0) + total * _AIMED_SHARE / len(aimed)
+        return {name: Odds(weight, self.kinds[name].blocks) for name, weight in weights.items()}
+
+    def recipe(self, chance: Random, among: Sequence[str] = THEMES) -> Recipe:
+        aimed = chance.sample(self._aimed, min(len(self._aimed), 2))
+        chosen = {self.kinds[name].theme for name in aimed} - {_CONTROL}
+        chosen = chosen or set(chance.choices(among, k=chance.choice((1, 1, 1, 2))))
+        return random_recipe(chance, self._odds(chosen, aimed), chance.randint(2, 10))
+
+    def strategy(self, among: Sequence[str]) -> "SearchStrategy[Program]":
+        from hypothesis import strategies as st
+
+        picks = st.lists(st.integers(0, LARGEST_PICK), max_size=MOST_PICKS).map(tuple)
+
+        def recipes(kinds: Mapping[str, Odds], depth: int) -> "SearchStrategy[Recipe]":
+            inner = recipes(kinds, depth + 1) if depth < DEEPEST else None
+            # A kind is listed as often as it weighs, and the flat ones first, which shrinks best.
+            names = [n for n, odds in kinds.items() if inner is not None or not odds.blocks]
+            names = [n for n in names for _ in range(max(1, round(kinds[n].weight)))]
+
+            def statement(name: str) -> "SearchStrategy[Statement]":
+                blocks = [inner] * kinds[name].blocks if inner is not None else []
+                return st.builds(Statement, st.just(name), picks, st.tuples(*blocks))
+
+            statements = st.sampled_from(names).flatmap(statement)
+            return st.lists(statements, min_size=not depth, max_size=3 if depth else 10).map(tuple)
+
+        return st.one_of([recipes(self._odds([theme]), 0) for theme in among]).map(self.program)

@@ -1,0 +1,229 @@
+"""Runs operations. What each one does is in `dialects/`."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from eggcrate.frontend.ir import Block, Chunk, Operation, Region, Value
+from eggcrate.frontend.literals import DYNAMIC, Type
+from eggcrate.frontend.symbols import has_trait
+from eggcrate.oracle.memory import Memory
+from eggcrate.oracle.values import (
+    POISON,
+    Buffer,
+    Fault,
+    Queue,
+    Storage,
+    Tensor,
+    Token,
+    row_major,
+    size_of,
+    undefined,
+    unsupported,
+)
+
+# It gets the machine, the operation and its operands, and returns one result or a list of them.
+Handler = Callable[..., Any]
+HANDLERS: dict[str, Handler] = {}
+_DEEPEST_CALL = 200
+
+
+def runs(dialect: str, names: str) -> Callable[[Handler], Handler]:
+    def register(handler: Handler) -> Handler:
+        HANDLERS.update({f"{dialect}.{name}": handler for name in names.split()})
+        return handler
+
+    return register
+
+
+class Jump(NamedTuple):
+    block: Block
+    arguments: Sequence[Any]
+
+
+@dataclass(frozen=True)
+class Mode:
+    most_steps: int = 10_000_000
+    # If not, faults of memory and order are recorded, and the run goes on.
+    traps: bool = True
+    # If so, what fastmath flags leave open is poison. Otherwise it is computed as written.
+    is_loose: bool = False
+    vscale: int = 1
+    # Work for which several queues fit on some path. It is left alone, and so has none.
+    unqueued: Collection[Operation] = ()
+    meanings: Mapping[str, Handler] = field(default_factory=dict)
+
+
+@dataclass
+class Record:
+    """What a run did."""
+
+    output: list[str] = field(default_factory=list)
+    results: Sequence[Any] = ()
+    # What the memref arguments hold in the end.
+    buffers: Sequence[Any] = ()
+    faults: list[Fault] = field(default_factory=list)
+    # The fault that ended the run, if one did.
+    ending: Fault | None = None
+    executed: Counter[Operation] = field(default_factory=Counter)
+    # Each tensor, buffer, token and queue that a value has held.
+    held: defaultdict[Value, list[Any]] = field(default_factory=lambda: defaultdict(list))
+    # For a piece of work, a token for each time that it ran.
+    work: defaultdict[Operation, list[Token]] = field(default_factory=lambda: defaultdict(list))
+    # For an operation and a diagnostic's code, whether it went wrong, each time that was certain.
+    verdicts: defaultdict[tuple[Operation, str], set[bool]] = field(
+        default_factory=lambda: defaultdict(set)
+    )
+
+
+@dataclass
+class Frame:
+    values: dict[Value, Any] = field(default_factory=dict)
+    stack: list[Storage] = field(default_factory=list)
+    # What each granule of ZA, and each tile in memory, holds.
+    tiles: dict[int, object] = field(default_factory=dict)
+
+
+class Machine:
+    def __init__(self, chunk: Chunk, mode: Mode) -> None:
+        self.chunk, self.mode = chunk, mode
+        self.record = Record()
+        self.memory = Memory(self.report)
+        self.frame = Frame()
+        self.default_device = "gpu:0"
+        self.queues: list[Queue] = []
+        self.globals: dict[Operation, Buffer] = {}
+        # What enclosing operations tell those inside them, such as a thread's id.
+        self.context: dict[str, Any] = {}
+        self.targets = {(user, name): target for user, name, target in chunk.references}
+        self._current = chunk.operations[0]
+        self._steps = self._depth = 0
+
+    def report(self, fault: Fault) -> None:
+        """Record a fault after which the run could go on."""
+        fault.operation = fault.operation or self._current
+        if self.mode.traps and fault.code != "device-access":
+            raise fault
+        self.record.faults.append(fault)
+
+    def spend(self, steps: int) -> None:
+        self._steps += steps
+        if self._steps > self.mode.most_steps:
+            raise unsupported(f"more than {self.mode.most_steps:,} steps")
+
+    def bind(self, values: Sequence[Value], objects: Sequence[Any]) -> None:
+        if len(values) != len(objects):
+            raise unsupported(f"this: it has {len(objects)} values for {len(values)} names")
+        for value, held in zip(values, objects, strict=True):
+            self.frame.values[value] = held
+            if isinstance(held, Tensor | Buffer | Token | Queue):
+                self.record.held[value].append(held)
+
+    def field(self, operation: Operation, name: str) -> list[Any]:
+        assert operation.format
+        return [self.frame.values[value] for value in operation.format.values(operation, name)]
+
+    def mixed(self, operation: Operation, dynamic: str, static: str) -> list[Any]:
+        """Return a list of numbers, some of which are operands."""
+        values = iter(self.field(operation, dynamic))
+        numbers = operation.attributes[static].integers() if static in operation.attributes else []
+        found = [next(values) if number == DYNAMIC else number for number in numbers]
+        if any(number is POISON for number in found):
+            raise undefined(f"the {dynamic} hold poison")
+        return found
+
+    def shape(self, of: Type | None, dynamic: Sequence[Any] = ()) -> tuple[int, ...]:
+        if of is None or "*" in of.shape or of.shape.count("?") != len(dynamic):
+            raise unsupported("a value of an unknown shape")
+        sizes = iter(dynamic)
+        return tuple(
+            next(sizes) if s == "?" else int(s[1:-1]) * self.mode.vscale if s[0] == "[" else int(s)
+            for s in of.shape
+        )
+
+    def filled(self, shape: Sequence[int], element: Any = POISON) -> list[Any]:
+        self.spend(size_of(shape) // 16)
+        return [element] * size_of(shape)
+
+    def allocate(self, of: Type | None, shape: Sequence[int], storage: Storage) -> Buffer:
+        assert of
+        storage.cells = storage.cells or self.filled(shape)
+        if storage.kind == "stack":
+            self.frame.stack.append(storage)
+        elif storage.kind in ("heap", "device"):
+            self.memory.allocations.append(storage)
+        return Buffer(storage, 0, tuple(shape), tuple(row_major(shape)), of.memref_space)
+
+    @contextmanager
+    def stack_scope(self, operation: Operation) -> Iterator[None]:
+        first, stack = len(self.frame.stack), self.frame.stack
+        yield
+        for storage in stack[first:]:
+            storage.freer = storage.freer or operation
+        del stack[first:]
+
+    def call(self, function: Operation, arguments: Sequence[Any]) -> list[Any]:
+        if self._depth == _DEEPEST_CALL:
+            raise unsupported(f"calls that are nested more than {_DEEPEST_CALL} deep")
+        caller, self.frame = self.frame, Frame()
+        self._depth += 1
+        with self.stack_scope(function):
+            results = self.run_with_attributions(function.regions[0], arguments)
+        self._depth -= 1
+        self.frame = caller
+        return results
+
+    def run_with_attributions(self, body: Region, arguments: Sequence[Any]) -> list[Any]:
+        """A kernel's further arguments are its workgroup's and its thread's own memory."""
+        further = body.blocks[0].arguments[len(arguments) :]
+        own = [
+            self.allocate(each.type, self.shape(each.type), Storage([], "stack", body.owner))
+            for each in further
+        ]
+        return self.run(body, [*arguments, *own])
+
+    def run(self, region: Region, arguments: Sequence[Any] = ()) -> list[Any]:
+        """Return the operands of the terminator that leaves the region."""
+        if not region.blocks:
+            return []
+        outer, outcome = self._current, self._block(region.blocks[0], arguments)
+        while isinstance(outcome, Jump):
+            outcome = self._block(*outcome)
+        self._current = outer
+        return outcome
+
+    def _block(self, block: Block, arguments: Sequence[Any]) -> Jump | list[Any]:
+        self.spend(1 + len(block.operations))
+        self.bind(block.arguments, arguments)
+        for operation in block.operations:
+            self._current = operation
+            self.record.executed[operation] += 1
+            handler = self.mode.meanings.get(operation.name) or HANDLERS.get(operation.name)
+            operands = [self.frame.values[value] for value in operation.operands]
+            if handler is None and has_trait(operation, "terminator") and not operation.successors:
+                return operands
+            outcome = self._execute(handler, operation, operands)
+            if isinstance(outcome, Jump):
+                return outcome
+            results = outcome if isinstance(outcome, list) else [outcome] * len(operation.results)
+            self.bind(operation.results, results)
+        return []
+
+    def _execute(self, handler: Handler | None, operation: Operation, operands: list[Any]) -> Any:
+        try:
+            if handler is None:
+                raise unsupported(f"{operation.name}; give it a meaning with --semantics")
+            return handler(self, operation, *operands)
+        except Fault as fault:
+            fault.operation = fault.operation or operation
+            raise
+        except (TypeError, ValueError, AttributeError, LookupError, ArithmeticError) as error:
+            # Types are not all verified on reading, and poison may stand where a number must.
+            if any(operand is POISON for operand in operands):
+                ending = undefined("an operand is poison")
+            else:
+                ending = unsupported(f"this form of {operation.name} ({error})")
+            ending.operation = operation
+            raise ending from error

@@ -1,0 +1,135 @@
+"""Integers of a width, floats of a format, and their literals."""
+
+import math
+import re
+import struct
+from collections.abc import Sequence
+from functools import cache
+from typing import Any
+
+from eggcrate.frontend.literals import Type
+from eggcrate.oracle.values import POISON, unsupported
+
+# The bits of the exponent, and those of the fraction.
+_FLOATS = {"f16": (5, 10), "bf16": (8, 7), "f32": (8, 23), "f64": (11, 52)}
+
+
+class EitherZero(float):
+    """A zero whose sign the `nsz` flag has left open."""
+
+
+def element_of(of: Type | None) -> Type:
+    if of is None:
+        raise unsupported("a value of an unknown type")
+    return of.element if of.element and of.kind != "complex" else of
+
+
+@cache
+def width_of(element: str) -> int:
+    """Return 0 for what is no number."""
+    if element in _FLOATS:
+        return 1 + sum(_FLOATS[element])
+    found = re.fullmatch("[su]?i([0-9]+)", element)
+    return int(found[1]) if found else 64 * (element == "index")
+
+
+def is_float(element: str) -> bool:
+    return element in _FLOATS
+
+
+def wrap(number: int, width: int) -> int:
+    return number & 1 if width == 1 else signed(number, width)
+
+
+def signed(number: int, width: int) -> int:
+    half = 1 << width >> 1
+    return (number + half) % (1 << width) - half
+
+
+def unsigned(number: int, width: int) -> int:
+    return number % (1 << width)
+
+
+def round_to(number: float, element: str) -> float:
+    """Round to the nearest float of a type, and ties to even."""
+    if element not in _FLOATS:
+        raise unsupported(f"floats of the type {element}")
+    if not number or not math.isfinite(number) or (element == "f64" and isinstance(number, float)):
+        return number if isinstance(number, float) else 0.0
+    exponent_bits, fraction_bits = _FLOATS[element]
+    greatest = 1 << exponent_bits - 1
+    if isinstance(number, int):  # Going through a double would round twice.
+        spare = max(0, number.bit_length() - fraction_bits - 1)
+        quotient, rest = divmod(number, 1 << spare)
+        number = float((quotient + (2 * rest + (quotient & 1) > 1 << spare)) << spare)
+    unit = max(math.frexp(number)[1], 3 - greatest) - fraction_bits - 1
+    rounded = math.ldexp(round(math.ldexp(number, -unit)), unit) if abs(number) < 1e308 else number
+    is_too_large = element != "f64" and abs(rounded) >= 2.0**greatest
+    return math.copysign(math.inf if is_too_large else rounded, number)
+
+
+def from_bits(bits: int, element: str) -> Any:
+    if not is_float(element):
+        return wrap(bits, width_of(element))
+    code, size = {"f16": ("e", 2), "f64": ("d", 8)}.get(element, ("f", 4))
+    bits = unsigned(bits, width_of(element)) << 16 * (element == "bf16")
+    return struct.unpack(f"<{code}", bits.to_bytes(size, "little"))[0]
+
+
+def to_bits(number: Any, element: str) -> int:
+    if not is_float(element):
+        return unsigned(number, width_of(element))
+    packed = struct.pack("<" + {"f16": "e", "f64": "d"}.get(element, "f"), number)
+    return int.from_bytes(packed, "little") >> 16 * (element == "bf16")
+
+
+def convert(number: Any, element: str) -> Any:
+    """Make any Python number one of a type."""
+    if number is POISON or not width_of(element):
+        return number
+    return round_to(number, element) if is_float(element) else wrap(int(number), width_of(element))
+
+
+def read_number(text: str, element: str) -> Any:
+    if not width_of(element):
+        raise unsupported(f"constants of the type {element}")
+    if text in ("true", "false"):
+        return int(text == "true")
+    if is_float(element):
+        return from_bits(int(text, 16), element) if "x" in text else round_to(float(text), element)
+    return wrap(int(text, 16 if "x" in text else 10), width_of(element))
+
+
+def read_elements(body: str, element: str, count: int) -> list[Any]:
+    """Read what stands between the brackets of `dense<...>`."""
+    if body.startswith('"'):
+        data, size = bytes.fromhex(body[3:-1]), (width_of(element) + 7) // 8
+        pieces = (data[first : first + size] for first in range(0, len(data), size))
+        elements = [from_bits(int.from_bytes(piece, "little"), element) for piece in pieces]
+    else:
+        elements = [read_number(word, element) for word in re.findall(r"[^\s\[\],]+", body)]
+    return elements * count if len(elements) == 1 else elements
+
+
+def spell(number: Any, element: str) -> str:
+    """Return a literal that reads back as the number."""
+    if element == "i1":
+        return "true" if number else "false"
+    if not is_float(element):
+        return str(number)
+    if not math.isfinite(number):
+        return f"0x{to_bits(number, element):0{width_of(element) // 4}X}"
+    text = repr(float(number))
+    return text if "." in text else text.replace("e", ".0e")
+
+
+@cache
+def edge_values(element: str) -> Sequence[Any]:
+    """The numbers at which arithmetic goes wrong, the plainest first."""
+    if is_float(element):
+        greatest = from_bits(to_bits(math.inf, element) - 1, element)
+        usual = (1.0, 0.0, 2.0, -1.0, 3.0, -0.0, 0.5, 4.0, 0.1, -7.0, greatest, math.inf, math.nan)
+        return [convert(each, element) for each in (*usual, from_bits(1, element))]
+    top = 1 << width_of(element) - 1
+    usual_integers = (1, 0, 2, -1, 8, 3, -9, 4, 7, -2, top - 1, -top, top >> 1, 100)
+    return list(dict.fromkeys(convert(each, element) for each in usual_integers))

@@ -1,0 +1,5 @@
+"""The kinds of statements, by theme. Importing a theme registers its kinds."""
+
+from eggcrate.oracle.themes import buffers, control, numbers, queues, tensors, tiles
+
+__all__ = ["buffers", "control", "numbers", "queues", "tensors", "tiles"]

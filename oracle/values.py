@@ -1,0 +1,195 @@
+"""What the interpreter computes with. An integer is a signed `int`, but an i1 is 0 or 1."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import product
+from math import prod
+from typing import TYPE_CHECKING, Any, Literal
+
+if TYPE_CHECKING:  # The package exports `Tensor`, and must be quick to import.
+    from eggcrate.frontend.ir import Operation
+
+MOST_ELEMENTS = 1 << 24
+
+
+class _Poison:
+    def __repr__(self) -> str:
+        return "poison"
+
+
+# Stands for poison, and for contents that were never written. Any value may take its place.
+POISON = _Poison()
+
+
+class Fault(Exception):
+    """Something that a correct program never does. The machine adds the operation."""
+
+    def __init__(self, code: str, message: str, *notes: tuple[Operation, str]) -> None:
+        super().__init__(message)
+        self.code, self.message, self.notes = code, message, notes
+        self.operation: Operation | None = None
+
+
+def undefined(message: str) -> Fault:
+    return Fault("undefined-behavior", message)
+
+
+def unsupported(what: str) -> Fault:
+    return Fault("not-runnable", f"the interpreter cannot run {what}")
+
+
+def indices_of(shape: Sequence[int]) -> Iterator[tuple[int, ...]]:
+    return product(*map(range, shape))
+
+
+def size_of(shape: Sequence[int]) -> int:
+    if any(size is POISON or size < 0 for size in shape):  # type: ignore[comparison-overlap]
+        raise undefined(f"{list(shape)} is no shape")
+    if prod(shape) > MOST_ELEMENTS:
+        raise unsupported(f"more than {MOST_ELEMENTS:,} elements in one value")
+    return prod(shape)
+
+
+def row_major(shape: Sequence[int]) -> list[int]:
+    return [prod(shape[axis + 1 :]) for axis in range(len(shape))]
+
+
+def position_in(shape: Sequence[int], strides: Sequence[int], index: Sequence[Any]) -> int:
+    if len(index) != len(shape):
+        raise undefined(f"{list(index)} is no index into the shape {list(shape)}")
+    position = 0
+    for each, size, stride in zip(index, shape, strides, strict=True):
+        if each is POISON or not 0 <= each < size:
+            raise undefined(f"the index {list(index)} is outside the shape {list(shape)}")
+        position += each * stride
+    return position
+
+
+class Array:
+    """A vector's elements, in row-major order. It never changes."""
+
+    def __init__(self, elements: Iterable[Any], shape: Sequence[int] | None = None) -> None:
+        self.elements = list(elements)
+        self.shape = (len(self.elements),) if shape is None else tuple(shape)
+        if len(self.elements) != prod(self.shape):
+            raise undefined(
+                f"{len(self.elements)} elements do not fill the shape {list(self.shape)}"
+            )
+        self._strides = row_major(self.shape)
+        # For an SME tile that was given an id, what marks its place.
+        self.tile: Any = None
+
+    def position(self, index: Sequence[Any]) -> int:
+        return position_in(self.shape, self._strides, index)
+
+    def __getitem__(self, index: Sequence[Any]) -> Any:
+        return self.elements[self.position(index)]
+
+    def patched(self, changes: Iterable[tuple[Sequence[int], Any]]) -> list[Any]:
+        elements = list(self.elements)
+        for index, element in changes:
+            elements[self.position(index)] = element
+        return elements
+
+    def __repr__(self) -> str:
+        return repr(as_lists(self)).replace("None", "poison")
+
+
+def as_lists(value: Any) -> Any:
+    """Return a result as plain Python, with None for poison."""
+    if not isinstance(value, Array):
+        return None if value is POISON else value
+    nested = [as_lists(each) for each in value.elements]
+    for axis in reversed(range(1, len(value.shape))):
+        size = value.shape[axis]
+        nested = [nested[n * size : (n + 1) * size] for n in range(prod(value.shape[:axis]))]
+    return nested if value.shape else nested[0]
+
+
+@dataclass(eq=False)
+class Home:
+    """Where a tensor lives. Views and updates share their source's home."""
+
+    # The memory space that its origin states, if any, and those in which a buffer has shown it.
+    stated: set[str] = field(default_factory=set)
+    shown: set[str] = field(default_factory=set)
+
+
+class Tensor(Array):
+    """A tensor at run time, with its `elements` in row-major order and its `shape`."""
+
+    def __init__(
+        self, elements: Iterable[Any], shape: Sequence[int] | None = None, space: object = None
+    ) -> None:
+        super().__init__(elements, shape)
+        self.home = Home(set() if space is None else {str(space)})
+
+    def updated(self, elements: Iterable[Any], shape: Sequence[int] | None = None) -> Tensor:
+        """Return a tensor with other contents, which lives where this one does."""
+        result = Tensor(elements, self.shape if shape is None else shape)
+        result.home = self.home
+        return result
+
+
+@dataclass(eq=False)
+class Queue:
+    device: str
+    creator: Operation | None
+    destroyer: Operation | None = None
+
+
+@dataclass(frozen=True)
+class Site:
+    """Where a piece of work ran, and so where what it made belongs."""
+
+    queue: Queue | None
+    device: str
+    # If not, the answer depends on paths that this run did not take.
+    is_certain: bool
+
+
+@dataclass(eq=False)
+class Storage:
+    cells: list[Any]
+    kind: Literal["heap", "device", "stack", "global", "given"]
+    creator: Operation | None
+    site: Site | None = None
+    # Who may touch it.
+    is_for_host: bool = True
+    is_for_device: bool = True
+    is_constant: bool = False
+    freer: Operation | None = None
+    # For each cell, the asynchronous events that have read it and that have written it.
+    readers: dict[int, int] = field(default_factory=dict)
+    writers: dict[int, int] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, eq=False)
+class Buffer:
+    """A memref: a view of some storage."""
+
+    storage: Storage
+    offset: int
+    shape: tuple[int, ...]
+    strides: tuple[int, ...]
+    space: str
+
+    def cell(self, index: Sequence[Any]) -> int:
+        cell = self.offset + position_in(self.shape, self.strides, index)
+        if not 0 <= cell < len(self.storage.cells):
+            raise undefined("this view reaches outside its allocation")
+        return cell
+
+    def cells(self) -> list[int]:
+        return [self.cell(index) for index in indices_of(self.shape)]
+
+
+@dataclass(eq=False)
+class Token:
+    # A bit for each event that is over once the token is ready.
+    events: int
+    site: Site | None = None
+    # What an `!async.value` holds.
+    payload: Any = None
