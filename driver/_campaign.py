@@ -26,6 +26,7 @@ from eggcrate.oracle.writer import Program
 
 # Programs that are analysed together. The first batches are small, to find a plain fault at once.
 _FIRST_BATCH, _TIMED_BATCH, _BATCH = 40, 120, 1000
+_PROGRAMS_PER_REWRITE = 15
 _MOST_SHRINKS, _SHRINKS_AT_ONCE = 40, 150
 _Result = TypeVar("_Result")
 
@@ -105,6 +106,9 @@ class Campaign:
 
     def _try_rewrites(self) -> Counterexample | None:
         rewrites = [rule for rule in self._rules if is_rewrite(rule)]
+        if not self._library.user_rules:  # They are many, so they get a share of the budget.
+            count = min(len(rewrites), self._budget.programs // _PROGRAMS_PER_REWRITE)
+            rewrites = Random(self._budget.seed).sample(rewrites, count)
         specimens = Specimens(self._generator, self._catalog) if rewrites else None
         for rule in rewrites:
             assert specimens

@@ -96,6 +96,7 @@ class _Instance:
         self._lines: list[str] = []
         self._parameters: list[str] = []
         self._bound: dict[str, Any] = {}
+        self._has_all_flags = chance.random() < 0.3
         self._makes_constants = chance.choice((0, 0, 0.4, 1))
 
     def program(self, pattern: Pattern) -> Program:
@@ -176,7 +177,8 @@ class _Instance:
             elif given.kind == "array" and given.integers() != attributes[name].integers():
                 raise _Misfit
             attributes[name] = given
-        flags = self._chance.choice(sorted(self._flags[pattern.name] | {0}))
+        known = sorted(self._flags[pattern.name] | {0})
+        flags = known[-1] if self._has_all_flags else self._chance.choice(known)
         if pattern.flags is not None:
             flags = (
                 self._bind(pattern.flags, flags)
