@@ -210,7 +210,9 @@ class Trial:
         """Order does decide where a conflict is reported, and which tiles are live together."""
         variants = [
             rewritten(chunk, Random(text), not self._has_conflict(index) and "arm_sme" not in text)
-            for index, (chunk, text) in enumerate(zip(self._file.chunks, self._programs, strict=True))
+            for index, (chunk, text) in enumerate(
+                zip(self._file.chunks, self._programs, strict=True)
+            )
         ]
         other = _File.of(self._session, [text for text, _ in variants])
         same = {

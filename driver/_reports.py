@@ -75,6 +75,7 @@ class Soundness:
         ]
         exercised = f"{len(self.rules) - len(idle)} of {counted(len(self.rules), 'rule')} exercised"
         lines.append(
-            f"no counterexample in {counted(self.programs, 'program')} (seed {self.seed}); {exercised}"
+            f"no counterexample in {counted(self.programs, 'program')} (seed {self.seed});"
+            f" {exercised}"
         )
         return "".join(f"{line}\n" for line in lines)

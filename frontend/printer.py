@@ -83,7 +83,9 @@ def _generic(sketch: Sketch) -> str:
 def _dictionary(attributes: Mapping[str, Attribute]) -> str:
     def entry(name: str, value: Attribute) -> str:
         key = name if re.fullmatch(BARE_NAME, name, re.ASCII) else f'"{name}"'
-        return key if value.text == literals.UNIT.text else f"{key} = {literals.as_source(value.text)}"
+        return (
+            key if value.text == literals.UNIT.text else f"{key} = {literals.as_source(value.text)}"
+        )
 
     return f"{{{', '.join(entry(*item) for item in attributes.items())}}}"
 

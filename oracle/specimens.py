@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from random import Random
 from typing import Any, NamedTuple
@@ -50,11 +49,11 @@ class Specimens:
         for op in program.operations:
             if len(op.results) == 1 and not op.regions and op.results[0].type:
                 flags, attributes = split_flags(op.attributes)
-                operands = [("", value.type) for value in op.operands if value.type]
+                operands = [("%x", value.type) for value in op.operands if value.type]
                 sketch = Sketch(
                     op.name, operands, [op.results[0].type], attributes, op.operand_sizes
                 )
-                key = op.name, *(each.text for each in (*attributes.values(), *sketch.results)), *(t.text for _, t in operands)
+                key = print_operation(sketch, catalog, prefers_generic=True)
                 if key not in seen:
                     seen.add(key)
                     self._forms[op.name].append(sketch)
@@ -74,7 +73,9 @@ class Specimens:
         misfits = repeats = 0
         while len(seen) < count and misfits < _MOST_MISFITS and repeats < count:
             try:
-                program = _Instance(self._forms, self._flags, self._catalog, chance).program(pattern)
+                program = _Instance(self._forms, self._flags, self._catalog, chance).program(
+                    pattern
+                )
             except _Misfit:
                 misfits += 1
                 continue

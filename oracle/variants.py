@@ -60,7 +60,11 @@ class _Printer:
                 yield f"^b{block.id}({', '.join(typed)}):"
                 yield from self.block(block)
             yield "}"
-        attributes = {name: literals.as_source(each.text) for name, each in op.attributes.items() if name != "payload"}
+        attributes = {
+            name: literals.as_source(each.text)
+            for name, each in op.attributes.items()
+            if name != "payload"
+        }
         if len(op.operand_sizes) > 1:
             attributes["operandSegmentSizes"] = literals.integers(
                 op.operand_sizes, literals.I32

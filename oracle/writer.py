@@ -217,7 +217,8 @@ def _is_shown(sort: str) -> bool:
 def _text(function: Function) -> Iterator[str]:
     parameters = ", ".join(f"{name}: {type_of(sort)}" for name, sort in function.parameters.items())
     results = f" -> ({types_of(function.results)})" * bool(function.results)
-    yield f"func.func {'private ' * (function.name != ENTRY)}@{function.name}({parameters}){results} {{"
+    visibility = "private " * (function.name != ENTRY)
+    yield f"func.func {visibility}@{function.name}({parameters}){results} {{"
     yield from (line if isinstance(line, str) else line() for line in function.lines)
     yield "}"
 

@@ -50,6 +50,17 @@ def test_python_examples(block, monkeypatch):
     assert (result.failed, result.attempted > 0) == (0, True)
 
 
+@pytest.mark.parametrize("block", blocks("python"))
+def test_the_tests_that_the_docs_show(block, monkeypatch):
+    monkeypatch.chdir(ROOT)
+    names = {}
+    exec(block, names)
+    tests = [each for name, each in names.items() if name.startswith("test_")]
+    assert tests
+    for each in tests:
+        each()
+
+
 @pytest.mark.parametrize("block", blocks("mlir"))
 def test_mlir_examples_are_clean(block):
     assert eggcrate.check(block) == []

@@ -11,16 +11,25 @@ _FIELD = "queue"
 
 
 def run(facts: Facts) -> tuple[Source, list[Diagnostic]]:
+    """A written queue outranks an inferred one, so writing some may decide others."""
+    diagnostics = [d for d in findings(facts) if d.code == "queue-ambiguous"]
+    while (source := _written(facts)) is not facts.program.source:
+        facts, _ = facts.of(source)
+    return source, diagnostics
+
+
+def _written(facts: Facts) -> Source:
     editor = Editor(facts.program)
     # Of the names that a queue has in scope, the earliest comes last and stays.
     rows = sorted(facts.rows("writable-queue"), key=lambda row: -row[1].offset)
     queues = {operation: queue for operation, queue in rows if _accepts(operation, queue)}
     for operation, queue in queues.items():
         editor.set_last_operand(operation, queue)
-    return editor.source(), [d for d in findings(facts) if d.code == "queue-ambiguous"]
+    return editor.source()
 
 
 def _accepts(operation: Operation, queue: Value) -> bool:
     """A stream has another type than a queue, and some work has no place for either."""
     wanted = operation.format.type_texts.get(_FIELD) if operation.format else None
-    return bool(queue.name and queue.type and queue.type.text == wanted)
+    is_free = bool(wanted and operation.format and not operation.format.values(operation, _FIELD))
+    return bool(is_free and queue.name and queue.type and queue.type.text == wanted)

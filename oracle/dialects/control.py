@@ -9,7 +9,7 @@ from eggcrate.frontend.verify import forwarded_operands
 from eggcrate.oracle.dialects.elementwise import element
 from eggcrate.oracle.machine import Jump, Machine, runs
 from eggcrate.oracle.numbers import signed, unsigned, width_of, wrap
-from eggcrate.oracle.values import POISON, Fault, undefined, unsupported
+from eggcrate.oracle.values import POISON, Array, Fault, undefined, unsupported
 
 # What upstream's runner library prints.
 _PUNCTUATION = {"printNewline": "\n", "printComma": ", ", "printOpen": "( ", "printClose": " )"}
@@ -30,7 +30,9 @@ def steps(lower: Any, upper: Any, step: Any) -> range:
 
 def invoke(m: Machine, function: Operation | None, arguments: Sequence[Any]) -> list[Any]:
     if function and function.regions and function.regions[0].blocks:
-        return m.call(function, arguments)
+        # Nothing says in which SME tile a result arrives.
+        results = m.call(function, arguments)
+        return [Array(r.elements, r.shape) if getattr(r, "tile", None) else r for r in results]
     name = function.symbol if function else None
     if name not in (*_PUNCTUATION, *_PRINTERS):
         raise unsupported(f"@{name}, which has no body" if name else "a function of another file")

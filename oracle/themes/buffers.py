@@ -83,7 +83,8 @@ def _parallel_sum(w: Writer) -> None:
     zero, one, four = (w.constant("index", n) for n in (0, 1, 4))
     with w.results(["i32"]) as result:
         with w.region(
-            f"{result}scf.parallel ({index}) = ({zero}) to ({four}) step ({one}) init ({start}) -> i32"
+            f"{result}scf.parallel ({index}) = ({zero}) to ({four})"
+            f" step ({one}) init ({start}) -> i32"
         ):
             with w.region(
                 f"scf.reduce({w.emit(f'memref.load {buffer}[{index}] : {ROW}', 'i32')} : i32)"

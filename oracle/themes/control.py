@@ -124,7 +124,8 @@ def _diamond(w: Writer, sorts: Sequence[str]) -> None:
     if w.choose((False, False, True)):
         selector = w.use(w.emit(f"arith.index_cast {w.value(SMALL)} : index to i32", "i32"))
         w.line(
-            f"cf.switch {selector} : i32, [default: {left}, 1: {right}, 2: {join}({w.typed(sorts)})]"
+            f"cf.switch {selector} : i32, [default: {left}, 1: {right},"
+            f" 2: {join}({w.typed(sorts)})]"
         )
     else:
         w.line(f"cf.cond_br {w.value('i1')}, {left}, {right}")
@@ -144,7 +145,8 @@ def _cycle(w: Writer, sorts: Sequence[str]) -> None:
     w.block(0)
     passed, (goes_on, rest) = w.values(sorts), _count_down(w, w.use(counter))
     w.line(
-        f"cf.cond_br {goes_on}, {head}({', '.join([rest, *passed])} : {types_of([SMALL, *sorts])}), {done}"
+        f"cf.cond_br {goes_on},"
+        f" {head}({', '.join([rest, *passed])} : {types_of([SMALL, *sorts])}), {done}"
     )
     w.line(f"{done}:")
 
@@ -205,11 +207,12 @@ def _recursion(w: Writer) -> None:
                 w.block(0)
                 passed = [*w.values(sorts), rest]
                 start = "  " * function.depth + ", ".join(w.define(sorts))
-                function.lines.append(
-                    lambda: (
-                        f"{start} = {_call_text(function, passed + [*function.parameters][len(passed) :])}"
-                    )
-                )
+
+                def call() -> str:  # Parameters that come later are passed on as they are.
+                    arguments = passed + [*function.parameters][len(passed) :]
+                    return f"{start} = {_call_text(function, arguments)}"
+
+                function.lines.append(call)
                 w.line(f"scf.yield {w.typed(sorts)}")
             with w.region("} else"):
                 w.block(1)

@@ -84,7 +84,8 @@ def _launch_a_function(w: Writer) -> None:
     (before, after, token), one, four = _manner(w), w.constant("index", 1), w.constant("index", 4)
     sizes = f"blocks in ({one}, {one}, {one}) threads in ({four}, {one}, {one})"
     w.emit(
-        f"gpu.launch_func{before} @kernels::@double {sizes}{after} args({w.value(BUFFER)} : {_ROW})",
+        f"gpu.launch_func{before} @kernels::@double {sizes}{after}"
+        f" args({w.value(BUFFER)} : {_ROW})",
         *token,
     )
 

@@ -122,7 +122,8 @@ def _view(w: Writer) -> None:
         back = f"tensor.cast {there} : {OPEN} to {ROW}"
     else:
         w.emit(
-            f"tensor.expand_shape {w.value(ROW)} [[0, 1]] output_shape [2, 2] : {ROW} into {SQUARE}",
+            f"tensor.expand_shape {w.value(ROW)} [[0, 1]] output_shape [2, 2]"
+            f" : {ROW} into {SQUARE}",
             SQUARE,
         )
         back = f"tensor.collapse_shape {w.value(SQUARE)} [[0, 1]] : {SQUARE} into {ROW}"
@@ -147,7 +148,8 @@ def _into_a_destination(w: Writer) -> None:
         f"linalg.copy ins({source} : {ROW}) {outs} -> {ROW}",
         f"linalg.add ins({source}, {destination} : {ROW}, {ROW}) {outs} -> {ROW}",
         f"linalg.map {{ math.absi }} ins({source} : {ROW}) {outs}",
-        f"bufferization.materialize_in_destination {source} in {destination} : ({ROW}, {ROW}) -> {ROW}",
+        f"bufferization.materialize_in_destination {source} in {destination}"
+        f" : ({ROW}, {ROW}) -> {ROW}",
     )
     w.emit(w.choose(texts), ROW)
 
@@ -185,7 +187,8 @@ def _forall(w: Writer) -> None:
             half = w.value(HALF)
             with w.region("scf.forall.in_parallel"):
                 w.line(
-                    f"tensor.parallel_insert_slice {half} into {shared}[{index}] [2] [2] : {HALF} into {ROW}"
+                    f"tensor.parallel_insert_slice {half} into {shared}[{index}] [2] [2]"
+                    f" : {HALF} into {ROW}"
                 )
             w.line("}")
         w.line("}")

@@ -64,7 +64,8 @@ def _move_a_slice(w: Writer) -> None:
     layout = w.choose(("", " layout<vertical>"))
     if w.choose((False, True)):
         w.emit(
-            f"arm_sme.insert_tile_slice {w.value(line)}, {w.value(tile)}[{at}]{layout} : {line} into {tile}",
+            f"arm_sme.insert_tile_slice {w.value(line)}, {w.value(tile)}[{at}]{layout}"
+            f" : {line} into {tile}",
             tile,
         )
     else:

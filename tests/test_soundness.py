@@ -1,0 +1,122 @@
+"""The properties on generated programs, and that the search refutes what is wrong."""
+
+import json
+import re
+
+import pytest
+from hypothesis import find, given, settings
+from support import ROOT, command
+
+import eggcrate
+from eggcrate.backend.tiles import assignment
+
+UNSOUND = ROOT / "examples/unsound"
+
+
+def operations(text):
+    return len(eggcrate.query(text, "in-block"))
+
+
+@pytest.mark.parametrize("seed", [0, 1])
+def test_the_built_in_rules_have_no_counterexample(seed):
+    report = eggcrate.soundness(programs=160, seed=seed)
+    assert not report.counterexample, report
+    assert report.programs == 160
+    # No property may hold for want of cases.
+    assert min(report.comparisons.values()) >= 5, report.comparisons
+    assert len(report.operations) > 90
+
+
+@pytest.mark.parametrize(
+    ("file", "rule"), [("slice", "slice-stays-in-place"), ("division", "eighth")]
+)
+def test_the_unsound_examples_are_refuted(file, rule):
+    found = eggcrate.soundness(eggcrate.Options(rules=[UNSOUND / f"{file}.egg"])).counterexample
+    assert (found.rule.name, found.rule.line) == (rule, 2)
+    assert operations(found.program) <= 10
+
+
+WRONG = {
+    "queues": '(rule ((gpu.create_queue o q) (not (attribute o "desc" _))) ((describes-device q "gpu:5")))',
+    "findings": "(rule ((gpu.wait/queue o q)) ((destroys-queue o q)))",
+    "invariance": '(rule ((tensor.empty o r) (name r "%v0")) ((pinned r "4")))',
+    "saturate": "(rule ((memref.store o _ _)) ((removable o)))",
+}
+
+
+@pytest.mark.parametrize("name", WRONG)
+def test_each_property_can_fail(rules, name):
+    found = eggcrate.soundness(rules(WRONG[name])).counterexample
+    assert found.property == name, found
+
+
+def test_a_wrong_meaning_of_a_users_operation_is_refuted(rules):
+    options = rules(
+        '(rule ((op-name o "npu.stage") (result o 0 r)) ((pinned r "3")) :name "wrong")',
+        semantics=[ROOT / "examples/packs/staging.py"],
+    )
+    found = eggcrate.soundness(options).counterexample
+    assert (found.property, found.rule.name, operations(found.program)) == ("spaces", "wrong", 3)
+    assert "inferred to be in space 3, but it lives in 2" in found.message
+
+
+@pytest.mark.parametrize(
+    "rewrite",
+    [
+        "(rewrite (arith.addi a b) (arith.muli (arith.muli a a) b))",
+        "(rewrite (arith.addf a (float 0.0)) a)",
+        "(rewrite (arith.mulf (arith.mulf a b) c) (arith.mulf a (arith.mulf b c)))",
+        '(rewrite (arith.subi a b) (arith.subi a b :flags "nsw"))',
+        "(rewrite (arith.cmpi a b :predicate ult) (arith.cmpi a b :predicate slt))",
+        "(rewrite (arith.remsi a (int n)) (arith.andi a (int (- n 1))) :when ((= 0 (& n (- n 1)))))",
+        "(rewrite (arith.extsi (arith.trunci a)) a)",
+        "(rewrite (linalg.matmul a b c) (linalg.matmul b a c))",
+    ],
+)
+def test_a_wrong_rewrite_is_refuted_even_if_it_does_not_pay(rules, rewrite):
+    report = eggcrate.soundness(rules(rewrite))
+    assert (report.programs, report.counterexample.property) == (0, "saturate")
+
+
+def test_overlapping_tiles_would_be_noticed(rules, monkeypatch):
+    monkeypatch.setattr(assignment, "colour", lambda graph: dict.fromkeys(graph, 0))
+    aim = "(relation stored (Op)) (rule ((arm_sme.tile_store o _ _)) ((stored o)))"
+    found = eggcrate.soundness(rules(aim)).counterexample
+    assert (found.property, found.rule) == ("assign-tile-ids", None)
+
+
+def test_a_rule_that_was_never_exercised_is_named(rules):
+    options = rules('(rule ((op-name o "npu.load") (result o 0 r)) ((pinned r "2")))')
+    words = ["soundness", "--rules", options.rules[0], "--programs", 5]
+    assert b"the rule 'npu.load->pinned' was never exercised" in command(*words).stdout
+    done = command(*words, "--deny-warnings", "--format=json")
+    assert (done.returncode, json.loads(done.stdout)["rules"][0]["fired"]) == (1, 0)
+
+
+def test_the_counterexample_runs_as_printed():
+    printed = command("soundness", "--rules", UNSOUND / "division.egg")
+    assert printed.returncode == 1
+    (arguments,) = re.findall(rb"--arguments='(.*)'", printed.stdout)
+    rewritten = command(
+        "opt", "-", "--saturate", "--rules", UNSOUND / "division.egg", stdin=printed.stdout
+    )
+    before, after = (
+        command("run", "-", f"--arguments={arguments.decode()}", stdin=text).stdout
+        for text in (printed.stdout, rewritten.stdout)
+    )
+    assert f"is {int(after)}, not {int(before)}".encode() in printed.stdout
+
+
+@given(eggcrate.programs())
+def test_generated_programs_are_valid_and_run(program):
+    faults = eggcrate.run(program, program.inputs[0], entry="f").diagnostics
+    assert "not-runnable" not in [each.code for each in faults]
+
+
+def test_programs_shrink_to_a_few_lines():
+    small = find(
+        eggcrate.programs("tensors"),
+        lambda p: "scf.for " in p and "tensor.insert " in p,
+        settings=settings(max_examples=500),
+    )
+    assert small.count("\n") <= 10, small
