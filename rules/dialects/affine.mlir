@@ -34,6 +34,10 @@ func.func @parallel(%a: f32, %b: f32) {
   %r, %s = affine.parallel (%i) = (0) to (4) reduce ("addf", "mulf") -> (f32, f32) {
     affine.yield %a, %b : f32, f32
   }
+  // expected-fact: (flows @here %b %t) (not (flows @here %a _))
+  %t = affine.parallel (%i) = (0) to (4) reduce ("addf") -> f32 {
+    affine.yield %b : f32
+  }
   return
 }
 

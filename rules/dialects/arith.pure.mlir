@@ -164,3 +164,10 @@ func.func @unused_init_tensor() {
   %0 = linalg.init_tensor [4] : tensor<4xf32>
   return
 }
+
+// CHECK-LABEL: @unknown_is_not_pure(
+// CHECK: "test.unknown"
+func.func @unknown_is_not_pure(%a: i32) {
+  %0 = "test.unknown"(%a) : (i32) -> i32  // expected-fact: (not (pure "test.unknown"))
+  return
+}

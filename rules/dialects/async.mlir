@@ -14,6 +14,10 @@ func.func @execute(%before: !async.token, %a: f32, %b: f32) {
   }
   // expected-fact: (awaits @here %later) (not (flows @here _ _))
   async.await %later : !async.token
+  %end, %h = async.execute -> !future {
+    async.yield %b : f32
+  }
+  %s = async.await %h : !future  // expected-fact: (flows @here %b %s) (not (flows @here %a _))
   return
 }
 
@@ -62,5 +66,16 @@ func.func @caller(%x: f32, %y: f32) {
   %s = async.await %g : !future  // expected-fact: (flows @here %b %s) (not (flows _ %a %s)) (not (flows _ %c %s))
   %u = async.await %h : !future  // expected-fact: (flows @here %c %u) (not (flows _ %d %u)) (not (flows _ %a %u))
   %v = async.await %k : !future  // expected-fact: (flows @here %d %v) (not (flows _ %c %v)) (not (flows _ %b %v))
+  "test.unknown"() {callee = @plain} : () -> ()  // expected-fact: (not (calls @here _))
+  return
+}
+
+// -----
+
+func.func @unknown_payload(%f: !async.value<f32>) {
+  // expected-fact: (awaits @here %f) (not (flows _ _ %x))
+  %done = async.execute (%f as %x: !async.value<f32>) {
+    async.yield
+  }
   return
 }

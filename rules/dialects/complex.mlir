@@ -11,6 +11,7 @@ func.func @unused(%z: complex<f32>, %x: f32, %n: i32) {
   %4 = complex.re %z : complex<f32>
   %5 = complex.conj %z : complex<f32>
   %6 = complex.mul %z, %z : complex<f32>
+  // expected-fact: (not (pure "func.return"))
   return
 }
 

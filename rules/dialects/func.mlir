@@ -15,5 +15,6 @@ func.func @caller(%x: f32, %y: f32, %unknown: (f32) -> ()) {
   %t, %u = call_indirect %swap(%y, %x) : (f32, f32) -> (f32, f32)
   // expected-fact: (not (calls @here _)) (passes @here 0 %x)
   call_indirect %unknown(%x) : (f32) -> ()
+  "test.unknown"() {callee = @other} : () -> ()  // expected-fact: (not (calls @here _))
   return
 }

@@ -74,6 +74,9 @@ module attributes {gpu.container_module} {
     // expected-fact: (not (touches @here %x)) (awaits @here %t) (not (awaits @here %passed))
     %done = gpu.launch_func async [%t] @kernels::@run blocks in (%i, %j, %k) threads in (%u, %v, %w)
         args(%m : memref<4xf32>, %x : f32, %passed : !gpu.async.token)
+    // expected-fact: (awaits @here %t)
+    %both = gpu.launch_func async [%t] @kernels::@run blocks in (%i, %j, %k) threads in (%u, %v, %w)
+        args(%m : memref<4xf32>, %x : f32, %t : !gpu.async.token)
     // expected-fact: (submits @here) (region @here 0 body) (launches @here body) (awaits @here %passed)
     %end = gpu.launch async [%passed] blocks(%bx, %by, %bz) in (%gx = %i, %gy = %j, %gz = %k)
         threads(%tx, %ty, %tz) in (%sx = %u, %sy = %v, %sz = %w) {
@@ -85,9 +88,10 @@ module attributes {gpu.container_module} {
 
 // -----
 
-func.func @sparse(%t: !gpu.async.token, %n: index, %rows: memref<?xindex>, %values: memref<?xf64>) {
+func.func @sparse(%t: !gpu.async.token, %n: index, %rows: memref<?xindex>, %values: memref<?xf64>,
+                  %other: memref<?xf64>) {
   // expected-fact: (submits @here) (touches @here %rows) (retains @here %rows) (retains @here %values)
-  // expected-fact: (not (touches @here %n)) (not (retains @here %t))
+  // expected-fact: (not (touches @here %n)) (not (retains @here %t)) (not (touches @here %other))
   %matrix, %done = gpu.create_coo_aos async [%t] %n, %n, %n, %rows, %values : memref<?xindex>, memref<?xf64>
   return
 }
@@ -109,7 +113,7 @@ func.func @memory(%any: memref<*xf32>, %m: memref<16x16xf16>, %i: index) {
 
 func.func @one_lane(%lane: index, %a: f32, %b: f32) {
   // expected-fact: (chooses @here) (skips @here)
-  // expected-fact: (flows @here %a %x) (flows @here %b %y) (not (flows _ %a %y)) (not (flows _ %a %a))
+  // expected-fact: (flows @here %a %x) (flows @here %b %y) (not (flows _ %a %y)) (not (flows _ %a %lane))
   %r, %s = gpu.warp_execute_on_lane_0(%lane)[32] args(%a, %b : f32, f32) -> (f32, f32) {
   ^entry(%x: f32, %y: f32):
     gpu.yield %y, %x : f32, f32  // expected-fact: (hands @here 0 %y) (hands @here 1 %x)

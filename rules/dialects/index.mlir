@@ -15,6 +15,7 @@ func.func @unused(%a: index, %b: index) {
   // expected-fact: (may-trap "index.divs") (may-trap "index.ceildivs") (may-trap "index.floordivs")
   // expected-fact: (may-trap "index.divu") (may-trap "index.ceildivu")
   // expected-fact: (may-trap "index.rems") (may-trap "index.remu") (not (may-trap "index.shl"))
+  // expected-fact: (not (pure "func.return"))
   return
 }
 

@@ -28,6 +28,7 @@ func.func @named(%a: !t, %b: !t, %c: !t, %x: f32, %m: memref<4xf32>) {
   %t = linalg.copy ins(%a : !t) outs(%c : !t) -> !t
   // expected-fact: (writes @here %m) (not (updates @here _ _))
   linalg.fill ins(%x : f32) outs(%m : memref<4xf32>)
+  // expected-fact: (not (pure "func.return"))
   return
 }
 
@@ -40,6 +41,10 @@ func.func @map_and_reduce(%a: !t, %b: !t, %dest: !t, %sum: !point, %product: !po
   // expected-fact: (region @here 0 body) (loops @here body)
   %m = linalg.map ins(%a, %b : !t, !t) outs(%dest : !t) (%x: f32, %y: f32, %unused: f32) {
     linalg.yield %x : f32
+  }
+  // expected-fact: (reads @here %dest)
+  %n = linalg.map ins(%a : !t) outs(%dest : !t) (%x: f32, %init: f32) {
+    linalg.yield %init : f32
   }
   // expected-fact: (updates @here %sum %r) (updates @here %product %s) (not (updates _ %sum %s))
   // expected-fact: (reads @here %a) (reads @here %b) (reads @here %sum) (reads @here %product)
@@ -73,5 +78,19 @@ func.func @one_input(%in: !t, %dest: !t, %flat: !flat) {
 
 func.func @llvm_15() {
   %r = linalg.init_tensor [4] : tensor<4xf32>  // expected-fact: (allocates @here %r)
+  return
+}
+
+// -----
+
+// A memref is written, but no result stands for it.
+#id = affine_map<(i) -> (i)>
+func.func @mixed_destinations(%m: memref<4xf32>, %t: tensor<4xf32>, %x: f32) {
+  // expected-fact: (writes @here %m) (not (updates @here %m _))
+  %r = linalg.generic {indexing_maps = [#id, #id], iterator_types = ["parallel"]}
+      outs(%m, %t : memref<4xf32>, tensor<4xf32>) {
+  ^entry(%a: f32, %b: f32):
+    linalg.yield %x, %x : f32, f32
+  } -> tensor<4xf32>
   return
 }

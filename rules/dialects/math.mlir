@@ -7,5 +7,6 @@ func.func @elementwise(%x: !f, %y: !f, %z: !f, %n: tensor<4xi32>) {
   %4 = math.fma %x, %y, %z : !f  // expected-fact: (elementwise @here)
   %5 = math.clampf %x to [%y, %z] : !f  // expected-fact: (elementwise @here)
   %6:2 = math.sincos %x : !f  // expected-fact: (elementwise @here)
+  // expected-fact: (not (pure "func.return"))
   return
 }

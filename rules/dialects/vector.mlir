@@ -37,7 +37,7 @@ func.func @tensors(%t: !t, %v: !v, %mask: !mask, %at: vector<4xindex>, %i: index
 
 func.func @llvm_19(%lane: index, %a: f32, %b: f32) {
   // expected-fact: (chooses @here) (skips @here)
-  // expected-fact: (flows @here %a %x) (flows @here %b %y) (not (flows _ %a %y)) (not (flows _ %a %a))
+  // expected-fact: (flows @here %a %x) (flows @here %b %y) (not (flows _ %a %y)) (not (flows _ %a %lane))
   %r, %s = vector.warp_execute_on_lane_0(%lane)[32] args(%a, %b : f32, f32) -> (f32, f32) {
   ^entry(%x: f32, %y: f32):
     vector.yield %y, %x : f32, f32  // expected-fact: (hands @here 0 %y) (hands @here 1 %x)

@@ -93,6 +93,7 @@ func.func @public(%q: !gpu.queue, %d: !m, %x: f32) {
   gpu.memset %d, %x : !m, f32  // expected-fact: (not (op-queue @here _))
   return
 }
+// expected-fact: (exposed @here)
 func.func private @uncalled(%q: !gpu.queue, %d: !m, %x: f32) {
   gpu.memset %d, %x : !m, f32  // expected-fact: (not (op-queue @here _))
   return
@@ -107,5 +108,14 @@ func.func @caller(%q: !gpu.queue, %x: f32) {
   call @public(%q, %d, %x) : (!gpu.queue, !m, f32) -> ()
   call @escapes(%q, %d, %x) : (!gpu.queue, !m, f32) -> ()
   "test.register"() {callback = @escapes} : () -> ()
+  return
+}
+
+// -----
+
+// Only a routine can be exposed.
+memref.global @table : memref<4xf32>  // expected-fact: (not (exposed @here))
+func.func @user() {
+  %m = memref.get_global @table : memref<4xf32>
   return
 }

@@ -292,3 +292,11 @@ func.func @memref_ends_differ(%a: memref<4xf32>)
   return %1, %3, %5 : memref<5xf32>, memref<4xf32, strided<[2]>>,
       memref<4xf32, strided<[1], offset: 3>>
 }
+
+// CHECK-LABEL: @truncated_sum(
+// CHECK: %1 = arith.trunci %0 :
+func.func @truncated_sum(%a: i32, %b: i32) -> i8 {
+  %0 = arith.addi %a, %b : i32
+  %1 = arith.trunci %0 : i32 to i8
+  return %1 : i8
+}

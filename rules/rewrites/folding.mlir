@@ -342,6 +342,19 @@ func.func @greater() -> (i1, i1, i1, i1, i1, i1, i1, i1, i1, i1) {
   return %0, %1, %2, %3, %4, %5, %6, %7, %8, %9 : i1, i1, i1, i1, i1, i1, i1, i1, i1, i1
 }
 
+// The wrong answer is at hand, and would need no new constant.
+// CHECK-LABEL: @neither_less_nor_greater(
+// CHECK: %0 = arith.constant false
+// CHECK-NEXT: return %true, %0, %0 :
+func.func @neither_less_nor_greater() -> (i1, i1, i1) {
+  %true = arith.constant true
+  %c3 = arith.constant 3 : i8
+  %c5 = arith.constant 5 : i8
+  %0 = arith.cmpi slt, %c5, %c3 : i8
+  %1 = arith.cmpi sgt, %c3, %c5 : i8
+  return %true, %0, %1 : i1, i1, i1
+}
+
 // CHECK-LABEL: @with_itself(
 // CHECK-NEXT: %0 = arith.constant true
 // CHECK-NEXT: %1 = arith.constant false

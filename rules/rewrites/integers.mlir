@@ -324,6 +324,80 @@ func.func @cancel(%a: i8, %b: i8, %c: i8, %d: i8, %e: i8, %f: i8) -> (i8, i8, i8
   return %1, %3, %5, %7 : i8, i8, i8, i8
 }
 
+// CHECK-LABEL: @cancel_what_is_shared(
+// CHECK: return %0, %a, %2, %c, %4, %f, %6, %a :
+func.func @cancel_what_is_shared(%a: i8, %b: i8, %c: i8, %d: i8, %e: i8, %f: i8)
+    -> (i8, i8, i8, i8, i8, i8, i8, i8) {
+  %0 = arith.addi %a, %b : i8
+  %1 = arith.subi %0, %b : i8
+  %2 = arith.subi %c, %d : i8
+  %3 = arith.addi %2, %d : i8
+  %4 = arith.subi %e, %f : i8
+  %5 = arith.subi %e, %4 : i8
+  %6 = arith.xori %a, %c : i8
+  %7 = arith.xori %6, %c : i8
+  return %0, %1, %2, %3, %4, %5, %6, %7 : i8, i8, i8, i8, i8, i8, i8, i8
+}
+
+// c + 2 (d - a)
+// CHECK-LABEL: @repeated_difference(
+// CHECK-NEXT: arith.subi %d, %a
+// CHECK-NEXT: arith.addi
+// CHECK-NEXT: arith.addi
+// CHECK-NEXT: return
+func.func @repeated_difference(%a: i8, %c: i8, %d: i8) -> i8 {
+  %0 = arith.subi %c, %a : i8
+  %1 = arith.addi %0, %d : i8
+  %2 = arith.subi %1, %a : i8
+  %3 = arith.addi %2, %d : i8
+  return %3 : i8
+}
+
+// 2 a - b
+// CHECK-LABEL: @distant_subtrahend(
+// CHECK-NEXT: arith.addi %a, %a
+// CHECK-NEXT: arith.subi {{.*}}, %b
+// CHECK-NEXT: return
+func.func @distant_subtrahend(%a: i8, %b: i8, %d: i8) -> i8 {
+  %0 = arith.subi %a, %d : i8
+  %1 = arith.addi %0, %a : i8
+  %2 = arith.subi %b, %1 : i8
+  %3 = arith.subi %d, %2 : i8
+  return %3 : i8
+}
+
+// a - (2 b + c)
+// CHECK-LABEL: @distant_minuend(
+// CHECK-NEXT: %0 = arith.addi
+// CHECK-NEXT: %1 = arith.addi
+// CHECK-NEXT: arith.subi %a, %1
+// CHECK-NEXT: return
+func.func @distant_minuend(%a: i8, %b: i8, %c: i8) -> i8 {
+  %0 = arith.addi %b, %c : i8
+  %1 = arith.addi %0, %b : i8
+  %2 = arith.subi %1, %a : i8
+  %3 = arith.addi %2, %c : i8
+  %4 = arith.subi %c, %3 : i8
+  return %4 : i8
+}
+
+// c - 2 a - b - a
+// CHECK-LABEL: @distant_negation(
+// CHECK-NEXT: arith.addi %a, %a
+// CHECK-NEXT: arith.subi %c,
+// CHECK-NEXT: arith.subi
+// CHECK-NEXT: arith.subi
+// CHECK-NEXT: return
+func.func @distant_negation(%a: i8, %b: i8, %c: i8) -> i8 {
+  %c0 = arith.constant 0 : i8
+  %0 = arith.subi %c0, %a : i8
+  %1 = arith.subi %0, %b : i8
+  %2 = arith.subi %1, %a : i8
+  %3 = arith.subi %2, %a : i8
+  %4 = arith.addi %c, %3 : i8
+  return %4 : i8
+}
+
 // CHECK-LABEL: @nothing_to_cancel(
 // CHECK-NEXT: %0 = arith.addi %a, %b :
 // CHECK-NEXT: %1 = arith.subi %0, %c :
@@ -589,6 +663,18 @@ func.func @powers_of_two(%a: i8, %b: i8, %c: i8, %d: i8, %e: i8) -> (i8, i8, i8,
   %3 = arith.divsi %d, %c32 exact : i8
   %4 = arith.remui %e, %c64 : i8
   return %0, %1, %2, %3, %4 : i8, i8, i8, i8, i8
+}
+
+// CHECK-LABEL: @two_factors_one_shift(
+// CHECK-NEXT: %c5_i32 = arith.constant 5 : i32
+// CHECK-NEXT: %1 = arith.shli %x, %c5_i32 : i32
+// CHECK-NEXT: return %1 :
+func.func @two_factors_one_shift(%x: i32) -> i32 {
+  %c4 = arith.constant 4 : i32
+  %c8 = arith.constant 8 : i32
+  %0 = arith.muli %x, %c4 : i32
+  %1 = arith.muli %0, %c8 : i32
+  return %1 : i32
 }
 
 // CHECK-LABEL: @wide_powers_of_two(

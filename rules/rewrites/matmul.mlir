@@ -219,24 +219,24 @@ func.func @dynamic_columns(%a: tensor<8x2xi32>, %b: tensor<2x9xi32>, %c: tensor<
 
 // CHECK-LABEL: @usual_maps(
 // CHECK: %c0_i32 = arith.constant 0 : i32
-// CHECK-NEXT: %empty = tensor.empty() : tensor<2x3xi32>
-// CHECK-NEXT: %fill = linalg.fill ins(%c0_i32 : i32) outs(%empty : tensor<2x3xi32>) ->
-// CHECK-SAME: tensor<2x3xi32>
-// CHECK-NEXT: %matmul = linalg.matmul ins(%b, %c : tensor<2x9xi32>, tensor<9x3xi32>) outs(%fill :
-// CHECK-SAME: tensor<2x3xi32>) -> tensor<2x3xi32>
-// CHECK-NEXT: %1 = linalg.matmul ins(%a, %matmul : tensor<8x2xi32>, tensor<2x3xi32>) outs(%d :
-// CHECK-SAME: tensor<8x3xi32>) -> tensor<8x3xi32>
+// CHECK-NEXT: %empty = tensor.empty() : tensor<2x8xi32>
+// CHECK-NEXT: %fill = linalg.fill ins(%c0_i32 : i32) outs(%empty : tensor<2x8xi32>) ->
+// CHECK-SAME: tensor<2x8xi32>
+// CHECK-NEXT: %matmul = linalg.matmul ins(%b, %c : tensor<2x9xi32>, tensor<9x8xi32>) outs(%fill :
+// CHECK-SAME: tensor<2x8xi32>) -> tensor<2x8xi32>
+// CHECK-NEXT: %1 = linalg.matmul ins(%a, %matmul : tensor<8x2xi32>, tensor<2x8xi32>) outs(%d :
+// CHECK-SAME: tensor<8x8xi32>) -> tensor<8x8xi32>
 // CHECK-NEXT: return %1 :
-func.func @usual_maps(%a: tensor<8x2xi32>, %b: tensor<2x9xi32>, %c: tensor<9x3xi32>,
-    %d: tensor<8x3xi32>) -> tensor<8x3xi32> {
+func.func @usual_maps(%a: tensor<8x2xi32>, %b: tensor<2x9xi32>, %c: tensor<9x8xi32>,
+    %d: tensor<8x8xi32>) -> tensor<8x8xi32> {
   %c0_splat = arith.constant dense<0> : tensor<8x9xi32>
   %0 = linalg.matmul ins(%a, %b : tensor<8x2xi32>, tensor<2x9xi32>)
       outs(%c0_splat : tensor<8x9xi32>) -> tensor<8x9xi32>
   %1 = linalg.matmul indexing_maps = [affine_map<(d0, d1, d2)
       -> (d0, d2)>, affine_map<(d0, d1, d2) -> (d2, d1)>, affine_map<(d0, d1, d2)
-      -> (d0, d1)>] ins(%0, %c : tensor<8x9xi32>, tensor<9x3xi32>)
-      outs(%d : tensor<8x3xi32>) -> tensor<8x3xi32>
-  return %1 : tensor<8x3xi32>
+      -> (d0, d1)>] ins(%0, %c : tensor<8x9xi32>, tensor<9x8xi32>)
+      outs(%d : tensor<8x8xi32>) -> tensor<8x8xi32>
+  return %1 : tensor<8x8xi32>
 }
 
 // CHECK-LABEL: @transposed_operand(
@@ -253,4 +253,56 @@ func.func @transposed_operand(%a: tensor<8x2xi32>, %b: tensor<2x9xi32>, %c: tens
       -> (d0, d1)>] ins(%0, %c : tensor<8x9xi32>, tensor<9x9xi32>)
       outs(%d : tensor<8x9xi32>) -> tensor<8x9xi32>
   return %1 : tensor<8x9xi32>
+}
+
+// 24 + 6 multiplications become 12 + 8.
+// CHECK-LABEL: @times_a_column(
+// CHECK: linalg.matmul ins(%b, %c :
+func.func @times_a_column(%a: tensor<2x4xi32>, %b: tensor<4x3xi32>, %c: tensor<3x1xi32>,
+    %d: tensor<2x1xi32>) -> tensor<2x1xi32> {
+  %e = tensor.empty() : tensor<2x3xi32>
+  %0 = linalg.matmul ins(%a, %b : tensor<2x4xi32>, tensor<4x3xi32>)
+      outs(%e : tensor<2x3xi32>) -> tensor<2x3xi32>
+  %1 = linalg.matmul ins(%0, %c : tensor<2x3xi32>, tensor<3x1xi32>)
+      outs(%d : tensor<2x1xi32>) -> tensor<2x1xi32>
+  return %1 : tensor<2x1xi32>
+}
+
+// CHECK-LABEL: @dynamic_rows_outside(
+// CHECK: %1 = linalg.matmul ins(%a, %0 :
+func.func @dynamic_rows_outside(%a: tensor<?x9xi32>, %b: tensor<9x2xi32>, %c: tensor<2x8xi32>,
+    %d: tensor<?x8xi32>) -> tensor<?x8xi32> {
+  %e = tensor.empty() : tensor<9x8xi32>
+  %0 = linalg.matmul ins(%b, %c : tensor<9x2xi32>, tensor<2x8xi32>)
+      outs(%e : tensor<9x8xi32>) -> tensor<9x8xi32>
+  %1 = linalg.matmul ins(%a, %0 : tensor<?x9xi32>, tensor<9x8xi32>)
+      outs(%d : tensor<?x8xi32>) -> tensor<?x8xi32>
+  return %1 : tensor<?x8xi32>
+}
+
+// CHECK-LABEL: @dynamic_twins(
+// CHECK: return %0, %0, %2, %2 :
+!rows = tensor<?x2xi32>
+!columns = tensor<2x?xi32>
+func.func @dynamic_twins(%a: !rows, %b: tensor<2x2xi32>, %c: !columns)
+    -> (!rows, !rows, !columns, !columns) {
+  %0 = linalg.matmul ins(%a, %b : !rows, tensor<2x2xi32>) outs(%a : !rows) -> !rows
+  %1 = linalg.matmul ins(%a, %b : !rows, tensor<2x2xi32>) outs(%a : !rows) -> !rows
+  %2 = linalg.matmul ins(%b, %c : tensor<2x2xi32>, !columns) outs(%c : !columns) -> !columns
+  %3 = linalg.matmul ins(%b, %c : tensor<2x2xi32>, !columns) outs(%c : !columns) -> !columns
+  return %0, %1, %2, %3 : !rows, !rows, !columns, !columns
+}
+
+// CHECK-LABEL: @placed_accumulator(
+// CHECK: %1 = linalg.matmul ins(%0, %c :
+func.func @placed_accumulator(%a: tensor<8x2xi32>, %b: tensor<2x9xi32>, %c: tensor<9x3xi32>,
+    %d: tensor<8x3xi32>) -> tensor<8x3xi32> {
+  %zero = arith.constant 0 : i32
+  %e = bufferization.alloc_tensor() {memory_space = 3} : tensor<8x9xi32>
+  %z = linalg.fill ins(%zero : i32) outs(%e : tensor<8x9xi32>) -> tensor<8x9xi32>
+  %0 = linalg.matmul ins(%a, %b : tensor<8x2xi32>, tensor<2x9xi32>)
+      outs(%z : tensor<8x9xi32>) -> tensor<8x9xi32>
+  %1 = linalg.matmul ins(%0, %c : tensor<8x9xi32>, tensor<9x3xi32>)
+      outs(%d : tensor<8x3xi32>) -> tensor<8x3xi32>
+  return %1 : tensor<8x3xi32>
 }

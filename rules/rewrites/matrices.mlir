@@ -26,3 +26,14 @@ func.func @placed(%a: memref<9x2xi32>, %b: memref<2x9xi32>) -> !tall {
   %r = linalg.matmul ins(%xy, %x : !big, !tall) outs(%x : !tall) -> !tall
   return %r : !tall
 }
+
+// CHECK-LABEL: @not_blank
+// CHECK-NOT: tensor<2x2xi32>
+// expected-error @below {{[space-unknown]}}
+func.func @not_blank(%a: memref<9x2xi32>, %b: memref<2x9xi32>, %sum: !big) -> !tall {
+  %x = bufferization.to_tensor %a : memref<9x2xi32> to !tall
+  %y = bufferization.to_tensor %b : memref<2x9xi32> to !wide
+  %xy = linalg.matmul ins(%x, %y : !tall, !wide) outs(%sum : !big) -> !big
+  %r = linalg.matmul ins(%xy, %x : !big, !tall) outs(%x : !tall) -> !tall
+  return %r : !tall
+}

@@ -33,6 +33,18 @@ func.func @same_type_other_strides(%a: memref<1x1xf32, strided<[?, ?], offset: ?
       memref<1x1xf32, strided<[?, ?], offset: ?>>
 }
 
+// A slice of the source's type may still repeat an element, or start elsewhere.
+// CHECK-LABEL: @same_type_other_elements(
+// CHECK: return %0, %1, %2 :
+func.func @same_type_other_elements(%a: tensor<4xf32>, %m: memref<4xf32, strided<[1], offset: ?>>)
+    -> (tensor<4xf32>, tensor<4xf32>, memref<4xf32, strided<[1], offset: ?>>) {
+  %0 = tensor.extract_slice %a[0] [4] [0] : tensor<4xf32> to tensor<4xf32>
+  %1 = tensor.extract_slice %a[1] [4] [1] : tensor<4xf32> to tensor<4xf32>
+  %2 = memref.subview %m[1] [4] [1] : memref<4xf32, strided<[1], offset: ?>>
+      to memref<4xf32, strided<[1], offset: ?>>
+  return %0, %1, %2 : tensor<4xf32>, tensor<4xf32>, memref<4xf32, strided<[1], offset: ?>>
+}
+
 // CHECK-LABEL: @dynamic_slice(
 // CHECK-NEXT: %0 = tensor.extract_slice %a[0] [%n] [1] :
 // CHECK-NEXT: return %0 :

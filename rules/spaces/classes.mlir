@@ -16,6 +16,7 @@ func.func @forwards(%c: i1, %x: f32, %i: index) {
   %apart = tensor.empty() : !t
   // expected-fact: (space %a "1") (space %joined "1") (space %view "1") (space %updated "1") (space %copy "1")
   // expected-fact: (space %apart "0") (not (space %apart "1")) (not (space %copy "0"))
+  // expected-fact: (link _ %view %updated) (link _ %updated %copy)
   return
 }
 
@@ -48,6 +49,7 @@ func.func @caller(%p: !t) {
   %r = call @produce() : () -> !t
   %m = bufferization.to_buffer %r : !t to memref<4xf32, 2>
   // expected-fact: (space %p "1") (space %r "2") (space %made "2")
+  // expected-fact: (link _ outcome %r) (in-signature outcome)
   return
 }
 
@@ -61,6 +63,7 @@ func.func @no_conflict(%c: i1, %m: memref<4xf32, 1>) {
   %b = bufferization.to_tensor %m : memref<4xf32, 1> to !t
   %r = arith.select %c, %a, %b : !t
   // expected-fact: (space %far "2") (space %r "1")
+  // expected-fact: (not (disputed %r))
   return
 }
 
@@ -71,5 +74,20 @@ func.func @opaque_types(%m: memref<4xf32, 1>, %handle: !vendor.handle) {
   %a = bufferization.to_tensor %m : memref<4xf32, 1> to !vendor.tensor
   %b = bufferization.to_buffer %handle : !vendor.handle to memref<4xf32, 2>
   // expected-fact: (not (space %a _)) (not (space %handle _))
+  return
+}
+
+// -----
+
+// What has no storage is not linked.
+!tile = vector<[4]x[4]xf32>
+func.func @scalar(%p: f32) -> f32 {
+  return %p : f32
+}
+func.func @no_storage(%c: i1, %x: f32, %tile: !tile, %v: vector<[4]xf32>, %i: index) {
+  %joined = arith.select %c, %x, %x : f32
+  %called = call @scalar(%x) : (f32) -> f32
+  %updated = arm_sme.insert_tile_slice %v, %tile[%i] : vector<[4]xf32> into !tile
+  // expected-fact: (not (link _ %x _)) (not (link _ %p _)) (not (link _ _ %called)) (not (link _ _ %updated))
   return
 }

@@ -16,6 +16,10 @@ func.func @select(%go: i1) {
   // expected-fact: (not (space %a "2")) (not (space %r _)) (not (space %s _)) (not (space %t _))
   // expected-fact: (space %m "4") (space %again "4")
   // expected-fact: (not (value-note _ %c _)) (not (value-note _ %view _)) (not (value-note _ %m _))
+  // expected-fact: (settled %view "1" %a) (not (open %view)) (spoiled %t) (not (spoiled %m))
+  // expected-fact: (not (blamed _ %fine _ _)) (not (conflict-on %fine _))
+  // expected-fact: (rival-space %s "1") (rival-space %s "2") (not (rival-space %s "3"))
+  // expected-fact: (not (rival-space %view "2")) (not (rival-space %m "1"))
   return
 }
 
@@ -45,7 +49,7 @@ func.func @pinned_target() {
   // expected-note @below {{%m is in memory space 2}}
   %m = bufferization.to_buffer %a : !t to memref<4xf32, 2>
   %after = bufferization.to_tensor %m : memref<4xf32, 2> to !t
-  // expected-fact: (space %a "1") (space %m "2") (not (space %m "1")) (space %after "2")
+  // expected-fact: (space %a "1") (space %m "2") (not (space %m "1")) (space %after "2") (not (spoiled %after))
   return
 }
 
@@ -66,7 +70,7 @@ func.func @several_results(%go: i1) {
     scf.yield %b, %d, %a : !t, !t, !t
   }
   // expected-fact: (= e (error %r _ "inconsistent memory space on then/else branches of %r")) (value-note e %a _) (not (value-note e %c _))
-  // expected-fact: (space %fine "1") (not (space %r _)) (not (space %s _))
+  // expected-fact: (space %fine "1") (not (space %r _)) (not (space %s _)) (not (conflict-subject _ %fine _))
   return
 }
 
@@ -118,7 +122,7 @@ func.func @branches(%go: i1) {
 ^fourth:
   cf.cond_br %go, ^end(%b : !t), ^fifth
 ^fifth:
-  cf.br ^end(%a : !t)
+  cf.br ^end(%a : !t)  // expected-fact: (not (blamed @here _ _ _))
 ^end(%x: !t):
   return  // expected-fact: (not (space %x _))
 }
@@ -132,7 +136,7 @@ func.func private @callee(%p: !t) {
 func.func @calls() {
   %a = bufferization.alloc_tensor() {memory_space = 1} : !t  // expected-note {{%a is in memory space 1}}
   %b = bufferization.alloc_tensor() {memory_space = 2} : !t  // expected-note {{%b is in memory space 2}}
-  call @callee(%a) : (!t) -> ()
+  call @callee(%a) : (!t) -> ()  // expected-fact: (not (conflict-on @here _))
   // expected-error @below {{inconsistent memory space on call arguments [space-conflict]}}
   call @callee(%b) : (!t) -> ()
   return
@@ -146,7 +150,7 @@ func.func @returns(%go: i1) -> !t {
   %b = bufferization.alloc_tensor() {memory_space = 2} : !t  // expected-note {{%b is in memory space 2}}
   cf.cond_br %go, ^left, ^right
 ^left:
-  return %a : !t
+  return %a : !t  // expected-fact: (not (conflict-on @here _))
 ^right:
   // expected-error @below {{inconsistent memory space on returned values [space-conflict]}}
   return %b : !t
@@ -173,6 +177,7 @@ func.func @users() {
   %after = bufferization.to_tensor %b : memref<4xf32, 2> to !t
   // expected-fact: (space %e "1") (space %left "1") (space %right "1") (not (space %e "2"))
   // expected-fact: (space %b "2") (space %after "2") (not (value-note _ %d _))
+  // expected-fact: (not (adjacent %a _ _)) (not (blamed _ %d _ _))
   return
 }
 
@@ -193,6 +198,7 @@ func.func @joins_as_users(%go: i1) {
   %m = bufferization.to_buffer %view : !t to memref<4xf32, 2>
   // expected-fact: (space %e "1") (space %r "1") (space %b "2") (space %m "2") (not (value-note _ %c _))
   // expected-fact: (not (space %s _)) (not (space %view _)) (not (space %t _))
+  // expected-fact: (not (adjacent %r _ _)) (not (arrives %a _)) (rival-space %e "1") (rival-space %e "2")
   return
 }
 
@@ -254,13 +260,13 @@ func.func @result_comes_last(%go: i1) {
   %e = tensor.empty() : !t
   %a = bufferization.alloc_tensor() {memory_space = 1} : !t  // expected-note {{%a is in memory space 1}}
   // expected-error @below {{inconsistent memory space on then/else branches [space-conflict]}}
-  %r = scf.if %go -> !t {
+  %r, %fine = scf.if %go -> (!t, !t) {
     %m = bufferization.to_buffer %e : !t to memref<4xf32, 2>  // expected-note {{%m is in memory space 2}}
-    scf.yield %e : !t
+    scf.yield %e, %a : !t, !t
   } else {
-    scf.yield %a : !t
+    scf.yield %a, %a : !t, !t
   }
-  // expected-fact: (space %e "2") (not (space %r _))
+  // expected-fact: (space %e "2") (not (space %r _)) (space %fine "1")
   return
 }
 
@@ -294,6 +300,7 @@ func.func @cycle(%go: i1, %n: index) {
     scf.yield %next : !t
   }
   // expected-fact: (space %a "1") (space %b "2") (not (space %x _)) (not (space %next _)) (not (space %r _))
+  // expected-fact: (not (adjacent %a _ _))
   return
 }
 
@@ -313,5 +320,78 @@ func.func @bystanders(%go: i1) {
   %f = tensor.empty() : !t
   %t = arith.select %go, %s, %f : !t
   // expected-fact: (space %e "1") (space %view "1") (space %side "1") (space %r "1") (not (space %f _))
+  return
+}
+
+// -----
+
+// A space that comes later is not blamed for an earlier conflict.
+!t = tensor<4xf32>
+func.func private @callee(!t)
+func.func @third_space() {
+  %a = bufferization.alloc_tensor() {memory_space = 1} : !t
+  %b = bufferization.alloc_tensor() {memory_space = 2} : !t
+  %c = bufferization.alloc_tensor() {memory_space = 3} : !t
+  call @callee(%a) : (!t) -> ()
+  // expected-fact: (= e (error @here _ _)) (value-note e %a _) (value-note e %b _) (not (value-note e %c _))
+  call @callee(%b) : (!t) -> ()  // expected-error {{on call arguments}}
+  call @callee(%c) : (!t) -> ()  // expected-error {{on call arguments}}
+  return
+}
+
+// -----
+
+// The target of a conflict loses the space that its own user gave it earlier.
+!t = tensor<4xf32>
+func.func private @callee(%p: !t) {
+  %a = bufferization.to_buffer %p : !t to memref<4xf32, 1>
+  return  // expected-fact: (not (space %p _))
+}
+func.func @placed_target() {
+  %e = tensor.empty() : !t
+  %b = bufferization.to_buffer %e : !t to memref<4xf32, 2>
+  call @callee(%e) : (!t) -> ()  // expected-error {{on call arguments}}
+  return  // expected-fact: (space %e "2")
+}
+
+// -----
+
+// What two pins reach round a loop has no space, even if a user is reported first.
+!t = tensor<4xf32>
+func.func @user_in_cycle(%go: i1, %n: index) {
+  %a = bufferization.alloc_tensor() {memory_space = 1} : !t
+  %b = bufferization.alloc_tensor() {memory_space = 2} : !t
+  %r = scf.for %i = %n to %n step %n iter_args(%x = %a) -> !t {
+    %m = bufferization.to_buffer %x : !t to memref<4xf32, 2>  // expected-error {{on operand and result}}
+    %next = arith.select %go, %x, %b : !t
+    scf.yield %next : !t
+  }
+  // expected-fact: (not (space %x _)) (not (value-note _ %b _))
+  return
+}
+
+// -----
+
+// A class with one space is not searched.
+!t = tensor<4xf32>
+func.func @uncontested() {
+  %a = bufferization.alloc_tensor() {memory_space = 1} : !t
+  %view = tensor.cast %a : !t to !t
+  // expected-fact: (not (edge _ %a _)) (not (turn _ %view)) (not (reaches %a _)) (not (rival-space %a _))
+  return
+}
+
+// -----
+
+// A pinned target is blamed itself, and no other pin of its space.
+!t = tensor<4xf32>
+func.func @own_pin(%go: i1) {
+  %early = bufferization.alloc_tensor() {memory_space = 2} : !t
+  %e = tensor.empty() : !t
+  %a = bufferization.to_buffer %e : !t to memref<4xf32, 1>
+  %b = bufferization.to_buffer %e : !t to memref<4xf32, 2>  // expected-error {{on operand and result}}
+  %r = arith.select %go, %e, %early : !t
+  %d = bufferization.to_buffer %e : !t to memref<4xf32, 2>
+  // expected-fact: (value-note _ %b _) (not (value-note _ %early _)) (not (value-note _ %d _))
   return
 }

@@ -8,6 +8,7 @@ func.func @agreement(%free: !t) {
   // The default is no preference, and a preference does not flow back.
   %t = arith.addf %b, %free : !t  // expected-fact: (space %t "2") (space %free "0") (not (space %free "2"))
   %u = math.exp %free : !t  // expected-fact: (space %u "0")
+  // expected-fact: (= h (home %r)) (not (torn h)) (not (space-votes h))
   return
 }
 
@@ -44,6 +45,7 @@ func.func @votes() {
   %copy = math.exp %two : !t
   %far = math.exp %copy : !t
   %against = arith.addf %far, %a : !t  // expected-fact: (space %against "0") (not (space %against "1"))
+  // expected-fact: (abstains (home %torn)) (= h (home %one)) (not (abstains h))
   return
 }
 
@@ -92,4 +94,15 @@ func.func @loops(%n: index, %p: !t, %q: !t, %u: !t, %v: !t) {
 func.func @signature(%free: !t) -> (!t, !t) {
   %a = bufferization.alloc_tensor() {memory_space = 1} : !t
   return %a, %free : !t, !t
+}
+
+// -----
+
+// The default does not fill the gap that a conflict leaves.
+!t = tensor<4xf32>
+func.func @conflict(%c: i1) {
+  %a = bufferization.alloc_tensor() {memory_space = 1} : !t
+  %b = bufferization.alloc_tensor() {memory_space = 2} : !t
+  %r = arith.select %c, %a, %b : !t  // expected-error {{[space-conflict]}}
+  return  // expected-fact: (not (space %r _))
 }

@@ -82,6 +82,7 @@ func.func @conflict(%c: i1) {
   %e = tensor.empty() : !t
   %s = arith.select %c, %r, %e : !t
   %t = math.exp %s : !t
+  %u = math.exp %a : !t  // expected-fact: (space %u "1") (= h (home %u)) (not (accounted-for h))
   return
 }
 
@@ -104,5 +105,23 @@ func.func private @recursive(%p: !t) -> !t {
 func.func private @feeds_itself(%p: !t) {  // expected-error {{[space-unknown]}}
   %r = math.exp %p : !t
   call @feeds_itself(%r) : (!t) -> ()
+  return
+}
+
+// -----
+
+// A value that has a space is not traced to its sources.
+!t = tensor<4xf32>
+func.func @made() -> !t {
+  %a = bufferization.alloc_tensor() {memory_space = 1} : !t
+  return %a : !t
+}
+func.func @not_traced(%p: !t) {  // expected-error {{[space-unknown]}}
+  %called = call @made() : () -> !t
+  %view = tensor.cast %called : !t to !t
+  %sum = arith.addf %p, %view : !t
+  %m = bufferization.to_buffer %view : !t to memref<4xf32, 2>  // expected-error {{[space-conflict]}}
+  // expected-fact: (not (dependent %called)) (not (dependent %view)) (not (dependent %sum))
+  // expected-fact: (= h (home %view)) (not (accounted-for h))
   return
 }

@@ -9,6 +9,8 @@ func.func @live_together(%p: !tile, %q: !tile, %row: vector<[4]xf32>, %fixed: ve
   // expected-fact: (interferes %a %unused) (interferes %unused %a) (interferes %a %foreign) (interferes %a %wide)
   // expected-fact: (interferes %p %q) (interferes %p %a) (not (interferes %a %a)) (not (interferes %unused %foreign))
   // expected-fact: (not (interferes %later _)) (not (interferes %row _)) (not (interferes %fixed _))
+  // expected-fact: (live-together %unused %a) (not (live-together %a %unused)) (not (live-together %a %a))
+  // expected-fact: (not (needed %row _)) (not (same-contents %a _))
   return
 }
 
@@ -64,4 +66,62 @@ func.func @with() -> !tile {
 %outer = arm_sme.get_tile : !tile  // expected-fact: (tile %outer 0)
 func.func @inner(%p: !tile) {
   return  // expected-fact: (not (tile %p _))
+}
+
+// -----
+
+// A call may return a new tile, so a join with it is not the other arm.
+!tile = vector<[4]x[4]xf32>
+func.func @make() -> !tile {
+  %made = arm_sme.zero : !tile
+  return %made : !tile
+}
+func.func @joined_result(%c: i1) {
+  %a = arm_sme.get_tile : !tile
+  %called = call @make() : () -> !tile
+  %r = arith.select %c, %a, %called : !tile
+  "test.use"(%a, %r) : (!tile, !tile) -> ()  // expected-fact: (interferes %r %a)
+  return
+}
+
+// -----
+
+// A value that needs no tile is tied to none.
+!tile = vector<[4]x[4]xf32>
+!future = !async.value<!tile>
+async.func @plain(%p: !tile) -> !future {
+  async.return %p : !tile
+}
+async.func @tiled(%q: !tile) -> !future {
+  %f = async.call @plain(%q) : (!tile) -> !future
+  %r = async.await %f : !future  // expected-fact: (flows @here %p %r) (not (tie @here _ _))
+  %a = arm_sme.get_tile : !tile
+  async.return %a : !tile
+}
+func.func @caller(%t: !tile) {
+  %g = async.call @tiled(%t) : (!tile) -> !future
+  %s = async.await %g : !future  // expected-fact: (flows @here %a %s) (not (tie @here _ _))
+  return
+}
+
+// -----
+
+// Only tiles interfere, whatever else is live.
+func.func @live_queue() {
+  %q = gpu.create_queue
+  %a = arm_sme.get_tile : vector<[4]x[4]xf32>  // expected-fact: (not (interferes %a _))
+  gpu.destroy_queue %q
+  return
+}
+
+// -----
+
+// An operation on what is no tile has neither a tie nor a cost.
+!tile = vector<[4]x[4]xf32>
+!fixed = vector<4x4xf32>
+func.func @wrong_types(%p: !fixed, %v: vector<[4]xf32>, %i: index) {
+  %a = "arm_sme.insert_tile_slice"(%v, %p, %i) : (vector<[4]xf32>, !fixed, index) -> !tile
+  %b = "arm_sme.insert_tile_slice"(%v, %a, %i) : (vector<[4]xf32>, !tile, index) -> !fixed
+  // expected-fact: (not (tie _ _ %a)) (not (tie _ _ %b)) (not (tile-access _ %p _)) (not (tile-access _ %b _))
+  return
 }
