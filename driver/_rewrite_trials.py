@@ -13,8 +13,7 @@ from eggcrate.frontend import literals
 from eggcrate.frontend.catalog import Catalog
 from eggcrate.frontend.diagnostics import ReadError
 from eggcrate.frontend.flags import BITS
-from eggcrate.frontend.literal_parser import parse_attribute
-from eggcrate.frontend.literal_terms import parse_type
+from eggcrate.frontend.literal_parser import parse_attribute, parse_type
 from eggcrate.frontend.literals import Attribute
 from eggcrate.oracle.machine import Mode
 from eggcrate.oracle.specimens import Pattern, Specimens

@@ -348,9 +348,17 @@ def brief(text: str) -> str:
     return f"elided<{sha256(text.encode(errors='replace')).hexdigest()}>"
 
 
-def parse_attribute(text: str) -> Attribute:
+def _whole(text: str, read: Callable[[LiteralParser], _Item], what: str) -> _Item:
     parser = LiteralParser(text)
-    attribute = parser.attribute()
+    parsed = read(parser)
     if parser.token:
-        raise parser.expected("the end of the attribute")
-    return attribute
+        raise parser.expected(f"the end of the {what}")
+    return parsed
+
+
+def parse_attribute(text: str) -> Attribute:
+    return _whole(text, LiteralParser.attribute, "attribute")
+
+
+def parse_type(text: str) -> Type:
+    return _whole(text, LiteralParser.type, "type")

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from eggcrate.frontend import literals
-from eggcrate.frontend.literal_parser import LiteralParser, parse_attribute
+from eggcrate.frontend.literal_parser import parse_attribute, parse_type
 from eggcrate.frontend.literals import Attribute, Type
 
 # A constructor's name, then its arguments: numbers, strings and further terms.
@@ -82,14 +82,6 @@ def type_of_term(term: Ground) -> Type:
     else:
         text = term[1]
     return parse_type(text)
-
-
-def parse_type(text: str) -> Type:
-    parser = LiteralParser(text)
-    parsed = parser.type()
-    if parser.token:
-        raise parser.expected("the end of the type")
-    return parsed
 
 
 def _is_number(attribute: Attribute) -> bool:

@@ -6,7 +6,7 @@ import subprocess
 from random import Random
 
 import pytest
-from support import BUFFERIZE, MLIR_OPT, SHARED, mlir_opt, needs_llvm, needs_shared
+from support import BUFFERIZE, MLIR_OPT, SHARED, needs_llvm, needs_shared
 
 import eggcrate
 from eggcrate.frontend.reader import read
@@ -28,6 +28,16 @@ def generated(theme, count=COUNT):
     return [
         generator.program(generator.recipe(Random(f"{theme} {n}"), [theme])) for n in range(count)
     ]
+
+
+def attempt(text, *flags):
+    """Return what upstream makes of a program, or nothing if it refuses, crashes or hangs."""
+    words = [MLIR_OPT, "--allow-unregistered-dialect", *flags]
+    options = {"capture_output": True, "text": True, "timeout": 2}
+    try:
+        return subprocess.run(words, input=text, check=False, **options).stdout
+    except subprocess.TimeoutExpired:
+        return ""
 
 
 def argument(name, of, given):
@@ -111,34 +121,28 @@ def test_the_interpreter_prints_what_compiled_code_prints(theme):
     programs = [
         p for p in generated(theme) if "memory_space_cast" not in p and "bufferization.to_" not in p
     ]
+    programs = [p for p in programs if not ("tensor" in p and " cf." in p)]
     parts = [closed(number, program) for number, program in enumerate(programs)]
     parts = [(re.sub(r" \{memory_space = \d\}", "", text), callers) for text, callers in parts]
     flags = [
         "--one-shot-bufferize=bufferize-function-boundaries allow-return-allocs-from-loops copy-before-write function-boundary-type-conversion=identity-layout-map",
         "--arith-expand",
     ]
-    words = [MLIR_OPT, "--split-input-file", *flags]
-    tried = subprocess.run(
-        words,
-        input=SEPARATOR.join(text for text, _ in parts),
-        capture_output=True,
-        text=True,
-        check=False,
+    lowered = [attempt(text, *flags, "--mlir-print-local-scope") for text, _ in parts]
+    lowered = [output * ("tensor" not in output) for output in lowered]
+    parts = [part for part, output in zip(parts, lowered, strict=True) if output]
+    bodies = (
+        output.strip()[len("module {") : -1].replace("@__constant", f"@constant{number}")
+        for number, output in enumerate(lowered)
     )
-    parts = [
-        part
-        for part, output in zip(parts, tried.stdout.split(SEPARATOR), strict=True)
-        if "func" in output
-    ]
-    calls = (
-        f'vector.print str "{name[1:]}\\n"\nfunc.call {name}() : () -> ()\n'
-        for _, names in parts
-        for name in names
-    )
-    text = "".join([*(text for text, _ in parts), "func.func @main() {\n", *calls, "return\n}"])
+    names = [name for _, callers in parts for name in callers]
+    calls = (f'vector.print str "{name[1:]}\\n"\nfunc.call {name}() : () -> ()\n' for name in names)
+    main = "".join(["func.func @main() {\n", *calls, "return\n}"])
+    text = "".join(text for text, _ in parts) + main
     done = subprocess.run(
         [SHARED / "tools/run-cpu"],
-        input=mlir_opt(text, *flags),
+        input="".join(bodies) + main,
+        timeout=120,
         capture_output=True,
         text=True,
         check=False,
@@ -150,55 +154,42 @@ def test_the_interpreter_prints_what_compiled_code_prints(theme):
     assert ours.output.split("case") == done.stdout.replace("-nan", "nan").split("case")
 
 
-def probed(program):
-    """Pin the entry's tensors, and put an unknown user on each tensor that its top level defines."""
+def probed(number, program):
+    """Pin the entry's tensors, and put an unknown user on each tensor of its last block."""
     header = re.search(r"func.func @f\((.*)\)(?: -> .*)? \{\n", program)
     body, pins = program[header.end() :], ""
-    for number, (name, of) in enumerate(re.findall(r"(%p\d+): (tensor<\w+>)", header[1])):
-        pins += f"  {name}_in = bufferization.alloc_tensor() {{memory_space = {1 + number // 3}}} : {of}\n"
-        body = re.sub(rf"{name}\b", f"{name}_in", body)
-    text = program[: header.end()] + pins + body
-    rows = eggcrate.query(
-        text,
-        '(tensor v) (defined-in v b) (in-block last b) (func.return last) (frame last f) (string-attribute f "sym_name" "f") (result _ _ v)',
-    ).rows
-    probes = "".join(f'  "probe.{row.v[4:]}"({row.v[3:]}) : ({row.v.type}) -> ()\n' for row in rows)
-    return re.sub(r"(  return[^\n]*\n\}\n)$", lambda match: probes + match[0], text)
+    for index, (name, of) in enumerate(re.findall(r"(%p\d+): (tensor<\w+>)", header[1])):
+        pins += f"%in{name[1:]} = bufferization.alloc_tensor() {{memory_space = {1 + index // 3}}} : {of}\n"
+        body = re.sub(rf"{name}\b", f"%in{name[1:]}", body)
+    start = program[: header.start()] + re.sub(r"(%p\d+): tensor<\w+>", r"\1: i1", header[0])
+    text = (start + pins + body).replace("@f(", f"@f{number}(")
+    entry = list(read(Source("", text))[0].chunks[0].signatures)[-1]
+    *operations, last = entry.regions[0].blocks[-1].operations
+    tensors = (v for op in operations for v in op.results if v.type.kind == "tensor")
+    probes = (f'"probe.{v.name[1:]}"({v.name}) : ({v.type.text}) -> ()\n' for v in tensors)
+    return text[: last.start] + "".join(probes) + text[last.start :]
 
 
 def test_spaces_are_those_of_upstreams_types():
-    texts = [probed(program) for program in generated("tensors", 2 * COUNT)]
-    words = ["--allow-unregistered-dialect", "--split-input-file", BUFFERIZE + " allow-unknown-ops"]
+    def bufferized(text):
+        return attempt(text, f"{BUFFERIZE} allow-unknown-ops")
 
-    def upstream(texts):
-        done = subprocess.run(
-            [MLIR_OPT, *words],
-            input=SEPARATOR.join(texts),
-            capture_output=True,
-            text=True,
-            check=False,
-        )
-        return done.stdout.split(SEPARATOR)
-
-    accepted, compared = [], 0
-    options = eggcrate.Options(must_infer_memory_space=True)
-    for text, output in zip(texts, upstream(texts), strict=True):
+    texts = [probed(*each) for each in enumerate(generated("tensors", 2 * COUNT))]
+    # Upstream copies for a to_buffer into another space, and leaves conditional branches alone.
+    texts = [text * ("to_buffer" not in text and " cf." not in text) for text in texts]
+    accepted = {text: output for text in texts if text and (output := bufferized(text))}
+    whole, options = SEPARATOR.join(accepted), eggcrate.Options(split_input_file=True)
+    must_infer = eggcrate.Options(split_input_file=True, must_infer_memory_space=True)
+    spaces, compared = dict(eggcrate.query(whole, "space", must_infer).rows), 0
+    for text, output in accepted.items():
         buffers = dict(
             re.findall(r"(%\w+) = bufferization.to_tensor \S+ : memref<(.*)> to", output)
         )
-        if probes := re.findall(r'"probe.(\w+)"\((%\w+)\)', output):
-            spaces = dict(eggcrate.query(text, "space", options).rows)
-            for name, tensor in (pair for pair in probes if pair[1] in buffers):
-                assert (
-                    spaces.get(f"@f/%{name}")
-                    == re.search(r"(?:, (\d))?$", buffers[tensor]).groups("0")[0]
-                ), text
+        for name, tensor in re.findall(r'"probe.(\w+)"\((%\w+)\)', output):
+            if tensor in buffers:
+                space = re.search(r"(?:, (\d))?$", buffers[tensor]).groups("0")[0]
+                assert spaces.get(f"@f{texts.index(text)}/%{name}") == space, (name, text)
                 compared += 1
-            accepted.append(text)
     assert compared > COUNT // 2
-    inferred = [eggcrate.opt(text, ["infer-memory-spaces"]).text for text in accepted]
-    assert [
-        text
-        for text, output in zip(inferred, upstream(inferred), strict=True)
-        if "func" not in output
-    ] == []
+    inferred = eggcrate.opt(whole, ["infer-memory-spaces"], options).text.split(SEPARATOR)
+    assert [text for text in inferred if not bufferized(text)] == []

@@ -8,7 +8,7 @@ from eggcrate.backend.engine.tables import Namespace, Signature, Table
 from eggcrate.frontend.catalog import Catalog, built_in_dialects
 from eggcrate.frontend.diagnostics import ReadError, counted, suggestion
 from eggcrate.frontend.format import Format
-from eggcrate.frontend.literal_terms import parse_type
+from eggcrate.frontend.literal_parser import parse_type
 from eggcrate.frontend.literals import Type
 
 

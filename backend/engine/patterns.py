@@ -9,8 +9,8 @@ from eggcrate.backend.engine.tables import Namespace, Sort, Table
 from eggcrate.backend.engine.translator import Translated, Translator, arguments_of
 from eggcrate.frontend.diagnostics import ReadError, suggestion
 from eggcrate.frontend.flags import BITS
-from eggcrate.frontend.literal_parser import parse_attribute
-from eggcrate.frontend.literal_terms import data_term, parse_type, type_term
+from eggcrate.frontend.literal_parser import parse_attribute, parse_type
+from eggcrate.frontend.literal_terms import data_term, type_term
 
 # What each kind of constant matches, what it makes, and the sort of its number.
 _CONSTANTS = {
