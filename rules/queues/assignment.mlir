@@ -11,6 +11,7 @@
 // CHECK-NEXT: gpu.dealloc %m queue %on : !m
 func.func private @paired(%other: !q, %m: !m, %on: !q) {
   gpu.dealloc %m : !m  // expected-fact: (op-queue @here %on) (queue %m %on)
+  // expected-fact: (not (may-pair %other _)) (not (unlike %other _)) (not (may-mean %m _))
   return
 }
 // CHECK-LABEL: @paired_by_its_caller
@@ -19,8 +20,10 @@ func.func private @paired_by_its_caller(%m: !m, %on: !q) {
   gpu.dealloc %m : !m  // expected-fact: (op-queue @here %on)
   return
 }
-func.func private @relay(%on: !q, %m: !m) {
+func.func private @relay(%on: !q, %m: !m, %other: !q) {
   call @paired_by_its_caller(%m, %on) : (!m, !q) -> ()
+  %own = gpu.alloc () queue %other : !m
+  call @paired_by_its_caller(%own, %other) : (!m, !q) -> ()
   return
 }
 // CHECK-LABEL: @paired_twice
@@ -33,7 +36,7 @@ func.func private @one_queue_by_two_names(%m: !m, %on: !q, %c: i1) {
   %own = gpu.alloc () queue %on : !m
   gpu.memcpy %own, %m : !m, !m  // expected-fact: (op-queue @here %on)
   %either = arith.select %c, %own, %m : !m  // expected-fact: (queue %either %on)
-  return
+  return  // expected-fact: (not (may-mean %c _))
 }
 func.func @pairs(%p: !q, %q: !q, %c: i1) {
   %a = gpu.alloc () queue %p : !m
@@ -43,11 +46,11 @@ func.func @pairs(%p: !q, %q: !q, %c: i1) {
   %adopted = gpu.alloc () : !m
   gpu.memcpy %adopted, %a : !m, !m
   call @paired(%q, %adopted, %p) : (!q, !m, !q) -> ()
-  call @relay(%p, %a) : (!q, !m) -> ()
-  call @relay(%q, %b) : (!q, !m) -> ()
+  call @relay(%p, %a, %q) : (!q, !m, !q) -> ()
+  call @relay(%q, %b, %p) : (!q, !m, !q) -> ()
   call @paired_twice(%a, %p, %p) : (!m, !q, !q) -> ()
   call @one_queue_by_two_names(%a, %p, %c) : (!m, !q, i1) -> ()
-  return
+  return  // expected-fact: (not (may-mean %c _))
 }
 
 // Parameters that are not paired have a queue only if all callers agree.
@@ -56,11 +59,12 @@ func.func @pairs(%p: !q, %q: !q, %c: i1) {
 // CHECK-NOT: queue %
 func.func @public(%m: !m, %on: !q) {
   gpu.dealloc %m : !m  // expected-fact: (not (op-queue @here _)) (not (queue %m _))
-  return
+  return  // expected-fact: (not (unlike %m _))
 }
 func.func private @crossed(%m: !m, %on: !q) {
   gpu.dealloc %m : !m  // expected-fact: (op-queue @here %left) (queue %m %left)
   call @crossed_by_its_caller(%m, %on) : (!m, !q) -> ()
+  call @public(%m, %on) : (!m, !q) -> ()
   return
 }
 func.func private @crossed_by_its_caller(%m: !m, %on: !q) {
@@ -73,6 +77,10 @@ func.func private @sometimes_on_the_host(%m: !m, %on: !q) {
 }
 func.func private @sometimes_joined(%t: !t, %on: !q) {
   gpu.wait [%t]
+  return
+}
+func.func private @always_joined(%t: !t) {
+  gpu.wait [%t]  // expected-fact: (not (op-queue @here _))
   return
 }
 func.func private @callers_disagree(%m: !m) {
@@ -93,6 +101,7 @@ func.func @does_not_pair(%left: !q, %right: !q, %host: !m, %c: i1) {
   call @sometimes_on_the_host(%a, %left) : (!m, !q) -> ()
   call @sometimes_on_the_host(%host, %left) : (!m, !q) -> ()
   %both = gpu.wait async [%ta, %tb]
+  call @always_joined(%both) : (!t) -> ()
   %maybe = arith.select %c, %ta, %both : !t
   call @sometimes_joined(%maybe, %left) : (!t, !q) -> ()
   call @callers_disagree(%a) : (!m) -> ()
@@ -129,7 +138,7 @@ func.func @signature(%q: !q) -> (!q, !t) {
 // CHECK-LABEL: @several_fit
 // CHECK: gpu.memcpy %a, %b : !m
 // CHECK: gpu.dealloc %either : !m
-func.func @several_fit(%c: i1) -> (!q, !q) {
+func.func @several_fit(%apart: !q, %c: i1) -> (!q, !q) {
   %p = gpu.create_queue  // expected-note {{%p fits}}
   %q = gpu.create_queue  // expected-note {{%q fits}}
   %a, %ta = gpu.alloc async () queue %p : !m
@@ -140,6 +149,9 @@ func.func @several_fit(%c: i1) -> (!q, !q) {
   %either = arith.select %c, %a, %b : !m  // expected-fact: (not (queue %either _))
   gpu.dealloc %either : !m  // expected-warning {{[queue-ambiguous]}}
   %both = gpu.wait async [%ta, %tb]  // expected-fact: (not (op-queue @here _))
+  // expected-fact: (not (value-note _ %apart _))
+  // expected-fact: (rival-op-queue %both %p) (rival-queue %both %q) (rival-queue %either %p)
+  // expected-fact: (not (rival-op-queue %a _)) (not (rival-queue %a _))
   return %p, %q : !q, !q
 }
 
@@ -152,6 +164,18 @@ func.func @a_parameter_is_no_rival(%m: !m, %on: !q) {
 func.func @passes_one_queue(%q: !q) {
   %a = gpu.alloc () queue %q : !m
   call @a_parameter_is_no_rival(%a, %q) : (!m, !q) -> ()
+  return
+}
+
+func.func private @only_queues_are_listed(%t: !t, %m: !m, %p: !q, %q: !q, %x: f32) {
+  %tp = gpu.wait async queue %p
+  %tq = gpu.wait async queue %q
+  gpu.memset [%t, %tp, %tq] %m, %x : !m, f32  // expected-warning {{[queue-ambiguous]}}
+  return  // expected-fact: (value-note _ %p _) (not (value-note _ %t _))
+}
+func.func @passes_a_third_queue(%host: !m, %p: !q, %q: !q, %r: !q, %x: f32) {
+  %t = gpu.wait async queue %r
+  call @only_queues_are_listed(%t, %host, %p, %q, %x) : (!t, !m, !q, !q, f32) -> ()
   return
 }
 
@@ -210,13 +234,36 @@ func.func @adoption_in_callers() -> (!q, !q, !q) {
   return %p, %twin, %q : !q, !q, !q
 }
 
+func.func private @make_for_a_copy() -> !m {
+  %m = gpu.alloc () : !m  // expected-fact: (not (op-device @here "gpu:0"))
+  return %m : !m
+}
+func.func private @adopts_from_a_buffer(%m: !m) {
+  %copy = call @make_for_a_copy() : () -> !m  // expected-fact: (queue %copy %owner)
+  gpu.memcpy %copy, %m : !m, !m
+  return
+}
+func.func private @make_or_reuse(%m: !m, %c: i1) -> !m {
+  %new = gpu.alloc () : !m  // expected-fact: (op-device @here "gpu:0")
+  %old = memref.cast %m : !m to !m
+  %either = arith.select %c, %new, %old : !m
+  return %either : !m
+}
+func.func @passes_a_placed_buffer(%c: i1) -> !q {
+  %owner = gpu.create_queue "gpu:1"
+  %a = gpu.alloc () queue %owner : !m
+  call @adopts_from_a_buffer(%a) : (!m) -> ()
+  %unused = call @make_or_reuse(%a, %c) : (!m, i1) -> !m
+  return %owner : !q
+}
+
 // What the pass writes.
 
 // CHECK-LABEL: @a_stated_queue_stays
 // CHECK: %t = gpu.wait async queue %alias
 // CHECK-NEXT: gpu.wait [%t] queue %q
 func.func @a_stated_queue_stays(%q: !q, %c: i1) {
-  %alias = arith.select %c, %q, %q : !q
+  %alias = arith.select %c, %q, %q : !q  // expected-fact: (not (may-mean %alias _))
   %t = gpu.wait async queue %alias
   gpu.wait [%t]
   return
@@ -296,7 +343,7 @@ func.func @a_queue_from_before_the_loop(%q: !q, %host: !m, %x: f32, %n: index) {
   %first = gpu.wait async queue %q
   %r = scf.for %i = %n to %n step %n iter_args(%t = %first) -> !t {
     %u = gpu.memset async [%t] %host, %x : !m, f32
-    scf.yield %u : !t
+    scf.yield %u : !t  // expected-fact: (not (outdated %t _))
   }
   return
 }

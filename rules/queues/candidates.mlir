@@ -4,13 +4,16 @@
 !q = !gpu.queue
 !t = !gpu.async.token
 
+// expected-fact: (not (has-devices)) (not (screened _ _ _)) (not (device-or-any _ _))
+// expected-fact: (not (lies _ _ _)) (not (buffer-count _))
+
 func.func @tokens_come_before_buffers(%p: !q, %q: !q, %x: f32) {
   %a = gpu.alloc () queue %p : !m
   %t = gpu.wait async queue %q  // expected-fact: (op-queue @here %q) (queue %t %q)
   %u = gpu.memset async [%t] %a, %x : !m, f32  // expected-fact: (op-queue @here %q) (queue %u %q)
   %v = gpu.memset async [%t, %u] %a, %x : !m, f32  // expected-fact: (queue %v %q)
   %w = gpu.memset async %a, %x : !m, f32  // expected-fact: (op-queue @here %p) (queue %w %p)
-  return
+  return  // expected-fact: (not (used-on %a _)) (not (stands-for %t _)) (not (stands-for %q _))
 }
 
 func.func @a_joined_token_has_no_queue(%p: !q, %q: !q, %r: !q, %host: !m, %x: f32, %c: i1) {
@@ -20,7 +23,7 @@ func.func @a_joined_token_has_no_queue(%p: !q, %q: !q, %r: !q, %host: !m, %x: f3
   %both = gpu.wait async [%tp, %tq]  // expected-fact: (not (queue %both _))
   %t = gpu.memset async [%both] %a, %x : !m, f32  // expected-fact: (queue %t %r)
   %u = gpu.memset async [%both, %tq] %a, %x : !m, f32  // expected-fact: (queue %u %q)
-  %alias = arith.select %c, %both, %both : !t
+  %alias = arith.select %c, %both, %both : !t  // expected-fact: (not (leads-to-adoption %alias))
   %v = gpu.memset async [%alias] %a, %x : !m, f32  // expected-fact: (queue %v %r)
   // Work that finds no queue at all does not hold up what follows.
   %none = gpu.memset async [%both] %host, %x : !m, f32  // expected-fact: (not (queue %none _))
@@ -84,6 +87,58 @@ func.func @a_lone_carried_token_comes_before_buffers(%p: !q, %q: !q, %n: index, 
   return
 }
 
+func.func @a_plain_carried_token_leaves_it_to_buffers(%p: !q, %q: !q, %n: index, %x: f32) {
+  %a = gpu.alloc () queue %p : !m
+  %b = gpu.alloc () queue %q : !m
+  %plain = gpu.wait async  // expected-fact: (not (may-stay-silent %plain))
+  %r = scf.for %i = %n to %n step %n iter_args(%t = %plain) -> !t {
+    %u = gpu.memset async [%t] %a, %x : !m, f32  // expected-fact: (op-queue @here %p)
+    %v = gpu.memset async [%u] %b, %x : !m, f32  // expected-fact: (op-queue @here %p)
+    scf.yield %v : !t
+  }
+  return
+}
+
+func.func private @idle() -> !t {
+  %t = gpu.wait async
+  return %t : !t
+}
+func.func @plain_parameters_and_results(%given: !t, %q: !q, %n: index, %x: f32, %c: i1) {
+  %a = gpu.alloc () queue %q : !m
+  %idle = call @idle() : () -> !t
+  %plain = arith.select %c, %given, %idle : !t  // expected-fact: (not (may-stay-silent %plain))
+  %r = scf.for %i = %n to %n step %n iter_args(%t = %plain) -> !t {
+    %u = gpu.memset async [%t] %a, %x : !m, f32  // expected-fact: (op-queue @here %q)
+    scf.yield %u : !t
+  }
+  return
+}
+
+func.func private @queues_come_round(%given: !t, %p: !q, %q: !q, %n: index, %x: f32) {
+  %a = gpu.alloc () queue %p : !m
+  %plain = gpu.wait async
+  %r:2 = scf.for %i = %n to %n step %n iter_args(%s = %plain, %t = %plain) -> (!t, !t) {
+    gpu.memset [%s] %a, %x : !m, f32  // expected-fact: (op-queue @here %q)
+    gpu.memset [%t] %a, %x : !m, f32  // expected-fact: (op-queue @here %q)
+    %result = func.call @signal(%q) : (!q) -> !t
+    %u = gpu.wait async [%given]
+    %v = gpu.wait async [%result]
+    scf.yield %u, %v : !t, !t
+  }
+  return
+}
+func.func @nothing_comes_round(%p: !q, %q: !q, %n: index, %x: f32, %c: i1) {
+  %plain = gpu.wait async
+  %first = gpu.wait async queue %q
+  call @queues_come_round(%first, %p, %q, %n, %x) : (!t, !q, !q, index, f32) -> ()
+  %either = arith.select %c, %plain, %first : !t  // expected-fact: (not (comes-round %either))
+  %r = scf.for %i = %n to %n step %n iter_args(%t = %first) -> !t {
+    %u = gpu.wait async [%t]  // expected-fact: (not (comes-round %t))
+    scf.yield %u : !t
+  }
+  return
+}
+
 func.func @a_join_of_host_memory_and_an_adopted_buffer(%q: !q, %host: !m, %x: f32, %c: i1) {
   %a = gpu.alloc () : !m
   %either = arith.select %c, %a, %host : !m
@@ -98,7 +153,7 @@ func.func @both_sides_of_a_join_adopt(%p: !q, %q: !q, %x: f32, %c: i1) {
   %inner = arith.select %c, %a, %b : !m
   %outer = arith.select %c, %inner, %placed : !m
   gpu.memset %outer, %x queue %q : !m, f32
-  return
+  return  // expected-fact: (not (used-on %placed _))
 }
 
 // Calls: results.
@@ -109,7 +164,7 @@ func.func private @signal(%on: !q) -> !t {
 }
 func.func private @fill(%m: !m, %x: f32) -> !t {
   %t = gpu.memset async %m, %x : !m, f32
-  return %t : !t
+  return %t : !t  // expected-fact: (not (leads-to-adoption %m))
 }
 func.func private @await_on(%t: !t, %on: !q) {
   gpu.wait [%t]  // expected-fact: (op-queue @here %on)
@@ -123,6 +178,7 @@ func.func @a_result_is_on_the_queue_of_an_argument(%p: !q, %q: !q, %host: !m, %x
   %ta = call @fill(%a, %x) : (!m, f32) -> !t  // expected-fact: (queue %ta %p)
   %tb = call @fill(%b, %x) : (!m, f32) -> !t  // expected-fact: (queue %tb %q)
   %none = call @fill(%host, %x) : (!m, f32) -> !t  // expected-fact: (not (queue %none _))
+  // expected-fact: (not (on-none %host))
   gpu.memset [%none] %b, %x : !m, f32  // expected-fact: (op-queue @here %q)
   // The callee pairs its parameters only if no token may be without a queue.
   call @await_on(%tp, %p) : (!t, !q) -> ()
@@ -131,6 +187,18 @@ func.func @a_result_is_on_the_queue_of_an_argument(%p: !q, %q: !q, %host: !m, %x
   %v = gpu.memset async %b, %x : !m, f32
   call @await_on(%u, %p) : (!t, !q) -> ()
   call @await_on(%v, %q) : (!t, !q) -> ()
+  return
+}
+
+func.func private @same(%t: !t) -> !t {
+  return %t : !t
+}
+func.func @aliases_and_plain_tokens_cross_calls(%q: !q, %c: i1) {
+  %alias = arith.select %c, %q, %q : !q
+  %t = call @signal(%alias) : (!q) -> !t  // expected-fact: (queue %t %q)
+  %u = call @same(%t) : (!t) -> !t  // expected-fact: (queue %u %q)
+  %plain = gpu.wait async
+  %v = call @same(%plain) : (!t) -> !t  // expected-fact: (not (on-none %v))
   return
 }
 
@@ -185,7 +253,7 @@ func.func private @pass_back(%on: !q) -> (!q, !t) {
 func.func @a_returned_parameter_is_the_argument(%p: !q, %q: !q) {
   %r, %t = call @pass_back(%p) : (!q) -> (!q, !t)  // expected-fact: (queue %r %p) (queue %t %p)
   %s, %u = call @pass_back(%q) : (!q) -> (!q, !t)  // expected-fact: (queue %s %q) (queue %u %q)
-  return
+  return  // expected-fact: (not (renamed %r _ _))
 }
 
 // Calls: users.
@@ -204,6 +272,8 @@ func.func @users_in_callees(%p: !q, %q: !q, %x: f32) {
   %b = gpu.alloc () : !m  // expected-fact: (op-queue @here %q)
   call @clear(%a, %p, %x) : (!m, !q, f32) -> ()
   call @relay(%q, %b, %x) : (!q, !m, f32) -> ()
+  %placed = gpu.alloc () queue %p : !m  // expected-fact: (op-queue @here %p)
+  call @clear(%placed, %q, %x) : (!m, !q, f32) -> ()
   return
 }
 

@@ -21,7 +21,7 @@ func.func @after_a_switch(%any: i32, %x: f32, %c: i1) {
   gpu.memset %a, %x : !m, f32  // expected-warning {{%a may be used}}
   %either = gpu.alloc () : !m
   gpu.memset %either, %x : !m, f32
-  gpu.set_default_device %any
+  gpu.set_default_device %any  // expected-fact: (not (value-place %any _))
   gpu.memset %a, %x : !m, f32
   return
 }
@@ -65,4 +65,33 @@ func.func @gives_the_parameter(%x: f32) -> !q {
   %q = gpu.create_queue "gpu:2"
   call @adopt(%q, %x) : (!q, f32) -> ()
   return %q : !q
+}
+
+func.func private @make_far() -> !m {
+  %m = gpu.alloc () : !m
+  return %m : !m
+}
+func.func private @make_indirectly() -> !m {
+  %m = call @make_far() : () -> !m
+  return %m : !m
+}
+func.func @adopts_two_calls_up(%x: f32) -> !q {
+  %q = gpu.create_queue "gpu:1"
+  %a = call @make_indirectly() : () -> !m  // expected-fact: (device %a "gpu:1")
+  gpu.memset %a, %x queue %q : !m, f32
+  return %q : !q
+}
+
+func.func private @make_on_its_own_queue() -> !m {
+  %own = gpu.create_queue
+  %m = gpu.alloc () queue %own : !m
+  gpu.destroy_queue %own
+  return %m : !m
+}
+func.func @each_call_has_its_own_default() {
+  %one = arith.constant 1 : i32
+  %a = call @make_on_its_own_queue() : () -> !m  // expected-fact: (device %a "gpu:0")
+  gpu.set_default_device %one
+  %b = call @make_on_its_own_queue() : () -> !m  // expected-fact: (device %b "gpu:1")
+  return
 }

@@ -5,7 +5,7 @@
 !t = !gpu.async.token
 
 func.func @work_is_on_the_device_of_its_queue(%any: !q, %host: !m, %c: i1) -> (!q, !q) {
-  %p = gpu.create_queue "gpu:1"
+  %p = gpu.create_queue "gpu:1"  // expected-fact: (not (op-device @here _))
   %q = gpu.create_queue "gpu:2"
   %a, %t = gpu.alloc async () queue %p : !m  // expected-fact: (op-device @here "gpu:1")
   // expected-fact: (device %a "gpu:1") (device %t "gpu:1") (not (device %host _))
@@ -14,6 +14,8 @@ func.func @work_is_on_the_device_of_its_queue(%any: !q, %host: !m, %c: i1) -> (!
   %b, %u = gpu.alloc async () queue %q : !m
   %either = arith.select %c, %a, %b : !m  // expected-fact: (not (device %either _))
   %maybe = arith.select %c, %a, %host : !m  // expected-fact: (not (device %maybe _))
+  // expected-fact: (rival-device %either "gpu:2") (rival-device %maybe "gpu:1")
+  // expected-fact: (not (rival-device %maybe "")) (not (rival-device %a _))
   gpu.wait [%t, %u]  // expected-fact: (not (op-device @here _))
   %d = gpu.alloc () queue %any : !m
   // expected-fact: (not (device %d _)) (not (device %any _))
@@ -78,6 +80,28 @@ func.func @gives_the_parameter(%x: f32) -> !q {
   return %q : !q
 }
 
+func.func private @make_far() -> !m {
+  %m = gpu.alloc () : !m
+  return %m : !m
+}
+func.func private @make_indirectly() -> !m {
+  %m = call @make_far() : () -> !m
+  return %m : !m
+}
+func.func @adopts_two_calls_up(%x: f32) -> !q {
+  %q = gpu.create_queue "gpu:1"
+  %a = call @make_indirectly() : () -> !m  // expected-fact: (device %a "gpu:1")
+  gpu.memset %a, %x queue %q : !m, f32
+  return %q : !q
+}
+
+func.func @an_ambiguous_allocation_has_no_place(%p: !q, %q: !q, %x: f32) {
+  %a = gpu.alloc () : !m  // expected-warning {{[queue-ambiguous]}}
+  gpu.memset %a, %x queue %p : !m, f32
+  gpu.memset %a, %x queue %q : !m, f32  // expected-fact: (not (value-place %a _))
+  return
+}
+
 // Mismatches within a function.
 
 func.func @on_a_queue_of_another_device(%x: f32) -> (!q, !q) {
@@ -87,7 +111,8 @@ func.func @on_a_queue_of_another_device(%x: f32) -> (!q, !q) {
   %a = gpu.alloc () queue %p : !m  // expected-note {{%a is on gpu:1}}
   %view = memref.cast %a : !m to memref<?xf32>
   // expected-error @below {{%view is used on another device than its own [device-mismatch]}}
-  gpu.memset %view, %x queue %q : memref<?xf32>, f32
+  gpu.memset %view, %x queue %q : memref<?xf32>, f32  // expected-fact: (not (note _ @here _))
+  // expected-fact: (not (value-note _ %view _))
   return %p, %q : !q, !q
 }
 
@@ -116,11 +141,15 @@ func.func @on_some_path(%any: !q, %host: !m, %x: f32, %c: i1) -> (!q, !q, !q) {
   %ab = arith.select %c, %a, %b : !m
   %pq = arith.select %c, %p, %q : !q
   // expected-warning @below {{%ab may be used on another device than its own [device-mismatch]}}
-  gpu.memset %ab, %x queue %p : !m, f32
+  gpu.memset %ab, %x queue %p : !m, f32  // expected-fact: (not (go-together @here _ _ _))
+  // expected-fact: (not (go-together @here _ _ _))
   gpu.memset %a, %x queue %pq : !m, f32  // expected-warning {{%a may be used}}
   gpu.memset %ab, %x queue %r : !m, f32  // expected-error {{%ab is used}}
+  // expected-fact: (not (value-note _ %a "%a is on gpu:2"))
+  // expected-fact: (not (value-note _ %b "%b is on gpu:1"))
   // Where both may be on either device, they are taken to go together.
   gpu.memset %ab, %x queue %pq : !m, f32
+  gpu.wait queue %pq  // expected-fact: (not (go-together @here _ _ _))
   // What a caller outside the file passes may be on the right device.
   gpu.memset %a, %x queue %any : !m, f32
   gpu.memset %host, %x queue %p : !m, f32
@@ -131,6 +160,8 @@ func.func @on_some_path(%any: !q, %host: !m, %x: f32, %c: i1) -> (!q, !q, !q) {
   %q_or_foreign = arith.select %c, %q, %foreign : !q
   gpu.memset %a, %x queue %q_or_foreign : !m, f32  // expected-warning {{%a may be used}}
   %d = gpu.alloc () queue %foreign : !m
+  gpu.memset %a, %x queue %foreign : !m, f32
+  gpu.memset %d, %x queue %p : !m, f32
   %a_or_d = arith.select %c, %a, %d : !m
   gpu.memset %a_or_d, %x queue %q : !m, f32  // expected-warning {{%a_or_d may be used}}
   return %p, %q, %r : !q, !q, !q
@@ -140,6 +171,8 @@ func.func @on_some_path(%any: !q, %host: !m, %x: f32, %c: i1) -> (!q, !q, !q) {
 
 func.func private @always_right(%m: !m, %on: !q) {
   gpu.dealloc %m queue %on : !m
+  %own = gpu.alloc () queue %on : !m
+  gpu.dealloc %own queue %on : !m  // expected-fact: (not (unresolved @here _ _ _ _))
   return
 }
 func.func private @always_wrong(%m: !m, %on: !q) {
@@ -177,7 +210,7 @@ func.func private @own_buffer(%on: !q) {
   %m = gpu.alloc () queue %own : !m
   gpu.dealloc %m queue %on : !m  // expected-error {{%m is used}}
   gpu.destroy_queue %own
-  return
+  return  // expected-fact: (not (value-note _ %m _))
 }
 func.func private @together(%m: !m, %on: !q) {
   gpu.dealloc %m queue %on : !m
@@ -208,6 +241,7 @@ func.func @callers(%x: f32, %c: i1) -> (!q, !q) {
   %host = memref.alloc() : !m
   call @always_right(%a, %p) : (!m, !q) -> ()
   call @always_right(%b, %q) : (!m, !q) -> ()
+  call @always_right(%host, %q) : (!m, !q) -> ()
   // expected-note @below {{this call puts the operation on gpu:2, and the buffer on gpu:1}}
   call @always_wrong(%a, %q) : (!m, !q) -> ()
   // expected-note @below {{this call puts the operation on gpu:1, and the buffer on gpu:2}}
@@ -223,6 +257,8 @@ func.func @callers(%x: f32, %c: i1) -> (!q, !q) {
   %ab = arith.select %c, %a, %b : !m
   %pq = arith.select %c, %p, %q : !q
   call @together(%ab, %pq) : (!m, !q) -> ()
+  // expected-fact: (binds @here %p k) (value-stands-for k on) (not (crosswise _ on _ _ _))
+  // expected-fact: (binds @here %p k) (value-stands-for k on) (not (crosswise _ _ on _ _))
   call @only_the_buffer_varies(%ab, %p) : (!m, !q) -> ()
   call @only_the_queue_varies(%a, %pq) : (!m, !q) -> ()
   call @gives_way(%ta, %b, %x) : (!t, !m, f32) -> ()

@@ -27,10 +27,11 @@ func.func private @close_if(%q: !q, %c: i1) {
 // Use after destruction.
 
 func.func @every_kind_of_use(%q: !q, %other: !q, %c: i1) -> !q {
-  %alias = arith.select %c, %q, %q : !q
+  %alias = arith.select %c, %q, %q : !q  // expected-fact: (not (may-be %alias _))
   gpu.wait queue %q
   gpu.destroy_queue %alias  // expected-note {{destroyed here}}
-  gpu.wait queue %other
+  gpu.wait queue %other  // expected-fact: (not (certainly-destroyed @here _))
+  // expected-fact: (not (alive %other _)) (not (held %other _))
   // expected-error @below {{the queue %q is used after its destruction [queue-destroyed]}}
   gpu.wait queue %alias
   call @use(%alias) : (!q) -> ()  // expected-error {{the queue %q is used after}}
@@ -58,7 +59,7 @@ func.func @on_one_branch_or_both(%p: !q, %q: !q, %c: i1) {
   }
   gpu.wait queue %p  // expected-warning {{the queue %p may have been destroyed [queue-destroyed]}}
   gpu.wait queue %q  // expected-error {{the queue %q is used after}}
-  return
+  return  // expected-fact: (span @here end _) (not (dead _ end _)) (not (alive _ end))
 }
 
 func.func @in_an_earlier_iteration(%q: !q, %n: index) {
@@ -72,7 +73,7 @@ func.func @a_new_queue_in_each_iteration(%n: index) {
   scf.for %i = %n to %n step %n {
     %q = gpu.create_queue
     gpu.wait queue %q
-    gpu.destroy_queue %q
+    gpu.destroy_queue %q  // expected-fact: (not (dead %q _ _))
   }
   return
 }
@@ -92,6 +93,23 @@ func.func @an_inferred_use_of_a_created_queue() {
   %a = gpu.alloc () queue %q : !m
   gpu.destroy_queue %q
   gpu.dealloc %a : !m  // expected-warning {{this operation belongs on %q}}
+  return
+}
+
+func.func private @make() -> !m {
+  %own = gpu.create_queue
+  %m = gpu.alloc () queue %own : !m
+  gpu.destroy_queue %own
+  return %m : !m
+}
+func.func private @free(%m: !m) {
+  gpu.dealloc %m : !m  // expected-fact: (not (uses-queue @here _))
+  return
+}
+func.func @queues_of_other_functions_are_not_followed(%x: f32) {
+  %a = call @make() : () -> !m
+  gpu.memset %a, %x : !m, f32  // expected-fact: (not (uses-queue @here _))
+  call @free(%a) : (!m) -> ()  // expected-fact: (not (borrows @here _))
   return
 }
 
@@ -126,13 +144,29 @@ func.func private @close_first(%p: !q, %q: !q) {
   gpu.destroy_queue %p
   return
 }
-func.func @passed_twice(%p: !q, %q: !q, %r: !q, %s: !q, %u: !q, %c: i1) {
+func.func private @close_second_if(%p: !q, %q: !q, %c: i1) {
+  gpu.destroy_queue %p
+  scf.if %c {
+    gpu.destroy_queue %q
+  }
+  return
+}
+func.func private @close_both_if(%p: !q, %q: !q, %c: i1) {
+  scf.if %c {
+    gpu.destroy_queue %p
+    gpu.destroy_queue %q
+  }
+  return
+}
+func.func @passed_twice(%p: !q, %q: !q, %r: !q, %s: !q, %u: !q, %v: !q, %w: !q, %c: i1) {
   %alias = arith.select %c, %p, %p : !q
   // expected-error @below {{the queue %p is destroyed twice by this call [queue-destroyed]}}
   call @close_both(%p, %alias) : (!q, !q) -> ()
   call @close_both(%q, %r) : (!q, !q) -> ()
   call @close_either(%s, %s, %c) : (!q, !q, i1) -> ()
   call @close_first(%u, %u) : (!q, !q) -> ()
+  call @close_second_if(%v, %v, %c) : (!q, !q, i1) -> ()
+  call @close_both_if(%w, %w, %c) : (!q, !q, i1) -> ()
   return
 }
 
@@ -163,6 +197,72 @@ func.func @a_join_of_a_destroyed_queue(%p: !q, %q: !q, %c: i1) {
   gpu.destroy_queue %p  // expected-note {{destroyed here, on some path}}
   %chosen = arith.select %c, %p, %q : !q
   gpu.wait queue %chosen  // expected-warning {{the queue %chosen may have been destroyed}}
+  return
+}
+
+func.func @a_join_of_an_alias(%p: !q, %q: !q, %c: i1) {
+  %alias = arith.select %c, %p, %p : !q
+  gpu.destroy_queue %p
+  %chosen = arith.select %c, %alias, %q : !q
+  gpu.wait queue %chosen  // expected-warning {{the queue %chosen may have been destroyed}}
+  return
+}
+
+func.func @a_join_of_other_queues(%p: !q, %q: !q, %r: !q, %c: i1) {
+  gpu.destroy_queue %p
+  %chosen = arith.select %c, %q, %r : !q
+  gpu.wait queue %chosen
+  %alias = arith.select %c, %p, %p : !q  // expected-fact: (not (dead %alias _ _))
+  gpu.wait queue %alias  // expected-error {{the queue %p is used after}}
+  return
+}
+
+func.func @only_joins_take_queues_over(%p: !q, %q: !q, %n: index, %c: i1) -> !q {
+  %size = arith.select %c, %n, %n : index
+  %r:2 = scf.if %c -> (!q, index) {
+    scf.yield %p, %n : !q, index
+  } else {
+    scf.yield %q, %n : !q, index
+  }
+  // expected-fact: (not (handover _ %n _)) (span @here end _) (not (handover end _ _))
+  return %p : !q
+}
+
+func.func private @renew(%q: !q, %c: i1) -> !q {
+  %r = scf.if %c -> !q {
+    gpu.destroy_queue %q
+    %new = gpu.create_queue
+    scf.yield %new : !q
+  } else {
+    scf.yield %q : !q
+  }
+  return %r : !q
+}
+func.func @a_callee_replaces_its_queue(%q: !q, %c: i1) -> !q {
+  %r = call @renew(%q, %c) : (!q, i1) -> !q
+  return %r : !q
+}
+
+func.func @a_block_argument_is_new_in_each_iteration(%first: !q, %c: i1) {
+  cf.br ^loop(%first : !q)
+^loop(%q: !q):
+  gpu.destroy_queue %q
+  %next = "test.queue"() : () -> !q
+  cf.cond_br %c, ^loop(%next : !q), ^done
+^done:
+  gpu.wait queue %q  // expected-error {{the queue %q is used after}}
+  return
+}
+
+func.func @a_loop_does_not_hand_a_queue_to_itself(%p: !q, %q: !q, %c: i1) {
+  cf.cond_br %c, ^head(%p, %p : !q, !q), ^head(%q, %q : !q, !q)
+^body:
+  // expected-fact: (span @here back _) (not (released-at _ back)) (not (falls-short-at _ back))
+  cf.br ^head(%closed, %open : !q, !q)
+^head(%closed: !q, %open: !q):  // expected-fact: (not (may-be %open %open))
+  cf.cond_br %c, ^body, ^done
+^done:
+  gpu.destroy_queue %closed
   return
 }
 
@@ -214,6 +314,7 @@ func.func @borrowers_do_not_release(%c: i1) {
   call @use(%lent) : (!q) -> ()
   %aliased = gpu.create_queue  // expected-warning {{the queue %aliased is neither}}
   %alias = arith.select %c, %aliased, %aliased : !q
+  gpu.wait queue %alias
   %p = gpu.create_queue  // expected-warning {{the queue %p is neither}}
   %q = gpu.create_queue  // expected-warning {{the queue %q is neither}}
   %dropped = arith.select %c, %p, %q : !q
@@ -240,7 +341,7 @@ func.func @handed_on(%c: i1) -> !q {
   }) : () -> ()
   %returned = gpu.create_queue
   %alias = arith.select %c, %returned, %returned : !q
-  return %alias : !q
+  return %alias : !q  // expected-fact: (not (falls-short-at %returned _))
 }
 
 func.func @leaks_on_some_path(%c: i1) {
@@ -249,8 +350,9 @@ func.func @leaks_on_some_path(%c: i1) {
   "test.region"() ({
     "test.nothing"() : () -> ()
   }) : () -> ()
+  %alias = arith.select %c, %q, %q : !q
   scf.if %c {
-    gpu.destroy_queue %q  // expected-note {{destroyed or handed on here}}
+    gpu.destroy_queue %alias  // expected-note {{destroyed or handed on here}}
   }
   "test.region"() ({
     "test.nothing"() : () -> ()
@@ -296,8 +398,27 @@ func.func @a_join_takes_over(%given: !q, %c: i1) {
   } else {
     scf.yield %given : !q
   }
-  gpu.destroy_queue %r
+  gpu.destroy_queue %r  // expected-fact: (not (may-be %r %q))
   return
+}
+
+func.func @a_join_takes_over_two(%given: !q, %c: i1) -> (!q, !q) {
+  %r:2 = scf.if %c -> (!q, !q) {
+    %p = gpu.create_queue
+    %q = gpu.create_queue
+    scf.yield %p, %q : !q, !q
+  } else {
+    scf.yield %given, %given : !q, !q
+  }
+  return %r#0, %r#1 : !q, !q
+}
+
+func.func @a_queue_outlives_a_region(%c: i1) -> !q {
+  %q = gpu.create_queue
+  scf.if %c {
+    gpu.wait queue %q
+  }
+  return %q : !q
 }
 
 func.func @only_one_branch_hands_it_over(%given: !q, %c: i1) -> !q {
@@ -313,7 +434,8 @@ func.func @only_one_branch_hands_it_over(%given: !q, %c: i1) -> !q {
 func.func @the_queue_that_is_not_chosen_leaks(%c: i1) {
   %p = gpu.create_queue  // expected-warning {{the queue %p is not destroyed on every path}}
   %q = gpu.create_queue  // expected-warning {{the queue %q is not destroyed on every path}}
-  %chosen = arith.select %c, %p, %q : !q  // expected-note {{destroyed or handed on here}}
+  %alias = arith.select %c, %p, %p : !q
+  %chosen = arith.select %c, %alias, %q : !q  // expected-note {{destroyed or handed on here}}
   gpu.destroy_queue %chosen
   return
 }
@@ -326,9 +448,10 @@ func.func @both_choices_are_handed_on(%c: i1) -> (!q, !q) {
   return %one, %other : !q, !q
 }
 
-func.func @a_loop_drops_its_queue(%n: index) -> !q {
+func.func @a_loop_drops_its_queue(%n: index, %c: i1) -> !q {
   %first = gpu.create_queue  // expected-warning {{the queue %first is not destroyed on every path}}
-  %last = scf.for %i = %n to %n step %n iter_args(%old = %first) -> !q {
+  %alias = arith.select %c, %first, %first : !q
+  %last = scf.for %i = %n to %n step %n iter_args(%old = %alias) -> !q {
     %new = gpu.create_queue  // expected-warning {{the queue %new is not destroyed on every path}}
     scf.yield %new : !q
   }
@@ -347,6 +470,10 @@ func.func private @open_twice() -> (!q, !q) {
   %p = gpu.create_queue
   %q = gpu.create_queue
   return %p, %q : !q, !q
+}
+func.func private @open_with_two_names() -> (!q, !q) {
+  %q = gpu.create_queue
+  return %q, %q : !q, !q
 }
 func.func private @open_and_close() -> !q {
   %q = gpu.create_queue
@@ -367,6 +494,8 @@ func.func @a_caller_owns_new_queues(%given: !q) {
   %far = call @open_indirectly() : () -> !q  // expected-warning {{the queue %far is neither}}
   %p, %q = call @open_twice() : () -> (!q, !q)  // expected-warning {{the queue %q is neither}}
   gpu.destroy_queue %p
+  %one, %other = call @open_with_two_names() : () -> (!q, !q)
+  gpu.destroy_queue %one
   %dead = call @open_and_close() : () -> !q
   %foreign = call @look_up() : () -> !q
   %again = call @same(%given) : (!q) -> !q

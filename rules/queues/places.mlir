@@ -42,6 +42,14 @@ func.func @numbers_pass_through_joins(%any: i32, %c: i1) {
   return
 }
 
+func.func @other_numbers_are_not_followed(%c: i1) {
+  %one = arith.constant 1 : i32  // expected-fact: (not (default-at @here _))
+  %size = arith.constant 64 : i32  // expected-fact: (not (numbers %size _))
+  %other = arith.select %c, %one, %size : i32  // expected-fact: (not (numbers %other _))
+  gpu.set_default_device %one
+  return
+}
+
 func.func @an_unknown_region_may_switch() {
   %one = arith.constant 1 : i32
   "test.region"() ({

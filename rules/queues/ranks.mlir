@@ -16,7 +16,7 @@ func.func @forwards_through_tokens_and_buffers(%q: !q, %x: f32) {
 
 func.func @a_stated_queue_comes_first(%p: !q, %q: !q, %x: f32) {
   %a, %t = gpu.alloc async () queue %p : !m
-  %u = gpu.memset async [%t] %a, %x queue %q : !m, f32
+  %u = gpu.memset async [%t] %a, %x queue %q : !m, f32  // expected-fact: (not (heeds-token @here _))
   // expected-fact: (queue %u %q) (queue %a %p) (queue %t %p)
   return
 }
@@ -39,7 +39,7 @@ func.func @inputs_without_a_queue_have_no_say(%q: !q, %host: !m) {
 func.func @adopts_through_a_view(%q: !q, %x: f32) {
   %a, %t = gpu.alloc async () : !m
   // expected-fact: (queue %a %q) (queue %t %q)
-  %view = memref.cast %a : !m to memref<?xf32>
+  %view = memref.cast %a : !m to memref<?xf32>  // expected-fact: (not (adopts %view))
   gpu.wait [%t]  // expected-fact: (op-queue @here %q)
   gpu.memset %view, %x queue %q : memref<?xf32>, f32
   gpu.dealloc %a : !m  // expected-fact: (op-queue @here %q)
@@ -137,6 +137,19 @@ func.func @each_call_adopts_apart(%p: !q, %q: !q, %x: f32) {
   return
 }
 
+func.func private @make_and_clear(%on: !q, %x: f32) -> !m {
+  %m = gpu.alloc () : !m  // expected-fact: (op-queue @here %on)
+  gpu.memset %m, %x queue %on : !m, f32
+  return %m : !m
+}
+func.func @what_a_callee_placed_is_not_adopted_again(%x: f32) -> (!q, !q) {
+  %p = gpu.create_queue "gpu:1"
+  %q = gpu.create_queue "gpu:2"
+  %a = call @make_and_clear(%p, %x) : (!q, f32) -> !m  // expected-fact: (queue %a %p)
+  gpu.memset %a, %x queue %q : !m, f32  // expected-error {{[device-mismatch]}}
+  return %p, %q : !q, !q
+}
+
 func.func private @same(%t: !t) -> !t {
   return %t : !t
 }
@@ -145,6 +158,7 @@ func.func @a_rank_does_not_reach_another_caller(%p: !q, %q: !q, %x: f32) {
   %plain = gpu.wait async
   %t = call @same(%queued) : (!t) -> !t  // expected-fact: (queue %t %p)
   %u = call @same(%plain) : (!t) -> !t  // expected-fact: (not (queue %u _))
+  // expected-fact: (not (placed-by-callee %u))
   %a, %v = gpu.alloc async [%u] () : !m  // expected-fact: (queue %a %q)
   gpu.memset %a, %x queue %q : !m, f32
   return

@@ -24,6 +24,7 @@ func.func @queues_tokens_and_buffers_are_followed(%p: !q, %q: !q, %c: i1) {
   %a, %t = gpu.alloc async () queue %same : !m  // expected-fact: (op-queue @here %q)
   %u = arith.select %c, %t, %t : !t  // expected-fact: (queue %u %q)
   %view = memref.cast %a : !m to memref<?xf32>  // expected-fact: (queue %view %q)
+  // expected-fact: (not (followed %c)) (not (scope %a _ _))
   return
 }
 
@@ -86,14 +87,17 @@ func.func @out_of_scope_after_its_region() {
 }
 
 // CHECK-LABEL: @in_scope_in_dominated_blocks
+// CHECK: %early = gpu.alloc () : !m
 // CHECK: gpu.memset %a, %x queue %q : !m
 // CHECK: gpu.memcpy %host, %a queue %q : !m
 // CHECK: gpu.dealloc %joined : !m
 func.func @in_scope_in_dominated_blocks(%host: !m, %x: f32, %c: i1) {
   cf.cond_br %c, ^make, ^join(%host : !m)
 ^make:
+  %early = gpu.alloc () : !m
   %q = gpu.create_queue
-  %a = gpu.alloc () queue %q : !m
+  %a = gpu.alloc () queue %q : !m  // expected-fact: (not (dominates-block %a _))
+  gpu.dealloc %early queue %q : !m
   "test.keep"(%q) : (!q) -> ()
   cf.br ^child
 ^child:
