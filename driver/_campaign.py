@@ -140,7 +140,7 @@ class Campaign:
     def _try_given(self, programs: Sequence[Program]) -> Counterexample | None:
         if found := self._first_violation(programs) if programs else None:
             program = programs[found.program]
-            return self._counterexample(found, program, self._blame(program, found.property))
+            return self._counterexample(found, program, self._blame(program, found))
         return None
 
     def _search(self) -> Counterexample | None:
@@ -150,7 +150,7 @@ class Campaign:
             recipes = [self._generator.recipe(Random(f"{self._budget.seed} {n}")) for n in numbers]
             if found := self._first_violation([self._generator.program(each) for each in recipes]):
                 program, found = self._shrink(recipes[found.program], found)
-                return self._counterexample(found, program, self._blame(program, found.property))
+                return self._counterexample(found, program, self._blame(program, found))
             size = min(3 * size, _TIMED_BATCH if self._budget.seconds else _BATCH)
         return None
 
@@ -180,8 +180,9 @@ class Campaign:
             recipe = smaller[program]
         return program, found
 
-    def _blame(self, program: Program, name: str) -> Rule | None:
-        """Return a rule without which the program no longer fails."""
+    def _blame(self, program: Program, found: Violation) -> Rule | None:
+        """Return a rule without which the program no longer fails, or else fails in another way."""
+        name = found.property
 
         def fired(session: Session) -> set[Rule]:
             list(Trial(session, [program], self._mode, Tally()).violations([name]))
@@ -191,11 +192,14 @@ class Campaign:
         users = self._library.user_rules
         # Without any one step of a built-in analysis there is no fact, so that tells nothing.
         suspects = [r for r in self._rules if id(r.node) in nodes and (r in users or is_rewrite(r))]
+        involved = []
         for suspect in suspects:
             library = self._library.without(lambda rule, node=suspect.node: rule.node is node)  # type: ignore[misc]
-            if not self._violations([program], name, library):
+            left = [each.message for each in self._violations([program], name, library)]
+            if not left:
                 return suspect
-        return None
+            involved += [suspect] * (found.message not in left)
+        return next(iter(involved), None)
 
     def _counterexample(
         self, found: Violation, program: Program, rule: Rule | None

@@ -267,10 +267,18 @@ class Trial:
             return
         output = Source(output.name, output.text)
         texts = output.text.split(_SEPARATOR)
-        again = transform(output)[0].text.split(_SEPARATOR) if is_idempotent else texts
+        edited = _File(self._session, output)
+        try:
+            again = transform(output)[0].text.split(_SEPARATOR) if is_idempotent else texts
+        except InputError as error:
+            refusals = edited.by_chunk([d for d in error.diagnostics if d.severity == "error"])
+            for index, found in zip(chosen, refusals, strict=True):
+                messages = (f"--{name} refuses its own output: {d.message}" for d in found[:1])
+                yield from (Violation(index, name, message) for message in messages)
+            return
         parts = zip(
             chosen,
-            _File(self._session, output).chunks,
+            edited.chunks,
             texts,
             again,
             file.by_chunk(remarks),

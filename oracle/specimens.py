@@ -16,7 +16,7 @@ from eggcrate.oracle.generation import Generator
 from eggcrate.oracle.numbers import convert, edge_values, element_of, is_float, spell, width_of
 from eggcrate.oracle.writer import ENTRY, Program, with_inputs
 
-_RUNS, _MOST_MISFITS = 16, 400
+_RUNS, _MOST_INPUTS, _MOST_MISFITS = 12, 2000, 400
 
 
 class Pattern(NamedTuple):
@@ -105,7 +105,9 @@ class _Instance:
         parameters = ", ".join(f"%x{n}: {each}" for n, each in enumerate(self._parameters))
         body = "".join(f"  {line}\n" for line in [*self._lines, f"return {name} : {of.text}"])
         text = f"func.func @{ENTRY}({parameters}) -> {of.text} {{\n{body}}}\n"
-        return with_inputs(text, self._parameters, _RUNS)
+        # Specimens are much alike, so each also gets inputs of its own.
+        runs = [*range(_RUNS), *self._chance.sample(range(_RUNS, _MOST_INPUTS), 2 * _RUNS)]
+        return with_inputs(text, self._parameters, runs)
 
     def _bind(self, variable: str, new: Any) -> Any:
         return new if variable == "_" else self._bound.setdefault(variable, new)

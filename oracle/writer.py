@@ -223,12 +223,12 @@ def _text(function: Function) -> Iterator[str]:
     yield "}"
 
 
-def with_inputs(text: str, sorts: Sequence[str], runs: int = 4) -> Program:
+def with_inputs(text: str, sorts: Sequence[str], runs: Sequence[int] = range(4)) -> Program:
     """The inputs depend on the sorts alone, so they stay while a program shrinks."""
     program = Program(text)
     program.inputs = tuple(
         tuple(_input(sort, n, run) for n, sort in enumerate(sorts))
-        for run in range(runs if sorts else 1)
+        for run in (runs if sorts else runs[:1])
     )
     return program
 

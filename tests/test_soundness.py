@@ -17,11 +17,10 @@ def operations(text):
     return len(eggcrate.query(text, "in-block"))
 
 
-@pytest.mark.parametrize("seed", [0, 1])
-def test_the_built_in_rules_have_no_counterexample(seed):
-    report = eggcrate.soundness(programs=160, seed=seed)
+def test_the_built_in_rules_have_no_counterexample():
+    report = eggcrate.soundness(programs=300)
     assert not report.counterexample, report
-    assert report.programs == 160
+    assert report.programs == 300
     # No property may hold for want of cases.
     assert min(report.comparisons.values()) >= 5, report.comparisons
     assert len(report.operations) > 90
@@ -116,7 +115,7 @@ def test_generated_programs_are_valid_and_run(program):
 def test_programs_shrink_to_a_few_lines():
     small = find(
         eggcrate.programs("tensors"),
-        lambda p: "scf.for " in p and "tensor.insert " in p,
+        lambda p: "tensor.insert " in p,
         settings=settings(max_examples=500),
     )
-    assert small.count("\n") <= 10, small
+    assert small.count("\n") <= 8, small

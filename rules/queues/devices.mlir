@@ -81,7 +81,7 @@ func.func @gives_the_parameter(%x: f32) -> !q {
 }
 
 func.func private @make_far() -> !m {
-  %m = gpu.alloc () : !m
+  %m = gpu.alloc () : !m  // expected-fact: (device %m "gpu:1")
   return %m : !m
 }
 func.func private @make_indirectly() -> !m {
