@@ -8,7 +8,7 @@ demo: $(VENV)/installed
 	@PATH="$(abspath $(BIN)):$$PATH" sh examples/demo.sh
 
 test: $(VENV)/installed
-	$(BIN)/python -m pytest --numprocesses auto
+	$(BIN)/python -m pytest --numprocesses auto --dist worksteal
 
 # mypy cannot follow setuptools' mapping of folders to packages, so it checks a copy.
 lint: $(VENV)/linters

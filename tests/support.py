@@ -13,6 +13,7 @@ import eggcrate
 
 ROOT = Path(__file__).resolve().parents[1]
 SHARED = ROOT.parent / "shared"
+IS_THOROUGH = os.environ.get("HYPOTHESIS_PROFILE") == "thorough"
 MLIR_OPT = shutil.which("mlir-opt-22")
 BUFFERIZE = "--one-shot-bufferize=must-infer-memory-space allow-return-allocs-from-loops"
 # The environment in which `eggcrate` is the installation under test.
@@ -28,6 +29,12 @@ needs_tablegen = pytest.mark.skipif(
     reason="llvm-22 and libmlir-22-dev are not installed",
 )
 needs_shared = pytest.mark.skipif(not SHARED.is_dir(), reason="../shared is not there")
+
+
+def core_corpus(project):
+    """Return a project's core corpus. Of LLVM's, a quick run takes every fourth chunk."""
+    chunks = (SHARED / f"corpus/{project}.core.mlir").read_text().split("\n// -----\n")
+    return "\n// -----\n".join(chunks[:: 4 if project == "llvm" and not IS_THOROUGH else 1])
 
 
 def mlir_opt(text, *flags):

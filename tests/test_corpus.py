@@ -6,7 +6,7 @@ import subprocess
 from collections import Counter
 
 import pytest
-from support import SHARED, mlir_opt, needs_llvm, needs_shared
+from support import SHARED, core_corpus, mlir_opt, needs_llvm, needs_shared
 
 import eggcrate
 from eggcrate.backend.engine.library import Library
@@ -92,7 +92,7 @@ class Reading:
 @needs_llvm
 @pytest.mark.parametrize("project", PROJECTS)
 def test_custom_and_generic_syntax_read_alike(project):
-    text = (SHARED / f"corpus/{project}.core.mlir").read_text()
+    text = core_corpus(project)
     custom = Reading(text)
     generic = Reading(
         mlir_opt(text, "--split-input-file", "--mlir-print-op-generic", "--mlir-print-debuginfo")

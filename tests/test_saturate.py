@@ -5,7 +5,7 @@ import re
 import sys
 
 import pytest
-from support import ROOT, SHARED, mlir_opt, needs_llvm, needs_shared, run_pass
+from support import ROOT, core_corpus, mlir_opt, needs_llvm, needs_shared, run_pass
 
 import eggcrate
 from eggcrate.backend.passes import saturate
@@ -301,7 +301,7 @@ def test_generic_form_stays_generic():
 @needs_llvm
 @pytest.mark.parametrize("project", ["llvm", "imex", "buddy"])
 def test_upstream_accepts_the_saturated_corpus(project):
-    path = SHARED / f"corpus/{project}.core.mlir"
-    output = eggcrate.opt(path, ["saturate"], eggcrate.Options(split_input_file=True))
-    assert (output.diagnostics, output.text != path.read_text()) == ((), True)
+    text = core_corpus(project)
+    output = eggcrate.opt(text, ["saturate"], eggcrate.Options(split_input_file=True))
+    assert (output.diagnostics, output.text != text) == ((), True)
     mlir_opt(output.text, "--split-input-file")

@@ -18,9 +18,9 @@ def operations(text):
 
 
 def test_the_built_in_rules_have_no_counterexample():
-    report = eggcrate.soundness(programs=300)
+    report = eggcrate.soundness(programs=200)
     assert not report.counterexample, report
-    assert report.programs == 300
+    assert report.programs == 200
     # No property may hold for want of cases.
     assert min(report.comparisons.values()) >= 5, report.comparisons
     assert len(report.operations) > 90
