@@ -118,7 +118,7 @@ def closed(number, program):
 @pytest.mark.parametrize("theme", ["integers", "floats", "buffers", "tensors"])
 def test_the_interpreter_prints_what_compiled_code_prints(theme):
     # A CPU has one memory, and upstream does not carry every buffer through every join.
-    programs = generated(theme, COUNT // 2 if theme == "tensors" else COUNT)
+    programs = generated(theme)
     programs = [
         p for p in programs if "memory_space_cast" not in p and "bufferization.to_" not in p
     ]

@@ -113,6 +113,10 @@ def program_text(items: Sequence[Any]) -> str:
 
 
 def _text(items: Sequence[Any]) -> str:
+    kinds = egglog.Schedule | egglog.RewriteOrRule | egglog.Action | egglog.BaseExpr
+    for item in items:  # Before there is an e-graph, which a traceback would keep alive.
+        if not isinstance(item, kinds):
+            raise TypeError(f"a rule is a path, or made with egglog's DSL; got {item!r}")
     graph = egglog.EGraph(save_egglog_string=True)
     for item in items:
         if isinstance(item, egglog.Schedule):
@@ -121,8 +125,6 @@ def _text(items: Sequence[Any]) -> str:
             graph.register(item)
     for item in items:
         if not isinstance(item, egglog.Schedule | egglog.RewriteOrRule):
-            if not isinstance(item, egglog.Action | egglog.BaseExpr):
-                raise TypeError(f"a rule is a path, or made with egglog's DSL; got {item!r}")
             graph.register(item)
     source = Source("", _with_escapes(graph.as_egglog_string, items))
     shared: dict[str, str] = {}
