@@ -1,12 +1,12 @@
 """The structure of a program as the rows of tables. rules/schema.egg documents each table."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 
 from eggcrate.frontend.cfg import BlockGraph
 from eggcrate.frontend.format import Format
-from eggcrate.frontend.ir import Operation, Program
+from eggcrate.frontend.ir import Block, Operation, Program
 from eggcrate.frontend.literal_parser import brief
 from eggcrate.frontend.literals import Type
 from eggcrate.frontend.names import short_name
@@ -99,6 +99,15 @@ def _integer_attribute(terms: Terms) -> Rows:
         for name, attribute in op.attributes.items():
             if attribute.kind == "integer" and attribute.integer in _I64:
                 yield op.id, name, attribute.integer
+
+
+@_table
+def _integer_item(terms: Terms) -> Rows:
+    for op in terms.program.operations:
+        for name, attribute in op.attributes.items():
+            for index, item in enumerate(attribute.elements):
+                if item.kind == "integer" and item.integer in _I64:
+                    yield op.id, name, index, item.integer
 
 
 @_table
@@ -208,6 +217,27 @@ def _block_span(terms: Terms) -> Rows:
 @_table
 def _region_end(terms: Terms) -> Rows:
     return ((b.region.id, b.exit) for b in terms.program.blocks if not b.successors)
+
+
+def _stretches(block: Block) -> Iterator[tuple[int, int, list[Operation]]]:
+    start, members = block.entry, list[Operation]()
+    for op in block.operations:
+        members.append(op)
+        if op.regions or op.successors:
+            yield start, op.entry, members
+            start, members = op.exit, []
+    yield start, block.exit, members
+
+
+@_table
+def _stretch(terms: Terms) -> Rows:
+    return (each[:2] for block in terms.program.blocks for each in _stretches(block))
+
+
+@_table
+def _in_stretch(terms: Terms) -> Rows:
+    stretches = (each for block in terms.program.blocks for each in _stretches(block))
+    return ((op.id, start) for start, _, members in stretches for op in members)
 
 
 @_table

@@ -4,7 +4,7 @@ from pathlib import Path
 
 FOLDER = Path(__file__).parent
 # Users cannot declare the names of the first file. Later names must not break their files.
-SCHEMA = (FOLDER / "schema.egg", FOLDER / "rewriting.egg")
+SCHEMA = tuple(FOLDER / f"{name}.egg" for name in ("schema", "control", "rewriting"))
 _REWRITES = FOLDER / "rewrites"
 
 
