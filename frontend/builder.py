@@ -221,6 +221,7 @@ class Builder:
         written = sorted((mention[1], n) for n, mention in enumerate(parts.regions) if mention)
         for offset, index in written:
             parser.seek(offset + 1)
+            operation.regions[index].opening = offset
             yield self._region(operation.regions[index], arguments if index == 0 else [])
         if not written:
             self._assembly.expand_short_body(operation)

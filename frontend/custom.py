@@ -24,13 +24,18 @@ def read_custom(parser: Parser, format: Format, anchors: Anchors | None = None) 
             parser.seek(start)
             if anchors:
                 anchors.dictionaries.clear()
+                anchors.directives.clear()
     assert failure
     raise failure
 
 
 def _read_draft(parser: Parser, syntax: Series, anchors: Anchors | None) -> Draft:
     draft = Draft(anchors)
-    syntax.read(parser, draft)
+    for directive in syntax.items:
+        start = parser.previous_end
+        directive.read(parser, draft)
+        if anchors:
+            anchors.directives.append((directive, start, parser.previous_end))
     if parser.start not in parser.starts and not _may_follow(parser):
         raise parser.expected("the end of the operation")
     return draft

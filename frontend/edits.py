@@ -1,11 +1,9 @@
 """Changes operations by editing their text. Whatever is not changed keeps its bytes."""
 
 import re
-from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 
 from eggcrate.frontend import literals
 from eggcrate.frontend.custom import read_custom
@@ -33,7 +31,6 @@ class Editor:
         self._program = program
         self._changes: defaultdict[Operation, _Change] = defaultdict(_Change)
         self._direct: list[Splice] = []
-        self._first_ids = [chunk.operations[0].id for chunk in program.chunks]
 
     def set_attribute(self, operation: Operation, name: str, text: str) -> None:
         self._changes[operation].attributes[name] = text
@@ -50,7 +47,7 @@ class Editor:
         """Put whole operations in the place of one. They get its location. With none, it goes."""
         text, start, end = self._program.source.text, operation.start, operation.end
         if texts:
-            location = self._location(operation)
+            location = location_of(self._program, operation)
             self._direct.append(
                 (start, end, self._gap(operation).join(t + location for t in texts))
             )
@@ -65,9 +62,9 @@ class Editor:
 
     def rename_operands(self, operation: Operation, names: Mapping[Value, str]) -> None:
         """Have an operation use other values. Those in its regions are left alone."""
-        spellings = {s: n for v, n in names.items() for s in _spellings(v.name)}
+        spellings = {s: n for v, n in names.items() for s in spellings_of(v.name)}
         bodies = [region.blocks[0].offset for region in operation.regions if region.blocks]
-        parser = self._parser_at(operation)
+        parser = self._program.parser_at(operation)
         while parser.start < operation.end and parser.token:
             closing = parser.brace_ends.get(parser.start, 0)
             if any(parser.start <= offset < closing for offset in bodies):
@@ -85,22 +82,7 @@ class Editor:
 
     def _gap(self, operation: Operation) -> str:
         indent = self._indent(operation)
-        return " " if indent is None else self._line_break + indent
-
-    @cached_property
-    def _line_break(self) -> str:
-        found = re.search("\r\n?|\n", self._program.source.text)
-        return found[0] if found else "\n"
-
-    def _location(self, operation: Operation) -> str:
-        parser = self._parser_at(operation)
-        while parser.text.find("loc(", parser.start, operation.end) >= 0:
-            before = parser.previous_end
-            parser.skip_location()
-            if parser.previous_end == operation.end:
-                return parser.text[before : operation.end]
-            parser.seek(parser.brace_ends.get(parser.start, parser.end))
-        return ""
+        return " " if indent is None else self._program.source.line_break + indent
 
     def respell_spaces(self, kinds: Collection[str], spellings: Mapping[str, str]) -> None:
         """Spell the spaces in all types of these kinds, such as "memref", as given."""
@@ -116,16 +98,11 @@ class Editor:
         splices = [s for op, change in self._changes.items() for s in self._splices(op, change)]
         return self._program.source.spliced([*splices, *self._direct])
 
-    def _parser_at(self, operation: Operation) -> Parser:
-        parser = self._program.chunks[bisect_right(self._first_ids, operation.id) - 1].parser
-        parser.seek(operation.name_start)
-        return parser
-
     def _splices(self, operation: Operation, change: _Change) -> Iterator[Splice]:
         format = operation.format
         if operation.form in ("opaque", "implicit"):
             raise InvalidIR(operation.start, f"cannot edit {operation.name}: it has no format")
-        parser, anchors = self._parser_at(operation), Anchors()
+        parser, anchors = self._program.parser_at(operation), Anchors()
         is_generic = operation.form == "generic"
         if change.name:
             yield parser.start, parser.end, f'"{change.name}"' if is_generic else change.name
@@ -143,10 +120,22 @@ class Editor:
         if value := change.last_operand:
             assert format
             yield from _operand_splices(operation, format, value, anchors)
-        yield from _attribute_splices(attributes, anchors)
+        yield from attribute_splices(attributes, anchors)
 
 
-def _spellings(name: str) -> tuple[str, ...]:
+def location_of(program: Program, operation: Operation) -> str:
+    """Return the `loc(...)` that ends an operation, with the gap before it."""
+    parser = program.parser_at(operation)
+    while parser.text.find("loc(", parser.start, operation.end) >= 0:
+        before = parser.previous_end
+        parser.skip_location()
+        if parser.previous_end == operation.end:
+            return parser.text[before : operation.end]
+        parser.seek(parser.brace_ends.get(parser.start, parser.end))
+    return ""
+
+
+def spellings_of(name: str) -> tuple[str, ...]:
     """The first of several results, and a lone one, can be named with or without `#0`."""
     return (name, name.removesuffix("#0")) if "#" in name else (name, f"{name}#0")
 
@@ -189,7 +178,7 @@ def _segments(operation: Operation, format: Format, change: _Change) -> dict[str
     return {name: literals.integers(sizes, literals.I32).text}
 
 
-def _attribute_splices(attributes: dict[str, str], anchors: Anchors) -> Iterator[Splice]:
+def attribute_splices(attributes: dict[str, str], anchors: Anchors) -> Iterator[Splice]:
     spans = {name: span for d in anchors.dictionaries for name, span in d.entries.items()}
     new = []
     for name, text in attributes.items():

@@ -37,6 +37,7 @@ def read_generic(parser: Parser, format: Format | None, anchors: Anchors | None 
     sizes = _operand_sizes(format, stated, draft.attributes, start) if format else []
     if anchors:
         anchors.operands[""] = operands_end, ", {}" if operands else "{}"
+        anchors.signature = type_start, parser.previous_end
         anchors.operand_types_end = _inputs_end(parser, type_start)
     inputs: list[Type | None] = [*stated.inputs]
     return Parts(

@@ -1,5 +1,6 @@
 """The program as it was read. Every piece knows its offsets in the source."""
 
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal, TypeVar
@@ -57,6 +58,8 @@ class Region:
     owner: "Operation"
     blocks: list[Block] = field(default_factory=list)
     id: int = -1
+    # The offset of its `{`, if the text has one.
+    opening: int | None = None
 
 
 @dataclass(slots=True, eq=False, repr=False)
@@ -139,6 +142,13 @@ class Program:
     values: list[Value] = field(default_factory=list)
     regions: list[Region] = field(default_factory=list)
     blocks: list[Block] = field(default_factory=list)
+
+    def parser_at(self, operation: Operation) -> "Parser":
+        """Return a cursor on the operation's name."""
+        index = bisect_right(self.chunks, operation.id, key=lambda chunk: chunk.operations[0].id)
+        parser = self.chunks[index - 1].parser
+        parser.seek(operation.name_start)
+        return parser
 
     def add(self, chunk: Chunk) -> None:
         self.chunks.append(chunk)

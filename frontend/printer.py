@@ -63,6 +63,13 @@ def print_operation(sketch: Sketch, catalog: Catalog, prefers_generic: bool = Fa
     return _generic(sketch)
 
 
+def print_directive(
+    directive: directives.Directive, names: dict[str, list[str]], types: dict[str, list[Type]]
+) -> str:
+    """Write one part of an operation that states no attribute, with the gap before it."""
+    return _Writer(dict(names), dict(types), {}).text(directives.Series([directive]))
+
+
 def _check_types(sketch: Sketch, format: Format, sizes: Sequence[int]) -> None:
     types = _Writer.of(sketch, format, sizes).types
     for name, model in format.type_texts.items():

@@ -16,6 +16,8 @@ _BOM = "\ufeff"
 
 # The offsets of a piece of text, and what replaces it.
 Splice = tuple[int, int, str]
+# The offsets of text that is kept, and new text that follows it.
+Piece = tuple[int, int, str]
 
 
 class _Origin(NamedTuple):
@@ -60,17 +62,23 @@ class Source:
 
     def spliced(self, splices: Iterable[Splice]) -> "Source":
         """Splices at one offset keep their order."""
-        origin = _Origin(self, [], [])
-        pieces: list[str] = []
-        copied = length = 0
-        last = len(self.text), len(self.text), ""
-        for start, end, replacement in (*sorted(splices, key=lambda splice: splice[:2]), last):
-            origin.old_spans.append((copied, start))
-            origin.new_starts.append(length)
-            pieces += self.text[copied:start], replacement
-            length += len(pieces[-2]) + len(replacement)
+        pieces: list[Piece] = []
+        copied = 0
+        for start, end, replacement in sorted(splices, key=lambda splice: splice[:2]):
+            pieces.append((copied, start, replacement))
             copied = max(copied, end)
-        return Source(self.name, "".join(pieces), origin=origin) if pieces[2:] else self
+        return self.rebuilt([*pieces, (copied, len(self.text), "")]) if pieces else self
+
+    def rebuilt(self, pieces: Iterable[Piece]) -> "Source":
+        origin = _Origin(self, [], [])
+        texts: list[str] = []
+        length = 0
+        for start, end, addition in pieces:
+            origin.old_spans.append((start, end))
+            origin.new_starts.append(length)
+            texts.append(self.text[start:end] + addition)
+            length += len(texts[-1])
+        return Source(self.name, "".join(texts), origin=origin)
 
     def original(self, offset: int) -> tuple["Source", int]:
         """Return the place in the file as it was before any pass. New text is where it went in."""
@@ -89,6 +97,11 @@ class Source:
     @property
     def is_utf16(self) -> bool:
         return self.text.startswith(("\udcff\udcfe", "\udcfe\udcff"))
+
+    @cached_property
+    def line_break(self) -> str:
+        found = re.search("\r\n?|\n", self.text)
+        return found[0] if found else "\n"
 
     @cached_property
     def _line_starts(self) -> list[int]:

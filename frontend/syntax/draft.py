@@ -12,6 +12,7 @@ from eggcrate.frontend.tokens import is_value
 
 if TYPE_CHECKING:
     from eggcrate.frontend.catalog import Catalog
+    from eggcrate.frontend.syntax.directives import Directive
 
 # A token and its offset: a value's name, a block's name, or the `{` of a region.
 Mention = tuple[str, int]
@@ -82,6 +83,10 @@ class Anchors:
         self.operands: dict[str, tuple[int, str]] = {}
         # In generic form: where a further operand's type would go, unless the type is an alias.
         self.operand_types_end: int | None = None
+        # In generic form: the function type.
+        self.signature = 0, 0
+        # In custom form: each outermost directive, and its text with the gap before it.
+        self.directives: list[tuple[Directive, int, int]] = []
 
 
 @dataclass(slots=True)
