@@ -19,7 +19,20 @@ if TYPE_CHECKING:
     from eggcrate._session import Session
     from eggcrate.backend.engine.dsl import Tables
 
-PASSES = ("infer-memory-spaces", "propagate-queues", "assign-tile-ids", "saturate")
+PASSES = (
+    "infer-memory-spaces",
+    "propagate-queues",
+    "assign-tile-ids",
+    "saturate",
+    "allocate-tiles",
+    "lower-tiles",
+    "insert-deallocs",
+    "insert-gpu-allocs",
+    "lower-queues",
+    "repair-memory-spaces",
+    "tensor-copy-insertion",
+    "bufferize",
+)
 
 _Result = TypeVar("_Result")
 

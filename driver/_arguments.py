@@ -12,6 +12,14 @@ _PASS_HELP = {
     "propagate-queues": "write the inferred queue on each gpu operation",
     "assign-tile-ids": "give each arm_sme operation the id of its tile",
     "saturate": "rewrite pure operations into the cheapest equal ones",
+    "allocate-tiles": "fit tile values into ZA, with the cheapest moves and spills",
+    "lower-tiles": "turn arm_sme operations with ids into intrinsics",
+    "insert-deallocs": "free each buffer once, after its last use",
+    "insert-gpu-allocs": "give kernels device memory",
+    "lower-queues": "turn queues into upstream's gpu operations",
+    "repair-memory-spaces": "resolve space conflicts with the cheapest copies",
+    "tensor-copy-insertion": "make out-of-place writes to tensors explicit",
+    "bufferize": "turn tensors into memrefs in the inferred spaces",
 }
 _VERIFY_HELP = "hold the diagnostics against the expected-error comments"
 

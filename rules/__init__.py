@@ -4,7 +4,8 @@ from pathlib import Path
 
 FOLDER = Path(__file__).parent
 # Users cannot declare the names of the first file. Later names must not break their files.
-SCHEMA = tuple(FOLDER / f"{name}.egg" for name in ("schema", "control", "rewriting"))
+_PARTS = "schema control tiling lifetimes ordering placing bufferizing rewriting"
+SCHEMA = tuple(FOLDER / f"{name}.egg" for name in _PARTS.split())
 _REWRITES = FOLDER / "rewrites"
 
 
