@@ -1,7 +1,7 @@
 """What the rules say about one program."""
 
-from collections.abc import Hashable, Sequence
-from dataclasses import dataclass
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -27,6 +27,10 @@ class Settings:
     # None if every space must be inferred.
     default_space: Attribute | None
     encoding_is_space: bool
+    # The number of each queue description other than "gpu:N".
+    device_numbers: Mapping[str, int] = field(default_factory=dict, hash=False)
+    # Whether kernels get `host_shared` memory rather than copies.
+    shares_host_memory: bool = False
 
 
 class Term(NamedTuple):

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from eggcrate._api import PASSES
+from eggcrate._options import GPU_ALLOCS
 from eggcrate._semantics import USUAL_STEPS
 
 _PASS_HELP = {
@@ -21,6 +22,14 @@ _PASS_HELP = {
     "tensor-copy-insertion": "make out-of-place writes to tensors explicit",
     "bufferize": "turn tensors into memrefs in the inferred spaces",
 }
+_PLAIN_OPTIONS = (
+    "split_input_file",
+    "must_infer_memory_space",
+    "default_memory_space",
+    "use_encoding_for_memory_space",
+    "gpu_allocs",
+)
+_REMARKS_HELP = "show each remark, not their number"
 _VERIFY_HELP = "hold the diagnostics against the expected-error comments"
 
 
@@ -36,6 +45,13 @@ def _positive(text: str) -> int:
     if not text.isdecimal() or not int(text):
         raise argparse.ArgumentTypeError("expected a number from 1 up")
     return int(text)
+
+
+def _device_number(text: str) -> tuple[str, int]:
+    description, is_split, number = text.rpartition("=")
+    if not (is_split and number.isdecimal()):
+        raise argparse.ArgumentTypeError("expected a description and its number, such as npu=2")
+    return description, int(number)
 
 
 def _numbers(text: str) -> list[Any]:
@@ -70,7 +86,7 @@ def parse_arguments(words: Sequence[str] | None) -> argparse.Namespace:
     check.add_argument("--jobs", "-j", type=_positive, metavar="N", help="check N files at a time")
     check.add_argument("--format", choices=["text", "json"], default="text")
     check.add_argument("--deny-warnings", action="store_true", help="exit with 1 on a warning")
-    check.add_argument("--remarks", action="store_true", help="show each remark, not their number")
+    check.add_argument("--remarks", action="store_true", help=_REMARKS_HELP)
     check.add_argument("--verify-diagnostics", action="store_true", help=_VERIFY_HELP)
 
     query = command("query", "print the rows of a relation, or the matches of a pattern")
@@ -140,6 +156,7 @@ def parse_arguments(words: Sequence[str] | None) -> argparse.Namespace:
     opt.add_argument("file", metavar="FILE", help=file_help)
     opt.add_argument("-o", dest="output", metavar="OUT", default="-", help="write to this file")
     opt.add_argument("--verify-diagnostics", action="store_true", help=_VERIFY_HELP)
+    opt.add_argument("--remarks", action="store_true", help=_REMARKS_HELP)
     _add_passes(opt)
 
     importer = command("import-dialect", "write a dialect file and starter rules from TableGen")
@@ -169,12 +186,37 @@ def parse_test_flags(words: Sequence[str]) -> argparse.Namespace:
     return flags
 
 
+def stated_options(flags: argparse.Namespace) -> dict[str, Any]:
+    """Return the fields of `Options` that the flags set, but for files. Raises `ValueError`."""
+    stated = {name: vars(flags).get(name) for name in _PLAIN_OPTIONS}
+    numbers: dict[str, int] = {}
+    for description, number in vars(flags).get("device_number", ()):
+        if numbers.setdefault(description, number) != number:
+            raise ValueError(f"--device-number gives '{description}' two numbers")
+    stated["device_numbers"] = numbers or None
+    return {name: value for name, value in stated.items() if value not in (None, False)}
+
+
 def _add_passes(parser: argparse.ArgumentParser) -> None:
     passes = parser.add_argument_group("passes")
     for name in PASSES:
         passes.add_argument(
             f"--{name}", dest="passes", action="append_const", const=name, help=_PASS_HELP[name]
         )
+    group = parser.add_argument_group("options of passes")
+    group.add_argument(
+        "--device-number",
+        action="append",
+        type=_device_number,
+        default=[],
+        metavar="DESC=N",
+        help="for --lower-queues, queues with this desc are on device N; repeatable",
+    )
+    group.add_argument(
+        "--gpu-allocs",
+        choices=GPU_ALLOCS,
+        help="what --insert-gpu-allocs gives kernels (default: copy)",
+    )
 
 
 def _add_shared_options(parser: argparse.ArgumentParser) -> None:

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TextIO
 
 from eggcrate._api import import_dialect, opt, query, relations, test, why
-from eggcrate._arguments import parse_arguments
+from eggcrate._arguments import parse_arguments, stated_options
 from eggcrate._batch import Task, check_all, collect_rarely, describe_crash
 from eggcrate._files import Input, files_under
 from eggcrate._options import InputError, Options, PatternError
@@ -54,10 +54,7 @@ def _options(arguments: Namespace, file: str | None) -> Options:
             rules=arguments.rules,
             dialects=arguments.dialect,
             semantics=getattr(arguments, "semantics", ()),
-            split_input_file=arguments.split_input_file,
-            must_infer_memory_space=arguments.must_infer_memory_space,
-            default_memory_space=arguments.default_memory_space,
-            use_encoding_for_memory_space=arguments.use_encoding_for_memory_space,
+            **stated_options(arguments),
         )
     except ValueError as error:
         raise _UsageError(error) from None
@@ -189,13 +186,21 @@ def _soundness(arguments: Namespace) -> int:
     return _ERRORS if report.counterexample or is_idle else _CLEAN
 
 
+def _is_summed_up(diagnostic: Diagnostic) -> bool:
+    """A copy between spaces costs time at every run, so whoever asks for a repair sees each."""
+    return diagnostic.severity == "remark" and not diagnostic.code.startswith("space-")
+
+
 def _opt(arguments: Namespace) -> int:
     source, name = _input(arguments.file)
     passes, options = arguments.passes or (), _options(arguments, arguments.file)
     output = opt(
         source, passes, options, name=name, verify_diagnostics=arguments.verify_diagnostics
     )
-    _show(output.diagnostics, sys.stderr, arguments)
+    shown = [d for d in output.diagnostics if arguments.remarks or not _is_summed_up(d)]
+    _show(shown, sys.stderr, arguments)
+    if left_out := len(output.diagnostics) - len(shown):
+        _write(f"{counted(left_out, 'remark')} (--remarks shows each)\n", sys.stderr)
     if arguments.verify_diagnostics and (output.diagnostics or not output.text):
         return _ERRORS if output.diagnostics else _CLEAN
     if arguments.output == "-":

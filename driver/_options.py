@@ -1,18 +1,24 @@
 """The options that the commands share, and the error that stops a command."""
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 from eggcrate._files import source_of
 from eggcrate.frontend.diagnostics import Diagnostic, ReadError
 from eggcrate.frontend.source import Source
 
 if TYPE_CHECKING:
+    from eggcrate.backend.facts import Settings
     from eggcrate.frontend.literals import Attribute
+
+GPU_ALLOCS = ("copy", "host-shared")
+# `gpu.set_default_device` takes an i32.
+_LAST_DEVICE = 2**31 - 1
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -28,6 +34,8 @@ class Options:
     must_infer_memory_space: bool = False
     default_memory_space: str | int | None = None
     use_encoding_for_memory_space: bool = False
+    device_numbers: Mapping[str, int] = field(default_factory=dict, hash=False)
+    gpu_allocs: Literal["copy", "host-shared"] = "copy"
 
     def __post_init__(self) -> None:
         if any(
@@ -38,6 +46,13 @@ class Options:
         if self.must_infer_memory_space and self.default_memory_space is not None:
             raise ValueError("there is no default memory space when every space must be inferred")
         default_space(self)
+        if self.gpu_allocs not in GPU_ALLOCS:
+            raise ValueError(f"gpu_allocs is 'copy' or 'host-shared', not {self.gpu_allocs!r}")
+        for description, number in self.device_numbers.items():
+            if type(number) is not int or not 0 <= number <= _LAST_DEVICE:
+                raise ValueError(f"the number of '{description}' must be from 0 to {_LAST_DEVICE}")
+            if re.fullmatch("gpu:[0-9]+", description) and description != f"gpu:{number}":
+                raise ValueError(f"'{description}' has its number already")
 
     def with_project(self, path: str | os.PathLike[str] = ".") -> "Options":
         """Add the rules and dialects of a configuration file, or of the nearest one to a folder."""
@@ -64,6 +79,17 @@ def default_space(options: Options) -> "Attribute | None":
     except ReadError as error:
         example = "such as 1 or '#gpu.address_space<workgroup>'"
         raise ValueError(f"a memory space is an attribute, {example}: {error.message}") from None
+
+
+def settings_of(options: Options) -> "Settings":
+    from eggcrate.backend.facts import Settings
+
+    return Settings(
+        default_space(options),
+        options.use_encoding_for_memory_space,
+        options.device_numbers,
+        options.gpu_allocs == "host-shared",
+    )
 
 
 class InputError(Exception):

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 from eggcrate._files import source_of
-from eggcrate._options import InputError, Options, default_space, read_errors
+from eggcrate._options import InputError, Options, read_errors, settings_of
 from eggcrate.backend.engine.sexpr import RuleError, read_nodes
 from eggcrate.backend.engine.watchdog import supervise
 from eggcrate.frontend.catalog import Catalog
@@ -64,10 +64,9 @@ class Session:
         return program, errors
 
     def facts(self, program: Program, keeps_matches: bool = False) -> "Facts":
-        from eggcrate.backend.facts import Facts, Settings
+        from eggcrate.backend.facts import Facts
 
-        settings = Settings(default_space(self.options), self.options.use_encoding_for_memory_space)
-        return Facts(program, self.library, settings, self.fired, keeps_matches)
+        return Facts(program, self.library, settings_of(self.options), self.fired, keeps_matches)
 
     def check(self, source: Source) -> tuple["Facts", list[Diagnostic]]:
         from eggcrate.backend.findings import findings

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from eggcrate import rules as built_in
 from eggcrate._api import Verdict
-from eggcrate._arguments import parse_test_flags
+from eggcrate._arguments import parse_test_flags, stated_options
 from eggcrate._expectations import Mismatch, comments, verify
 from eggcrate._expected_facts import ExpectedFacts
 from eggcrate._files import files_under, source_of
@@ -129,12 +129,11 @@ def _with_flags(source: Source, options: Options) -> tuple[Options, list[str]]:
                 )
                 if missing := [file for file in (*rules, *dialects) if not os.path.isfile(file)]:
                     raise ValueError(f"there is no file {missing[0]}")
-                stated = {k: v for k, v in vars(flags).items() if v and k.endswith("memory_space")}
                 options = replace(
                     options,
                     rules=(*options.rules, *rules),
                     dialects=(*options.dialects, *dialects),
-                    **stated,
+                    **stated_options(flags),
                 )
             except (ArgumentError, ValueError) as error:
                 raise Mismatch(comment.start(), str(error)) from None

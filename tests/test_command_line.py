@@ -140,3 +140,19 @@ def test_the_layering_check_can_fail(tmp_path):
     words = [sys.executable, ROOT / ".ci/check_layering.py", tmp_path]
     done = subprocess.run(words, capture_output=True, text=True, check=False)
     assert (done.returncode, done.stdout.splitlines()[-1]) == (1, "layering: 1 files, 2 faults")
+
+
+@pytest.mark.parametrize(
+    ("flags", "complaint"),
+    [
+        ("--device-number npu", b"such as npu=2"),
+        ("--device-number npu=1 --device-number npu=2", b"gives 'npu' two numbers"),
+        ("--device-number gpu:1=2", b"'gpu:1' has its number already"),
+        ("--device-number npu=4294967296", b"must be from 0 to"),
+        ("--gpu-allocs shared", b"host-shared"),
+    ],
+)
+def test_wrong_options_of_passes(flags, complaint):
+    done = command("opt", SPACES, *flags.split())
+    assert (done.returncode, done.stdout) == (2, b"")
+    assert complaint in done.stderr
