@@ -1,0 +1,105 @@
+"""--lower-tiles: turns tile operations into `arm_sme.intr` operations, with the ids they have."""
+
+from collections import Counter, defaultdict
+
+from eggcrate.backend.facts import Facts
+from eggcrate.backend.intrinsics import masks, residence
+from eggcrate.backend.intrinsics.obstacles import obstacles
+from eggcrate.backend.intrinsics.operations import (
+    COPY,
+    LOWERINGS,
+    Work,
+    optional,
+    streaming_length,
+)
+from eggcrate.backend.intrinsics.prologue import Prologue, Tile
+from eggcrate.backend.intrinsics.za import Za
+from eggcrate.frontend.diagnostics import Diagnostic
+from eggcrate.frontend.ir import Operation, Value
+from eggcrate.frontend.source import Source
+from eggcrate.frontend.tree import Node, Tree, is_closed
+from eggcrate.frontend.tree_code import Code
+from eggcrate.frontend.tree_text import text_of
+
+
+def run(facts: Facts) -> tuple[Source, list[Diagnostic]]:
+    if errors := obstacles(facts):
+        return facts.program.source, errors
+    return text_of(_Lowering(facts).tree), []
+
+
+class _Lowering:
+    def __init__(self, facts: Facts) -> None:
+        self.tree = Tree(facts.program)
+        self._prologues: dict[Operation, Prologue] = {}
+        self._tiles = {
+            value: Tile(facts.tiles.ids[value], value.type.element.text, bits)
+            for value, bits, _ in facts.rows("tile-value")
+        }
+        self._live: dict[Operation, list[Tile]] = defaultdict(list)
+        for operation, value in facts.rows("must-keep"):
+            self._live[operation].append(self._tiles[value])
+        accesses = facts.tiles.accesses
+        for operation in facts.program.operations:
+            if operation.name == "arm_sme.streaming_vl":
+                streaming_length(self._in_place_of(operation), operation)
+            elif operation in accesses:
+                self._lower(operation, accesses[operation])
+            elif operation in self._live:
+                node = self.tree.node(operation)
+                before, after = (self._za(operation, each) for each in (node.before, node.after))
+                residence.keep_across(before, after, self._live[operation])
+        self._drop_tile_values(facts.program.operations)
+        self._drop_masks(facts.program.operations)
+
+    def _za(self, near: Operation, nodes: list[Node]) -> Za:
+        routine = next(filter(is_closed, near.ancestors()))
+        if routine not in self._prologues:
+            holder = Node(replacement=[])
+            self.tree.body(routine.regions[0].blocks[0]).nodes.insert(0, holder)
+            self._prologues[routine] = Prologue(Code(self.tree, holder.before))
+        return Za(Code(self.tree, nodes), self._prologues[routine])
+
+    def _in_place_of(self, operation: Operation) -> Za:
+        nodes = self.tree.node(operation).replacement = list[Node]()
+        return self._za(operation, nodes)
+
+    def _lower(self, operation: Operation, value: Value) -> None:
+        za, tile = self._in_place_of(operation), self._tiles[value]
+        live = self._live.get(operation, [])
+        if operation.name == COPY:
+            residence.copy(za, self._tiles[operation.operands[0]], tile, live)
+        elif lower := LOWERINGS.get(operation.name):
+            reads = any(operand in self._tiles for operand in operation.operands)
+            with residence.in_za(za, tile, live, reads, value in operation.results) as held:
+                lower(Work(za, operation, held))
+
+    def _drop_tile_values(self, operations: list[Operation]) -> None:
+        """What was handed from region to region, and from block to block, now stays in ZA."""
+        names = set(map(self.tree.name, self._tiles))
+        holders = {value.owner for value in self._tiles}
+        for operation in operations:
+            if operation in holders or any(each in self._tiles for each in operation.operands):
+                node = self.tree.node(operation)
+                if any(each in names for each in node.results) and not operation.regions:
+                    node.replacement = node.replacement or []
+                arguments = (body.arguments for region in node.regions for body in region)
+                for each in (node.results, *node.fields, *node.passed, *arguments):
+                    each[:] = [name for name in each if name not in names]
+
+    def _drop_masks(self, operations: list[Operation]) -> None:
+        """LLVM has no type for the mask of a whole tile, so one that is now unused must go."""
+        lowered = (op for op in operations if op.name.endswith((".tile_load", ".tile_store")))
+        pending = [
+            mask for op in lowered if op.name in LOWERINGS and (mask := optional(op, "mask"))
+        ]
+        if not pending:
+            return
+        uses = Counter(operand for operation in operations for operand in operation.operands)
+        makers = {maker for mask in set(pending) for maker in masks.makers(mask)}
+        while pending:
+            value = pending.pop()
+            uses[value] -= 1
+            if not uses[value] and value.is_result and value.owner in makers:
+                self.tree.node(value.owner).replacement = []
+                pending += value.owner.operands
