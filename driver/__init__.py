@@ -10,6 +10,8 @@ from eggcrate._api import (
     Output,
     Verdict,
     check,
+    codes,
+    explain,
     import_dialect,
     opt,
     query,
@@ -18,6 +20,7 @@ from eggcrate._api import (
     test,
     why,
 )
+from eggcrate._codes import Code
 from eggcrate._options import InputError, Options
 from eggcrate._rendering import render
 from eggcrate._reports import Counterexample, Execution, RuleUse, Soundness
@@ -28,6 +31,7 @@ from eggcrate.oracle.values import Tensor
 __all__ = [
     "PASSES",
     "Answer",
+    "Code",
     "Counterexample",
     "Diagnostic",
     "Execution",
@@ -44,6 +48,8 @@ __all__ = [
     "Tensor",
     "Verdict",
     "check",
+    "codes",
+    "explain",
     "import_dialect",
     "operation",
     "opt",

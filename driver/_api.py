@@ -10,8 +10,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 from eggcrate._answers import Answer, Relation, Step
-from eggcrate._files import Input, files_under, source_of
+from eggcrate._codes import Code, built_in_codes, codes_of_rules, unknown_code
+from eggcrate._files import Input, files_under, rule_sources, source_of
 from eggcrate._options import InputError, Options, read_errors
+from eggcrate._switches import check_switches, switched
 from eggcrate.frontend.diagnostics import Diagnostic
 from eggcrate.frontend.source import Source
 
@@ -74,6 +76,8 @@ class Verdict:
 def _with(options: Options | None, work: Callable[["Session"], _Result]) -> _Result:
     from eggcrate._session import in_session
 
+    if options:
+        check_switches(options.codes, options.rules)
     return in_session(options, work)
 
 
@@ -102,6 +106,7 @@ def check(
         ]
     text = source_of(source, name)
     found = _with(options, lambda session: session.check(text)[1])
+    found = switched(text, found, options.codes if options else {})
     return _verified(text, found) if verify_diagnostics else found
 
 
@@ -143,6 +148,21 @@ def relations(options: Options | None = None, *, dialect: str | None = None) -> 
     return _with(options, lambda session: list(listed_relations(session, dialect)))
 
 
+def codes(options: Options | None = None) -> list[Code]:
+    """Return every diagnostic code: the built-in ones, and then those of the rule files."""
+    own = codes_of_rules(rule_sources(options.rules if options else ()))
+    return list((built_in_codes() | own | built_in_codes()).values())
+
+
+def explain(code: str, options: Options | None = None) -> Code:
+    """Return what a diagnostic code means, and how to mend it. Raises `LookupError`."""
+    known = {each.name: each for each in codes(options)}
+    name = code.strip("[]")  # As a diagnostic shows it.
+    if name not in known:
+        raise unknown_code(name, list(known))
+    return known[name]
+
+
 def tables(options: Options | None = None) -> "Tables":
     """Return the sorts and tables of the schema and of the rule files, for egglog's Python DSL."""
     from eggcrate.backend.engine.dsl import Tables
@@ -171,6 +191,7 @@ def opt(
         if not verify_diagnostics or any(d.file != text.name for d in error.diagnostics):
             raise
         result, found = Source(text.name, ""), list(error.diagnostics)
+    found = switched(text, found, options.codes if options else {}, keeps_errors=True)
     return Output(result.text, tuple(_verified(text, found) if verify_diagnostics else found))
 
 

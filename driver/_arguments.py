@@ -2,11 +2,13 @@
 
 import argparse
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 from eggcrate._api import PASSES
 from eggcrate._options import GPU_ALLOCS
 from eggcrate._semantics import USUAL_STEPS
+from eggcrate._switches import Level
 
 _PASS_HELP = {
     "infer-memory-spaces": "write the inferred space on each tensor.empty and alloc_tensor",
@@ -21,6 +23,11 @@ _PASS_HELP = {
     "repair-memory-spaces": "resolve space conflicts with the cheapest copies",
     "tensor-copy-insertion": "make out-of-place writes to tensors explicit",
     "bufferize": "turn tensors into memrefs in the inferred spaces",
+}
+_SWITCHES: dict[str, tuple[Level, str]] = {
+    "--disable": ("off", "do not report these"),
+    "--enable": ("on", "report these as usual, whatever the configuration says"),
+    "--deny": ("error", "report these as errors"),
 }
 _PLAIN_OPTIONS = (
     "split_input_file",
@@ -84,7 +91,7 @@ def parse_arguments(words: Sequence[str] | None) -> argparse.Namespace:
     check = command("check", "report conflicts and faults")
     check.add_argument("files", nargs="+", metavar="FILE", help=f"a folder, {file_help}")
     check.add_argument("--jobs", "-j", type=_positive, metavar="N", help="check N files at a time")
-    check.add_argument("--format", choices=["text", "json"], default="text")
+    check.add_argument("--format", choices=["text", "json", "sarif"], default="text")
     check.add_argument("--deny-warnings", action="store_true", help="exit with 1 on a warning")
     check.add_argument("--remarks", action="store_true", help=_REMARKS_HELP)
     check.add_argument("--verify-diagnostics", action="store_true", help=_VERIFY_HELP)
@@ -113,6 +120,10 @@ def parse_arguments(words: Sequence[str] | None) -> argparse.Namespace:
         "of", nargs="?", metavar="NAME", help="list the tables of this dialect or operation"
     )
     listing.add_argument("--format", choices=["text", "json", "markdown"], default="text")
+
+    explain = command("explain", "say what a diagnostic code means, and how to mend it")
+    explain.add_argument("code", nargs="?", metavar="CODE", help="without one, all are listed")
+    explain.add_argument("--format", choices=["text", "json", "markdown"], default="text")
 
     test = command("test", "run the annotated MLIR beside rule files")
     test.add_argument("paths", nargs="+", metavar="PATH", help="a folder, a rule file or a test")
@@ -170,7 +181,9 @@ def parse_arguments(words: Sequence[str] | None) -> argparse.Namespace:
     importer.add_argument("--force", action="store_true", help="replace files that are there")
     importer.set_defaults(color="auto")
 
-    for each in (check, query, why, listing, test, run, sound, opt):
+    for each in (check, run, opt):
+        _add_switches(each)
+    for each in (check, query, why, listing, explain, test, run, sound, opt):
         _add_shared_options(each)
     return parser.parse_args(words)
 
@@ -194,6 +207,7 @@ def stated_options(flags: argparse.Namespace) -> dict[str, Any]:
         if numbers.setdefault(description, number) != number:
             raise ValueError(f"--device-number gives '{description}' two numbers")
     stated["device_numbers"] = numbers or None
+    stated["codes"] = dict(vars(flags).get("codes", ())) or None
     return {name: value for name, value in stated.items() if value not in (None, False)}
 
 
@@ -217,6 +231,24 @@ def _add_passes(parser: argparse.ArgumentParser) -> None:
         choices=GPU_ALLOCS,
         help="what --insert-gpu-allocs gives kernels (default: copy)",
     )
+
+
+def _switch(level: Level, text: str) -> list[tuple[str, Level]]:
+    return [(code, level) for code in text.replace(",", " ").split()]
+
+
+def _add_switches(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("codes (repeatable; the last flag wins)")
+    for flag, (level, effect) in _SWITCHES.items():
+        group.add_argument(
+            flag,
+            dest="codes",
+            action="extend",
+            type=partial(_switch, level),
+            default=[],
+            metavar="CODE,...",
+            help=effect,
+        )
 
 
 def _add_shared_options(parser: argparse.ArgumentParser) -> None:

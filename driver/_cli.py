@@ -8,15 +8,22 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TextIO
 
-from eggcrate._api import import_dialect, opt, query, relations, test, why
+from eggcrate._api import codes, explain, import_dialect, opt, query, relations, test, why
 from eggcrate._arguments import parse_arguments, stated_options
 from eggcrate._batch import Task, check_all, collect_rarely, describe_crash
 from eggcrate._files import Input, files_under
 from eggcrate._options import InputError, Options, PatternError
-from eggcrate._output import json_list, write_atomically
-from eggcrate._rendering import as_json, printable, render
+from eggcrate._output import write_atomically
+from eggcrate._rendering import printable, render
 from eggcrate._semantics import USUAL_PROGRAMS, run, soundness
-from eggcrate._tables import show_answer, show_derivations, show_relations, show_soundness
+from eggcrate._switches import check_switches
+from eggcrate._tables import (
+    show_answer,
+    show_codes,
+    show_derivations,
+    show_relations,
+    show_soundness,
+)
 from eggcrate.frontend.diagnostics import Diagnostic, UnknownName, counted, has_errors
 
 _CLEAN, _ERRORS, _USAGE, _INTERRUPTED, _PIPE_CLOSED = 0, 1, 2, 130, 141
@@ -78,6 +85,7 @@ def _check(arguments: Namespace) -> int:
     for file in files:
         try:
             options = _options(arguments, file)
+            check_switches(options.codes, options.rules)
             tasks.append(Task(None if file == "-" else file, options, arguments.verify_diagnostics))
         except InputError as error:
             diagnostics += error.diagnostics
@@ -85,28 +93,42 @@ def _check(arguments: Namespace) -> int:
     diagnostics += (found for outcome in outcomes for found in outcome.diagnostics)
     # A faulty rule file fails on every input, and is reported once.
     diagnostics = list(dict.fromkeys(diagnostics))
-    failures = {str(outcome.failure): outcome.failure for outcome in outcomes if outcome.failure}
-    for failure in failures.values():
+    failures = list(dict.fromkeys(_problem(each.failure) for each in outcomes if each.failure))
+    for failure in failures:
         _complain(failure)
-    counts = _report(diagnostics, arguments)
+    counts: Counter[str] = Counter(diagnostic.severity for diagnostic in diagnostics)
+    if arguments.format == "sarif":
+        _write(_sarif(diagnostics, tasks, failures), sys.stdout)
+    elif arguments.format == "json":
+        _write(render(diagnostics, format="json"), sys.stdout)
+    else:
+        _sum_up(diagnostics, counts, arguments)
     if failures or not files:
         return _USAGE
     has_failed = counts["error"] or (arguments.deny_warnings and counts["warning"])
     return _ERRORS if has_failed else _CLEAN
 
 
-def _report(diagnostics: Sequence[Diagnostic], arguments: Namespace) -> Counter[str]:
-    counts: Counter[str] = Counter(diagnostic.severity for diagnostic in diagnostics)
-    if arguments.format == "json":
-        _write(json_list(map(as_json, diagnostics)), sys.stdout)
-        return counts
+def _sarif(
+    diagnostics: Sequence[Diagnostic], tasks: Sequence[Task], failures: Sequence[str]
+) -> str:
+    from eggcrate._sarif import as_sarif
+
+    named = dict.fromkeys(file for task in tasks for file in task.options.rules)
+    known = codes(Options(rules=[file for file in named if os.path.isfile(str(file))]))
+    return as_sarif(diagnostics, {code.name: code for code in known}, failures)
+
+
+def _sum_up(diagnostics: Sequence[Diagnostic], counts: Counter[str], arguments: Namespace) -> None:
     shown = [d for d in diagnostics if arguments.remarks or d.severity != "remark"]
     _show(shown, sys.stdout, arguments)
     totals = [counted(counts[s], s) for s in ("error", "warning", "remark") if counts[s]]
-    hint = " (--remarks shows the operations that no format describes)"
+    is_opaque = all(d.code == "opaque-op" for d in diagnostics if d.severity == "remark")
+    hint = (
+        f" (--remarks shows {'the operations that no format describes' if is_opaque else 'each'})"
+    )
     if totals:
         _write(f"{', '.join(totals)}{hint * (len(shown) < len(diagnostics))}\n", sys.stdout)
-    return counts
 
 
 def _query(arguments: Namespace) -> int:
@@ -136,6 +158,16 @@ def _why(arguments: Namespace) -> int:
 def _relations(arguments: Namespace) -> int:
     listed = relations(_options(arguments, "-"), dialect=arguments.of)
     _write(show_relations(listed, arguments.format), sys.stdout)
+    return _CLEAN
+
+
+def _explain(arguments: Namespace) -> int:
+    options = _options(arguments, "-")
+    listed = [explain(arguments.code, options)] if arguments.code else codes(options)
+    if arguments.code and arguments.format == "text":
+        _write("\n".join(map(printable, str(listed[0]).split("\n"))), sys.stdout)
+    else:
+        _write(show_codes(listed, arguments.format), sys.stdout)
     return _CLEAN
 
 
@@ -188,7 +220,7 @@ def _soundness(arguments: Namespace) -> int:
 
 def _is_summed_up(diagnostic: Diagnostic) -> bool:
     """A copy between spaces costs time at every run, so whoever asks for a repair sees each."""
-    return diagnostic.severity == "remark" and not diagnostic.code.startswith("space-")
+    return diagnostic.severity == "remark" and diagnostic.code != "space-copy"
 
 
 def _opt(arguments: Namespace) -> int:
@@ -238,6 +270,7 @@ _COMMANDS = {
     "query": _query,
     "why": _why,
     "relations": _relations,
+    "explain": _explain,
     "test": _test,
     "run": _run,
     "soundness": _soundness,
@@ -262,8 +295,12 @@ def _show(diagnostics: Sequence[Diagnostic], stream: TextIO, arguments: Namespac
     _write(render(diagnostics, colour=is_wanted or arguments.color == "always"), stream)
 
 
-def _complain(problem: Exception | str) -> int:
+def _problem(problem: Exception | str) -> str:
     if isinstance(problem, OSError) and problem.filename:
-        problem = f"{problem.filename}: {problem.strerror}"
-    _write(f"eggcrate: error: {printable(str(problem))}\n", sys.stderr)
+        return f"{problem.filename}: {problem.strerror}"
+    return str(problem)
+
+
+def _complain(problem: Exception | str) -> int:
+    _write(f"eggcrate: error: {printable(_problem(problem))}\n", sys.stderr)
     return _USAGE

@@ -1,6 +1,7 @@
 """Reads the files that the API is given."""
 
 import os
+from collections.abc import Sequence
 from pathlib import Path
 from typing import BinaryIO
 
@@ -19,6 +20,17 @@ def source_of(given: Input, name: str | None = None) -> Source:
         return Source.read(name or "<stream>", given)
     with open(given, "rb") as stream:
         return Source.read(name or os.fspath(given), stream)
+
+
+def rule_sources(rules: Sequence[object]) -> list[Source]:
+    """Return the text of each rule file, and then that of the rules in egglog's Python DSL."""
+    paths = [each for each in rules if isinstance(each, str | os.PathLike)]
+    sources = [source_of(Path(path), os.fspath(path)) for path in paths]
+    if objects := [each for each in rules if not isinstance(each, str | os.PathLike)]:
+        from eggcrate.backend.engine import dsl
+
+        sources.append(Source(dsl.NAME, dsl.program_text(objects)))
+    return sources
 
 
 def files_under(folder: str | os.PathLike[str], suffix: str = ".mlir") -> list[str]:

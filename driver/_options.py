@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
 from eggcrate._files import source_of
+from eggcrate._switches import LEVELS, Level
 from eggcrate.frontend.diagnostics import Diagnostic, ReadError
 from eggcrate.frontend.source import Source
 
@@ -36,6 +37,8 @@ class Options:
     use_encoding_for_memory_space: bool = False
     device_numbers: Mapping[str, int] = field(default_factory=dict, hash=False)
     gpu_allocs: Literal["copy", "host-shared"] = "copy"
+    # What becomes of the diagnostics of a code.
+    codes: Mapping[str, Level] = field(default_factory=dict, hash=False)
 
     def __post_init__(self) -> None:
         if any(
@@ -46,6 +49,8 @@ class Options:
         if self.must_infer_memory_space and self.default_memory_space is not None:
             raise ValueError("there is no default memory space when every space must be inferred")
         default_space(self)
+        if not isinstance(self.codes, Mapping) or any(v not in LEVELS for v in self.codes.values()):
+            raise ValueError(f"codes maps each code to one of {', '.join(LEVELS)}")
         if self.gpu_allocs not in GPU_ALLOCS:
             raise ValueError(f"gpu_allocs is 'copy' or 'host-shared', not {self.gpu_allocs!r}")
         for description, number in self.device_numbers.items():
@@ -55,7 +60,7 @@ class Options:
                 raise ValueError(f"'{description}' has its number already")
 
     def with_project(self, path: str | os.PathLike[str] = ".") -> "Options":
-        """Add the rules and dialects of a configuration file, or of the nearest one to a folder."""
+        """Add what a configuration file says, or the nearest one to a folder."""
         from eggcrate._project import find_configuration, read_project
 
         file = find_configuration(Path(path)) if os.path.isdir(path) else Path(path)
@@ -63,8 +68,13 @@ class Options:
             return self
         source = source_of(file)
         with read_errors(source):
-            rules, dialects = read_project(source)
-        return replace(self, rules=(*rules, *self.rules), dialects=(*dialects, *self.dialects))
+            project = read_project(source, self.rules)
+        return replace(
+            self,
+            rules=(*project.rules, *self.rules),
+            dialects=(*project.dialects, *self.dialects),
+            codes={**project.codes, **self.codes},
+        )
 
 
 def default_space(options: Options) -> "Attribute | None":

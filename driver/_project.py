@@ -1,14 +1,16 @@
-"""Finds the rules and dialects that a project names in `eggcrate.toml` or `pyproject.toml`."""
+"""Reads a project's rules, dialects and codes from `eggcrate.toml` or `pyproject.toml`."""
 
 import os
+from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from eggcrate.frontend.diagnostics import ReadError
+from eggcrate._switches import LEVELS, Level, check_switches
+from eggcrate.frontend.diagnostics import ReadError, UnknownName
 from eggcrate.frontend.source import Source
 from eggcrate.frontend.toml import offset_of_key, parse_toml
 
-_KEYS = ("rules", "dialects")
+_KEYS = ("rules", "dialects", "codes")
 _SHARED_FILE, _TABLE = "pyproject.toml", "tool.eggcrate"
 
 
@@ -19,6 +21,7 @@ class ConfigError(ReadError):
 class Project(NamedTuple):
     rules: list[str]
     dialects: list[str]
+    codes: dict[str, Level]
 
 
 def find_configuration(start: Path) -> Path | None:
@@ -33,18 +36,21 @@ def find_configuration(start: Path) -> Path | None:
     return None
 
 
-def read_project(source: Source) -> Project:
+def read_project(source: Source, more_rules: Sequence[object]) -> Project:
+    """The codes may also be those of `more_rules`."""
     settings = parse_toml(source, ConfigError)
     table = _TABLE * (Path(source.name).name == _SHARED_FILE)
     for key in table.split(".") if table else ():
         settings = settings.get(key, {}) if isinstance(settings, dict) else settings
     if not isinstance(settings, dict):
         raise ConfigError(0, f"{_TABLE} must be a table")
-    project = Project([], [])
+    project = Project([], [], {})
     for key, names in settings.items():
         offset = offset_of_key(source, table, key)
         if key not in _KEYS:
-            raise ConfigError(offset, f"unknown key '{key}'; the keys are {' and '.join(_KEYS)}")
+            raise ConfigError(offset, f"unknown key '{key}'; the keys are {', '.join(_KEYS)}")
+        if key == "codes":
+            continue
         if not isinstance(names, list) or not all(isinstance(name, str) for name in names):
             raise ConfigError(offset, f'{key} must be a list of paths, such as ["mine.egg"]')
         for name in names:
@@ -52,4 +58,25 @@ def read_project(source: Source) -> Project:
             if not os.path.isfile(path):
                 raise ConfigError(offset, f"there is no file {path}")
             getattr(project, key).append(path)
+    codes = settings.get("codes", {})
+    project.codes.update(_codes(source, table, codes, [*project.rules, *more_rules]))
     return project
+
+
+def _codes(source: Source, table: str, codes: Any, rules: Sequence[object]) -> dict[str, Level]:
+    if not isinstance(codes, dict):
+        offset = offset_of_key(source, table, "codes")
+        raise ConfigError(offset, 'codes must be a table, such as {leak = "off"}')
+    for code, level in codes.items():
+        offset = offset_of_key(source, f"{table}.codes".lstrip("."), code)
+        offset = offset or offset_of_key(source, table, "codes")
+        if code in _KEYS:
+            raise ConfigError(offset, f"this is in the table of codes; move {code} above it")
+        if level not in LEVELS:
+            levels = ", ".join(f'"{each}"' for each in LEVELS)
+            raise ConfigError(offset, f"{code} must be one of {levels}")
+        try:
+            check_switches([code], rules)
+        except UnknownName as error:
+            raise ConfigError(offset, str(error)) from None
+    return codes

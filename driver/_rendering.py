@@ -3,7 +3,9 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator
+from typing import Literal
 
+from eggcrate._output import json_list
 from eggcrate.frontend.diagnostics import Diagnostic, Note
 
 _STYLES = {"error": "1;31", "warning": "1;33", "remark": "1;34", "note": "1;36", "gutter": "1;34"}
@@ -38,6 +40,13 @@ def _width(text: str) -> int:
     return sum(1 + (unicodedata.east_asian_width(c) in "WF") for c in visible)
 
 
+def marked_length(item: Diagnostic | Note) -> int:
+    """Return how many characters of the source line the item is about."""
+    pattern = _MARKED_BY_NOTE if isinstance(item, Note) else _MARKED
+    marked = pattern.match(item.source_line, item.column - 1)
+    return len(marked[0]) if marked else 0
+
+
 def _excerpt(item: Diagnostic | Note, gutter: int, colour: bool) -> Iterator[str]:
     before, rest = item.source_line[: item.column - 1], item.source_line[item.column - 1 :]
     if len(item.source_line) > _WIDEST_EXCERPT:
@@ -45,11 +54,8 @@ def _excerpt(item: Diagnostic | Note, gutter: int, colour: bool) -> Iterator[str
         before = before if len(before) <= half else "..." + before[-half:]
         room = _WIDEST_EXCERPT - len(before)
         rest = rest if len(rest) <= room else rest[:room] + "..."
-    if isinstance(item, Note):
-        marked, mark, style = _MARKED_BY_NOTE.match(rest), "-", "note"
-    else:
-        marked, mark, style = _MARKED.match(rest), "^", item.severity
-    marker = _paint(mark * max(1, _width(marked[0] if marked else "")), style, colour)
+    mark, style = ("-", "note") if isinstance(item, Note) else ("^", item.severity)
+    marker = _paint(mark * max(1, _width(rest[: marked_length(item)])), style, colour)
     line = printable(before + rest).replace("\t", _TAB)
     yield f"{_paint(f'{item.line:>{gutter}} |', 'gutter', colour)} {line}".rstrip()
     yield f"{_paint(' ' * gutter + ' |', 'gutter', colour)} {' ' * _width(before)}{marker}"
@@ -60,8 +66,22 @@ def _passage(item: Diagnostic | Note, gutter: int, colour: bool) -> Iterator[str
         yield f"{_paint(' ' * gutter + ' |', 'gutter', colour)} {printable(line[:_WIDEST_EXCERPT])}"
 
 
-def render(diagnostics: Iterable[Diagnostic], *, colour: bool = False) -> str:
+def render(
+    diagnostics: Iterable[Diagnostic],
+    *,
+    colour: bool = False,
+    format: Literal["text", "json", "sarif"] = "text",
+) -> str:
     """Return diagnostics as `eggcrate check` prints them, each with its source line and notes."""
+    if format == "json":
+        return json_list(map(as_json, diagnostics))
+    if format == "sarif":
+        from eggcrate._codes import built_in_codes
+        from eggcrate._sarif import as_sarif
+
+        return as_sarif(list(diagnostics), built_in_codes())
+    if format != "text":
+        raise ValueError(f"the format is 'text', 'json' or 'sarif', not {format!r}")
     lines = []
     for diagnostic in diagnostics:
         items: list[Diagnostic | Note] = [diagnostic, *diagnostic.notes]

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 from eggcrate._files import Input, source_of
 from eggcrate._options import Options
 from eggcrate._reports import Execution, Soundness
+from eggcrate._switches import check_switches, switched
 
 if TYPE_CHECKING:
     from hypothesis.strategies import SearchStrategy
@@ -42,6 +43,8 @@ def run(
     from eggcrate.oracle.machine import Mode
     from eggcrate.oracle.values import as_lists
 
+    if options:
+        check_switches(options.codes, options.rules)
     text = source_of(source, name)
     meanings = {each.name: each for each in load_meanings(options.semantics if options else ())}
     mode = Mode(most_steps=steps, vscale=vscale, meanings=meanings)
@@ -53,7 +56,7 @@ def run(
         return Execution(
             "".join(piece for each in records for piece in each.output),
             tuple(as_lists(result) for each in records for result in each.results),
-            tuple(dict.fromkeys(faults)),
+            tuple(switched(text, dict.fromkeys(faults), session.options.codes, keeps_errors=True)),
         )
 
     return in_session(options, work)

@@ -9,6 +9,7 @@ from dataclasses import asdict, replace
 from itertools import groupby
 
 from eggcrate._answers import Answer, Cell, Part, Relation, Step
+from eggcrate._codes import Code
 from eggcrate._output import json_list
 from eggcrate._rendering import printable
 from eggcrate._reports import Soundness
@@ -79,6 +80,33 @@ def show_relations(relations: Sequence[Relation], format: str) -> str:
                 lines += [f"      {relation.summary}"] * bool(relation.summary)
         lines.append("")
     return "".join(f"{printable(line)}\n" for line in lines[:-1])
+
+
+def show_codes(codes: Sequence[Code], format: str) -> str:
+    if format == "json":
+        return json_list(map(asdict, codes))
+    width = max(len(code.name) for code in codes)
+    lines = []
+    for topic, group in groupby(codes, key=lambda code: code.topic):
+        if format == "markdown":
+            header = "| code | severity | reported at | by | meaning |"
+            lines += [
+                f"## {topic}",
+                "",
+                header,
+                "|---|---|---|---|---|",
+                *map(_code_row, group),
+                "",
+            ]
+        else:
+            lines += [topic, *(f"  {code.name:{width}}  {code.summary}" for code in group), ""]
+    return "".join(f"{printable(line)}\n" for line in lines[:-1])
+
+
+def _code_row(code: Code) -> str:
+    by = ", ".join(f"`{each}`" for each in code.by)
+    cells = [f"`{code.name}`", code.severity + ", fixed" * code.fixed, code.at, by, code.summary]
+    return f"| {' | '.join(re.sub('([<|])', _escaped, cell) for cell in cells)} |"
 
 
 def _escaped(match: re.Match[str]) -> str:

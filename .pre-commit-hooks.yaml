@@ -1,0 +1,8 @@
+- id: eggcrate
+  name: eggcrate check
+  description: Reports conflicts and faults of memory spaces, queues and buffers in MLIR.
+  language: python
+  entry: eggcrate check --split-input-file
+  files: \.mlir$
+  # It uses every core by itself.
+  require_serial: true
