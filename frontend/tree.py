@@ -11,6 +11,7 @@ from functools import lru_cache
 from eggcrate.frontend.ir import Block, Operation, Program, Value
 from eggcrate.frontend.literal_parser import parse_type
 from eggcrate.frontend.literals import Type
+from eggcrate.frontend.source import Splice
 from eggcrate.frontend.symbols import has_trait
 from eggcrate.frontend.verify import forwarded_operands
 
@@ -74,6 +75,8 @@ class Node:
     passed: list[list[Name]] = field(default_factory=list)
     # Attributes to set, as text.
     attributes: dict[str, str] = field(default_factory=dict)
+    # Further changes to its old text, such as those that `edits.py` finds.
+    splices: list[Splice] = field(default_factory=list)
     before: list["Node"] = field(default_factory=list)
     after: list["Node"] = field(default_factory=list)
     # What stands in its place, and keeps its comments. An empty list removes it.
@@ -155,7 +158,10 @@ class Tree:
         return self.names[-1]
 
     def new(self, text: str, results: Iterable[Name] = (), bodies: Iterable[Body] = ()) -> Node:
-        """Each `REGION` in the text stands for a body, whose arguments the text must name."""
+        """Each `REGION` in the text stands for a body, new or old.
+
+        If the text does not name the body's arguments, they get a label.
+        """
         regions = [[body] for body in bodies]
         own = {name for (body,) in regions for name in body.arguments}
         mentioned = (self.names[int(number)] for number in text.split(NAME_MARK)[1::2])
@@ -214,6 +220,7 @@ class Tree:
                 successors=[bodies.get(body, body) for body in node.successors],
                 passed=[[*map(twin, each)] for each in node.passed],
                 attributes=dict(node.attributes),
+                splices=list(node.splices),
                 before=[],
                 after=[],
             )

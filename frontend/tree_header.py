@@ -23,7 +23,7 @@ def types_of(names: Sequence[Name]) -> list[Type]:
 
 def is_reshaped(names: Sequence[Name], values: Sequence[Value]) -> bool:
     pairs = zip((name.type for name in names), (value.type for value in values), strict=False)
-    return len(names) != len(values) or any(a and b and a.differs_from(b) for a, b in pairs)
+    return len(names) != len(values) or any(a and b and a.text != b.text for a, b in pairs)
 
 
 def names_arguments(operation: Operation) -> bool:
@@ -57,7 +57,7 @@ class Headers:
         """A `REGION` in new text stands for the first region that the old text leaves out."""
         operation = node.origin
         assert operation
-        found = list(self._definitions(node, operation))
+        found = [*node.splices, *self._definitions(node, operation)]
         reshaped = self._reshaped(node, operation)
         pairs = zip(node.operands, operation.operands, strict=False)
         if reshaped or node.attributes or any(self.spell(n) != v.name for n, v in pairs):

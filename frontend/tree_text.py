@@ -153,6 +153,10 @@ class _Writer:
         self._add(first, place)
         for (body,), following in zip(regions, rest, strict=False):
             self._add("{", place)
+            if any(str(name) not in text for name in body.arguments):
+                self._add(self._break + indent + self._heading(body, "^bb0"), place)
+            if body.origin and (old := body.origin.region).opening is not None:
+                self._lay_out(old, old.opening + 1)
             yield self._nodes(body.nodes, indent + _STEP, near or self._near(place))
             self._add(f"{self._break}{indent}}}{following}", place)
 
@@ -196,15 +200,18 @@ class _Writer:
         else:
             self._keep(tail, end)
 
+    def _heading(self, body: Body, label: str) -> str:
+        pairs = zip(body.arguments, types_of(body.arguments), strict=True)
+        listed = ", ".join(f"{self._headers.spell(name)}: {of.text}" for name, of in pairs)
+        return f"{label}{listed and f'({listed})'}:"
+
     def _label(self, body: Body, region: Region, is_entry: bool, indent: str, place: int) -> None:
         block, spell = body.origin, self._headers.spell
-        pairs = zip(body.arguments, types_of(body.arguments), strict=True)
-        listed = ", ".join(f"{spell(name)}: {of.text}" for name, of in pairs)
-        text = f"{self._labels[body]}{listed and f'({listed})'}:"
+        text = self._heading(body, self._labels[body])
         if block is None or block not in self._label_ends:
             is_named = region is region.owner.regions[0] and names_arguments(region.owner)
             is_stated = block and not is_reshaped(body.arguments, block.arguments)
-            if not is_entry or (listed and not is_named and not is_stated):
+            if not is_entry or (body.arguments and not is_named and not is_stated):
                 self._add(self._break + indent + text, place)
             return
         kept, end = self._leads[block], self._label_ends[block]
