@@ -94,8 +94,12 @@ class Editor:
                     self._direct += _space_splices(parser, spellings)
                 parser.advance()
 
+    def changes(self) -> dict[Operation, list[Splice]]:
+        """Return the changes of names, attributes and last operands, for `Node.splices`."""
+        return {op: list(self._splices(op, change)) for op, change in self._changes.items()}
+
     def source(self) -> Source:
-        splices = [s for op, change in self._changes.items() for s in self._splices(op, change)]
+        splices = [splice for each in self.changes().values() for splice in each]
         return self._program.source.spliced([*splices, *self._direct])
 
     def _splices(self, operation: Operation, change: _Change) -> Iterator[Splice]:

@@ -1,0 +1,66 @@
+"""Finds the types in the text of a function's signature, so that a pass can change them."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from eggcrate.frontend import literals
+from eggcrate.frontend.edits import attribute_splices
+from eggcrate.frontend.generic import read_generic
+from eggcrate.frontend.ir import Operation, Program
+from eggcrate.frontend.literals import Attribute, Type
+from eggcrate.frontend.source import Splice
+from eggcrate.frontend.syntax.draft import Anchors
+from eggcrate.frontend.tokens import is_value
+
+
+class _Place(NamedTuple):
+    start: int
+    end: int
+    type: Type
+    attributes: Mapping[str, Attribute]
+
+
+def _places(program: Program, function: Operation) -> tuple[list[_Place], list[_Place]]:
+    """Return the parameters and the results of a function in custom syntax."""
+    parser = program.parser_at(function)
+
+    def place(is_enclosed: bool = True) -> _Place:
+        if is_value(parser.token):
+            parser.advance()
+            parser.expect(":")
+        start, stated = parser.start, parser.type()
+        end = parser.previous_end
+        attributes = parser.dictionary() if is_enclosed and parser.token == "{" else {}
+        parser.skip_location()
+        return _Place(start, end, stated, attributes)
+
+    while parser.token != "(":
+        parser.advance()
+    parameters = parser.enclosed("(", place, ")")
+    if not parser.accept("->"):
+        return parameters, []
+    return parameters, parser.enclosed("(", place, ")") if parser.token == "(" else [place(False)]
+
+
+def parameter_attributes(
+    program: Program, function: Operation
+) -> dict[int, Mapping[str, Attribute]]:
+    if function.form == "custom":
+        return dict(enumerate(each.attributes for each in _places(program, function)[0]))
+    listed = function.attributes.get("arg_attrs")
+    return dict(enumerate(each.entries for each in listed.elements)) if listed else {}
+
+
+def signature_splices(
+    program: Program, function: Operation, parameters: Sequence[Type], results: Sequence[Type]
+) -> list[Splice]:
+    """Give a function these types. Those that it has already keep their spelling."""
+    if function.form == "custom":
+        places = (each for side in _places(program, function) for each in side)
+        pairs = zip(places, (*parameters, *results), strict=True)
+        return [(old.start, old.end, new.text) for old, new in pairs if old.type.text != new.text]
+    parser, anchors = program.parser_at(function), Anchors()
+    parser.advance()
+    read_generic(parser, function.format, anchors)
+    stated = {"function_type": literals.function(parameters, results).text}
+    return list(attribute_splices(stated, anchors))
