@@ -1,10 +1,14 @@
 """SME tiles of mixed widths."""
 
+from collections.abc import Callable, Sequence
 from functools import partial
+from random import Random
 
-from eggcrate.oracle.writer import SOURCES, Writer, kind
+from eggcrate.oracle.writer import SMALL, SOURCES, Function, Writer, kind, types_of
 
-_SIDES = {"i32": 4, "i64": 2, "i16": 8, "f32": 4, "i128": 1, "i8": 16}
+_SIDES = {"i32": 4, "i64": 2, "i16": 8, "f32": 4, "i128": 1, "i8": 16, "f64": 2}
+# The widths of a crowd. Most of them have a product, so that a loop has work to do.
+_MIXES = ("f32", "f32 f64", "f64", "f32 i64 f64", "f32 f64 i16", "f32 i32 i64 i128", "f64 f32 i8")
 
 
 def _tile(element: str) -> str:
@@ -46,8 +50,12 @@ def _new(w: Writer) -> None:
 @kind("tiles", weight=5)
 def _store(w: Writer) -> None:
     element = _element(w)
-    tile, place = w.value(_tile(element)), f"{w.parameter(_matrix(element))}{_origin(w)}"
-    w.emit(f"arm_sme.tile_store {tile}, {place} : {_matrix(element)}, {_tile(element)}")
+    _show(w, w.value(_tile(element)), element)
+
+
+def _show(w: Writer, tile: str, element: str) -> None:
+    place = f"{w.parameter(_matrix(element))}{_origin(w)}"
+    w.emit(f"arm_sme.tile_store {w.use(tile)}, {place} : {_matrix(element)}, {_tile(element)}")
 
 
 @kind("tiles", weight=1.5)
@@ -78,6 +86,190 @@ def _move_a_slice(w: Writer) -> None:
 def _copy(w: Writer) -> None:
     tile = _tile(_element(w))
     w.emit(f"arm_sme.copy_tile {w.value(tile)} : {tile}", tile)
+
+
+@kind("tiles", weight=0.7)
+def _overwrite(w: Writer) -> None:
+    """Memory that a tile was loaded from no longer holds that tile."""
+    element = _element(w)
+    tile, place = w.value(_tile(element)), f"{w.value(_matrix(element))}{_origin(w)}"
+    w.emit(f"arm_sme.tile_store {tile}, {place} : {_matrix(element)}, {_tile(element)}")
+
+
+class _Crowd:
+    """Tiles that are live together. It has more choices than a statement has picks."""
+
+    def __init__(self, w: Writer) -> None:
+        self._w = w
+        mix, count = w.choose(_MIXES).split(), w.choose((2, 5, 3, 6, 4, 9))
+        self.chance = Random(w.choose(range(256)))
+        self.elements = self.chance.choices(mix, k=count)
+        self.sorts = [_tile(element) for element in self.elements]
+
+    def made(self) -> list[str]:
+        there = {name: sort for name, sort in self._w.visible().items() if sort in self.sorts}
+        return [self._one(element, there) for element in self.elements]
+
+    def _one(self, element: str, there: dict[str, str]) -> str:
+        w, roll, tile = self._w, self.chance.random(), _tile(element)
+        old = [name for name, sort in there.items() if sort == tile]
+        if old and roll < 0.3:
+            return w.use(self.chance.choice(old))
+        if roll < 0.5:
+            return _zero(element, w)
+        text = f"arm_sme.tile_load {self._matrix(element)}{_origin(w)}"
+        return w.emit(f"{text} : {_matrix(element)}, {tile}", tile)
+
+    def _matrix(self, element: str) -> str:
+        there = [name for name, sort in self._w.visible().items() if sort == _matrix(element)]
+        is_new = not there or self.chance.random() < 0.4
+        return self._w.parameter(_matrix(element)) if is_new else self.chance.choice(there)
+
+    def _row(self, element: str) -> str:
+        w = self._w
+        place = f"[{w.constant('index', self.chance.randrange(2))}, {w.constant('index', 0)}]"
+        text = f"vector.load {self._matrix(element)}{place} : {_matrix(element)}, {_line(element)}"
+        return w.emit(text, _line(element))
+
+    def grown(self, tiles: Sequence[str], share: float) -> list[str]:
+        pairs = zip(tiles, self.elements, strict=True)
+        return [self._grow(*pair) if self.chance.random() < share else pair[0] for pair in pairs]
+
+    def _grow(self, tile: str, element: str) -> str:
+        w, of, line = self._w, _tile(element), _line(element)
+        if element.startswith("f"):
+            operands = f"{self._row(element)}, {self._row(element)} acc({tile})"
+            return w.emit(f"arm_sme.outerproduct {operands} : {line}, {line}", of)
+        if element == "i64":
+            operands, line = f"{self._row('i16')}, {self._row('i16')} acc({tile})", _line("i16")
+            return w.emit(f"arm_sme.smopa_4way {operands} : {line}, {line} into {of}", of)
+        if element == "i128":
+            return tile
+        operands = f"{self._row(element)}, {tile}[{w.constant('index', 0)}]"
+        return w.emit(f"arm_sme.insert_tile_slice {operands} : {line} into {of}", of)
+
+    def swapped(self, tiles: Sequence[str]) -> list[str]:
+        """Now and then two or three of one type change places, or one takes another's."""
+        tiles, element = list(tiles), self.chance.choice(self.elements)
+        peers = [index for index, each in enumerate(self.elements) if each == element]
+        ring = self.chance.sample(peers, min(len(peers), self.chance.choice((1, 1, 1, 2, 2, 3))))
+        moved = [tiles[index] for index in (*ring[1:], ring[0])]
+        for index, tile in list(zip(ring, moved, strict=True))[self.chance.random() < 0.2 :]:
+            tiles[index] = tile
+        return tiles
+
+    def typed(self, tiles: Sequence[str]) -> str:
+        return f"{', '.join(tiles)} : {types_of(self.sorts)}"
+
+    def shown(self, tiles: Sequence[str]) -> None:
+        pairs = list(zip(tiles, self.elements, strict=True))
+        for tile, element in self.chance.sample(pairs, len(pairs)):
+            _show(self._w, tile, element)
+
+
+@kind("tiles", blocks=1, weight=0.7)
+def _hold(w: Writer) -> None:
+    """Tiles wait while other work is done. An accumulator may live on beside its update."""
+    crowd = _Crowd(w)
+    tiles = crowd.grown(crowd.made(), 0.5)
+    w.block(0)
+    crowd.shown(crowd.grown(tiles, 0.5))
+    if crowd.chance.random() < 0.3:
+        _show(w, tiles[0], crowd.elements[0])
+
+
+def _rarely(w: Writer, crowd: _Crowd, counter: str, tiles: Sequence[str]) -> list[str]:
+    rest = w.passing(f"arith.remui {counter}, {w.constant('index', 3)} : index")
+    is_due = w.passing(f"arith.cmpi eq, {rest}, {w.constant('index', 0)} : index")
+    if w.function.may_branch:
+        rare, join = w.name("^b"), w.name("^b")
+        w.line(f"cf.cond_br {is_due}, {rare}, {join}({crowd.typed(tiles)})")
+        with w.scope():
+            w.line(f"{rare}:")
+            w.block(1)
+            w.line(f"cf.br {join}({crowd.typed(crowd.swapped(crowd.grown(tiles, 0.3)))})")
+        return _label(w, join, crowd.sorts)
+    with w.results(crowd.sorts) as results:
+        with w.region(f"{results}scf.if {is_due} -> ({types_of(crowd.sorts)})"):
+            w.block(1)
+            w.line(f"scf.yield {crowd.typed(crowd.swapped(crowd.grown(tiles, 0.3)))}")
+        with w.region("} else"):
+            w.line(f"scf.yield {crowd.typed(tiles)}")
+        w.line("}")
+    return _names_in(results)
+
+
+def _names_in(results: str) -> list[str]:
+    return results.removesuffix(" = ").split(", ")
+
+
+def _label(w: Writer, label: str, sorts: Sequence[str]) -> list[str]:
+    names = w.define(sorts)
+    w.line(
+        f"{label}({', '.join(f'{n}: {types_of([s])}' for n, s in zip(names, sorts, strict=True))}):"
+    )
+    return names
+
+
+_Round = Callable[[str, Sequence[str]], Sequence[str]]
+
+
+def _counted_loop(w: Writer, crowd: _Crowd, bound: str, write_round: _Round) -> list[str]:
+    tiles, zero, one = crowd.made(), w.constant("index", 0), w.constant("index", 1)
+    counter, *carried = (w.name() for _ in range(len(tiles) + 1))
+    pairs = ", ".join(f"{name} = {tile}" for name, tile in zip(carried, tiles, strict=True))
+    header = f"scf.for {counter} = {zero} to {bound} step {one} iter_args({pairs})"
+    with w.results(crowd.sorts) as results:
+        with w.region(f"{results}{header} -> ({types_of(crowd.sorts)})"):
+            w.function.scope.update(zip(carried, crowd.sorts, strict=True))
+            w.line(f"scf.yield {crowd.typed(write_round(counter, carried))}")
+        w.line("}")
+    return _names_in(results)
+
+
+def _loop_of_blocks(w: Writer, crowd: _Crowd, bound: str, write_round: _Round) -> list[str]:
+    head, body, done = (w.name("^b") for _ in range(3))
+
+    def jump(counter: str, tiles: Sequence[str]) -> None:
+        w.line(f"cf.br {head}({', '.join([counter, *tiles])} : index, {types_of(crowd.sorts)})")
+
+    jump(w.constant("index", 0), crowd.made())
+    counter, *carried = _label(w, head, ["index", *crowd.sorts])
+    goes_on = w.passing(f"arith.cmpi slt, {w.use(counter)}, {bound} : index")
+    w.line(f"cf.cond_br {goes_on}, {body}, {done}")
+    with w.scope():
+        w.line(f"{body}:")
+        tiles = write_round(counter, carried)
+        jump(w.passing(f"arith.addi {counter}, {w.constant('index', 1)} : index"), tiles)
+    w.line(f"{done}:")
+    return carried
+
+
+@kind("tiles", blocks=2, weight=1)
+def _accumulators(w: Writer) -> None:
+    crowd, has_rare_branch = _Crowd(w), w.choose((False, False, True))
+
+    def write_round(counter: str, tiles: Sequence[str]) -> Sequence[str]:
+        tiles = crowd.grown(tiles, 0.85)
+        w.block(0)
+        return crowd.swapped(_rarely(w, crowd, counter, tiles) if has_rare_branch else tiles)
+
+    write = _loop_of_blocks if w.choose((0, 0, 1)) and w.function.may_branch else _counted_loop
+    bound = w.value(SMALL) if w.choose((False, True)) else w.constant("index", 4)
+    crowd.shown(write(w, crowd, bound, write_round))
+
+
+@kind("tiles", weight=0.3)
+def _call_out(w: Writer) -> None:
+    """A function that takes no tile, and fills ZA with its own."""
+    caller, w.function = w.function, Function(w.name("g"))
+    callee = w.function
+    _show(w, _zero("i8", w), "i8")
+    w.line("return")
+    w.finished.append(callee)
+    w.function = caller
+    matrix = _matrix("i8")
+    w.line(f"func.call @{callee.name}({w.parameter(matrix)}) : ({matrix}) -> ()")
 
 
 SOURCES.update({_tile(element): partial(_zero, element) for element in _SIDES})
