@@ -60,6 +60,8 @@ def _reason(operation: Operation, is_on_tile: bool) -> str | None:
         return f"no intrinsic is known for '{operation.name}'"
     if not is_on_tile:
         return "this works on a type that fits no SME virtual tile"
+    if operation.name == "arm_sme.outerproduct" and _has_widest_elements(operation.results[0]):
+        return "no instruction multiplies 128-bit elements"
     base, mask = optional(operation, "base"), optional(operation, "mask")
     if base and not (base.type and base.type.kind == "memref" and base.type.shape != ("*",)):
         return f"{short_name(base)} is not a ranked memref"
@@ -71,6 +73,10 @@ def _reason(operation: Operation, is_on_tile: bool) -> str | None:
             " the arith.andi of such masks"
         )
     return None
+
+
+def _has_widest_elements(tile: Value) -> bool:
+    return bool(tile.type and tile.type.element and tile.type.element.text == "i128")
 
 
 def _clashing_ids(facts: Facts) -> Iterator[Diagnostic]:

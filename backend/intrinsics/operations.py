@@ -84,24 +84,30 @@ def _extract_slice(work: Work) -> None:
 
 
 def _store(work: Work) -> None:
+    _transfer_rows(work, "st1")
+
+
+def _transfer_rows(work: Work, verb: str) -> None:
     rows, height, lanes = work.rows(), None, None
     if mask := optional(work.operation, "mask"):
         height, width = extent(work.za, work.tile, mask)
         lanes = work.za.first_lanes(work.tile, width)
     with work.za.each_slice(work.tile, height) as (za, row):
-        za.transfer("st1", work.slice(za, row), pointer(za.code, rows, row), lanes)
+        za.transfer(verb, work.slice(za, row), pointer(za.code, rows, row), lanes)
 
 
 def _load(work: Work) -> None:
-    rows, tile = work.rows(), work.tile
     mask, padding = optional(work.operation, "mask"), optional(work.operation, "padding")
-    size = extent(work.za, tile, mask) if mask else None
-    with work.za.each_slice(tile) as (za, row):
-        at, address = work.slice(za, row), pointer(za.code, rows, row)
-        lanes = _lanes_of_row(za, tile, row, *size) if size else None
-        za.transfer("ld1", at, address, lanes)
-        if lanes and padding and not _is_zero(padding):
+    if mask and padding and not _is_zero(padding):
+        rows, size = work.rows(), extent(work.za, work.tile, mask)
+        with work.za.each_slice(work.tile) as (za, row):
+            at, lanes = work.slice(za, row), _lanes_of_row(za, work.tile, row, *size)
+            za.transfer("ld1", at, pointer(za.code, rows, row), lanes)
             _pad(za, at, lanes, work.name("padding"))
+        return
+    if mask:
+        work.za.zero(work.tile)
+    _transfer_rows(work, "ld1")
 
 
 def _lanes_of_row(za: Za, tile: Tile, row: Name, height: Name, width: Name) -> Name:

@@ -272,4 +272,10 @@ def _call_out(w: Writer) -> None:
     w.line(f"func.call @{callee.name}({w.parameter(matrix)}) : ({matrix}) -> ()")
 
 
+def _first_row(element: str, w: Writer) -> str:
+    place = f"{w.value(_matrix(element))}{_origin(w)}"
+    return w.emit(f"vector.load {place} : {_matrix(element)}, {_line(element)}", _line(element))
+
+
+SOURCES.update({_line(element): partial(_first_row, element) for element in _SIDES})
 SOURCES.update({_tile(element): partial(_zero, element) for element in _SIDES})
