@@ -1,5 +1,6 @@
 """The structure of a program as the rows of tables. rules/schema.egg documents each table."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
@@ -18,6 +19,7 @@ Row = tuple[int | float | str, ...]
 Rows = Iterable[Row]
 
 _I64 = range(-(2**63), 2**63)
+_CONSTANT_MAP = re.compile(r"affine_map<\(\) -> \((-?[0-9]{1,18})\)>")
 _STRUCTURE: dict[str, Callable[["Terms"], Rows]] = {}
 
 
@@ -108,6 +110,14 @@ def _integer_item(terms: Terms) -> Rows:
             for index, item in enumerate(attribute.elements):
                 if item.kind == "integer" and item.integer in _I64:
                     yield op.id, name, index, item.integer
+
+
+@_table
+def _constant_map(terms: Terms) -> Rows:
+    for op in terms.program.operations:
+        for name, attribute in op.attributes.items():
+            if found := _CONSTANT_MAP.fullmatch(attribute.text):
+                yield op.id, name, int(found[1])
 
 
 @_table
