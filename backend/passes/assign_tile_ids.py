@@ -1,11 +1,10 @@
 """--assign-tile-ids: adds `tile_id` to tile operations, and their union to each function."""
 
 from eggcrate.backend.facts import Facts
+from eggcrate.backend.tiles.za import IN_USE
 from eggcrate.frontend.diagnostics import Diagnostic, has_errors
 from eggcrate.frontend.edits import Editor
 from eggcrate.frontend.source import Source
-
-_IN_USE = "arm_sme.tiles_in_use"
 
 
 def run(facts: Facts) -> tuple[Source, list[Diagnostic]]:
@@ -17,7 +16,7 @@ def run(facts: Facts) -> tuple[Source, list[Diagnostic]]:
         if "tile_id" not in operation.attributes:
             editor.set_attribute(operation, "tile_id", f"{assignment.ids[value]} : i32")
     for routine, mask in assignment.masks.items():
-        stated, wanted = routine.attributes.get(_IN_USE), f"{mask} : i32"
+        stated, wanted = routine.attributes.get(IN_USE), f"{mask} : i32"
         if routine.parent and (stated is None or stated.text != wanted):
-            editor.set_attribute(routine, _IN_USE, wanted)
+            editor.set_attribute(routine, IN_USE, wanted)
     return editor.source(), assignment.diagnostics

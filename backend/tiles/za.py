@@ -4,6 +4,8 @@ from collections.abc import Hashable, Iterable
 
 GRANULES = 16
 FIRST_IN_MEMORY = 16
+# The attribute of a function that holds the union of its tiles' masks.
+IN_USE = "arm_sme.tiles_in_use"
 
 _FIRST_MASK = {8: 0xFFFF, 16: 0xAAAA, 32: 0x8888, 64: 0x8080, 128: 0x8000}
 MASKS = {bits: [first >> n for n in range(bits // 8)] for bits, first in _FIRST_MASK.items()}

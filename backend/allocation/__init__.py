@@ -1,0 +1,1 @@
+"""--allocate-tiles: docs/tiles.md tells the stages in order."""
