@@ -1,17 +1,20 @@
 """Answers `why`: the steps by which rules derived a fact."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from eggcrate.backend.engine.proofs import Claim, Equality, Fact, Inference, Proofs
 from eggcrate.backend.engine.rule import Rule
+from eggcrate.backend.engine.shared_proofs import SharedProofs, Transfer
 from eggcrate.backend.engine.tables import ENTITIES, Table, plain_name
 from eggcrate.backend.facts import Facts, Term
 from eggcrate.backend.selection import Selection, position
 from eggcrate.frontend.ir import Operation, Value
 
 _DEEPEST_TERM = 4
-_NOTES = ("note", "value-note")
+NOTES = ("note", "value-note")
+# In place of a relation: a step that only gathers its premises, and one that was not derived.
+GATHERED, CUT = "", "..."
 
 
 class Reason(NamedTuple):
@@ -56,7 +59,7 @@ def explain(facts: Facts, table: Table, words: Sequence[str], in_full: bool) -> 
     if not goals and (rival := next(filter(None, rivals), None)):
         goals = chosen(rival)
     if table.output is library.schema.namespace.sorts["Finding"] and table.kind == "constructor":
-        tables = (library.schema.namespace.tables[name] for name in _NOTES)
+        tables = (library.schema.namespace.tables[name] for name in NOTES)
         notes = sorted(
             (r for each in tables for r in facts.raw_rows(each)), key=lambda r: position(r[1])
         )
@@ -65,20 +68,31 @@ def explain(facts: Facts, table: Table, words: Sequence[str], in_full: bool) -> 
         ]
     if not goals:
         return []
-    teller = _Teller(facts, in_full, table.is_guard)
+    teller = _Teller(facts, Proofs(facts.evaluation, library, in_full or table.is_guard), in_full)
     return [teller.tell(goal) for goal in goals]
 
 
+def explain_together(
+    facts: Facts, goals: Sequence[Fact], most_steps: int
+) -> tuple[list[Reason], list[int]]:
+    """Return reasons that the goals share, and the index of each goal among them."""
+    proofs = SharedProofs(facts.evaluation, facts.library, most_steps)
+    for goal in goals:
+        proofs.add(goal)
+    reasons, numbers = _Teller(facts, proofs, in_full=False).share(proofs, set(goals))
+    return reasons, [numbers[goal] for goal in goals]
+
+
 class _Teller:
-    def __init__(self, facts: Facts, in_full: bool, is_guard: bool) -> None:
+    def __init__(self, facts: Facts, proofs: Proofs, in_full: bool) -> None:
         self._facts = facts
-        self._proofs = Proofs(facts.evaluation, facts.library, in_full or is_guard)
+        self._proofs = proofs
         self._in_full = in_full
 
     def tell(self, goal: Fact) -> list[Reason]:
         """A step that is left out hands its premises on to whatever used it."""
         steps = self._proofs.derive(goal)
-        read_by_users = {claim for step in steps if self._is_users(step) for claim in step.premises}
+        read_by_users = self._read_by_users(steps)
         by_claim = {step.claim: step for step in steps}
         numbers: dict[Claim, int] = {}
         reasons: list[Reason] = []
@@ -92,6 +106,31 @@ class _Teller:
                 numbers[step.claim] = len(reasons)
                 reasons.append(Reason(*self._row(step.claim), _rule(step), premises))
         return reasons
+
+    def share(
+        self, proofs: SharedProofs, goals: set[Fact]
+    ) -> tuple[list[Reason], dict[Claim, int]]:
+        """Handing premises on would repeat them, so a step that is left out may gather them."""
+        read_by_users = self._read_by_users(proofs.steps.values())
+        numbers: dict[Claim, int] = {}
+        reasons = [Reason(CUT, (), None, ())]
+        for claim, step in proofs.steps.items():
+            premises = list(dict.fromkeys(numbers[p] for p in step.premises if p in numbers))
+            premises += [0] * (claim in proofs.cut)
+            if isinstance(claim, Transfer) and step.match:
+                step = step._replace(claim=claim.fact)
+            if claim in goals or self._is_shown(step, claim in read_by_users):
+                numbers[claim] = len(reasons)
+                reasons.append(Reason(*self._row(step.claim), _rule(step), premises))
+            elif premises[1:]:
+                numbers[claim] = len(reasons)
+                reasons.append(Reason(GATHERED, (), None, premises))
+            elif premises:
+                numbers[claim] = premises[0]
+        return reasons, numbers
+
+    def _read_by_users(self, steps: Iterable[Inference]) -> set[Claim]:
+        return {claim for step in steps if self._is_users(step) for claim in step.premises}
 
     @staticmethod
     def _shown_premises(
@@ -110,7 +149,7 @@ class _Teller:
 
     def _is_shown(self, step: Inference, is_read_by_user: bool) -> bool:
         """Private tables are left out, and so is the structure that the source line shows."""
-        if isinstance(step.claim, Equality):
+        if isinstance(step.claim, Equality | Transfer):
             return self._is_users(step)
         table: Table = step.claim[0]
         if table.name.startswith("user::"):

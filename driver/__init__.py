@@ -22,6 +22,7 @@ from eggcrate._api import (
 )
 from eggcrate._codes import Code
 from eggcrate._options import InputError, Options
+from eggcrate._pictures import Report, graph, report
 from eggcrate._rendering import render
 from eggcrate._reports import Counterexample, Execution, RuleUse, Soundness
 from eggcrate._semantics import operation, programs, run, soundness
@@ -42,6 +43,7 @@ __all__ = [
     "Output",
     "Part",
     "Relation",
+    "Report",
     "RuleUse",
     "Soundness",
     "Step",
@@ -50,6 +52,7 @@ __all__ = [
     "check",
     "codes",
     "explain",
+    "graph",
     "import_dialect",
     "operation",
     "opt",
@@ -57,6 +60,7 @@ __all__ = [
     "query",
     "relations",
     "render",
+    "report",
     "run",
     "soundness",
     "tables",

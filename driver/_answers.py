@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
+from eggcrate._notebook import as_table
+
 if TYPE_CHECKING:
     import networkx
 
@@ -49,6 +51,9 @@ class Answer:
 
     def __len__(self) -> int:
         return len(self.rows)
+
+    def _repr_html_(self) -> str:
+        return as_table(self.columns, self.rows)
 
     def graph(
         self, source: str | None = None, target: str | None = None

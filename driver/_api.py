@@ -12,8 +12,11 @@ from typing import TYPE_CHECKING, TypeVar
 from eggcrate._answers import Answer, Relation, Step
 from eggcrate._codes import Code, built_in_codes, codes_of_rules, unknown_code
 from eggcrate._files import Input, files_under, rule_sources, source_of
+from eggcrate._notebook import Shown, as_block
 from eggcrate._options import InputError, Options, read_errors
+from eggcrate._rendering import render
 from eggcrate._switches import check_switches, switched
+from eggcrate._tables import show_codes, show_derivations, show_relations, show_verdict
 from eggcrate.frontend.diagnostics import Diagnostic
 from eggcrate.frontend.source import Source
 
@@ -46,6 +49,9 @@ class Output:
     text: str
     diagnostics: tuple[Diagnostic, ...]
 
+    def _repr_html_(self) -> str:
+        return as_block(render(self.diagnostics) + self.text)
+
 
 @dataclass(frozen=True)
 class ImportedDialect:
@@ -56,6 +62,9 @@ class ImportedDialect:
     rules: str
     # For each operation whose custom syntax stays opaque, the reason.
     uncovered: Mapping[str, str]
+
+    def _repr_html_(self) -> str:
+        return as_block(self.formats) + as_block(self.rules)
 
 
 @dataclass(frozen=True)
@@ -72,8 +81,12 @@ class Verdict:
     def passed(self) -> bool:
         return bool(self.failures) and not any(self.failures.values())
 
+    def _repr_html_(self) -> str:
+        failures = (failure for each in self.failures.values() for failure in each)
+        return as_block(render(dict.fromkeys([*failures, *self.unfired])) + show_verdict(self))
 
-def _with(options: Options | None, work: Callable[["Session"], _Result]) -> _Result:
+
+def in_session_of(options: Options | None, work: Callable[["Session"], _Result]) -> _Result:
     from eggcrate._session import in_session
 
     if options:
@@ -101,13 +114,12 @@ def check(
     """
     if isinstance(source, os.PathLike) and os.path.isdir(source):
         files = map(Path, files_under(source))
-        return [
-            d for file in files for d in check(file, options, verify_diagnostics=verify_diagnostics)
-        ]
+        checked = (check(file, options, verify_diagnostics=verify_diagnostics) for file in files)
+        return Shown((each for found in checked for each in found), render)
     text = source_of(source, name)
-    found = _with(options, lambda session: session.check(text)[1])
+    found = in_session_of(options, lambda session: session.check(text)[1])
     found = switched(text, found, options.codes if options else {})
-    return _verified(text, found) if verify_diagnostics else found
+    return Shown(_verified(text, found) if verify_diagnostics else found, render)
 
 
 def query(
@@ -120,7 +132,7 @@ def query(
     from eggcrate._inquiry import answer
 
     text = source_of(source, name)
-    return _with(options, lambda session: answer(session, text, relation))
+    return in_session_of(options, lambda session: answer(session, text, relation))
 
 
 def why(
@@ -138,20 +150,23 @@ def why(
     if isinstance(arguments, str):
         raise TypeError("the arguments are a list, such as ['@f/%r']")
     text, words = source_of(source, name), [str(argument) for argument in arguments]
-    return _with(options, lambda session: derivations(session, text, relation, words, full))
+    found = in_session_of(options, lambda s: derivations(s, text, relation, words, full))
+    return Shown(found, lambda shown: show_derivations(shown, "text", full))
 
 
 def relations(options: Options | None = None, *, dialect: str | None = None) -> list[Relation]:
     """Return the tables of the schema and of the rule files, or those of a dialect or operation."""
     from eggcrate._inquiry import listed_relations
 
-    return _with(options, lambda session: list(listed_relations(session, dialect)))
+    found = in_session_of(options, lambda session: list(listed_relations(session, dialect)))
+    return Shown(found, lambda shown: show_relations(shown, "text"))
 
 
 def codes(options: Options | None = None) -> list[Code]:
     """Return every diagnostic code: the built-in ones, and then those of the rule files."""
     own = codes_of_rules(rule_sources(options.rules if options else ()))
-    return list((built_in_codes() | own | built_in_codes()).values())
+    known = built_in_codes() | {name: own[name] for name in own if name not in built_in_codes()}
+    return Shown(known.values(), lambda shown: show_codes(shown, "text"))
 
 
 def explain(code: str, options: Options | None = None) -> Code:
@@ -167,7 +182,7 @@ def tables(options: Options | None = None) -> "Tables":
     """Return the sorts and tables of the schema and of the rule files, for egglog's Python DSL."""
     from eggcrate.backend.engine.dsl import Tables
 
-    return Tables(_with(options, lambda session: session.library.user.namespace))
+    return Tables(in_session_of(options, lambda session: session.library.user.namespace))
 
 
 def opt(
@@ -186,7 +201,7 @@ def opt(
         raise ValueError(f"expected a list of passes from {', '.join(PASSES)}; got {passes!r}")
     text = source_of(source, name)
     try:
-        result, found = _with(options, lambda session: session.transform(text, passes))
+        result, found = in_session_of(options, lambda session: session.transform(text, passes))
     except InputError as error:
         if not verify_diagnostics or any(d.file != text.name for d in error.diagnostics):
             raise

@@ -7,6 +7,7 @@ from typing import Any
 
 from eggcrate._api import PASSES
 from eggcrate._options import GPU_ALLOCS
+from eggcrate._pictures import GRAPHS
 from eggcrate._semantics import USUAL_STEPS
 from eggcrate._switches import Level
 
@@ -170,6 +171,16 @@ def parse_arguments(words: Sequence[str] | None) -> argparse.Namespace:
     opt.add_argument("--remarks", action="store_true", help=_REMARKS_HELP)
     _add_passes(opt)
 
+    report = command("report", "write one HTML page of the source, its facts and pictures")
+    report.add_argument("file", metavar="FILE", help=file_help)
+    report.add_argument("-o", dest="output", metavar="OUT.html", help="write to this file")
+
+    graph = command("graph", "write the interference graph of tiles, or the e-graph, as DOT")
+    graph.add_argument("file", metavar="FILE", help=file_help)
+    graph.add_argument("kind", choices=GRAPHS)
+    graph.add_argument("-o", dest="output", metavar="OUT", default="-", help="write to this file")
+    graph.add_argument("--function", metavar="NAME", help="draw only this one")
+
     importer = command("import-dialect", "write a dialect file and starter rules from TableGen")
     importer.add_argument(
         "file", metavar="JSON", help="the output of llvm-tblgen --dump-json, or -"
@@ -181,9 +192,9 @@ def parse_arguments(words: Sequence[str] | None) -> argparse.Namespace:
     importer.add_argument("--force", action="store_true", help="replace files that are there")
     importer.set_defaults(color="auto")
 
-    for each in (check, run, opt):
+    for each in (check, run, opt, report):
         _add_switches(each)
-    for each in (check, query, why, listing, explain, test, run, sound, opt):
+    for each in (check, query, why, listing, explain, test, run, sound, opt, report, graph):
         _add_shared_options(each)
     return parser.parse_args(words)
 

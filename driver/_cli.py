@@ -14,7 +14,9 @@ from eggcrate._batch import Task, check_all, collect_rarely, describe_crash
 from eggcrate._files import Input, files_under
 from eggcrate._options import InputError, Options, PatternError
 from eggcrate._output import write_atomically
+from eggcrate._pictures import graph, report
 from eggcrate._rendering import printable, render
+from eggcrate._reports import show_execution
 from eggcrate._semantics import USUAL_PROGRAMS, run, soundness
 from eggcrate._switches import check_switches
 from eggcrate._tables import (
@@ -23,6 +25,7 @@ from eggcrate._tables import (
     show_derivations,
     show_relations,
     show_soundness,
+    show_verdict,
 )
 from eggcrate.frontend.diagnostics import Diagnostic, UnknownName, counted, has_errors
 
@@ -178,14 +181,8 @@ def _test(arguments: Namespace) -> int:
     _show(list(dict.fromkeys([*failures, *verdict.unfired])), sys.stdout, arguments)
     if not verdict.failures:
         raise _UsageError("found no test: a .mlir file with expected-... or CHECK comments")
-    failed = sum(map(bool, verdict.failures.values()))
-    summary = (
-        f"{counted(len(verdict.failures) - failed, 'test')} passed"
-        + f", {failed} failed" * bool(failed)
-    )
-    fired = f"; {verdict.rules - len(verdict.unfired)} of {counted(verdict.rules, 'rule')} fired"
-    _write(f"{summary}{fired * bool(verdict.rules)}\n", sys.stdout)
-    return _ERRORS if failed or (arguments.deny_warnings and verdict.unfired) else _CLEAN
+    _write(show_verdict(verdict), sys.stdout)
+    return _ERRORS if failures or (arguments.deny_warnings and verdict.unfired) else _CLEAN
 
 
 def _run(arguments: Namespace) -> int:
@@ -194,8 +191,7 @@ def _run(arguments: Namespace) -> int:
     done = run(
         source, arguments.arguments, _options(arguments, arguments.file), name=name, **limits
     )
-    results = (str(each).replace("None", "poison") for each in done.results)
-    _write(done.output + "".join(f"{each}\n" for each in results), sys.stdout)
+    _write(show_execution(done), sys.stdout)
     _show(done.diagnostics, sys.stderr, arguments)
     has_failed = has_errors(done.diagnostics) or (arguments.deny_warnings and done.diagnostics)
     return _ERRORS if has_failed else _CLEAN
@@ -235,11 +231,35 @@ def _opt(arguments: Namespace) -> int:
         _write(f"{counted(left_out, 'remark')} (--remarks shows each)\n", sys.stderr)
     if arguments.verify_diagnostics and (output.diagnostics or not output.text):
         return _ERRORS if output.diagnostics else _CLEAN
-    if arguments.output == "-":
-        _write(output.text, sys.stdout)
-    else:
-        write_atomically(arguments.output, output.text)
+    _deliver(output.text, arguments.output)
     return _ERRORS if has_errors(output.diagnostics) else _CLEAN
+
+
+def _report(arguments: Namespace) -> int:
+    source, name = _input(arguments.file)
+    if arguments.output is None and sys.stdout.isatty():
+        raise _UsageError("name the page to write, as in -o report.html")
+    _keep_input(arguments)
+    made = report(source, _options(arguments, arguments.file), name=name)
+    _deliver(made.html, arguments.output or "-")
+    unread = [each for each in made.diagnostics if each.code in ("syntax", "invalid-ir")]
+    _show(unread, sys.stderr, arguments)
+    return _ERRORS if unread else _CLEAN
+
+
+def _graph(arguments: Namespace) -> int:
+    source, name = _input(arguments.file)
+    _keep_input(arguments)
+    options = _options(arguments, arguments.file)
+    drawn = graph(source, arguments.kind, options, name=name, function=arguments.function)
+    _deliver(drawn.source, arguments.output)
+    return _CLEAN
+
+
+def _keep_input(arguments: Namespace) -> None:
+    files = arguments.file, arguments.output or "-"
+    if "-" not in files and all(map(os.path.isfile, files)) and os.path.samefile(*files):
+        raise _UsageError(f"{arguments.output} is the input, and would be lost")
 
 
 def _import_dialect(arguments: Namespace) -> int:
@@ -275,12 +295,21 @@ _COMMANDS = {
     "run": _run,
     "soundness": _soundness,
     "opt": _opt,
+    "report": _report,
+    "graph": _graph,
     "import-dialect": _import_dialect,
 }
 
 
 def _input(file: str) -> tuple[Input, str]:
     return (sys.stdin.buffer, "<stdin>") if file == "-" else (Path(file), file)
+
+
+def _deliver(text: str, output: str) -> None:
+    if output == "-":
+        _write(text, sys.stdout)
+    else:
+        write_atomically(output, text)
 
 
 def _write(text: str, stream: TextIO) -> None:

@@ -8,6 +8,7 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from eggcrate._notebook import as_block
 from eggcrate.frontend.diagnostics import UnknownName, suggestion
 
 if TYPE_CHECKING:
@@ -39,6 +40,9 @@ class Code:
     example: str = ""
     # If so, it stops the work and cannot be switched off.
     fixed: bool = False
+
+    def _repr_html_(self) -> str:
+        return as_block(str(self))
 
     def __str__(self) -> str:
         from textwrap import fill, indent

@@ -4,6 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from eggcrate._notebook import as_block
+from eggcrate._rendering import render
 from eggcrate.frontend.diagnostics import Diagnostic, counted
 
 
@@ -15,6 +17,13 @@ class Execution:
     # Numbers, and nested lists for tensors, vectors and memrefs. Poison is None.
     results: tuple[Any, ...]
     diagnostics: tuple[Diagnostic, ...]
+
+    def _repr_html_(self) -> str:
+        return as_block(show_execution(self) + render(self.diagnostics))
+
+
+def show_execution(done: Execution) -> str:
+    return done.output + "".join(f"{each}\n".replace("None", "poison") for each in done.results)
 
 
 @dataclass(frozen=True)
@@ -51,6 +60,9 @@ class Soundness:
     # For each operation, how often it was run.
     operations: Mapping[str, int]
     rules: tuple[RuleUse, ...]
+
+    def _repr_html_(self) -> str:
+        return as_block(str(self))
 
     def __str__(self) -> str:
         if found := self.counterexample:

@@ -7,12 +7,17 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, replace
 from itertools import groupby
+from typing import TYPE_CHECKING
 
 from eggcrate._answers import Answer, Cell, Part, Relation, Step
 from eggcrate._codes import Code
 from eggcrate._output import json_list
 from eggcrate._rendering import printable
 from eggcrate._reports import Soundness
+from eggcrate.frontend.diagnostics import counted
+
+if TYPE_CHECKING:
+    from eggcrate._api import Verdict
 
 # A spreadsheet would run such a cell.
 _FORMULA = re.compile(r"[=@\t\r]|[-+](?![0-9.]+$)")
@@ -111,6 +116,13 @@ def _code_row(code: Code) -> str:
 
 def _escaped(match: re.Match[str]) -> str:
     return f"\\{match[0]}"
+
+
+def show_verdict(verdict: "Verdict") -> str:
+    failed = sum(map(bool, verdict.failures.values()))
+    passed = f"{counted(len(verdict.failures) - failed, 'test')} passed"
+    fired = f"; {verdict.rules - len(verdict.unfired)} of {counted(verdict.rules, 'rule')} fired"
+    return passed + f", {failed} failed" * bool(failed) + fired * bool(verdict.rules) + "\n"
 
 
 def show_soundness(report: Soundness, format: str, has_coverage: bool) -> str:

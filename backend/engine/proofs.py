@@ -189,35 +189,47 @@ class Proofs:
             path.append(step[1])
         return goal, path
 
+    def _terms_made(self, fact: Fact, column: int) -> dict[Fact | None, Match]:
+        """Many terms of a class may have the same fact. Return a match for each."""
+        return {
+            self._term(match, self._cell_of(match, fact, column)): match
+            for match in (self._makers.get(fact, ()) if fact[0].kind == "relation" else ())
+            if match.witness and not self._library.is_recursive(match.witness.rule)
+        }
+
     def _prefer_nearest(self, fact: Fact, column: int, wanted: Fact) -> None:
-        """Many terms of a class may have the same fact. Derive it for the one nearest in unions."""
-        makers = {}
-        for match in self._makers.get(fact, ()):
-            if match.witness and not self._library.is_recursive(match.witness.rule):
-                makers[self._term(match, self._cell_of(match, fact, column))] = match
+        """Derive a fact for the term that is nearest in unions."""
+        makers = self._terms_made(fact, column)
         nearest, _ = self._path(wanted, makers.__contains__)
         if nearest in makers:
             self._chosen[fact], self._terms[fact, column] = makers[nearest], nearest
 
-    def _premises(self, match: Match, told: Collection[Claim]) -> list[Claim]:
-        """Return the rows that a match read, and the unions by which it could join them."""
+    def _rows_read(self, match: Match) -> list[Claim]:
         # That a term exists says little. What matters is with which others it was merged.
-        premises: list[Claim] = [
+        return [
             fact
             for fact in match.premises
             if self._explains_guards
             or fact[0].kind != "constructor"
             or fact[0].output not in self._merged
         ]
+
+    def _joins(self, match: Match) -> Iterator[tuple[Fact, int, Fact]]:
+        """Yield each row and column that a match joined on an e-class, with the term it meant."""
         witness = match.witness
         for cell, sort in zip(witness.cells, witness.table.inputs, strict=True) if witness else ():
             places = list(self._places(match, cell)) if sort in self._merged else []
             if len(places) > 1 and (wanted := self.term_in(*places[0])):
-                for fact, column in places[1:]:
-                    if fact not in told and fact[0].kind == "relation":
-                        self._prefer_nearest(fact, column, wanted)
-                    if term := self.term_in(fact, column):
-                        premises += self._path(wanted, term.__eq__)[1]
+                yield from ((fact, column, wanted) for fact, column in places[1:])
+
+    def _premises(self, match: Match, told: Collection[Claim]) -> list[Claim]:
+        """Return the rows that a match read, and the unions by which it could join them."""
+        premises = self._rows_read(match)
+        for fact, column, wanted in self._joins(match):
+            if fact not in told and fact[0].kind == "relation":
+                self._prefer_nearest(fact, column, wanted)
+            if term := self.term_in(fact, column):
+                premises += self._path(wanted, term.__eq__)[1]
         return premises
 
     def derive(self, goal: Fact) -> list[Inference]:

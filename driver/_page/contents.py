@@ -1,0 +1,179 @@
+"""Gathers what the page shows: the source, its diagnostics, the facts and their derivations."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+from eggcrate._codes import Code
+from eggcrate._page.listing import listing
+from eggcrate._page.parts import Parts
+from eggcrate._page.tracks import tracks
+from eggcrate._rendering import printable
+from eggcrate.backend.engine.rule import Rule
+from eggcrate.backend.engine.tables import Table, plain_name
+from eggcrate.backend.explanations import NOTES, Reason, explain_together
+from eggcrate.backend.facts import Facts
+from eggcrate.backend.selection import Selection, position
+from eggcrate.frontend.diagnostics import Diagnostic
+from eggcrate.frontend.ir import Operation, Value
+from eggcrate.frontend.names import short_name
+
+# Relations that can list pairs of everything are left to `query`.
+_INFERRED = ("space", "queue", "op-queue", "device", "op-device", "tile", "tie", "resides", "races")
+_MEANINGS = (
+    "pinned",
+    "flows",
+    "views",
+    "aliases",
+    "updates",
+    "allocates",
+    "frees",
+    "reads",
+    "writes",
+    "retains",
+    "awaits",
+    "signals",
+)
+_COLOURINGS = {
+    "space": ["space"],
+    "queue": ["queue", "op-queue"],
+    "device": ["device", "op-device"],
+    "tile": ["tile"],
+}
+_FEW_ROWS, _ROWS_PER_OPERATION, _STEPS_PER_ROW = 10_000, 4, 40
+
+# A row as egglog has it, and as the program's parts.
+_Row = tuple[tuple[Any, ...], tuple[Any, ...]]
+_Findings = defaultdict[tuple[int, int, str], list[tuple[Any, ...]]]
+
+
+class Contents:
+    def __init__(self, facts: Facts, has_derivations: bool) -> None:
+        self._facts, self._has_derivations = facts, has_derivations
+        self._parts = Parts(facts.program)
+        self._selection = Selection(facts.program)
+        self._schema = facts.library.schema.namespace.tables
+        self._left_out: list[str] = []
+        self._own = [t for t in facts.library.user.namespace.tables.values() if self._is_listed(t)]
+        inferred = [self._schema[name] for name in _INFERRED if name in self._schema]
+        self._groups = {
+            "Inferred": inferred,
+            "From your rules": self._own,
+            "What operations do": [self._schema[name] for name in _MEANINGS],
+        }
+        self._rows = {t: self._rows_of(t) for group in self._groups.values() for t in group}
+
+    def _is_listed(self, table: Table) -> bool:
+        is_about_parts = any(sort.name in ("Value", "Op") for sort in table.inputs)
+        is_fact = table.kind != "constructor" and not self._facts.library.is_rewriting(table)
+        return is_about_parts and is_fact
+
+    def _rows_of(self, table: Table) -> list[_Row]:
+        most = _FEW_ROWS + _ROWS_PER_OPERATION * len(self._facts.program.operations)
+        if self._facts.evaluation.complete(table) > most:
+            self._left_out.append(plain_name(table))
+            return []
+        return sorted(self._facts.raw_rows(table), key=lambda row: position(row[1]))
+
+    def as_json(
+        self, diagnostics: Sequence[Diagnostic], codes: Iterable[Code]
+    ) -> dict[str, object]:
+        program = self._facts.program
+        pictures = tracks(self._facts, self._parts)
+        findings = self._findings()
+        goals = [raw for rows in self._rows.values() for raw, _ in rows]
+        goals = [*(goal for each in findings.values() for goal in each), *goals]
+        most_steps = (_FEW_ROWS + _STEPS_PER_ROW * len(goals)) * self._has_derivations
+        reasons, indices = explain_together(self._facts, goals, most_steps)
+        steps = dict(zip(goals, indices, strict=True))
+        rules = {r: n for n, r in enumerate(dict.fromkeys(r.rule for r in reasons if r.rule))}
+        reported = {each.code for each in diagnostics}
+        return {
+            "file": printable(program.source.name),
+            "lines": listing(program, self._parts),
+            "parts": list(self._parts.described()),
+            "relations": [
+                {
+                    "name": plain_name(table),
+                    "group": group,
+                    "summary": table.summary,
+                    "columns": table.columns,
+                    "steps": [steps[raw] for raw, _ in self._rows[table]],
+                }
+                for group, tables in self._groups.items()
+                for table in tables
+            ],
+            "leftOut": self._left_out,
+            "steps": [self._step(reason, rules) for reason in reasons],
+            "rules": list(map(_described, rules)),
+            "diagnostics": [
+                _placed(d) | {"steps": [steps[g] for g in findings[d.line, d.column, d.code]]}
+                for d in diagnostics
+            ],
+            "codes": [[c.name, c.summary, c.details] for c in codes if c.name in reported],
+            "colourings": [each for each in self._colourings() if each["parts"]],
+            "symbols": [self._parts.number(op) for op in program.operations if op.symbol],
+            "tracks": pictures,
+        }
+
+    def _findings(self) -> _Findings:
+        """For each place and code, the rows that explain its findings: the notes, if it has any."""
+        notes = defaultdict(list)
+        for raw, _ in (row for name in NOTES for row in self._rows_of(self._schema[name])):
+            notes[raw[1]].append(raw)
+        found: _Findings = defaultdict(list)
+        for severity in ("error", "warning"):
+            for raw, (operation, code, _) in self._facts.raw_rows(self._schema[severity]):
+                line, column = self._facts.program.source.place(operation.start)
+                found[line, column, code] += notes[raw[-1]] or [raw]
+        return found
+
+    def _cell(self, cell: Any) -> int | str:
+        """A number stands for a part."""
+        if isinstance(cell, Value | Operation):
+            return self._parts.number(cell)
+        return printable(str(self._selection.named(cell)))
+
+    def _step(self, reason: Reason, rules: dict[Rule, int]) -> list[object]:
+        cells = reason.cells[1:] if reason.relation in NOTES else reason.cells
+        offset = reason._replace(cells=cells).offset
+        line = 0 if offset is None else self._facts.program.source.place(offset)[0]
+        rule = rules[reason.rule] if reason.rule else None
+        return [reason.relation, list(map(self._cell, cells)), reason.premises, rule, line]
+
+    def _colourings(self) -> Iterator[dict[str, object]]:
+        """A user's relation colours the source too, if it says one thing of a value."""
+        built_in = ((n, [self._schema[t] for t in tables]) for n, tables in _COLOURINGS.items())
+        own = ((plain_name(t), [t]) for t in self._own if len(t.columns) <= 2)
+        for name, tables in (*built_in, *own):
+            keys = [
+                (self._parts.number(part), _key(rest[0]) if rest else name)
+                for table in tables
+                for _, (part, *rest) in self._rows[table]
+                if isinstance(part, Value | Operation)
+            ]
+            yield {"name": name, "parts": keys if len(dict(keys)) == len(keys) else []}
+
+
+def _key(cell: Any) -> str:
+    if isinstance(cell, Value):
+        return short_name(cell)
+    return printable(cell.name if isinstance(cell, Operation) else str(getattr(cell, "text", cell)))
+
+
+def _described(rule: Rule) -> list[str]:
+    source = rule.node.source
+    place = f"{source.name}:{source.place(rule.node.offset)[0]}"
+    head, *items = map(str, rule.node.items or [rule.node])
+    text = f"({head} " + "\n  ".join(items).replace("\n  :name\n  ", "\n  :name ") + ")"
+    return [printable(rule.name), printable(place), text]
+
+
+def _placed(diagnostic: Diagnostic) -> dict[str, object]:
+    return {
+        "line": diagnostic.line,
+        "severity": diagnostic.severity,
+        "code": diagnostic.code,
+        "message": printable(diagnostic.message),
+        "notes": [[note.line, printable(note.message)] for note in diagnostic.notes],
+    }

@@ -1,0 +1,99 @@
+
+// The pictures beside the source. They are made of bars, marks and links: see drawing.py.
+
+const PADDING = 8;
+const MOST_OF_THE_WIDTH = 0.42;
+const tracks = page.tracks.map((track) => ({ ...track, isShown: true }));
+
+// Each shown track with its width. They shrink alike if they would crowd out the source.
+function trackWidths() {
+  const shown = tracks.filter((track) => track.isShown);
+  const wanted = shown.map((track) => Math.min(300, Math.max(60, track.lanes * track.laneWidth + 2 * PADDING)));
+  const scale = Math.min(1, (scroller.clientWidth * MOST_OF_THE_WIDTH) / wanted.reduce((a, b) => a + b, 0));
+  return shown.map((track, index) => [track, Math.round(wanted[index] * scale)]);
+}
+const laneWidth = (track, width, picture) => Math.min(track.laneWidth, (width - 2 * PADDING) / picture.lanes);
+
+function shape(tag, kinds, { colour, part, title }, attributes) {
+  const hue = colour ? colourings.get(colour[0])?.hues.get(colour[1]) : undefined;
+  return svg(tag, {
+    class: classes(kinds, hue !== undefined && "coloured", part !== null && part === state.part && "selected"),
+    style: hue === undefined ? null : `--hue:${hue}`,
+    "data-part": part,
+    ...attributes,
+  }, svg("title", {}, title));
+}
+
+const OUTLINES = {
+  dot: (r) => `m${-r} 0a${r} ${r} 0 1 0 ${2 * r} 0a${r} ${r} 0 1 0 ${-2 * r} 0`,
+  ring: (r) => OUTLINES.dot(r - 0.5),
+  square: (r) => `m${-r} ${-r}h${2 * r}v${2 * r}h${-2 * r}z`,
+  cross: (r) => `m${-r} ${-r}l${2 * r} ${2 * r}m0 ${-2 * r}l${-2 * r} ${2 * r}`,
+  start: (r) => `m${-r - 1} ${-r}h${2 * r + 2}l${-r - 1} ${2 * r}z`,
+  leave: (r) => `m0 ${-r - 1}l${r + 1} ${r + 1}l${-r - 1} ${r + 1}l${-r - 1} ${-r - 1}z`,
+};
+
+// A link turns within one row, and runs straight for the rest. Within a lane, it steps aside.
+function route(x1, y1, x2, y2, aside) {
+  const turn = Math.sign(y2 - y1) * Math.min(ROW, Math.abs(y2 - y1));
+  if (x1 !== x2) {
+    const y = y2 - turn;
+    const x = Math.abs(y2 - y1) > ROW ? x1 + Math.sign(x2 - x1) * aside : x1;
+    return `M${x1} ${y1}Q${x} ${y1} ${x} ${x === x1 ? y1 : y1 + turn / 2}V${y}Q${x} ${y2} ${x2} ${y2}`;
+  }
+  if (y2 - y1 === ROW) return `M${x1} ${y1}V${y2}`;
+  const x = x1 + (y2 > y1 ? aside : -aside);
+  return `M${x1} ${y1}Q${x} ${y1} ${x} ${y1 + turn / 2}V${y2 - turn / 2}Q${x} ${y2} ${x2} ${y2}`;
+}
+
+function shapesOf(picture, size, firstLine, lastLine, top) {
+  const x = (lane) => PADDING + (lane + 0.5) * size;
+  // What reaches far out of view is cut short, which keeps the browser's work small.
+  const y = (line) => topOf(Math.max(firstLine - 2, 1, Math.min(line, lastLine + 2))) + ROW / 2 - top;
+  const shows = (a, b) => Math.min(a, b) <= lastLine && Math.max(a, b) >= firstLine;
+  const nodes = [];
+  for (const [lane, width, first, last, style, colour, part, title, label] of picture.bars) {
+    if (!shows(first, last)) continue;
+    const thickness = style === "line" ? 2 : Math.max(1, width * size - Math.min(3, size / 4));
+    const reach = style === "line" ? 0 : ROW / 2 - 2;
+    const middle = x(lane + (width - 1) / 2);
+    nodes.push(shape("rect", `bar ${style}`, { colour, part, title }, {
+      x: middle - thickness / 2, y: y(first) - reach, width: thickness, height: y(last) - y(first) + 2 * reach, rx: Math.min(3, thickness / 2),
+    }));
+    if (label && label.length * 6.2 < thickness) nodes.push(svg("text", { x: middle, y: y(first) + 3.5 }, label));
+  }
+  for (const [fromLane, from, toLane, to, style, part, title] of picture.links) {
+    if (!shows(from, to)) continue;
+    const d = route(x(fromLane), y(from), x(toLane), y(to), Math.min(10, size / 2));
+    nodes.push(shape("path", `link ${style}`, { part, title }, { d }));
+  }
+  const radius = Math.max(1.5, Math.min(4.5, size / 4));
+  for (const [lane, line, kind, colour, part, title] of picture.marks) {
+    if (!shows(line, line)) continue;
+    nodes.push(shape("path", `mark ${kind}`, { colour, part, title }, { d: `M${x(lane)} ${y(line)}${OUTLINES[kind](radius)}` }));
+  }
+  return nodes;
+}
+
+function tracksBetween(firstRow, endRow) {
+  const [firstLine, lastLine] = [rows[firstRow].line, rows[endRow - 1].line];
+  return trackWidths().map(([track, width]) => svg("svg", { class: `track ${track.id}`, width, height: (endRow - firstRow) * ROW },
+    track.pictures
+      .filter((picture) => picture.first <= lastLine && picture.last >= firstLine)
+      .map((picture) => shapesOf(picture, laneWidth(track, width, picture), firstLine, lastLine, firstRow * ROW))));
+}
+
+// The headings name the lanes of the routine that is pointed at, or else of the first in view.
+function paintHeadings(line = null) {
+  const first = rows[Math.min(rows.length - 1, Math.max(0, Math.floor(scroller.scrollTop / ROW)))].line;
+  byId("headings").replaceChildren(...trackWidths().map(([track, width]) => {
+    const picture = track.pictures.findLast((each) => line !== null && each.first <= line && line <= each.last)
+      ?? track.pictures.find((each) => each.last > first) ?? track.pictures.at(-1);
+    const size = laneWidth(track, width, picture);
+    return html("div", { style: `width:${width}px`, title: track.legend }, html("b", {}, track.name),
+      picture.headings.map(([lane, lanes, label]) => (
+        html("span", { style: `left:${PADDING + lane * size}px;width:${lanes * size}px`, title: label }, label)
+      )));
+  }));
+}
+painters.push(() => paintHeadings());

@@ -1,0 +1,72 @@
+"""The part of the Python API that draws: the report, and graphs."""
+
+import html
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from eggcrate._api import codes, in_session_of
+from eggcrate._files import Input, source_of
+from eggcrate._options import Options
+from eggcrate._switches import switched
+from eggcrate.frontend.diagnostics import Diagnostic
+
+if TYPE_CHECKING:
+    import graphviz  # type: ignore[import-untyped]
+
+    from eggcrate._session import Session
+
+GRAPHS = ("interference", "egraph")
+# Keeping every match of the rules costs several times the analysis.
+_MOST_OPERATIONS_DERIVED = 30_000
+
+
+@dataclass(frozen=True)
+class Report:
+    """A self-contained page, and the diagnostics on it."""
+
+    html: str = field(repr=False)
+    diagnostics: tuple[Diagnostic, ...]
+
+    def _repr_html_(self) -> str:
+        style = "width:100%;height:600px;border:1px solid #8884"
+        page = html.escape(self.html)
+        return f'<iframe sandbox="allow-scripts" style="{style}" srcdoc="{page}"></iframe>'
+
+
+def report(source: Input, options: Options | None = None, *, name: str | None = None) -> Report:
+    """Return a page of the source with its diagnostics, facts, derivations and pictures."""
+    from eggcrate._page.contents import Contents
+    from eggcrate._page.document import as_html
+
+    text = source_of(source, name)
+
+    def work(session: "Session") -> Report:
+        facts, found = session.check(text)
+        found = switched(text, found, session.options.codes)
+        if has_derivations := len(facts.program.operations) <= _MOST_OPERATIONS_DERIVED:
+            facts.evaluation.graph.close()
+            facts = session.facts(facts.program, keeps_matches=True)
+        contents = Contents(facts, has_derivations).as_json(found, codes(options))
+        return Report(as_html(text.name, contents), tuple(found))
+
+    return in_session_of(options, work)
+
+
+def graph(
+    source: Input,
+    kind: str,
+    options: Options | None = None,
+    *,
+    name: str | None = None,
+    function: str | None = None,
+) -> "graphviz.Graph | graphviz.Digraph":
+    """Return the "interference" graph of the tile values, or the saturated "egraph".
+
+    `function` picks one by its symbol. The result's `source` is DOT.
+    """
+    from eggcrate._graphs import draw
+
+    if kind not in GRAPHS:
+        raise ValueError(f"a graph is one of {', '.join(GRAPHS)}, not {kind!r}")
+    text = source_of(source, name)
+    return in_session_of(options, lambda s: draw(s.facts(s.read(text)[0]), kind, function))
