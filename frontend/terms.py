@@ -159,6 +159,14 @@ def _forwards(terms: Terms) -> Rows:
 
 
 @_table
+def _branch_passes(terms: Terms) -> Rows:
+    for op in terms.program.operations:
+        if op.format and op.format.forwards:
+            for number, (_, values) in enumerate(forwarded_operands(op)):
+                yield from ((op.id, number, n, value.id) for n, value in enumerate(values))
+
+
+@_table
 def _name(terms: Terms) -> Rows:
     return ((value.id, short_name(value)) for value in terms.program.values)
 
