@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, TypeVar
 from eggcrate._files import source_of
 from eggcrate._options import InputError, Options, read_errors, settings_of
 from eggcrate.backend.engine.sexpr import RuleError, read_nodes
+from eggcrate.backend.engine.timing import phase
 from eggcrate.backend.engine.watchdog import supervise
 from eggcrate.frontend.catalog import Catalog
 from eggcrate.frontend.diagnostics import Diagnostic, has_errors, in_source_order
@@ -57,11 +58,15 @@ class Session:
         """Return the program and its errors. A faulty rule file is reported before them."""
         if self._rule_files:
             _ = self.library
-        program, diagnostics = read(source, self.options.split_input_file, self.catalog)
+        program, diagnostics = self._read(source)
         errors = in_source_order(d for d in diagnostics if d.severity == "error")
         if errors and not (tolerates_errors and program.chunks):
             raise InputError(errors)
         return program, errors
+
+    @phase("reading MLIR")
+    def _read(self, source: Source) -> tuple[Program, list[Diagnostic]]:
+        return read(source, self.options.split_input_file, self.catalog)
 
     def facts(self, program: Program, keeps_matches: bool = False) -> "Facts":
         from eggcrate.backend.facts import Facts
@@ -71,7 +76,7 @@ class Session:
     def check(self, source: Source) -> tuple["Facts", list[Diagnostic]]:
         from eggcrate.backend.findings import findings
 
-        program, found = read(source, self.options.split_input_file, self.catalog)
+        program, found = self._read(source)
         facts = self.facts(program)
         found = in_source_order(found + findings(facts))
         is_log = any(span.moment for span in program.spans)
@@ -84,7 +89,7 @@ class Session:
         diagnostics: list[Diagnostic] = []
         for each in passes:
             module = import_module(f"eggcrate.backend.passes.{each.replace('-', '_')}")
-            with read_errors(source):
+            with read_errors(source), phase(f"--{each}"):
                 source, found = module.run(self.facts(self.read(source)[0]))
             diagnostics += in_source_order(found)
             if has_errors(diagnostics):
@@ -110,6 +115,7 @@ def _load_catalog(files: tuple[Source, ...]) -> Catalog:
 
 
 @lru_cache(maxsize=8)
+@phase("loading rules")
 def _load_library(files: tuple[Source, ...], catalog: Catalog) -> "Library":
     from eggcrate.backend.engine.evaluation import compile_all
     from eggcrate.backend.engine.library import Library

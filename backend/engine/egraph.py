@@ -2,9 +2,15 @@
 
 import os
 import re
+import sys
 import tempfile
 from collections.abc import Iterable, Sequence
-from typing import Any
+from functools import cache
+from importlib import import_module
+from importlib.machinery import PathFinder
+from importlib.util import LazyLoader, find_spec, module_from_spec
+from types import ModuleType
+from typing import TYPE_CHECKING, Any
 
 from eggcrate.backend.engine.tables import BASE_SORTS, ENTITIES, Sort, Table
 from eggcrate.backend.engine.watchdog import at_end, stop_if_abandoned
@@ -14,7 +20,30 @@ from eggcrate.frontend.terms import Row
 # Threads cost more than they gain here. The library reads this once, when it starts.
 os.environ.setdefault("RAYON_NUM_THREADS", "1")
 
-from egglog import bindings
+
+def _import_bindings() -> ModuleType:
+    """Import egglog's compiled core alone. The rest of it is imported if anyone ever uses it.
+
+    That rest, the Python DSL, would be half of our start-up.
+    """
+    spec = None if "egglog" in sys.modules else find_spec("egglog")
+    core = spec and PathFinder.find_spec("egglog.bindings", spec.submodule_search_locations)
+    if not (spec and spec.loader and core and core.loader):
+        return import_module("egglog.bindings")
+    module = module_from_spec(core)
+    core.loader.exec_module(module)
+    spec.loader = LazyLoader(spec.loader)
+    package = module_from_spec(spec)
+    vars(package)["bindings"] = module
+    spec.loader.exec_module(package)
+    sys.modules.update({"egglog": package, "egglog.bindings": module})
+    return module
+
+
+if TYPE_CHECKING:
+    from egglog import bindings
+else:
+    bindings = _import_bindings()
 
 # What a cell of a tab-separated file cannot hold.
 _UNSAFE = re.compile(r"^\s|\s$|[\t\r\n\ud800-\udfff]")
@@ -132,6 +161,32 @@ class EGraph:
             self._numberings[sort] = self.fresh_name("numbered")
             self.run(f"(constructor {self._numberings[sort]} (i64) {sort.name})")
         return f"({self._numberings[sort]} {number})"
+
+    def plain_rows(self, table: Table, width: int) -> list[list[Any]]:
+        """Return the first columns of a table that holds no terms but the program's parts.
+
+        These come as their ids. Unlike `raw_rows`, this takes no longer in a larger e-graph.
+        """
+        sorts, cells = table.sorts[:width], [f"?{n}" for n in range(len(table.sorts))]
+        row = f"({table.name} {' '.join(cells[: len(table.inputs)])})"
+        facts = [f"(= {cells[-1]} {row})" if table.output else row]
+        for index, sort in enumerate(sorts):
+            if sort.name in ENTITIES:
+                facts.append(f"(= {cells[index]} ({ENTITIES[sort.name]} ?id{index}))")
+                cells[index] = f"?id{index}"
+        columns = " ".join("i64" if sort.name in ENTITIES else sort.name for sort in sorts)
+        copy, ruleset = self.fresh_name("plain"), self.fresh_name("read")
+        *_, printed = self._graph.run_program(
+            *self.parse(
+                f"(function {copy} ({columns}) i64 :merge old) (ruleset {ruleset})"
+                f" (rule ({' '.join(facts)}) ((set ({copy} {' '.join(cells[:width])}) 0))"
+                f" :ruleset {ruleset}) (run {ruleset} 1) (print-function {copy})"
+            )
+        )
+        assert isinstance(printed, bindings.PrintFunctionOutput)
+        term: Any = printed.termdag.get
+        literal = cache(lambda number: term(number).value.value)
+        return [[*map(literal, term(call).args)] for call, _ in printed.terms]
 
     def raw_rows(self, name: str) -> list[list[bindings.Value]]:
         """Return a table's rows, each with its output last."""

@@ -8,6 +8,7 @@ from eggcrate.backend.engine.library import Library
 from eggcrate.backend.engine.rule import Rule
 from eggcrate.backend.engine.stratum import Stratum
 from eggcrate.backend.engine.tables import ENTITIES, Sort, Table
+from eggcrate.backend.engine.timing import phase
 from eggcrate.frontend.terms import Rows
 
 
@@ -59,7 +60,8 @@ class Evaluation:
         if table not in self._is_supplied:
             self._is_supplied[table] = False
             if table.kind == "relation" and "::" not in table.name:
-                self.graph.load(table, self._supply(table.name))
+                with phase("loading rows"):
+                    self.graph.load(table, self._supply(table.name))
                 if self._keeps_matches and self.graph.size(table):
                     self.supplied.add(table)
             self._is_supplied[table] = True

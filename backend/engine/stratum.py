@@ -3,8 +3,10 @@
 import re
 import time
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from datetime import timedelta
 
+from eggcrate.backend.engine import timing
 from eggcrate.backend.engine.egraph import EGraph, EngineError
 from eggcrate.backend.engine.primitives import PRIMITIVES
 from eggcrate.backend.engine.rule import Absence, Rule
@@ -54,40 +56,44 @@ class Stratum:
         self._graph = graph
         self._rules: dict[str, Rule] = {}
         self._rulesets: dict[str, str] = {}
+        # The rule on whose behalf each of egglog's rules runs, those for its absences too.
+        self._payers: dict[str, Rule] = {}
         # How often each rule has matched, in all and in the last step.
         self.matches: Counter[Rule] = Counter()
         self.last_matches: Counter[Rule] = Counter()
 
+    @timing.phase("compiling rules")
     def add(self, rule: Rule, absences: Sequence[Absence], further_action: str = "") -> None:
         """Compile a rule, with those of its absences whose tables are not empty anyway."""
         body, head = " ".join(rule.facts), " ".join([*rule.actions, further_action])
         try:
             for table in (*rule.reads, *rule.writes, *(absence.table for absence in absences)):
                 self._graph.declare(table)
-            flags = [self._flag(absence) for absence in absences]
+            flags = [self._flag(rule, absence) for absence in absences]
             if flags:
-                self._compile("propose", body, " ".join(f"(set {f} 1)" for f in flags))
+                self._compile(rule, "propose", body, " ".join(f"(set {f} 1)" for f in flags))
             checks = " ".join(map(_is_raised, flags))
-            self._rules[self._compile("derive", f"{body} {checks}", head)] = rule
+            self._rules[self._compile(rule, "derive", f"{body} {checks}", head)] = rule
         except EngineError as error:
             raise fault(rule, error) from None
 
-    def _flag(self, absence: Absence) -> str:
+    def _flag(self, rule: Rule, absence: Absence) -> str:
         name = self._graph.fresh_name("absent")
         sorts = " ".join(sort.name for sort in absence.keys.values())
         self._graph.run(f"(function {name} ({sorts}) i64 :merge (min old new))")
         flag = f"({name} {' '.join(absence.keys)})"
         row = f"({absence.table.name} {' '.join(absence.cells)})"
-        self._compile("refute", f"{_is_raised(flag)} {row}", f"(set {flag} 0)")
+        self._compile(rule, "refute", f"{_is_raised(flag)} {row}", f"(set {flag} 0)")
         return flag
 
-    def _compile(self, phase: str, body: str, head: str) -> str:
+    def _compile(self, rule: Rule, phase: str, body: str, head: str) -> str:
         graph = self._graph
         if phase not in self._rulesets:
             self._rulesets[phase] = graph.fresh_name(phase)
             graph.run(f"(ruleset {self._rulesets[phase]})")
         name = graph.fresh_name("rule")
         graph.run(f'(rule ({body}) ({head}) :ruleset {self._rulesets[phase]} :name "{name}")')
+        self._payers[name] = rule
         return name
 
     def step(self, rounds: int = 1) -> bool:
@@ -96,16 +102,30 @@ class Stratum:
             return False
         phases = (self._rulesets.get(phase) for phase in ("propose", "refute", "derive"))
         one_round = " ".join(f"(run {ruleset})" for ruleset in phases if ruleset)
+        started = time.monotonic()
         try:
-            (output,) = self._graph.run(f"(run-schedule (repeat {rounds} (seq {one_round})))")
+            with timing.phase("running rules"):
+                (output,) = self._graph.run(f"(run-schedule (repeat {rounds} (seq {one_round})))")
         except EngineError as error:
             raise fault(self._culprit(error), error) from None
-        counts = output.report.num_matches_per_rule.items()
+        report = output.report  # Each mention copies it, with a part for every round.
+        counts = report.num_matches_per_rule.items()
         self.last_matches = Counter(
             {self._rules[r]: n for r, n in counts if n and r in self._rules}
         )
         self.matches += self.last_matches
-        return bool(output.report.updated)
+        if clock := timing.current_timing():
+            self._charge(clock, time.monotonic() - started, report.search_and_apply_time_per_rule)
+        return bool(report.updated)
+
+    def _charge(self, clock: timing.Timing, seconds: float, spent: Mapping[str, timedelta]) -> None:
+        """egglog's times leave out merging, and in 13.2 have the wrong unit. So they are shares."""
+        shares: dict[Rule, float] = dict.fromkeys(self._rules.values(), 1e-9)
+        for name in spent.keys() & self._payers:
+            shares[self._payers[name]] += spent[name].total_seconds()
+        total = sum(shares.values())
+        for rule, share in shares.items():
+            clock.charge(rule, seconds * share / total, self.last_matches[rule])
 
     def _culprit(self, error: EngineError) -> Rule:
         """egglog quotes the action that failed. Users' rules come last, and are blamed first."""

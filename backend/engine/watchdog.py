@@ -9,6 +9,7 @@ import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, wait
 from contextlib import contextmanager
+from contextvars import copy_context
 from dataclasses import dataclass, field
 from typing import NamedTuple, TypeVar
 
@@ -70,7 +71,7 @@ def supervise(work: Callable[[], _Result]) -> _Result:
             outcome.set_exception(error)
 
     try:
-        threading.Thread(target=run, daemon=True).start()
+        threading.Thread(target=copy_context().run, args=[run], daemon=True).start()
         while not wait([outcome], _GLANCE_SECONDS).done:
             stop_if_abandoned()
             if limit := job.limit:
