@@ -75,6 +75,10 @@ def _numbers(text: str) -> list[Any]:
 
 
 def parse_arguments(words: Sequence[str] | None) -> argparse.Namespace:
+    return grammar().parse_args(words)
+
+
+def grammar() -> argparse.ArgumentParser:
     # Abbreviations would stop working when a later release adds a flag.
     parser = argparse.ArgumentParser(
         prog="eggcrate",
@@ -196,7 +200,7 @@ def parse_arguments(words: Sequence[str] | None) -> argparse.Namespace:
         _add_switches(each)
     for each in (check, query, why, listing, explain, test, run, sound, opt, report, graph):
         _add_shared_options(each)
-    return parser.parse_args(words)
+    return parser
 
 
 def parse_test_flags(words: Sequence[str]) -> argparse.Namespace:
