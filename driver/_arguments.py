@@ -194,7 +194,7 @@ def grammar() -> argparse.ArgumentParser:
     )
     importer.add_argument("--name", help="the dialect to take, if the dump has several")
     importer.add_argument("--force", action="store_true", help="replace files that are there")
-    importer.set_defaults(color="auto")
+    importer.set_defaults(color="auto", timing=False)
 
     for each in (check, run, opt, report):
         _add_switches(each)
@@ -292,4 +292,5 @@ def _add_shared_options(parser: argparse.ArgumentParser) -> None:
         action="store_true",
         help="take a tensor's encoding as its space",
     )
+    group.add_argument("--timing", action="store_true", help="show the phases and costliest rules")
     group.add_argument("--color", choices=["auto", "always", "never"], default="auto")

@@ -5,6 +5,7 @@ import sys
 from argparse import Namespace
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import TextIO
 
@@ -25,6 +26,7 @@ from eggcrate._tables import (
     show_derivations,
     show_relations,
     show_soundness,
+    show_timing,
     show_verdict,
 )
 from eggcrate.frontend.diagnostics import Diagnostic, UnknownName, counted, has_errors
@@ -40,7 +42,8 @@ def main(words: Sequence[str] | None = None) -> int:
     arguments = parse_arguments(words)
     collect_rarely()
     try:
-        return _COMMANDS[arguments.command](arguments)
+        with _timed() if arguments.timing else nullcontext():
+            return _COMMANDS[arguments.command](arguments)
     except InputError as error:
         _show(error.diagnostics, sys.stderr, arguments)
         return _USAGE if isinstance(error, PatternError) else _ERRORS
@@ -53,6 +56,18 @@ def main(words: Sequence[str] | None = None) -> int:
         return _INTERRUPTED
     except Exception as error:
         return _complain(describe_crash(error))
+
+
+@contextmanager
+def _timed() -> Iterator[None]:
+    """A command that fails or is interrupted shows its times too, as a slow rule may be why."""
+    from eggcrate.backend.engine.timing import measuring
+
+    try:
+        with measuring() as timing:
+            yield
+    finally:
+        _write(show_timing(timing), sys.stderr)
 
 
 def _options(arguments: Namespace, file: str | None) -> Options:
@@ -92,7 +107,7 @@ def _check(arguments: Namespace) -> int:
             tasks.append(Task(None if file == "-" else file, options, arguments.verify_diagnostics))
         except InputError as error:
             diagnostics += error.diagnostics
-    outcomes = check_all(tasks, arguments.jobs)
+    outcomes = check_all(tasks, 1 if arguments.timing else arguments.jobs)
     diagnostics += (found for outcome in outcomes for found in outcome.diagnostics)
     # A faulty rule file fails on every input, and is reported once.
     diagnostics = list(dict.fromkeys(diagnostics))

@@ -18,11 +18,13 @@ from eggcrate.frontend.diagnostics import counted
 
 if TYPE_CHECKING:
     from eggcrate._api import Verdict
+    from eggcrate.backend.engine.timing import Timing
 
 # A spreadsheet would run such a cell.
 _FORMULA = re.compile(r"[=@\t\r]|[-+](?![0-9.]+$)")
 _WIDEST_SOURCE = 100
 _LONGEST_DERIVATION = 40
+_COSTLIEST_RULES = 10
 
 
 def _with_lines(answer: Answer) -> Answer:
@@ -123,6 +125,22 @@ def show_verdict(verdict: "Verdict") -> str:
     passed = f"{counted(len(verdict.failures) - failed, 'test')} passed"
     fired = f"; {verdict.rules - len(verdict.unfired)} of {counted(verdict.rules, 'rule')} fired"
     return passed + f", {failed} failed" * bool(failed) + fired * bool(verdict.rules) + "\n"
+
+
+def show_timing(timing: "Timing") -> str:
+    total = sum(timing.phases.values())
+
+    def spent(seconds: float) -> list[str]:
+        return [f"{seconds:7.3f}", f"{seconds / total if total else 0:5.0%}"]
+
+    phases = [*timing.phases.items(), ("total", total)]
+    rules = [
+        [*spent(rule.seconds), f"{rule.matches:9,}", f"{rule.name} ({rule.file}:{rule.line})"]
+        for rule in timing.costliest(_COSTLIEST_RULES)
+    ]
+    tables = [[["seconds", "share", "phase"], *([*spent(time), name] for name, time in phases)]]
+    tables += [[["seconds", "share", "  matches", "rule"], *rules]] * bool(rules)
+    return "\n".join(map(_aligned, tables))
 
 
 def show_soundness(report: Soundness, format: str, has_coverage: bool) -> str:

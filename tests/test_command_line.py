@@ -156,3 +156,19 @@ def test_wrong_options_of_passes(flags, complaint):
     done = command("opt", SPACES, *flags.split())
     assert (done.returncode, done.stdout) == (2, b"")
     assert complaint in done.stderr
+
+
+def test_timing_names_the_phases_and_a_users_slow_rule(tmp_path):
+    (tmp_path / "slow.egg").write_text(
+        "(relation three (Value Value Value))\n"
+        '(rule ((tensor a) (tensor b) (tensor c)) ((three a b c)) :name "all-triples")\n'
+        '(rule ((three a a a) (result o _ a) (op-name o "no.such")) ((error o "never" "")))'
+    )
+    text = "".join(f"%t{n} = tensor.empty() : tensor<4xf32>\n" for n in range(30))
+    done = command("check", "-", "--timing", "--rules", tmp_path / "slow.egg", stdin=text.encode())
+    assert (done.returncode, done.stdout) == (0, b"")
+    phases, rules = (table.splitlines()[1:] for table in done.stderr.decode().split("\n\n"))
+    *parts, total = (float(line.split()[0]) for line in phases)
+    assert len(parts) > 3
+    assert sum(parts) == pytest.approx(total, abs=0.01)
+    assert any(line.split()[2:4] == ["27,000", "all-triples"] for line in rules)

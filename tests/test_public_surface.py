@@ -53,7 +53,9 @@ def flags(parser, command="eggcrate"):
                 yield from flags(each, name)
             continue
         for flag in action.option_strings:
-            default = f" = {action.default}" * (action.default not in (None, False, [], "==SUPPRESS=="))
+            default = f" = {action.default}" * (
+                action.default not in (None, False, [], "==SUPPRESS==")
+            )
             yield f"command {command} {flag}{' VALUE' * (action.nargs != 0)}{default}"
         name = (action.option_strings or [action.dest])[0]
         yield from (f"command {command} {name} {choice}" for choice in action.choices or ())

@@ -48,10 +48,9 @@ def _lives(facts: Facts) -> dict[Value, _Life]:
         lives[value] = bars.setdefault(bar, _Life(value if is_join else bar.arguments[0], is_join))
     events = facts.rows("drawn-event") if lives else []
     for operation, value, deed in sorted(events, key=lambda row: _ORDER.index(row[2])):
-        if value in lives:
-            lives[value].deeds[operation] = deed
-    for _, source, join in facts.rows("drawn-entering") if lives else ():
-        if source in lives:
+        lives[value].deeds[operation] = deed
+    for source, join in facts.rows("drawn-step") if lives else ():
+        if lives[source] is not lives[join]:
             lives[source].joins.append(join)
     return lives
 

@@ -9,7 +9,8 @@ func.func @bars(%c: i1, %x: f32, %shelf: memref<memref<?xf32>>) -> memref<?xf32,
   %either = arith.select %c, %a, %b : memref<4xf32>
   %wide = memref.cast %either : memref<4xf32> to memref<?xf32>
   // expected-fact: (drawn-in %either bar) (drawn-in %wide bar) (not (drawn-in %a bar))
-  // expected-fact: (drawn-entering _ %b %either) (not (drawn-entering _ %either _))
+  %any = arith.select %c, %either, %b : memref<4xf32>
+  // expected-fact: (drawn-step %b %any) (drawn-in %any bar) (drawn-in %either bar)
   // expected-fact: (drawn-event @here %wide "writes")
   linalg.fill ins(%x : f32) outs(%wide : memref<?xf32>)
   // expected-fact: (drawn-event @here %view "hands on")
