@@ -12,6 +12,7 @@ from eggcrate.frontend.literal_parser import brief
 from eggcrate.frontend.literals import Type
 from eggcrate.frontend.names import short_name
 from eggcrate.frontend.operation_tables import operation_rows
+from eggcrate.frontend.sizes import bytes_of
 from eggcrate.frontend.verify import forwarded_operands
 
 # An operation, a value, a region, a block or a type stands in a row as its id.
@@ -202,6 +203,13 @@ def _element_type(terms: Terms) -> Rows:
 def _dimension(terms: Terms) -> Rows:
     for number, each in enumerate(terms.types):
         yield from ((number, axis, size) for axis, size in enumerate(each.shape))
+
+
+@_table
+def _type_size(terms: Terms) -> Rows:
+    for number, each in enumerate(terms.types):
+        if each.kind in ("tensor", "memref"):
+            yield number, bytes_of(each), sum(size in ("?", "*") for size in each.shape)
 
 
 @_table

@@ -1,71 +1,75 @@
-"""--infer-memory-spaces: states the inferred space on every `alloc_tensor` and `tensor.empty`."""
+"""--infer-memory-spaces: writes every inferred space where upstream's bufferization finds it."""
 
-from collections.abc import Iterator
+from collections.abc import Callable
 
 from eggcrate.backend.facts import Facts
 from eggcrate.backend.findings import findings
-from eggcrate.frontend.diagnostics import Diagnostic, InvalidIR, ReadError, has_errors
+from eggcrate.backend.spaces import forms, relayouts
+from eggcrate.backend.spaces.boundaries import Boundaries
+from eggcrate.backend.spaces.constants import Globals
+from eggcrate.backend.spaces.spellings import ATTRIBUTE, Spellings
+from eggcrate.backend.spaces.tensor_code import has_buffer
+from eggcrate.frontend.diagnostics import Diagnostic, has_errors
 from eggcrate.frontend.edits import Editor
-from eggcrate.frontend.ir import Operation, Value
-from eggcrate.frontend.literal_parser import parse_attribute
+from eggcrate.frontend.ir import Value
 from eggcrate.frontend.literals import DEFAULT_SPACE, Attribute
 from eggcrate.frontend.source import Source
+from eggcrate.frontend.tree import Tree
+from eggcrate.frontend.tree_text import text_of
 
 _ALLOCATION = "bufferization.alloc_tensor"
 _EMPTY = "tensor.empty"
-_ATTRIBUTE = "memory_space"
+_ELEMENTWISE_DIALECTS = ("arith.", "math.")
 
 
 def run(facts: Facts) -> tuple[Source, list[Diagnostic]]:
-    editor = Editor(facts.program)
     diagnostics = [d for d in findings(facts) if d.code in ("space-conflict", "space-unknown")]
     if has_errors(diagnostics):
         return facts.program.source, diagnostics
-    spaces: dict[Value, str] = dict(facts.rows("space"))
-    spellings = _spellings(facts, spaces)
-    _respell_types(facts, spaces, spellings, editor)
+    if respelled := Spellings(facts).respelled_types():
+        facts = facts.of(respelled)[0]
+    spaces: dict[Value, str] = dict(facts.rows("inferred"))
+    spellings, default = Spellings(facts), facts.settings.default_space
+
+    def space_of(value: Value) -> Attribute:
+        """A signature that nothing uses may have no space, and no default either."""
+        stated = spaces.get(value) or (default.as_space if default else DEFAULT_SPACE)
+        return spellings.of(stated, value.owner)
+
+    tree = Tree(facts.program)
+    Boundaries(facts, tree, space_of).write()
+    _replace(facts, tree, space_of)
+    _state_spaces(tree, space_of)
+    return text_of(tree), diagnostics
+
+
+def _state_spaces(tree: Tree, space_of: Callable[[Value], Attribute]) -> None:
+    editor = Editor(tree.program)
+    for operation in tree.program.operations:
+        if operation.name in (_ALLOCATION, _EMPTY):
+            wanted, stated = space_of(operation.results[0]), operation.attributes.get(ATTRIBUTE)
+            if operation.name == _EMPTY:
+                editor.rename(operation, _ALLOCATION)
+            if not stated or (stated.text != wanted.text and wanted.as_space != DEFAULT_SPACE):
+                editor.set_attribute(operation, ATTRIBUTE, wanted.text)
+    for operation, splices in editor.changes().items():
+        tree.node(operation).splices += splices
+
+
+def _replace(facts: Facts, tree: Tree, space_of: Callable[[Value], Attribute]) -> None:
+    constants = Globals(tree)
+    known = forms.FORMS | relayouts.FORMS | {"arith.constant": constants.constant}
+    elementwise = {operation for (operation,) in facts.rows("elementwise")}
     for operation in facts.program.operations:
-        if operation.name not in (_ALLOCATION, _EMPTY) or operation.results[0] not in spaces:
+        form = known.get(operation.name)
+        if operation in elementwise and operation.name.startswith(_ELEMENTWISE_DIALECTS):
+            form = forms.elementwise
+        if not (form and operation.results and all(has_buffer(r.type) for r in operation.results)):
             continue
-        space, stated = spaces[operation.results[0]], operation.attributes.get(_ATTRIBUTE)
-        if operation.name == _EMPTY:
-            editor.rename(operation, _ALLOCATION)
-        wanted = spellings.get(space) or _spelled(space, operation)
-        if stated is None or (stated.text != wanted and space != DEFAULT_SPACE):
-            editor.set_attribute(operation, _ATTRIBUTE, wanted)
-    return editor.source(), diagnostics
-
-
-def _spelled(space: str, operation: Operation) -> str:
-    try:
-        return parse_attribute(space).text
-    except ReadError:
-        message = f"a rule gives this the memory space '{space}', which is no attribute"
-        raise InvalidIR(operation.start, message) from None
-
-
-def _spaces_in_types(facts: Facts, spaces: dict[Value, str]) -> Iterator[tuple[str, Attribute]]:
-    """Yield the kind of each type that states a space, with that space."""
-    for value in facts.program.values:
-        stated = value.type.placement if value.type else None
-        if value.type and stated and spaces.get(value) == stated.as_space:
-            yield value.type.kind, stated
-
-
-def _spellings(facts: Facts, spaces: dict[Value, str]) -> dict[str, str]:
-    """Upstream tells `1 : i64` from `1 : ui64`. The first type decides, or else an attribute."""
-    in_types = (stated for _, stated in _spaces_in_types(facts, spaces))
-    in_attributes = (op.attributes.get(_ATTRIBUTE) for op in facts.program.operations)
-    spellings: dict[str, str] = {}
-    for stated in (*in_types, *in_attributes, facts.settings.default_space):
-        if stated:
-            spellings.setdefault(stated.as_space, stated.text)
-    return spellings
-
-
-def _respell_types(
-    facts: Facts, spaces: dict[Value, str], spellings: dict[str, str], editor: Editor
-) -> None:
-    found = _spaces_in_types(facts, spaces)
-    if kinds := {kind for kind, stated in found if stated.text != spellings[stated.as_space]}:
-        editor.respell_spaces(kinds, spellings)
+        spaces = [*map(space_of, operation.results)]
+        # Upstream pads in the space of the source, unless that is the default one.
+        is_pad = operation.name == "tensor.pad" and spaces[0].as_space != DEFAULT_SPACE
+        if is_pad and spaces[0] is space_of(operation.operands[0]):
+            continue
+        forms.apply(form, tree, operation, spaces)
+    constants.declare()
