@@ -17,6 +17,7 @@ from eggcrate.frontend.source import Source
 from eggcrate.frontend.terms import Rows, Terms
 
 if TYPE_CHECKING:
+    from eggcrate.backend.allocation.search import Version
     from eggcrate.backend.tiles.assignment import Assignment
 
 _DEEPEST_TERM = 8
@@ -73,7 +74,17 @@ class Facts:
             return [()] * self.settings.encoding_is_space
         if table == "tile":
             return [(value.id, number) for value, number in self.tiles.ids.items()]
+        if table in ("tile-pressure", "in-za", "tile-way"):
+            from eggcrate.backend.allocation.tables import TABLES
+
+            return list(TABLES[table](self))
         return self.terms.rows(table)
+
+    @cached_property
+    def allocation(self) -> "Version":
+        from eggcrate.backend.allocation.search import search
+
+        return search(self)
 
     @cached_property
     def tiles(self) -> "Assignment":

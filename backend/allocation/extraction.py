@@ -41,7 +41,7 @@ class Choice(NamedTuple):
 
 class Residence:
     def __init__(self, routine: Routine, room: Room) -> None:
-        self._routine, self._room = routine, room
+        self._routine, self.room = routine, room
         self.passages: dict[Run, list[Passage]] = {
             run: [Passage() for _ in range(len(steps) + 1)] for run, steps in routine.steps.items()
         }
@@ -119,7 +119,7 @@ class Residence:
         variable = gap.held.variable
 
         def questions(moment: Moment) -> tuple[Hashable, Hashable]:
-            if variable not in self._room[moment]:
+            if variable not in self.room[moment]:
                 return False, False
             is_in: Hashable = True
             if isinstance(moment, Junction):

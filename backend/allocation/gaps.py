@@ -25,7 +25,7 @@ def find_gaps(routine: Routine, room: Room) -> dict[Variable, list[Gap]]:
     gaps = defaultdict(list)
     for run in routine.flow.runs:
         moments = routine.moments(run)
-        opened = {variable: (0, held) for variable, held in routine.live[run.source].items()}
+        opened = {variable: (0, held) for variable, held in routine.entering(run).items()}
         # From which moment on each variable has had room.
         since = dict.fromkeys(room[run.source], 0)
         for index, moment in enumerate(moments[1:], 1):

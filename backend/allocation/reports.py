@@ -1,18 +1,88 @@
-"""Tells what the allocator chose, and why."""
+"""Tells what the allocator chose, why, and at what cost."""
 
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+
+from eggcrate.backend.allocation.outcomes import Outcome, Shortage, outcomes
+from eggcrate.backend.allocation.plan import Plan
+from eggcrate.backend.allocation.pressure import pressures
 from eggcrate.backend.allocation.sinking import Moves
 from eggcrate.backend.allocation.splitting import Split
+from eggcrate.backend.allocation.steps import Step
+from eggcrate.backend.tiles.za import GRANULES
 from eggcrate.frontend.diagnostics import Diagnostic, counted, diagnose
 from eggcrate.frontend.ir import Operation
+from eggcrate.frontend.names import short_name
 from eggcrate.frontend.source import Source
 
 _CHOICE = "tile-choice"
+_MOST_DEEDS = 4
+_WAYS = {
+    "from-slot": "is spilled to a slot",
+    "parked": "is parked in a slot",
+    "from-origin": "is loaded again from the memory that it came from",
+    "computed": "is computed again",
+    "moved": "is moved into another tile",
+}
+# A noun and a participle for each kind of action.
+_DEEDS = {
+    "store": ("store", "stored"),
+    "load": ("load", "loaded"),
+    "recompute": ("repetition", "made again"),
+    "move": ("move", "moved"),
+}
+
+
+def choices(source: Source, plan: Plan) -> Iterator[Diagnostic]:
+    routine, found = plan.routine, outcomes(plan)
+    needs = pressures(routine.knowledge, routine.flow, routine.uses) if found else {}
+    for outcome in found:
+        message = f"{short_name(outcome.value)} {_WAYS[outcome.way]}: {_bill(outcome)}"
+        notes = [_cause(plan, outcome.shortage, needs)] if outcome.shortage else []
+        if outcome.idler:
+            notes.append((outcome.idler.start, "it waits for this, which has no use for it"))
+        for action, place, _ in outcome.deeds[:_MOST_DEEDS]:
+            where = "from" if action.kind == "store" else "in"
+            done = f"{_DEEDS[action.kind][1]} {where} tile {action.tile}"
+            notes.append((place.start, f"{short_name(action.held.value)} is {done} before this"))
+        start = outcome.value.owner.start
+        if outcome.way in ("moved", "computed"):
+            yield diagnose(source, start, "remark", _CHOICE, message, notes)
+        else:
+            yield diagnose(source, start, "warning", "tile-spill", message, notes)
+
+
+def _bill(outcome: Outcome) -> str:
+    times = defaultdict[str, float](float)
+    for deed in outcome.deeds:
+        times[_DEEDS[deed.action.kind][0]] += deed.times
+    work = " and ".join(f"{_amount(n)} {noun}{'s' * (n != 1)}" for noun, n in times.items())
+    return f"{work} in each call, at a cost of {_amount(outcome.cost)}"
+
+
+def _amount(number: float) -> str:
+    return f"{number:,.0f}" if number >= 10 else f"{number:.2g}"
+
+
+def _cause(plan: Plan, shortage: Shortage, needs: Mapping[Operation, int]) -> tuple[int, str]:
+    value, moment, _, place = shortage
+    name = short_name(value)
+    if isinstance(moment, Step) and moment.clobbers:
+        return place.start, f"{name} is live across this, which may overwrite any tile"
+    if not isinstance(moment, Step) and moment.is_barrier:
+        return place.start, f"{name} is live here, where no tile can be passed on"
+    layout, held = plan.layouts[moment], plan.residence.at[moment]
+    holders = (f"{short_name(held[each].value)} (tile {tile})" for each, tile in layout.items())
+    message = f"{name} is live here with {', '.join(holders) or 'other values'}"
+    if (granules := needs.get(place, 0)) > GRANULES:
+        message += f"; all live values need {granules} granules, and ZA has {GRANULES}"
+    return place.start, message
 
 
 def split(source: Source, made: Split) -> Diagnostic:
     message = (
         f"this loop is split into {len(made.parts)}, as its tiles do not fit together: "
-        f"repeated reads cost {made.repeated:,.0f}, where spills would cost {made.saved:,.0f}"
+        f"repeated reads cost {_amount(made.repeated)}, and spills would cost {_amount(made.saved)}"
     )
     return diagnose(source, made.loop.start, "remark", _CHOICE, message)
 

@@ -80,6 +80,12 @@ class Routine:
         held = map(self._held, (*self.uses.passing[junction], *joined))
         return {each.variable: each for each in held}
 
+    def entering(self, run: Run) -> dict[Variable, Held]:
+        """Return what is live at the junction before a run, under the names that the run has."""
+        lanes = self.uses.lanes(run.source)
+        own = (self._held(run.outlet.values[lane]) for lane, _ in lanes if run.outlet)
+        return self.live[run.source] | {held.variable: held for held in own}
+
     def _steps(self, run: Run) -> Iterator[Step]:
         for use in self.uses.of[run]:
             yield from self._steps_of(use, run)

@@ -1,7 +1,7 @@
 """--allocate-tiles: gives every tile operation a tile in ZA, with the moves and spills it takes."""
 
 from eggcrate.backend.allocation.emission import emit
-from eggcrate.backend.allocation.search import search
+from eggcrate.backend.allocation.reports import choices
 from eggcrate.backend.facts import Facts
 from eggcrate.frontend.diagnostics import Diagnostic
 from eggcrate.frontend.source import Source
@@ -10,11 +10,12 @@ from eggcrate.frontend.tree_text import text_of
 
 
 def run(facts: Facts) -> tuple[Source, list[Diagnostic]]:
-    version = search(facts)
+    version = facts.allocation
     plans = version.plans.values()
     if version.errors:
         return facts.program.source, version.errors
     tree, found = Tree(version.facts.program), [each for row in version.remarks for each in row]
     for plan in plans:
         emit(plan, tree)
+        found += choices(version.facts.program.source, plan)
     return text_of(tree), found

@@ -1,0 +1,91 @@
+"""Sums up a plan by variable: the way in which it is kept, the cost, and the cause."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+from eggcrate.backend.allocation.flow import Run
+from eggcrate.backend.allocation.plan import Action, Plan
+from eggcrate.backend.allocation.steps import Moment, Step
+from eggcrate.backend.allocation.variables import Variable
+from eggcrate.frontend.ir import Operation, Value
+
+Way = Literal["from-slot", "parked", "from-origin", "computed", "moved"]
+
+
+class Deed(NamedTuple):
+    action: Action
+    # The operation before which, or on whose edge, it stands.
+    place: Operation
+    times: float
+
+
+class Shortage(NamedTuple):
+    """The first moment at which ZA has no room for a value."""
+
+    value: Value
+    moment: Moment
+    run: Run
+    place: Operation
+
+
+@dataclass
+class Outcome:
+    way: Way
+    value: Value
+    shortage: Shortage | None
+    # The loop or the branch for whose duration it is parked.
+    idler: Operation | None
+    deeds: list[Deed] = field(default_factory=list)
+    cost: float = 0.0
+
+
+def outcomes(plan: Plan) -> list[Outcome]:
+    found: dict[tuple[Variable, str], Outcome] = {}
+    for deed in _deeds(plan):
+        held, way = deed.action.held, _way(deed.action)
+        if (key := (held.variable, way)) not in found:
+            shortage = None if way == "moved" else _shortage(plan, held.variable)
+            idler = _idler(plan, shortage) if shortage and way == "from-slot" else None
+            found[key] = Outcome("parked" if idler else way, held.value, shortage, idler)
+        found[key].deeds.append(deed)
+        found[key].cost += deed.times * plan.price(deed.action)
+    return list(found.values())
+
+
+def _deeds(plan: Plan) -> Iterator[Deed]:
+    for run, lists in plan.actions.items():
+        for moment, actions in zip(plan.routine.moments(run)[1:], lists, strict=True):
+            real = (action for action in actions if action.kind != "rename")
+            yield from (Deed(action, _place(run, moment), run.frequency) for action in real)
+
+
+def _way(action: Action) -> Way:
+    if action.kind == "recompute" and action.held.recipe:
+        return "from-origin" if action.held.recipe.reads_memory else "computed"
+    return "moved" if action.kind == "move" else "from-slot"
+
+
+def _place(run: Run, moment: Moment) -> Operation:
+    anchor = moment.anchor if isinstance(moment, Step) else None
+    return anchor or run.end or (run.inlet.operation if run.inlet else run.block.region.owner)
+
+
+def _shortage(plan: Plan, variable: Variable) -> Shortage | None:
+    """An operation tells more than a junction, so it comes first."""
+    room, found = plan.residence.room, None
+    for gap in (choice.gap for choice in plan.residence.choices.get(variable, ())):
+        steps = plan.routine.steps[gap.run]
+        for step in map(steps.__getitem__, range(gap.first, min(gap.last, len(steps)))):
+            if step.operation and (variable not in room[step] or step.clobbers):
+                return Shortage(gap.held.value, step, gap.run, step.operation)
+        if not found and variable not in room[gap.closer]:
+            found = Shortage(gap.held.value, gap.closer, gap.run, _place(gap.run, gap.closer))
+    return found
+
+
+def _idler(plan: Plan, shortage: Shortage) -> Operation | None:
+    idler, block = None, shortage.run.block
+    while block.region.owner.block and shortage.value in plan.routine.ways.parked[block.region]:
+        idler, block = block.region.owner, block.region.owner.block
+    return idler
