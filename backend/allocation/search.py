@@ -15,6 +15,7 @@ from eggcrate.backend.allocation.uses import Unsupported, inside
 from eggcrate.backend.allocation.ways import Ways
 from eggcrate.backend.facts import Facts
 from eggcrate.frontend.diagnostics import Diagnostic
+from eggcrate.frontend.ir import Block
 from eggcrate.frontend.source import Source
 from eggcrate.frontend.tree import Tree
 from eggcrate.frontend.tree_text import text_of
@@ -128,7 +129,12 @@ def _delays(version: Version) -> dict[int, _Change]:
     changes = {}
     for number, plan in version.crowded():
         routine = plan.routine
-        blocks = dict.fromkeys(run.block for run in routine.flow.runs)
+        blocks: dict[Block, None] = {}
+        for block in (run.block for run, cost in plan.costs.items() if cost):
+            while block not in blocks:
+                blocks[block] = None
+                holder = block.region.owner
+                block = holder.block if holder.block and holder is not routine.operation else block
         if moves := find_delays(version.knowledge, routine.operation, blocks):
             remark = reports.delays(version.facts.program.source, routine.operation, moves)
             changes[number] = _Change([partial(apply_delays, moves)], [remark])

@@ -15,7 +15,17 @@ Moves = list[tuple[Operation, Operation]]
 
 def find_delays(knowledge: Knowledge, routine: Operation, blocks: Iterable[Block]) -> Moves:
     uses = Counter(value for each in inside(routine) for value in each.operands)
-    return [move for block in blocks for move in _Scheduler(knowledge, block, uses).moves()]
+    moves: Moves = []
+    for block in blocks:
+        able = {each for each in block.operations[:-1] if _can_wait(knowledge, each, uses)}
+        order = _Schedule(knowledge, block, able).order
+        # What passes no other work on tiles gains nothing, and stays where its author put it.
+        works = (each for each in order[:-1] if each in knowledge.concerned)
+        gaining = {late for late, _ in _overtaken([*works, *order[-1:]])}
+        makers = {value.owner for late in gaining for o in inside(late) for value in o.operands}
+        gaining |= (makers & able) - knowledge.concerned
+        moves += _overtaken(_Schedule(knowledge, block, gaining).order)
+    return moves
 
 
 def apply_delays(moves: Moves, tree: Tree) -> None:
@@ -33,74 +43,71 @@ def apply_delays(moves: Moves, tree: Tree) -> None:
         ]
 
 
-class _Scheduler:
-    def __init__(self, knowledge: Knowledge, block: Block, uses: Counter[Value]) -> None:
-        self._knowledge, self._uses = knowledge, uses
-        self._order: list[Operation] = []
-        # What each delayed operation needs of the others, and how much work it comes to with them.
-        self._waiting: dict[Operation, list[Operation]] = {}
+def _can_wait(knowledge: Knowledge, operation: Operation, uses: Counter[Value]) -> bool:
+    """It only makes tiles or reads an operand, and keeps no other tile waiting."""
+    makes_tile = any(value in knowledge.bits for value in operation.results)
+    if not makes_tile and (operation in knowledge.concerned or operation not in knowledge.work_prices):
+        return False
+    parts = set(inside(operation))
+    consumed = {source for part in parts for source, _ in knowledge.ties[part]}
+    tiles = Counter(value for part in parts for value in part.operands if value in knowledge.bits)
+    return not any(knowledge.disturbances[part] for part in parts) and all(
+        value.owner in parts
+        or (value in consumed and uses[value] == count)
+        # A tile that is made from nothing can be made again.
+        or (value.owner in knowledge.accesses and not value.owner.operands)
+        for value, count in tiles.items()
+    )
+
+
+def _overtaken(order: Iterable[Operation]) -> Iterator[tuple[Operation, Operation]]:
+    """Yield each operation that comes after a later one, with the next that does not."""
+    late, latest = list[Operation](), -1
+    for operation in order:
+        if operation.id < latest:
+            late.append(operation)
+        else:
+            yield from ((each, operation) for each in late)
+            late, latest = [], operation.id
+
+
+class _Schedule:
+    """Each waiting operation goes before the first that needs it, or that disturbs what it reads."""
+
+    def __init__(self, knowledge: Knowledge, block: Block, waiting: set[Operation]) -> None:
+        self.order: list[Operation] = []
+        # What each waiting operation needs of the others, and the longest chain of work to it.
+        self._needs: dict[Operation, list[Operation]] = {}
         self._sizes: dict[Operation, int] = {}
         readers: defaultdict[Any, list[Operation]] = defaultdict(list)
         for operation in block.operations[:-1]:
             parts = [*inside(operation)]
             needed = self._needed(parts)
-            disturbed = [each for part in parts for each in knowledge.disturbances[part]]
-            if not disturbed and self._can_wait(operation, parts):
-                self._waiting[operation] = needed
-                self._sizes[operation] = len(parts) + max(
-                    map(self._sizes.__getitem__, needed), default=0
-                )
+            if operation in waiting:
+                self._needs[operation] = needed
+                self._sizes[operation] = len(parts) + (self._sizes[needed[0]] if needed else 0)
                 for memory in {each for part in parts for each in knowledge.reliances[part]}:
                     readers[memory].append(operation)
                 continue
-            overtaken = (each for memory in disturbed for each in readers.pop(memory, ()))
-            self._release([*sorted(overtaken, key=lambda each: each.id), *needed])
-            self._order.append(operation)
-        self._release([*self._waiting])
-        self._order += block.operations[-1:]
+            disturbed = (each for part in parts for each in knowledge.disturbances[part])
+            endangered = (each for memory in disturbed for each in readers.pop(memory, ()))
+            self._release([*needed, *sorted(endangered, key=lambda each: each.id)])
+            self.order.append(operation)
+        self._release([*self._needs])
+        self.order += block.operations[-1:]
 
     def _needed(self, parts: list[Operation]) -> list[Operation]:
         """The larger pieces of work come first, so that small results do not wait for them."""
         makers = (value.owner for part in parts for value in part.operands if value.is_result)
-        waiting = dict.fromkeys(each for each in makers if each in self._waiting)
+        waiting = dict.fromkeys(each for each in makers if each in self._needs)
         return sorted(waiting, key=lambda each: (-self._sizes[each], each.id))
-
-    def _can_wait(self, operation: Operation, parts: list[Operation]) -> bool:
-        """It makes tiles or reads an operand, and keeps no other tile waiting."""
-        knowledge, own = self._knowledge, set(parts)
-        makes_tile = any(value in knowledge.bits for value in operation.results)
-        if not makes_tile and (operation.regions or operation not in knowledge.work_prices):
-            return False
-        consumed = {source for part in parts for source, _ in knowledge.ties[part]}
-        tiles = Counter(v for p in parts for v in p.operands if v in knowledge.bits)
-        return all(
-            value.owner in own
-            or self._is_free(value)
-            or (value in consumed and self._uses[value] == n)
-            for value, n in tiles.items()
-        )
-
-    def _is_free(self, value: Value) -> bool:
-        """A tile that is made from nothing can be made again."""
-        return value.owner in self._knowledge.accesses and not value.owner.operands
 
     def _release(self, operations: list[Operation]) -> None:
         pending = [(each, False) for each in reversed(operations)]
         while pending:
             operation, is_ready = pending.pop()
             if is_ready:
-                self._order.append(operation)
-            elif operation in self._waiting:
+                self.order.append(operation)
+            elif operation in self._needs:
                 pending.append((operation, True))
-                pending += ((each, False) for each in reversed(self._waiting.pop(operation)))
-
-    def moves(self) -> Iterator[tuple[Operation, Operation]]:
-        """An operation has moved if a later one has overtaken it."""
-        anchors, moved, latest = {}, list[Operation](), -1
-        for operation in self._order:
-            if operation.id < latest:
-                moved.append(operation)
-                continue
-            anchors.update(dict.fromkeys(moved, operation))
-            moved, latest = [], operation.id
-        yield from anchors.items()
+                pending += ((each, False) for each in reversed(self._needs.pop(operation)))
