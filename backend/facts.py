@@ -1,14 +1,16 @@
 """What the rules say about one program."""
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
+from eggcrate.backend.engine.decoding import Decoder
+from eggcrate.backend.engine.decoding import Term as Term
 from eggcrate.backend.engine.evaluation import Evaluation
 from eggcrate.backend.engine.library import Library
 from eggcrate.backend.engine.rule import Rule
-from eggcrate.backend.engine.tables import BASE_SORTS, ENTITIES, Sort, Table, plain_name
+from eggcrate.backend.engine.tables import Table
 from eggcrate.frontend.diagnostics import Diagnostic
 from eggcrate.frontend.ir import Program
 from eggcrate.frontend.literals import Attribute
@@ -20,8 +22,6 @@ if TYPE_CHECKING:
     from eggcrate.backend.allocation.search import Version
     from eggcrate.backend.tiles.assignment import Assignment
 
-_DEEPEST_TERM = 8
-
 
 @dataclass(frozen=True)
 class Settings:
@@ -32,13 +32,6 @@ class Settings:
     device_numbers: Mapping[str, int] = field(default_factory=dict, hash=False)
     # Whether kernels get `host_shared` memory rather than copies.
     shares_host_memory: bool = False
-
-
-class Term(NamedTuple):
-    """A term of a sort that a rule file declares. Without a constructor, it is too deep to show."""
-
-    constructor: str
-    arguments: tuple[Any, ...] = ()
 
 
 class Facts:
@@ -99,10 +92,7 @@ class Facts:
         return self.rows_of(table)
 
     def rows_of(self, table: Table) -> list[tuple[Any, ...]]:
-        if not self.evaluation.complete(table):
-            return []
-        sorts, cell = table.sorts[: len(table.columns)], self._decoder.cell
-        return [tuple(map(cell, sorts, row)) for row in self.evaluation.graph.raw_rows(table.name)]
+        return self._decoder.rows(table) if self.evaluation.complete(table) else []
 
     def raw_rows(self, table: Table) -> list[tuple[tuple[Any, ...], tuple[Any, ...]]]:
         """Return each row twice: as the table and egglog's values, and as `rows_of` does."""
@@ -115,53 +105,5 @@ class Facts:
         return tuple(map(self._decoder.cell, table.sorts[: len(table.columns)], fact[1:]))
 
     @cached_property
-    def _decoder(self) -> "_Decoder":
-        return _Decoder(self)
-
-
-class _Decoder:
-    def __init__(self, facts: Facts) -> None:
-        self._library = facts.library
-        self._graph = facts.evaluation.graph
-        self._terms = facts.terms
-        self._makers: dict[Sort, dict[Hashable, tuple[Table, Sequence[Any]]]] = {}
-        self._version = -1
-
-    def cell(self, sort: Sort, value: Any, depth: int = 0) -> Any:
-        if sort.name in BASE_SORTS:
-            return self._graph.base_value(sort.name, value)
-        if sort.parts:
-            kind, items = self._graph.contents(sort, value)
-            parts = (self.cell(part, item, depth + 1) for part, item in items)
-            return Term(f"{kind.lower()}-of", tuple(parts))
-        maker = self._makers_of(sort).get(value)
-        if maker is None or depth > _DEEPEST_TERM:
-            return Term("")
-        table, row = maker
-        if sort.name in ENTITIES:
-            return self._entities(sort.name)[self.cell(table.inputs[0], row[0])]
-        pairs = zip(table.inputs, row, strict=False)
-        return Term(plain_name(table), tuple(self.cell(s, v, depth + 1) for s, v in pairs))
-
-    def _makers_of(self, sort: Sort) -> dict[Hashable, tuple[Table, Sequence[Any]]]:
-        """For each e-class of a sort, the first term in it."""
-        if self._version != self._graph.version:
-            self._makers, self._version = {}, self._graph.version
-        if sort not in self._makers:
-            makers = self._makers[sort] = {}
-            for pack in (self._library.schema, self._library.built_in, self._library.user):
-                for table in pack.namespace.tables.values():
-                    if table.kind == "constructor" and table.output is sort:
-                        for row in self._graph.raw_rows(table.name):
-                            makers.setdefault(row[-1], (table, row))
-        return self._makers[sort]
-
-    def _entities(self, sort: str) -> Sequence[Any]:
-        program = self._terms.program
-        if sort == "Type":
-            return self._terms.types
-        if sort == "Value":
-            return program.values
-        if sort == "Op":
-            return program.operations
-        return program.regions if sort == "Region" else program.blocks
+    def _decoder(self) -> Decoder:
+        return Decoder(self.library, self.evaluation.graph, self.terms)

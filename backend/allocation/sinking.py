@@ -46,7 +46,9 @@ def apply_delays(moves: Moves, tree: Tree) -> None:
 def _can_wait(knowledge: Knowledge, operation: Operation, uses: Counter[Value]) -> bool:
     """It only makes tiles or reads an operand, and keeps no other tile waiting."""
     makes_tile = any(value in knowledge.bits for value in operation.results)
-    if not makes_tile and (operation in knowledge.concerned or operation not in knowledge.work_prices):
+    if not makes_tile and (
+        operation in knowledge.concerned or operation not in knowledge.work_prices
+    ):
         return False
     parts = set(inside(operation))
     consumed = {source for part in parts for source, _ in knowledge.ties[part]}

@@ -69,3 +69,15 @@ func.func @transfer(%from: memref<8xf32>, %to: memref<8xf32, 1>, %tag: memref<1x
   affine.dma_wait %tag[0], %n : memref<1xi32>
   return
 }
+
+// -----
+
+func.func @trips(%n: index) {
+  affine.for %i = 0 to 5 {  // expected-fact: (defined-in %i b) (frequency b 5.0)
+  }
+  affine.for %i = 2 to 12 step 3 {  // expected-fact: (defined-in %i b) (frequency b 4.0)
+  }
+  affine.for %i = 0 to %n {  // expected-fact: (defined-in %i b) (frequency b 32.0)
+  }
+  return
+}
