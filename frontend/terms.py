@@ -13,6 +13,7 @@ from eggcrate.frontend.literals import Type
 from eggcrate.frontend.names import short_name
 from eggcrate.frontend.operation_tables import operation_rows
 from eggcrate.frontend.sizes import bytes_of
+from eggcrate.frontend.tensor_terms import TENSOR_TABLES
 from eggcrate.frontend.verify import forwarded_operands
 
 # An operation, a value, a region, a block or a type stands in a row as its id.
@@ -32,6 +33,8 @@ class Terms:
         """Return the rows that the program gives a table: none if only rules fill it."""
         if table in _STRUCTURE:
             return _STRUCTURE[table](self)
+        if table in TENSOR_TABLES:
+            return TENSOR_TABLES[table](self.program)
         return operation_rows(self.program.catalog, table, self._by_format)
 
     @cached_property

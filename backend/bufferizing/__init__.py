@@ -1,0 +1,1 @@
+"""Turns tensors into memrefs, as the rules decide."""

@@ -1,0 +1,170 @@
+"""Gives each tensor the type of its buffer: as exact a layout as all its sources share."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterable
+from heapq import heapify, heappop, heappush
+from typing import NamedTuple
+
+from eggcrate.backend.bufferizing import views
+from eggcrate.backend.bufferizing.decisions import Decisions, Operand, is_tensor, type_of
+from eggcrate.frontend.ir import Value
+from eggcrate.frontend.layouts import BufferType, buffer_type, common, space_text, with_layout
+from eggcrate.frontend.tensor_terms import window_of
+
+
+class _State(NamedTuple):
+    type: BufferType
+    # Two values with one origin are the very same memory, whatever path is taken.
+    origin: Hashable
+
+
+class BufferTypes:
+    def __init__(self, decisions: Decisions) -> None:
+        self._decisions, self._copies = decisions, decisions.copies
+        self.updates = {result: operand for operand, result in decisions.links("updated-operand")}
+        self._views = {view: operand for operand, view in decisions.links("viewed-operand")}
+        # For each operand that is handed on, one of the values that get it.
+        self.targets: dict[Operand, Value] = {}
+        self._sources: defaultdict[Value, list[Operand]] = defaultdict(list)
+        # The targets of one operand must have one type.
+        self._peers: defaultdict[Value, list[Value]] = defaultdict(list)
+        self._outcomes = {r: w for _, w, r in decisions.facts.rows("delivers") if is_tensor(r)}
+        self._shown = {value for (value,) in decisions.facts.rows("shows-storage")}
+        self._in_signatures: set[Value] = set()
+        self._stated = self._signatures()
+        for operand, target in decisions.links("joined-operand") + decisions.links("bound-operand"):
+            self._sources[target].append(operand)
+            if (first := self.targets.setdefault(operand, target)) is not target:
+                self._peers[first].append(target)
+                self._peers[target].append(first)
+        self._states: dict[Value, _State] = {}
+        self._slices: dict[Hashable, int] = {}
+        self._plain: dict[Hashable, BufferType] = {}
+        self._settle([value for value in decisions.program.values if is_tensor(value)])
+
+    def of(self, value: Value) -> BufferType:
+        return self._states[value].type
+
+    def of_operand(self, operand: Operand) -> BufferType:
+        state = self._operand(operand)
+        assert state
+        return state.type
+
+    def are_one(self, first: Operand, second: Operand, window: str | None = None) -> bool:
+        """Tell whether one operand is the very memory of another, or of a window of that."""
+        part, whole = self._operand(first), self._operand(second)
+        assert part
+        assert whole
+        return part.origin == (self._slices.get((whole.origin, window)) if window else whole.origin)
+
+    def plain(self, value: Value) -> BufferType:
+        """Return the type of a new buffer for the value."""
+        key = of, space = type_of(value), self._decisions.space(value)
+        if key not in self._plain:
+            assert of.element
+            self._plain[key] = BufferType(of.shape, of.element.text, None, space_text(space))
+        return self._plain[key]
+
+    def _signatures(self) -> dict[Value, BufferType]:
+        """Code outside the file may bring any strides, unless a parameter states its layout."""
+        facts, stated = self._decisions.facts, {}
+        exposed = {function for (function,) in facts.rows("exposed")}
+        for chunk in facts.program.chunks:
+            for function, signature in chunk.signatures.items():
+                self._in_signatures.update(signature.parameters, signature.outcomes)
+                unseen = [*signature.parameters] * (function in exposed)
+                if not function.regions[0].blocks:
+                    unseen = [*signature.parameters, *signature.outcomes]
+                stated |= {each: self.plain(each).general for each in unseen if is_tensor(each)}
+        for parameter, name, text in facts.rows("parameter-attribute"):
+            if name == "bufferization.buffer_layout" and is_tensor(parameter):
+                stated[parameter] = views.stated_layout(parameter, self.plain(parameter), text)
+        return stated
+
+    def _settle(self, tensors: list[Value]) -> None:
+        """In the order of the program, so that a loop settles before what follows it is visited."""
+        users: defaultdict[Value, list[Value]] = defaultdict(list)
+        for target, (operation, index) in (self.updates | self._views).items():
+            users[operation.operands[index]].append(target)
+        for target, operands in self._sources.items():
+            for operation, index in operands:
+                users[operation.operands[index]].append(target)
+        for result, outcome in self._outcomes.items():
+            users[outcome].append(result)
+        self._spread(tensors, users)
+        # Nothing reaches these: a block that never runs, or a function that never returns.
+        for value in sorted((v for v in tensors if v not in self._states), key=self._is_derived):
+            if value not in self._states:
+                self._states[value] = _State(self.plain(value), value)
+                self._spread([*users[value], *self._peers[value]], users)
+
+    def _is_derived(self, value: Value) -> bool:
+        return value in self.updates or value in self._views or value in self._outcomes
+
+    def _spread(self, values: Iterable[Value], users: dict[Value, list[Value]]) -> None:
+        waiting, states = set(filter(is_tensor, values)), self._states
+        heap = [(value.point, value.id, value) for value in waiting]
+        heapify(heap)
+        while heap:
+            value = heappop(heap)[2]
+            waiting.remove(value)
+            state = self._evaluate(value)
+            if state and state != states.get(value):
+                states[value] = state
+                for user in (*users.get(value, ()), *self._peers.get(value, ())):
+                    if user not in waiting and is_tensor(user):
+                        waiting.add(user)
+                        heappush(heap, (user.point, user.id, user))
+
+    def _operand(self, operand: Operand) -> _State | None:
+        value = operand[0].operands[operand[1]]
+        if operand in self._copies:
+            return _State(self.plain(value), operand)
+        return self._states.get(value)
+
+    def _evaluate(self, value: Value) -> _State | None:
+        owner = value.owner
+        if owner in self._decisions.kept:
+            return _State(self.plain(value).general, value)
+        if operand := self.updates.get(value):
+            return self._operand(operand)
+        if operand := self._views.get(value):
+            source = self._operand(operand)
+            return source and self._view(value, source)
+        if stated := self._stated.get(value):
+            return _State(stated, value)
+        if value in self._sources:
+            return self._join(value)
+        if outcome := self._outcomes.get(value):
+            returned = self._states.get(outcome)
+            return returned and _State(returned.type, value)
+        if owner.name == "bufferization.to_tensor":
+            return _State(buffer_type(type_of(owner.operands[0])), value)
+        is_foreign = value in self._shown and owner.name != "arith.constant"
+        return _State(self.plain(value).general if is_foreign else self.plain(value), value)
+
+    def _view(self, value: Value, source: _State) -> _State:
+        operation = value.owner
+        of = views.view_type(operation, source.type, self.plain(value))
+        if operation.name == "tensor.cast":
+            return _State(of, source.origin)
+        if operation.name == "tensor.extract_slice":
+            key = source.origin, window_of(operation)
+            return _State(of, self._slices.setdefault(key, len(self._slices)))
+        return _State(of, value)
+
+    def _join(self, value: Value) -> _State | None:
+        """A join only ever gets more general, so the search ends."""
+        found = [self._states.get(value), *map(self._operand, self._sources[value])]
+        states = [state for state in found if state]
+        if not states:
+            return None
+        of, origin = states[0]
+        peers = (self._states[peer] for peer in self._peers.get(value, ()) if peer in self._states)
+        for other in (*states[1:], *peers):
+            of = of if other.type is of else common(of, other.type)
+        # Each call has values of its own, so an origin means nothing in another function.
+        is_local = value not in self._in_signatures
+        is_one = is_local and all(state.origin == origin for state in states)
+        space = self.plain(value).space
+        return _State(of if of.space == space else of._replace(space=space), origin if is_one else value)

@@ -1,0 +1,180 @@
+"""Writes the program with buffers: each operation is lowered, retyped, or left with its tensors."""
+
+from collections.abc import Sequence
+
+from eggcrate.backend.bufferizing.buffer_types import BufferTypes
+from eggcrate.backend.bufferizing.buffers import Buffers
+from eggcrate.backend.bufferizing.code import Code, anchor_of
+from eggcrate.backend.bufferizing.constants import Constants, outermost
+from eggcrate.backend.bufferizing.decisions import ALLOCATIONS, Decisions, is_tensor, type_of
+from eggcrate.backend.bufferizing.lowerings import CONVERSIONS, LOWERINGS, converted_type
+from eggcrate.frontend.ir import Block, Operation, Signature, Value
+from eggcrate.frontend.layouts import as_type
+from eggcrate.frontend.literals import Type
+from eggcrate.frontend.retyping import Changes, Retyper
+from eggcrate.frontend.signatures import signature_splices
+from eggcrate.frontend.source import Source
+from eggcrate.frontend.splicer import Splicer
+
+_CONSTANT, _FORALL, _MASK = "arith.constant", "scf.forall", "vector.mask"
+
+
+class Conversion:
+    def __init__(self, decisions: Decisions) -> None:
+        program = self._program = decisions.program
+        self._types, self._splicer = BufferTypes(decisions), Splicer(program)
+        self._buffers = Buffers(decisions, self._types, self._splicer)
+        self._retyper, self._constants = Retyper(program), Constants(program, self._splicer)
+        self._tensors = {value for value in program.values if is_tensor(value)}
+        self._signatures = {f: s for chunk in program.chunks for f, s in chunk.signatures.items()}
+        # The operands that go, since the results that they stood for do.
+        self._dropped: set[tuple[Operation, int]] = set()
+
+    def source(self) -> Source:
+        owners, kept = {value.owner for value in self._tensors}, self._buffers.kept
+        kept.update(op for op in owners if op.name == _CONSTANT and not outermost(op))
+        operations, tensors = self._program.operations, self._tensors
+        touched = [op for op in operations if op in owners or not tensors.isdisjoint(op.operands)]
+        for operation in reversed(touched):
+            if operation not in kept:
+                self._find_aliases(operation)
+        self._buffers.write_copies()
+        blanks = []
+        for operation in touched:
+            if operation in kept:
+                self._keep(operation)
+            elif operation.name in ALLOCATIONS and tensors.isdisjoint(operation.operands):
+                blanks.append(operation)
+            else:
+                self._convert(operation)
+        self._rename_memrefs(set(touched))
+        for operation in blanks:
+            if operation.results[0] in self._buffers.names:
+                self._convert(operation)
+            else:
+                self._splicer.replace(operation, ())
+        for value in self._buffers.borrowed:
+            self._borrow(value)
+        return self._splicer.source()
+
+    def _find_aliases(self, operation: Operation) -> None:
+        """Find the values that need no definition. What an operation holds comes before it."""
+        aliases, results, updates = self._buffers.aliases, operation.results, self._types.updates
+        if operation.name == "bufferization.to_tensor":
+            aliases[results[0]] = operation, 0
+        elif operation.name in CONVERSIONS:
+            if self._types.of_operand((operation, 0)) == converted_type(results[0], self._buffers):
+                aliases[results[0]] = operation, 0
+        elif operation.name == _MASK:
+            last = operation.regions[0].blocks[0].operations[-1]
+            if results and all(value in aliases for value in last.operands):
+                aliases.update((result, (last, n)) for n, result in enumerate(results))
+                self._dropped.update(map(aliases.__getitem__, results))
+        elif results and all(r in updates for r in results) and _may_lack_results(operation):
+            aliases.update((result, updates[result]) for result in results)
+            if operation.name == _FORALL:
+                shared = operation.regions[0].blocks[0].arguments[-len(results) :]
+                aliases.update(zip(shared, map(updates.__getitem__, results), strict=True))
+                self._dropped.update(map(updates.__getitem__, results))
+
+    def _convert(self, operation: Operation) -> None:
+        code, anchor = Code(self._splicer, operation), anchor_of(operation)
+        is_replaced = True
+        if lowering := LOWERINGS.get(operation.name):
+            lowering(operation, code, self._buffers)
+        elif operation.name == _CONSTANT:
+            self._constants.load(operation, code, self._types.of(operation.results[0]))
+        else:
+            is_replaced = False
+            self._retype(operation, code)
+        if is_replaced:
+            self._splicer.replace(operation, code.lines if anchor is operation else ())
+        if code.lines and not (is_replaced and anchor is operation):
+            self._splicer.before(anchor).extend(code.lines)
+
+    def _changes(self, values: Sequence[Value]) -> Changes:
+        aliases, of = self._buffers.aliases, self._types.of
+        return tuple(
+            (index, None if value in aliases else as_type(of(value)))
+            for index, value in enumerate(values)
+            if value in self._tensors
+        )
+
+    def _retype(self, operation: Operation, code: Code) -> None:
+        splices = self._splicer.splices
+        for block in (block for region in operation.regions for block in region.blocks):
+            if changes := self._changes(block.arguments):
+                splices += self._retyper.label(block, changes)
+        if operation in self._signatures:
+            self._sign(operation, self._signatures[operation])
+            return
+        names, operands = self._operands(operation, code)
+        results = self._changes(operation.results)
+        entries = operation.regions[0].blocks if operation.regions else ()
+        arguments = self._changes(entries[0].arguments) if entries else ()
+        if operation.form != "implicit":
+            splices += self._retyper.header(operation, names, operands, results, arguments)
+        if results and results[0][1] is None:
+            splices.append((operation.start, operation.name_start, ""))
+
+    def _operands(self, operation: Operation, code: Code) -> tuple[list[str], Changes]:
+        names, changes = [], list[tuple[int, Type | None]]()
+        for index, value in enumerate(operation.operands):
+            if value not in self._tensors:
+                names.append(self._memref_name(value))
+                continue
+            buffer = self._buffers.operand(operation, index)
+            if target := self._types.targets.get((operation, index)):
+                buffer = code.converted(buffer, self._types.of(target))
+            names.append(buffer.name)
+            changes.append((index, None if (operation, index) in self._dropped else as_type(buffer.type)))
+        return names, tuple(changes)
+
+    def _memref_name(self, value: Value) -> str:
+        return self._buffers.name(value) if value in self._buffers.aliases else value.name
+
+    def _sign(self, function: Operation, signature: Signature) -> None:
+        parameters, outcomes = (
+            [as_type(self._types.of(v)) if v in self._tensors else type_of(v) for v in side]
+            for side in (signature.parameters, signature.outcomes)
+        )
+        self._splicer.splices += signature_splices(self._program, function, parameters, outcomes)
+
+    def _keep(self, operation: Operation) -> None:
+        """Give an operation that keeps its tensors one for each buffer."""
+        code, names = Code(self._splicer, operation), {}
+        for value in dict.fromkeys(operation.operands):
+            if value in self._tensors and value.owner not in self._buffers.kept:
+                text = f"bufferization.to_tensor {self._buffers.of(value)} to {type_of(value).text}"
+                names[value] = code.value(f"{value.name}_tensor", text)
+            else:
+                names[value] = self._memref_name(value)
+        self._splicer.before(anchor_of(operation)).extend(code.lines)
+        if any(name != value.name for value, name in names.items()):
+            spelled = [names[value] for value in operation.operands]
+            self._splicer.splices += self._retyper.header(operation, spelled)
+
+    def _rename_memrefs(self, touched: set[Operation]) -> None:
+        """The users of a `to_buffer` that goes get the buffer itself."""
+        if gone := self._buffers.aliases.keys() - self._tensors:
+            for operation in self._program.operations:
+                if not gone.isdisjoint(operation.operands) and operation not in touched:
+                    self._keep(operation)
+
+    def _borrow(self, value: Value) -> None:
+        buffer = self._buffers.of(value)
+        types = f"{type_of(value).text} to {buffer.type.text}"
+        line = f"{buffer.name} = bufferization.to_buffer {value.name} read_only : {types}"
+        if value.is_result:
+            self._splicer.after(value.owner, [line])
+        else:
+            assert isinstance(value.block, Block)
+            self._splicer.before(value.block.operations[0]).insert(0, line)
+
+
+def _may_lack_results(operation: Operation) -> bool:
+    """An operation whose format is unknown, or demands its results, keeps them as memrefs."""
+    if operation.name in LOWERINGS:
+        return True
+    fields = operation.format.by_kind["results"] if operation.format else ()
+    return bool(fields) and not any(field.is_single for field in fields)

@@ -1,0 +1,103 @@
+"""What the rules of rules/bufferizing/ have decided, for the passes to carry out."""
+
+from functools import cached_property
+
+from eggcrate.backend.facts import Facts
+from eggcrate.backend.findings import findings
+from eggcrate.backend.spaces.spellings import Spellings
+from eggcrate.frontend.diagnostics import Diagnostic, ReadError, diagnose
+from eggcrate.frontend.ir import Operation, Value
+from eggcrate.frontend.literals import Attribute, Type
+from eggcrate.frontend.names import short_name
+
+# An operation, and the index of one of its operands.
+Operand = tuple[Operation, int]
+
+ALLOCATIONS = ("tensor.empty", "bufferization.alloc_tensor", "linalg.init_tensor")
+_PROMISES_A_DESTINATION = "bufferization.materialize_in_destination"
+
+
+class CannotBufferize(ReadError):
+    code = "cannot-bufferize"
+
+
+def type_of(value: Value) -> Type:
+    assert value.type
+    return value.type
+
+
+def is_tensor(value: Value) -> bool:
+    return value.type is not None and value.type.kind == "tensor"
+
+
+def ranked_source(operation: Operation, value: Value) -> Value:
+    """Return the value, or the one of known rank that it was cast from."""
+    source, seen = value, set()
+    while type_of(source).shape == ("*",):
+        if not source.is_result or source.owner.name != "tensor.cast" or source in seen:
+            message = f"{short_name(value)} needs a copy here, and its rank is unknown"
+            note = value.offset, "cast it to a type of known rank, or from one"
+            raise CannotBufferize(operation.start, message, note)
+        seen.add(source)
+        source = source.owner.operands[0]
+    return source
+
+
+def stated_sizes(value: Value) -> list[str] | None:
+    """Return the open sizes of a tensor, if it has none or was allocated with them."""
+    owner = value.owner
+    if "?" not in type_of(value).shape:
+        return []
+    if owner.name not in ALLOCATIONS or not owner.format:
+        return None
+    return [size.name for size in owner.format.values(owner, "sizes")] or None
+
+
+class Decisions:
+    def __init__(self, facts: Facts) -> None:
+        self.facts, self.program = facts, facts.program
+
+    @cached_property
+    def copies(self) -> dict[Operand, bool]:
+        """The operands that get a new buffer, and whether their contents go into it."""
+        filled = {(o, index) for o, index, _ in self.facts.rows("copies-contents")}
+        operands = ((o, index) for o, index, _ in self.facts.rows("out-of-place"))
+        return {each: each in filled for each in sorted(operands, key=lambda e: (e[0].id, e[1]))}
+
+    @cached_property
+    def kept(self) -> set[Operation]:
+        return {operation for (operation,) in self.facts.rows("stays-on-tensors")}
+
+    def links(self, table: str) -> list[tuple[Operand, Value]]:
+        """Return the operands and targets in a table of links, of the operations that change."""
+        rows = self.facts.rows(table)
+        return [((o, index), target) for o, index, _, target in rows if o not in self.kept]
+
+    @cached_property
+    def _spaces(self) -> dict[Value, str]:
+        return dict(self.facts.rows("inferred"))
+
+    @cached_property
+    def _spellings(self) -> Spellings:
+        return Spellings(self.facts)
+
+    def space(self, value: Value) -> Attribute | None:
+        """None if nothing places the value, and there is no default."""
+        default = self.facts.settings.default_space
+        found = self._spaces.get(value) or (default and default.as_space)
+        return self._spellings.of(found, value.owner) if found else None
+
+    def space_errors(self) -> list[Diagnostic]:
+        """Findings cost all the analyses, so they are asked for only if there can be one."""
+        if self.facts.settings.default_space and not self.facts.rows("contested"):
+            return []
+        return [d for d in findings(self.facts) if d.code in ("space-conflict", "space-unknown")]
+
+    def broken_promises(self) -> list[Diagnostic]:
+        source, warnings = self.program.source, []
+        for operation, index in self.copies:
+            if operation.name == _PROMISES_A_DESTINATION:
+                name = short_name(operation.operands[index])
+                message = f"{name} is read-only or still needed, so this writes into a new buffer"
+                warnings.append(diagnose(source, operation.start, "warning", "not-in-place", message))
+        return warnings

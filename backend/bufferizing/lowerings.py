@@ -1,0 +1,166 @@
+"""The memref operations that take the place of operations which only tensors have."""
+
+from collections.abc import Callable
+
+from eggcrate.backend.bufferizing import views
+from eggcrate.backend.bufferizing.buffers import Buffers
+from eggcrate.backend.bufferizing.code import Buffer, Code
+from eggcrate.backend.bufferizing.decisions import ALLOCATIONS, CannotBufferize, is_tensor, ranked_source, type_of
+from eggcrate.frontend.ir import Operation, Value
+from eggcrate.frontend.layouts import UNRANKED, BufferType, buffer_type
+from eggcrate.frontend.literals import DYNAMIC
+from eggcrate.frontend.tensor_terms import WINDOW, window_of
+
+Lowering = Callable[[Operation, Code, Buffers], None]
+LOWERINGS: dict[str, Lowering] = {}
+CONVERSIONS = ("tensor.cast", "bufferization.to_buffer", "bufferization.to_memref")
+
+
+def _lowers(*names: str) -> Callable[[Lowering], Lowering]:
+    def register(lowering: Lowering) -> Lowering:
+        LOWERINGS.update(dict.fromkeys(names, lowering))
+        return lowering
+
+    return register
+
+
+def _define(code: Code, text: str) -> None:
+    name = code.operation.results[0].name.partition("#")[0]
+    code.lines.append(f"{name} = {text}" if name else text)
+
+
+def _subscripts(operation: Operation, first: int) -> str:
+    return f"[{', '.join([value.name for value in operation.operands[first:]])}]"
+
+
+def _lists(operation: Operation, attributes: tuple[str, ...], first: int) -> str:
+    values = iter(operation.operands[first:])
+    lists = (operation.attributes[name].integers() for name in attributes)
+    texts = ([next(values).name if n == DYNAMIC else str(n) for n in each] for each in lists)
+    return " ".join(f"[{', '.join(items)}]" for items in texts)
+
+
+def _buffer(buffers: Buffers, operation: Operation, index: int) -> Buffer:
+    """Return an operand that may be a memref already."""
+    value = operation.operands[index]
+    if is_tensor(value):
+        return buffers.operand(operation, index)
+    return Buffer(buffers.name(value), buffer_type(type_of(value)))
+
+
+@_lowers(*ALLOCATIONS)
+def _allocate(operation: Operation, code: Code, buffers: Buffers) -> None:
+    assert operation.format
+    result = operation.results[0]
+    of, name = buffers.types.of(result), result.name
+    if copied := [value for value in operation.operands if is_tensor(value)]:
+        source = buffers.of(copied[0])
+        code.copy(source, code.allocate_like(of, source, name))
+    elif of.shape == UNRANKED:
+        raise CannotBufferize(operation.start, "a tensor of unknown rank cannot be allocated")
+    else:
+        code.allocate(of, [size.name for size in operation.format.values(operation, "sizes")], name)
+
+
+@_lowers("bufferization.dealloc_tensor")
+def _free(operation: Operation, code: Code, buffers: Buffers) -> None:
+    code.lines.append(f"memref.dealloc {buffers.operand(operation, 0)}")
+
+
+@_lowers("tensor.dim")
+def _dim(operation: Operation, code: Code, buffers: Buffers) -> None:
+    source = buffers.operand(operation, 0)
+    _define(code, f"memref.dim {source.name}, {operation.operands[1].name} : {source.type.text}")
+
+
+@_lowers("tensor.rank")
+def _rank(operation: Operation, code: Code, buffers: Buffers) -> None:
+    _define(code, f"memref.rank {buffers.operand(operation, 0)}")
+
+
+@_lowers("tensor.extract")
+def _extract(operation: Operation, code: Code, buffers: Buffers) -> None:
+    source = buffers.operand(operation, 0)
+    _define(code, f"memref.load {source.name}{_subscripts(operation, 1)} : {source.type.text}")
+
+
+@_lowers("tensor.insert")
+def _insert(operation: Operation, code: Code, buffers: Buffers) -> None:
+    target, scalar = buffers.operand(operation, 1), operation.operands[0].name
+    place = f"{target.name}{_subscripts(operation, 2)}"
+    code.lines.append(f"memref.store {scalar}, {place} : {target.type.text}")
+
+
+def _subview(operation: Operation, whole: Buffer, first: int, part: BufferType) -> str:
+    window = _lists(operation, WINDOW, first)
+    return f"memref.subview {whole.name}{window} : {whole.type.text} to {part.text}"
+
+
+@_lowers("tensor.extract_slice")
+def _extract_slice(operation: Operation, code: Code, buffers: Buffers) -> None:
+    part = buffers.types.of(operation.results[0])
+    _define(code, _subview(operation, buffers.operand(operation, 0), 1, part))
+
+
+@_lowers("tensor.insert_slice", "tensor.parallel_insert_slice")
+def _insert_slice(operation: Operation, code: Code, buffers: Buffers) -> None:
+    if buffers.types.are_one((operation, 0), (operation, 1), window_of(operation)):
+        return
+    source, whole = buffers.operand(operation, 0), buffers.operand(operation, 1)
+    part = views.window_type(operation, whole.type, source.type.shape)
+    code.copy(source, Buffer(code.value("window", _subview(operation, whole, 2, part)), part))
+
+
+@_lowers("bufferization.materialize_in_destination", "memref.tensor_store")
+def _materialize(operation: Operation, code: Code, buffers: Buffers) -> None:
+    if not (operation.results and buffers.types.are_one((operation, 0), (operation, 1))):
+        code.copy(buffers.operand(operation, 0), _buffer(buffers, operation, 1))
+
+
+def converted_type(result: Value, buffers: Buffers) -> BufferType:
+    return buffers.types.of(result) if is_tensor(result) else buffer_type(type_of(result))
+
+
+@_lowers(*CONVERSIONS)
+def _convert(operation: Operation, code: Code, buffers: Buffers) -> None:
+    source, result = buffers.operand(operation, 0), operation.results[0]
+    if result not in buffers.aliases:
+        wanted = converted_type(result, buffers)
+        if is_tensor(result):
+            code.cast(source, wanted, result.name)
+        else:
+            code.converted(source, wanted, result.name)
+
+
+@_lowers("bufferization.to_tensor")
+def _to_tensor(operation: Operation, code: Code, buffers: Buffers) -> None:
+    """Its users get the memref."""
+
+
+@_lowers("tensor.collapse_shape")
+def _collapse(operation: Operation, code: Code, buffers: Buffers) -> None:
+    source, of = buffers.operand(operation, 0), buffers.types.of(operation.results[0])
+    if views.collapsed(operation, source.type, of) is None:
+        source = code.dense(source)
+    types = f"{source.type.text} into {of.text}"
+    _define(code, f"memref.collapse_shape {source.name} {views.groups_of(operation)} : {types}")
+
+
+@_lowers("tensor.expand_shape")
+def _expand(operation: Operation, code: Code, buffers: Buffers) -> None:
+    source, of = buffers.operand(operation, 0), buffers.types.of(operation.results[0])
+    text = f"memref.expand_shape {source.name} {views.groups_of(operation)}"
+    if "static_output_shape" in operation.attributes:
+        text += f" output_shape {_lists(operation, ('static_output_shape',), 1)}"
+    _define(code, f"{text} : {source.type.text} into {of.text}")
+
+
+@_lowers("tensor.reshape")
+def _reshape(operation: Operation, code: Code, buffers: Buffers) -> None:
+    value, of = operation.operands[0], buffers.types.of(operation.results[0])
+    source, shape = buffers.operand(operation, 0), buffers.operand(operation, 1)
+    if source.type.shape == UNRANKED and value.is_result and value.owner.name == "tensor.cast":
+        source = buffers.of(ranked_source(operation, value))
+    source = code.dense(source)
+    types = f"({source.type.text}, {shape.type.text}) -> {of.text}"
+    _define(code, f"memref.reshape {source.name}({shape.name}) : {types}")

@@ -1,0 +1,60 @@
+"""Edits that come before the analysis, after which the program is read again."""
+
+from eggcrate.backend.bufferizing.decisions import Decisions, type_of
+from eggcrate.backend.facts import Facts
+from eggcrate.backend.spaces import forms, relayouts
+from eggcrate.backend.spaces.tensor_code import TensorCode, has_buffer
+from eggcrate.frontend import literals
+from eggcrate.frontend.diagnostics import InvalidIR
+from eggcrate.frontend.retyping import Retyper
+from eggcrate.frontend.source import Source
+from eggcrate.frontend.splicer import Splicer
+from eggcrate.frontend.tree import Tree
+from eggcrate.frontend.tree_text import text_of
+
+
+def reread(facts: Facts, edited: Source) -> Facts:
+    if edited is facts.program.source:
+        return facts
+    new, errors = facts.of(edited)
+    if errors:
+        source = facts.program.source
+        offset = source.offset(errors[0].line, errors[0].column)
+        raise InvalidIR(offset, errors[0].message)
+    return new
+
+
+def decomposed(decisions: Decisions) -> Source:
+    """Spell out what no operation on memrefs does, such as a `tensor.pad`, in simpler tensor code."""
+    facts, tree = decisions.facts, Tree(decisions.program)
+    known = forms.FORMS | relayouts.FORMS
+    elementwise = {operation for (operation,) in facts.rows("elementwise")}
+    for operation in facts.program.operations:
+        form = forms.elementwise if operation in elementwise else known.get(operation.name)
+        if not (form and operation.results and all(has_buffer(r.type) for r in operation.results)):
+            continue
+        if operation.form != "opaque":
+            spaces = [decisions.space(each) or literals.integer(0) for each in operation.results]
+            node = tree.node(operation)
+            site = forms.Site(operation, node, TensorCode(tree, []), spaces)
+            form(site)
+            last = site.code.nodes[-1]
+            if last.results[-1:] != node.results[-1:]:
+                last.results = node.results
+            node.replacement = site.code.nodes
+    return text_of(tree)
+
+
+def with_distinct_operands(facts: Facts) -> Source:
+    """Where rules name a destination that is several operands, casts give each a value of its own."""
+    splicer, retyper = Splicer(facts.program), Retyper(facts.program)
+    unsure = set(facts.rows("unsure-destination"))
+    for operation in sorted({op for op, _ in unsure if op.form != "opaque"}, key=lambda op: op.id):
+        names = [value.name for value in operation.operands]
+        for index, value in enumerate(operation.operands):
+            if (operation, value) in unsure and value in operation.operands[:index]:
+                names[index], of = splicer.fresh(value.name, operation), type_of(value).text
+                cast = f"{names[index]} = tensor.cast {value.name} : {of} to {of}"
+                splicer.before(operation).append(cast)
+        splicer.splices += retyper.header(operation, names)
+    return splicer.source()

@@ -1,0 +1,32 @@
+"""--bufferize: turns tensors into memrefs in their inferred spaces."""
+
+from collections.abc import Iterator
+
+from eggcrate.backend.bufferizing.conversion import Conversion
+from eggcrate.backend.bufferizing.decisions import CannotBufferize, Decisions, type_of
+from eggcrate.backend.bufferizing.preparation import decomposed, reread, with_distinct_operands
+from eggcrate.backend.facts import Facts
+from eggcrate.frontend.diagnostics import Diagnostic, diagnose
+from eggcrate.frontend.names import short_name
+from eggcrate.frontend.source import Source
+
+
+def run(facts: Facts) -> tuple[Source, list[Diagnostic]]:
+    source, decisions = facts.program.source, Decisions(facts)
+    if errors := decisions.space_errors():
+        return source, errors
+    try:
+        facts = reread(facts, decomposed(decisions))
+        facts = reread(facts, with_distinct_operands(facts))
+        decisions = decisions if facts is decisions.facts else Decisions(facts)
+        return Conversion(decisions).source(), [*decisions.broken_promises(), *_kept(facts)]
+    except CannotBufferize as error:
+        return source, [error.diagnostic(facts.program.source)]
+
+
+def _kept(facts: Facts) -> Iterator[Diagnostic]:
+    rows = sorted(facts.rows("kept-because"), key=lambda row: -row[1].id)
+    for operation, (value, reason) in {row[0]: row[1:] for row in rows}.items():
+        what = f"{short_name(value)}, a {type_of(value).text}"
+        message = f"{operation.name} keeps its tensors: {reason} {what}"
+        yield diagnose(facts.program.source, operation.start, "warning", "not-bufferized", message)

@@ -1,0 +1,99 @@
+"""The structure that bufferization reads. rules/bufferizing.egg documents each table."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+
+from eggcrate.frontend.ir import Operation, Program, Value
+from eggcrate.frontend.literals import DYNAMIC
+from eggcrate.frontend.signatures import parameter_attributes
+
+_Rows = Iterable[tuple[int | str, ...]]
+_MAP = re.compile(r"affine_map<\(([\w, ]*)\) -> \((.*)\)>")
+WINDOW = ("static_offsets", "static_sizes", "static_strides")
+
+
+def _tensors(values: Sequence[Value]) -> Iterator[tuple[int, Value, int]]:
+    for index, value in enumerate(values):
+        if value.type and value.type.kind == "tensor":
+            yield index, value, len(values) - index - 1
+
+
+def _operands(program: Program) -> _Rows:
+    return (
+        (op.id, index, value.id, rest)
+        for op in program.operations
+        for index, value, rest in _tensors(op.operands)
+    )
+
+
+def _places(program: Program) -> _Rows:
+    lists = [op.results for op in program.operations if op.results]
+    lists += (block.arguments for block in program.blocks)
+    for chunk in program.chunks:
+        for function, signature in chunk.signatures.items():
+            lists += [signature.outcomes, signature.parameters][: 2 - bool(function.regions[0].blocks)]
+    return ((value.id, rest) for values in lists for _, value, rest in _tensors(values))
+
+
+def _extent(value: Value) -> str:
+    stated = value.owner.attributes.get("value") if value.owner.name == "arith.constant" else None
+    return str(stated.integer) if stated and stated.kind == "integer" else f"{value.name}/{value.id}"
+
+
+def window_of(operation: Operation) -> str | None:
+    """Names can repeat, so a value stands in the text with its id."""
+    if not all(name in operation.attributes for name in WINDOW):
+        return None
+    lists = [operation.attributes[name].integers() for name in WINDOW]
+    count = sum(numbers.count(DYNAMIC) for numbers in lists)
+    values = map(_extent, operation.operands[len(operation.operands) - count :])
+    texts = (", ".join(next(values, "") if n == DYNAMIC else str(n) for n in ns) for ns in lists)
+    return " ".join(f"[{text}]" for text in texts)
+
+
+def _windows(program: Program) -> _Rows:
+    slices = (op for op in program.operations if WINDOW[0] in op.attributes)
+    return ((op.id, text) for op in slices if (text := window_of(op)))
+
+
+def _kind_of_map(text: str) -> tuple[str, str]:
+    """Return the map without the names of its dimensions, if it only picks some, and its kind."""
+    if found := _MAP.fullmatch(text):
+        inputs, results = (side.replace(",", " ").split() for side in found.groups())
+        if len(set(results)) == len(results) and set(results) <= set(inputs):
+            order = ", ".join(f"d{inputs.index(result)}" for result in results)
+            return f"({order})", "permutation" if len(results) == len(inputs) else "projection"
+    return text, "other"
+
+
+def _indexing_maps(program: Program) -> _Rows:
+    for op in program.operations:
+        if maps := op.attributes.get("indexing_maps"):
+            yield from ((op.id, n, *_kind_of_map(m.text)) for n, m in enumerate(maps.elements))
+
+
+def _parameter_attributes(program: Program) -> _Rows:
+    for chunk in program.chunks:
+        for function, signature in chunk.signatures.items():
+            if program.source.text.find("bufferization.", function.start, function.end) < 0:
+                continue
+            stated = parameter_attributes(program, function)
+            for index, parameter in enumerate(signature.parameters):
+                for name, attribute in stated.get(index, {}).items():
+                    if name.startswith("bufferization."):
+                        text = attribute.strings[0] if attribute.kind == "string" else attribute.text
+                        yield parameter.id, name, text
+
+
+def _opaque(program: Program) -> _Rows:
+    return ((op.id,) for op in program.operations if op.form == "opaque")
+
+
+TENSOR_TABLES: dict[str, Callable[[Program], _Rows]] = {
+    "tensor-operand": _operands,
+    "tensor-place": _places,
+    "window": _windows,
+    "indexing-map": _indexing_maps,
+    "parameter-attribute": _parameter_attributes,
+    "opaque-syntax": _opaque,
+}
