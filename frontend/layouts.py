@@ -12,13 +12,17 @@ from eggcrate.frontend.literals import DEFAULT_SPACE, Attribute, Type
 Number = int | None
 UNRANKED = ("*",)
 
-_STRIDED = re.compile(r"strided<\[([^\]]*)\](?:, offset: (\S+))?>")
+_STRIDED = re.compile(r"strided<\[([^\]]*)\](?:, offset ?: (\S+))?>")
 _LINEAR = re.compile(r"affine_map<\(([\w, ]*)\)(?:\[[\w, ]*\])? -> \(([\w *+]+)\)>")
 
 
 class Strides(NamedTuple):
     offset: Number
     steps: tuple[Number, ...]
+
+
+# Upstream takes these for the identity too.
+_IDENTITIES = (None, Strides(0, ()), Strides(0, (1,)))
 
 
 class BufferType(NamedTuple):
@@ -177,8 +181,8 @@ def expanded(
     source: BufferType, groups: Sequence[Sequence[int]], shape: tuple[str, ...]
 ) -> BufferType:
     own, view = source.strides, source._replace(shape=shape)
-    if source.layout is None:
-        return view
+    if source.layout in _IDENTITIES:
+        return view.plain
     assert own
     steps: list[Number] = [1] * len(shape)
     for group, step in zip(groups, own.steps, strict=True):
@@ -192,14 +196,16 @@ def collapsed(
 ) -> BufferType | None:
     """Return None unless the axes of each group are certainly contiguous."""
     own, sizes = source.strides, source.sizes
-    if source.layout is None:
-        return source._replace(shape=shape)
+    if source.layout in _IDENTITIES:
+        return source.plain._replace(shape=shape)
     if own is None:
         return None
     steps: list[Number] = []
     for group in groups:
         innermost = max((axis for axis in group if sizes[axis] != 1), default=group[0])
-        step = own.steps[innermost] if sizes[innermost] is not None or innermost == group[0] else None
+        step = (
+            own.steps[innermost] if sizes[innermost] is not None or innermost == group[0] else None
+        )
         steps.append(step)
         for axis in reversed(group[1:]):
             step = _times(step, sizes[axis])

@@ -9,6 +9,7 @@ from eggcrate.frontend.signatures import parameter_attributes
 
 _Rows = Iterable[tuple[int | str, ...]]
 _MAP = re.compile(r"affine_map<\(([\w, ]*)\) -> \((.*)\)>")
+WHOLE = "same"
 WINDOW = ("static_offsets", "static_sizes", "static_strides")
 
 
@@ -31,13 +32,17 @@ def _places(program: Program) -> _Rows:
     lists += (block.arguments for block in program.blocks)
     for chunk in program.chunks:
         for function, signature in chunk.signatures.items():
-            lists += [signature.outcomes, signature.parameters][: 2 - bool(function.regions[0].blocks)]
+            lists += [signature.outcomes, signature.parameters][
+                : 2 - bool(function.regions[0].blocks)
+            ]
     return ((value.id, rest) for values in lists for _, value, rest in _tensors(values))
 
 
 def _extent(value: Value) -> str:
     stated = value.owner.attributes.get("value") if value.owner.name == "arith.constant" else None
-    return str(stated.integer) if stated and stated.kind == "integer" else f"{value.name}/{value.id}"
+    return (
+        str(stated.integer) if stated and stated.kind == "integer" else f"{value.name}/{value.id}"
+    )
 
 
 def window_of(operation: Operation) -> str | None:
@@ -45,6 +50,10 @@ def window_of(operation: Operation) -> str | None:
     if not all(name in operation.attributes for name in WINDOW):
         return None
     lists = [operation.attributes[name].integers() for name in WINDOW]
+    shaped = (v.type for v in (*operation.operands, *operation.results) if v.type)
+    shapes = {each.shape for each in shaped if each.kind != "scalar"}
+    if shapes == {tuple(map(str, lists[1]))} and not any(lists[0]) and set(lists[2]) <= {1}:
+        return WHOLE
     count = sum(numbers.count(DYNAMIC) for numbers in lists)
     values = map(_extent, operation.operands[len(operation.operands) - count :])
     texts = (", ".join(next(values, "") if n == DYNAMIC else str(n) for n in ns) for ns in lists)
@@ -81,7 +90,9 @@ def _parameter_attributes(program: Program) -> _Rows:
             for index, parameter in enumerate(signature.parameters):
                 for name, attribute in stated.get(index, {}).items():
                     if name.startswith("bufferization."):
-                        text = attribute.strings[0] if attribute.kind == "string" else attribute.text
+                        text = (
+                            attribute.strings[0] if attribute.kind == "string" else attribute.text
+                        )
                         yield parameter.id, name, text
 
 

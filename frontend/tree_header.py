@@ -184,7 +184,9 @@ class Headers:
             names |= {field: [REGION] for field in reshaped - held.keys()}
             types = {field: types_of(each) for field, each in held.items()}
             for directive, start, end in stale:
-                yield start, end, print_directive(directive, names, types)
+                text = print_directive(directive, names, types)
+                has_gap = start == end or self._program.source.text[start].isspace()
+                yield start, end, text if has_gap else text.lstrip(" ")
 
 
 def _held(node: Node, operation: Operation) -> dict[str, list[Name]]:

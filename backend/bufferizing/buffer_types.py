@@ -8,8 +8,8 @@ from typing import NamedTuple
 from eggcrate.backend.bufferizing import views
 from eggcrate.backend.bufferizing.decisions import Decisions, Operand, is_tensor, type_of
 from eggcrate.frontend.ir import Value
-from eggcrate.frontend.layouts import BufferType, buffer_type, common, space_text, with_layout
-from eggcrate.frontend.tensor_terms import window_of
+from eggcrate.frontend.layouts import BufferType, buffer_type, common, space_text
+from eggcrate.frontend.tensor_terms import WHOLE, window_of
 
 
 class _State(NamedTuple):
@@ -21,6 +21,7 @@ class _State(NamedTuple):
 class BufferTypes:
     def __init__(self, decisions: Decisions) -> None:
         self._decisions, self._copies = decisions, decisions.copies
+        self._plain: dict[Hashable, BufferType] = {}
         self.updates = {result: operand for operand, result in decisions.links("updated-operand")}
         self._views = {view: operand for operand, view in decisions.links("viewed-operand")}
         # For each operand that is handed on, one of the values that get it.
@@ -39,7 +40,6 @@ class BufferTypes:
                 self._peers[target].append(first)
         self._states: dict[Value, _State] = {}
         self._slices: dict[Hashable, int] = {}
-        self._plain: dict[Hashable, BufferType] = {}
         self._settle([value for value in decisions.program.values if is_tensor(value)])
 
     def of(self, value: Value) -> BufferType:
@@ -50,12 +50,17 @@ class BufferTypes:
         assert state
         return state.type
 
-    def are_one(self, first: Operand, second: Operand, window: str | None = None) -> bool:
+    def are_one(self, first: Operand, second: Operand, window: str | None = WHOLE) -> bool:
         """Tell whether one operand is the very memory of another, or of a window of that."""
         part, whole = self._operand(first), self._operand(second)
         assert part
         assert whole
-        return part.origin == (self._slices.get((whole.origin, window)) if window else whole.origin)
+        return part.origin == self._slice_of(whole, window)
+
+    def _slice_of(self, whole: _State, window: str | None) -> Hashable:
+        if window == WHOLE:
+            return whole.origin
+        return self._slices.setdefault((whole.origin, window), len(self._slices))
 
     def plain(self, value: Value) -> BufferType:
         """Return the type of a new buffer for the value."""
@@ -67,7 +72,7 @@ class BufferTypes:
 
     def _signatures(self) -> dict[Value, BufferType]:
         """Code outside the file may bring any strides, unless a parameter states its layout."""
-        facts, stated = self._decisions.facts, {}
+        facts, stated = self._decisions.facts, dict[Value, BufferType]()
         exposed = {function for (function,) in facts.rows("exposed")}
         for chunk in facts.program.chunks:
             for function, signature in chunk.signatures.items():
@@ -149,8 +154,7 @@ class BufferTypes:
         if operation.name == "tensor.cast":
             return _State(of, source.origin)
         if operation.name == "tensor.extract_slice":
-            key = source.origin, window_of(operation)
-            return _State(of, self._slices.setdefault(key, len(self._slices)))
+            return _State(of, self._slice_of(source, window_of(operation)))
         return _State(of, value)
 
     def _join(self, value: Value) -> _State | None:
@@ -167,4 +171,6 @@ class BufferTypes:
         is_local = value not in self._in_signatures
         is_one = is_local and all(state.origin == origin for state in states)
         space = self.plain(value).space
-        return _State(of if of.space == space else of._replace(space=space), origin if is_one else value)
+        return _State(
+            of if of.space == space else of._replace(space=space), origin if is_one else value
+        )

@@ -26,7 +26,7 @@ class Buffers:
         self.names: dict[Value, str] = {}
         # The tensors that stay tensors, and are needed as buffers too.
         self.borrowed: list[Value] = []
-        self.kept = set(decisions.kept)
+        self.kept, self.blanks = set(decisions.kept), decisions.blanks
         self._copies, self._splicer = decisions.copies, splicer
         self._copy_names = {each: copy_name(splicer, each, decisions) for each in self._copies}
 

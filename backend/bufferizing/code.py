@@ -65,7 +65,9 @@ class Code(Lines):
         return Buffer(self.value("buffer", text, name), of)
 
     def allocate_like(self, of: BufferType, model: Buffer, name: str = "") -> Buffer:
-        return self.allocate(of, self.open_sizes("memref", model.name, model.type.text, of.shape), name)
+        return self.allocate(
+            of, self.open_sizes("memref", model.name, model.type.text, of.shape), name
+        )
 
     def copy(self, source: Buffer, target: Buffer) -> Buffer:
         types = f"{source.type.text} to {target.type.text}"

@@ -1,17 +1,15 @@
 """Puts constant tensors into globals. Equal ones share a global within a symbol table."""
 
-import re
 from collections.abc import Iterator
 from itertools import count
 
 from eggcrate.backend.bufferizing.code import Code
+from eggcrate.backend.bufferizing.decisions import CannotBufferize
 from eggcrate.frontend.ir import Operation, Program
 from eggcrate.frontend.layouts import BufferType
-from eggcrate.frontend.literals import as_source
 from eggcrate.frontend.splicer import Splicer
 from eggcrate.frontend.symbols import has_trait
 
-_ELIDED = re.compile(r"<elided at ([0-9]+)>")
 
 
 def outermost(operation: Operation) -> Operation | None:
@@ -54,7 +52,16 @@ class Constants:
         return next(self._unused[table])
 
     def _contents(self, constant: Operation) -> str:
-        """The reader steps over long data, and tells where it stands."""
-        value, parser = constant.attributes["value"], self._program.parser_at(constant)
-        text = as_source(value.text.removesuffix(f" : {value.type and value.type.text}"))
-        return _ELIDED.sub(lambda at: parser.text[int(at[1]) : parser.angles_end(int(at[1]))], text)
+        """Return the data as the source spells it, without its type."""
+        parser = self._program.parser_at(constant)
+        parser.advance()
+        if constant.form == "generic":
+            while parser.advance() != "value" or not parser.accept("="):
+                if parser.start >= constant.end:
+                    raise CannotBufferize(constant.start, "this constant has no value")
+        elif parser.token == "{":
+            parser.dictionary()
+        start = parser.start
+        parser.advance()
+        end = parser.angles_end(parser.start) if parser.token == "<" else parser.previous_end
+        return parser.text[start:end]

@@ -127,7 +127,9 @@ class Conversion:
             if target := self._types.targets.get((operation, index)):
                 buffer = code.converted(buffer, self._types.of(target))
             names.append(buffer.name)
-            changes.append((index, None if (operation, index) in self._dropped else as_type(buffer.type)))
+            changes.append(
+                (index, None if (operation, index) in self._dropped else as_type(buffer.type))
+            )
         return names, tuple(changes)
 
     def _memref_name(self, value: Value) -> str:

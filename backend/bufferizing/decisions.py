@@ -68,6 +68,10 @@ class Decisions:
     def kept(self) -> set[Operation]:
         return {operation for (operation,) in self.facts.rows("stays-on-tensors")}
 
+    @cached_property
+    def blanks(self) -> set[Value]:
+        return {value for (value,) in self.facts.rows("blank")}
+
     def links(self, table: str) -> list[tuple[Operand, Value]]:
         """Return the operands and targets in a table of links, of the operations that change."""
         rows = self.facts.rows(table)
@@ -99,5 +103,7 @@ class Decisions:
             if operation.name == _PROMISES_A_DESTINATION:
                 name = short_name(operation.operands[index])
                 message = f"{name} is read-only or still needed, so this writes into a new buffer"
-                warnings.append(diagnose(source, operation.start, "warning", "not-in-place", message))
+                warnings.append(
+                    diagnose(source, operation.start, "warning", "not-in-place", message)
+                )
         return warnings

@@ -5,7 +5,13 @@ from collections.abc import Callable
 from eggcrate.backend.bufferizing import views
 from eggcrate.backend.bufferizing.buffers import Buffers
 from eggcrate.backend.bufferizing.code import Buffer, Code
-from eggcrate.backend.bufferizing.decisions import ALLOCATIONS, CannotBufferize, is_tensor, ranked_source, type_of
+from eggcrate.backend.bufferizing.decisions import (
+    ALLOCATIONS,
+    CannotBufferize,
+    is_tensor,
+    ranked_source,
+    type_of,
+)
 from eggcrate.frontend.ir import Operation, Value
 from eggcrate.frontend.layouts import UNRANKED, BufferType, buffer_type
 from eggcrate.frontend.literals import DYNAMIC
@@ -55,7 +61,9 @@ def _allocate(operation: Operation, code: Code, buffers: Buffers) -> None:
     of, name = buffers.types.of(result), result.name
     if copied := [value for value in operation.operands if is_tensor(value)]:
         source = buffers.of(copied[0])
-        code.copy(source, code.allocate_like(of, source, name))
+        new = code.allocate_like(of, source, name)
+        if copied[0] not in buffers.blanks:
+            code.copy(source, new)
     elif of.shape == UNRANKED:
         raise CannotBufferize(operation.start, "a tensor of unknown rank cannot be allocated")
     else:
@@ -104,7 +112,8 @@ def _extract_slice(operation: Operation, code: Code, buffers: Buffers) -> None:
 
 @_lowers("tensor.insert_slice", "tensor.parallel_insert_slice")
 def _insert_slice(operation: Operation, code: Code, buffers: Buffers) -> None:
-    if buffers.types.are_one((operation, 0), (operation, 1), window_of(operation)):
+    is_in_place = buffers.types.are_one((operation, 0), (operation, 1), window_of(operation))
+    if is_in_place or operation.operands[0] in buffers.blanks:
         return
     source, whole = buffers.operand(operation, 0), buffers.operand(operation, 1)
     part = views.window_type(operation, whole.type, source.type.shape)
@@ -150,6 +159,11 @@ def _collapse(operation: Operation, code: Code, buffers: Buffers) -> None:
 def _expand(operation: Operation, code: Code, buffers: Buffers) -> None:
     source, of = buffers.operand(operation, 0), buffers.types.of(operation.results[0])
     text = f"memref.expand_shape {source.name} {views.groups_of(operation)}"
+    if not source.type.shape and "?" in of.shape:  # A memref of one element must say so.
+        ones = views.view_type(operation, source.type, of._replace(shape=("1",) * len(of.shape)))
+        text += f" output_shape {[1] * len(of.shape)} : {source.type.text} into {ones.text}"
+        code.cast(Buffer(code.value("ones", text), ones), of, operation.results[0].name)
+        return
     if "static_output_shape" in operation.attributes:
         text += f" output_shape {_lists(operation, ('static_output_shape',), 1)}"
     _define(code, f"{text} : {source.type.text} into {of.text}")

@@ -25,7 +25,7 @@ def reread(facts: Facts, edited: Source) -> Facts:
 
 
 def decomposed(decisions: Decisions) -> Source:
-    """Spell out what no operation on memrefs does, such as a `tensor.pad`, in simpler tensor code."""
+    """Spell out in simpler tensor code what no operation on memrefs does, such as padding."""
     facts, tree = decisions.facts, Tree(decisions.program)
     known = forms.FORMS | relayouts.FORMS
     elementwise = {operation for (operation,) in facts.rows("elementwise")}
@@ -46,7 +46,7 @@ def decomposed(decisions: Decisions) -> Source:
 
 
 def with_distinct_operands(facts: Facts) -> Source:
-    """Where rules name a destination that is several operands, casts give each a value of its own."""
+    """Where a destination is several operands, casts give each a value of its own."""
     splicer, retyper = Splicer(facts.program), Retyper(facts.program)
     unsure = set(facts.rows("unsure-destination"))
     for operation in sorted({op for op, _ in unsure if op.form != "opaque"}, key=lambda op: op.id):

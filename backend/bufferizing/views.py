@@ -39,7 +39,11 @@ def _strided(operation: Operation, source: BufferType) -> BufferType:
 def _checked_groups(operation: Operation, few: BufferType, many: BufferType) -> list[list[int]]:
     groups = groups_of(operation)
     axes = [axis for group in groups for axis in group]
-    if len(groups) != len(few.shape) or (groups and axes != [*range(len(many.shape))]) or [] in groups:
+    if (
+        len(groups) != len(few.shape)
+        or (groups and axes != [*range(len(many.shape))])
+        or [] in groups
+    ):
         raise CannotBufferize(operation.start, "these groups of axes do not fit the types")
     return groups
 
