@@ -185,8 +185,10 @@ class Headers:
             types = {field: types_of(each) for field, each in held.items()}
             for directive, start, end in stale:
                 text = print_directive(directive, names, types)
-                has_gap = start == end or self._program.source.text[start].isspace()
-                yield start, end, text if has_gap else text.lstrip(" ")
+                if text and start < end:  # The gap before it stays as it is.
+                    parser.seek(start)
+                    start, text = parser.start, text.lstrip(" ")
+                yield start, end, text
 
 
 def _held(node: Node, operation: Operation) -> dict[str, list[Name]]:

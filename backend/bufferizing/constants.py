@@ -11,7 +11,6 @@ from eggcrate.frontend.splicer import Splicer
 from eggcrate.frontend.symbols import has_trait
 
 
-
 def outermost(operation: Operation) -> Operation | None:
     """Return the member of the nearest symbol table that is or holds the operation.
 

@@ -3,7 +3,7 @@
 from eggcrate.backend.bufferizing.decisions import Decisions, type_of
 from eggcrate.backend.facts import Facts
 from eggcrate.backend.spaces import forms, relayouts
-from eggcrate.backend.spaces.tensor_code import TensorCode, has_buffer
+from eggcrate.backend.spaces.tensor_code import has_buffer
 from eggcrate.frontend import literals
 from eggcrate.frontend.diagnostics import InvalidIR
 from eggcrate.frontend.retyping import Retyper
@@ -35,13 +35,7 @@ def decomposed(decisions: Decisions) -> Source:
             continue
         if operation.form != "opaque":
             spaces = [decisions.space(each) or literals.integer(0) for each in operation.results]
-            node = tree.node(operation)
-            site = forms.Site(operation, node, TensorCode(tree, []), spaces)
-            form(site)
-            last = site.code.nodes[-1]
-            if last.results[-1:] != node.results[-1:]:
-                last.results = node.results
-            node.replacement = site.code.nodes
+            forms.apply(form, tree, operation, spaces)
     return text_of(tree)
 
 
