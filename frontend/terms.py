@@ -216,6 +216,12 @@ def _type_size(terms: Terms) -> Rows:
 
 
 @_table
+def _static_size(terms: Terms) -> Rows:
+    sizes = ((number, axis, str(size)) for number, axis, size in _dimension(terms))
+    return ((n, axis, int(size)) for n, axis, size in sizes if size.isdigit() and len(size) < 19)
+
+
+@_table
 def _tensor(terms: Terms) -> Rows:
     return ((v.id,) for v in terms.program.values if v.type and v.type.kind == "tensor")
 
