@@ -130,9 +130,17 @@ def _fill(m: Machine, op: Operation, *operands: Any) -> Token:
     return token
 
 
-@runs("gpu", "host_register host_unregister")
+@runs("gpu", "host_register")
 def _register(m: Machine, op: Operation, buffer: Buffer) -> None:
-    buffer.storage.is_for_device = op.name == "gpu.host_register"
+    if not buffer.storage.is_for_device:
+        buffer.storage.is_for_device = True
+        m.context.setdefault("registered", set()).add(buffer.storage)
+
+
+@runs("gpu", "host_unregister")
+def _unregister(m: Machine, op: Operation, buffer: Buffer) -> None:
+    if buffer.storage in m.context.get("registered", ()):
+        buffer.storage.is_for_device = False
 
 
 def _threads(m: Machine, op: Operation) -> Iterator[list[int]]:
