@@ -31,7 +31,9 @@ def disagreements(
 
     A fault in a function or a kernel may be reported where that is called.
     """
-    at = {source.place(each.start): each for each in chunk.operations[1:] if each.form != "implicit"}
+    at = {
+        source.place(each.start): each for each in chunk.operations[1:] if each.form != "implicit"
+    }
     hits = Counter((fault.operation, fault.code) for fault in run.faults if fault.code in CODES)
     covered = set()
     for finding in (each for each in findings if each.code in CODES):
@@ -39,7 +41,9 @@ def disagreements(
         reach = {(each, finding.code) for each in _reach(chunk, operation)}
         covered |= reach
         if finding.severity == "error" and not run.ending:
-            is_hit = sum(hits[each] for each in reach) >= run.executed[operation]
+            # The interpreter looks no further at a free that is the second.
+            again = sum(f.operation is operation and f.code == "double-free" for f in run.faults)
+            is_hit = again + sum(hits[each] for each in reach) >= run.executed[operation]
             message = f"{operation.name} runs well, despite the error: {finding.message}"
             yield None if is_hit else message
     for culprit, code in hits:
@@ -50,7 +54,9 @@ def disagreements(
 def new_faults(before: Record, after: Record, gone: Collection[str] = ()) -> str | None:
     """A pass adds no kind of fault, and leaves none of those that it is there to remove."""
     allowed = {fault.code for fault in before.faults} - set(gone)
-    return next((f"it has a fault: {f.message}" for f in after.faults if f.code not in allowed), None)
+    return next(
+        (f"it has a fault: {f.message}" for f in after.faults if f.code not in allowed), None
+    )
 
 
 def moved_work(before: Record, after: Record) -> str | None:

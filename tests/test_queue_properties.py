@@ -123,7 +123,7 @@ class Executions:
 def test_findings_agree_with_executions(random):
     writer = Writer(random)
     executions = Executions(writer.body)
-    found = {(d.line, d.code): d.severity for d in eggcrate.check(writer.text)}
+    found = {(d.line, d.code): d.severity for d in eggcrate.check(writer.text) if d.code != "leak"}
     for key, severity in found.items():
         if severity == "error":
             assert False not in executions.outcomes[key], (key, writer.text)

@@ -1,9 +1,20 @@
 import re
 
 import pytest
-from support import assert_diagnostics, facts, run_pass
+from support import facts, marked, reported, run_pass
 
 import eggcrate
+
+UNHEEDED = {"async-race", "host-access", "device-access", "leak", "double-free", "use-after-free"}
+UNHEEDED |= {"invalid-free", "returns-freed"}
+
+
+def assert_diagnostics(text, **options):
+    """These programs take no care of order, or of their buffers' lives."""
+    diagnostics = eggcrate.check(text, eggcrate.Options(**options))
+    own = [d for d in diagnostics if d.code not in UNHEEDED]
+    assert reported(own) == marked(text), eggcrate.render(own)
+    return own
 
 
 def expand(text):

@@ -53,7 +53,9 @@ def _half_of(w: Writer, whole: str) -> str:
 
 def _touch(w: Writer, whole: str) -> None:
     buffer, of, size = _piece(w, whole)
-    index = w.value(SMALL) if size == 4 and w.choose((0, 1)) else w.constant("index", w.choose((0, 1)))
+    index = (
+        w.value(SMALL) if size == 4 and w.choose((0, 1)) else w.constant("index", w.choose((0, 1)))
+    )
     if w.choose((True, False)):
         w.emit(f"memref.load {buffer}[{index}] : {of}", "i32")
     else:
@@ -62,7 +64,11 @@ def _touch(w: Writer, whole: str) -> None:
 
 def _launch_function(w: Writer, whole: str, is_async: bool) -> None:
     w.preamble[_KERNELS] = None
-    (before, token), one, four = _manner(w, is_async), w.constant("index", 1), w.constant("index", 4)
+    (before, token), one, four = (
+        _manner(w, is_async),
+        w.constant("index", 1),
+        w.constant("index", 4),
+    )
     buffers = ", ".join(f"{each} : {_ROW}" for each in w.values([whole, whole]))
     w.emit(
         f"gpu.launch_func{before} @movers::@{w.choose(('move', 'add', 'peek'))}"

@@ -100,8 +100,8 @@ func.func @sparse(%t: !gpu.async.token, %n: index, %rows: memref<?xindex>, %valu
 
 !matrix = !gpu.mma_matrix<16x16xf16, "COp">
 func.func @memory(%any: memref<*xf32>, %m: memref<16x16xf16>, %i: index) {
-  gpu.host_register %any : memref<*xf32>  // expected-fact: (retains @here %any)
-  gpu.host_unregister %any : memref<*xf32>  // expected-fact: (inspects @here %any) (not (retains @here _))
+  gpu.host_register %any : memref<*xf32>  // expected-fact: (registers @here %any) (inspects @here %any)
+  gpu.host_unregister %any : memref<*xf32>  // expected-fact: (unregisters @here %any) (inspects @here %any)
   // expected-fact: (reads @here %m) (not (writes @here _))
   %c = gpu.subgroup_mma_load_matrix %m[%i, %i] {leadDimension = 16 : index} : memref<16x16xf16> -> !matrix
   // expected-fact: (writes @here %m) (not (reads @here _))
