@@ -3,16 +3,17 @@
 import argparse
 from collections.abc import Sequence
 from functools import partial
-from typing import Any
+from typing import Any, NoReturn
 
 from eggcrate._api import PASSES
 from eggcrate._options import GPU_ALLOCS
 from eggcrate._pictures import GRAPHS
+from eggcrate._rendering import printable
 from eggcrate._semantics import USUAL_STEPS
 from eggcrate._switches import Level
 
 _PASS_HELP = {
-    "infer-memory-spaces": "write the inferred space on each tensor.empty and alloc_tensor",
+    "infer-memory-spaces": "write the inferred spaces, so that upstream can bufferize",
     "propagate-queues": "write the inferred queue on each gpu operation",
     "assign-tile-ids": "give each arm_sme operation the id of its tile",
     "saturate": "rewrite pure operations into the cheapest equal ones",
@@ -39,6 +40,12 @@ _PLAIN_OPTIONS = (
 )
 _REMARKS_HELP = "show each remark, not their number"
 _VERIFY_HELP = "hold the diagnostics against the expected-error comments"
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        """The whole usage would bury the message."""
+        self.exit(2, f"{self.prog}: error: {printable(message)}\nSee `{self.prog} --help`.\n")
 
 
 class _Version(argparse.Action):
@@ -75,12 +82,20 @@ def _numbers(text: str) -> list[Any]:
 
 
 def parse_arguments(words: Sequence[str] | None) -> argparse.Namespace:
-    return grammar().parse_args(words)
+    arguments, unknown = grammar().parse_known_args(words)
+    parser = vars(arguments).pop("parser")
+    if unknown:
+        from difflib import get_close_matches
+
+        flag = next((word for word in unknown if word.startswith("-")), unknown[0])
+        near = get_close_matches(flag.partition("=")[0], parser._option_string_actions, 1, 0.75)
+        parser.error(f"unrecognized argument {flag}" + "".join(f"; did you mean {f}?" for f in near))
+    return arguments
 
 
 def grammar() -> argparse.ArgumentParser:
     # Abbreviations would stop working when a later release adds a flag.
-    parser = argparse.ArgumentParser(
+    parser = _Parser(
         prog="eggcrate",
         description="Infers where the values of an MLIR program live, and explains what conflicts.",
         epilog="Exit status: 0 clean, 1 errors in the input, 2 wrong usage.",
@@ -90,7 +105,9 @@ def grammar() -> argparse.ArgumentParser:
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
 
     def command(name: str, summary: str) -> argparse.ArgumentParser:
-        return commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+        made = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+        made.set_defaults(parser=made)
+        return made
 
     file_help = "MLIR text, or - for standard input"
     check = command("check", "report conflicts and faults")

@@ -268,6 +268,9 @@ def _graph(arguments: Namespace) -> int:
     options = _options(arguments, arguments.file)
     drawn = graph(source, arguments.kind, options, name=name, function=arguments.function)
     _deliver(drawn.source, arguments.output)
+    if not any("subgraph" in line for line in drawn.body):
+        lacking = "tile value" if arguments.kind == "interference" else "pure operation"
+        _write(f"eggcrate: there is no {lacking}, so the graph is empty\n", sys.stderr)
     return _CLEAN
 
 

@@ -8,7 +8,7 @@ from eggcrate._api import codes, in_session_of
 from eggcrate._files import Input, source_of
 from eggcrate._options import Options
 from eggcrate._switches import switched
-from eggcrate.frontend.diagnostics import Diagnostic
+from eggcrate.frontend.diagnostics import Diagnostic, in_source_order
 
 if TYPE_CHECKING:
     import graphviz  # type: ignore[import-untyped]
@@ -37,15 +37,18 @@ def report(source: Input, options: Options | None = None, *, name: str | None = 
     """Return a page of the source with its diagnostics, facts, derivations and pictures."""
     from eggcrate._page.contents import Contents
     from eggcrate._page.document import as_html
+    from eggcrate.backend.passes import allocate_tiles
 
     text = source_of(source, name)
 
     def work(session: "Session") -> Report:
         facts, found = session.check(text)
-        found = switched(text, found, session.options.codes)
         if has_derivations := len(facts.program.operations) <= _MOST_OPERATIONS_DERIVED:
             facts.evaluation.graph.close()
             facts = session.facts(facts.program, keeps_matches=True)
+        if facts.rows("uses-za"):  # The picture of ZA needs its reasons.
+            found = in_source_order(found + allocate_tiles.run(facts)[1])
+        found = switched(text, found, session.options.codes)
         contents = Contents(facts, has_derivations).as_json(found, codes(options))
         return Report(as_html(text.name, contents), tuple(found))
 

@@ -150,6 +150,7 @@ def test_the_layering_check_can_fail(tmp_path):
         ("--device-number gpu:1=2", b"'gpu:1' has its number already"),
         ("--device-number npu=4294967296", b"must be from 0 to"),
         ("--gpu-allocs shared", b"host-shared"),
+        ("--insert-dealloc", b"did you mean --insert-deallocs?"),
     ],
 )
 def test_wrong_options_of_passes(flags, complaint):

@@ -101,8 +101,10 @@ class _Drawer:
                 picture.marks.append(Mark(lane, line, _SHAPES[deed], colour, number, title))
             for join in dict.fromkeys(life.joins):
                 if (target := lanes.get(self._lives[join])) is not None:
-                    line = min(max(parts.line(join), first), last)
-                    ends = lane, line, target, max(line, spans[self._lives[join]][0])
+                    # What is made inside a loop or a branch goes into its join at the end.
+                    line = parts.line(join) if first <= parts.line(join) <= last else last
+                    top, bottom, _ = spans[self._lives[join]]
+                    ends = lane, line, target, min(max(line, top), bottom)
                     title = f"{short_name(join)} may be {name}"
                     picture.links.append(Link(*ends, "dashed", parts.number(join), title))
         return picture

@@ -19,27 +19,10 @@ from eggcrate.frontend.ir import Operation, Value
 from eggcrate.frontend.names import short_name
 
 # Relations that can list pairs of everything are left to `query`.
-_INFERRED = ("space", "queue", "op-queue", "device", "op-device", "tile", "tie", "resides", "races")
-_MEANINGS = (
-    "pinned",
-    "flows",
-    "views",
-    "aliases",
-    "updates",
-    "allocates",
-    "frees",
-    "reads",
-    "writes",
-    "retains",
-    "awaits",
-    "signals",
-)
-_COLOURINGS = {
-    "space": ["space"],
-    "queue": ["queue", "op-queue"],
-    "device": ["device", "op-device"],
-    "tile": ["tile"],
-}
+_INFERRED = """space queue op-queue device op-device tie tile-way tile-pressure storage escapes may-free
+    returns-fresh resides races"""
+_MEANINGS = "pinned flows views aliases updates allocates frees reads writes retains awaits signals"
+_COLOURINGS = {"space": "space", "queue": "queue op-queue", "device": "device op-device"}
 _FEW_ROWS, _ROWS_PER_OPERATION, _STEPS_PER_ROW = 10_000, 4, 40
 
 # A row as egglog has it, and as the program's parts.
@@ -55,11 +38,11 @@ class Contents:
         self._schema = facts.library.schema.namespace.tables
         self._left_out: list[str] = []
         self._own = [t for t in facts.library.user.namespace.tables.values() if self._is_listed(t)]
-        inferred = [self._schema[name] for name in _INFERRED if name in self._schema]
+        inferred = [self._schema[name] for name in _INFERRED.split() if name in self._schema]
         self._groups = {
             "Inferred": inferred,
             "From your rules": self._own,
-            "What operations do": [self._schema[name] for name in _MEANINGS],
+            "What operations do": [self._schema[name] for name in _MEANINGS.split()],
         }
         self._rows = {t: self._rows_of(t) for group in self._groups.values() for t in group}
 
@@ -143,7 +126,7 @@ class Contents:
 
     def _colourings(self) -> Iterator[dict[str, object]]:
         """A user's relation colours the source too, if it says one thing of a value."""
-        built_in = ((n, [self._schema[t] for t in tables]) for n, tables in _COLOURINGS.items())
+        built_in = ((n, [self._schema[t] for t in tables.split()]) for n, tables in _COLOURINGS.items())
         own = ((plain_name(t), [t]) for t in self._own if len(t.columns) <= 2)
         for name, tables in (*built_in, *own):
             keys = [
@@ -153,6 +136,10 @@ class Contents:
                 if isinstance(part, Value | Operation)
             ]
             yield {"name": name, "parts": keys if len(dict(keys)) == len(keys) else []}
+        # A value that moves has the colour of its first tile.
+        stays = sorted(self._facts.rows("in-za"), key=lambda row: -row[0].id)
+        tiles = {self._parts.number(value): str(tile) for _, value, tile in stays}
+        yield {"name": "tile", "parts": sorted(tiles.items())}
 
 
 def _key(cell: Any) -> str:

@@ -108,12 +108,13 @@ function showPart(part) {
   const listed = ({ relation, step }) => fact(step,
     [relation.name, ...steps[step].cells.map((cell) => (Number.isInteger(cell) ? parts[cell].name : cell))],
     { title: `(${[relation.name, ...relation.columns].join(" ")}) ${relation.summary}`, isOpen: step === chosen.step });
+  const tile = colourings.get("tile")?.keys.get(part);
   const others = (resultsOf.get(isValue ? owner : part) ?? []).filter((each) => each !== part);
   const uses = (linesNaming.get(part) ?? []).filter((each) => each !== line);
   const chips = (items, show) => fill(gradually(items, (each) => html("li", {}, show(each))), { class: "chips" }, []);
   inspect(
     html("h2", { title: name }, html("code", {}, label), " ", lineLink(line)),
-    html("p", { class: "about" }, type && html("code", {}, type), isValue && [type && " · ", "from ", nameOf(owner, parts[owner].label, "button")]),
+    html("p", { class: "about" }, type && html("code", {}, type), isValue && [type && " · ", "from ", nameOf(owner, parts[owner].label, "button")], tile && ` · in tile ${tile}`),
     [...groups].map(([group, facts]) => section(group, gradually(facts, listed))),
     !groups.size && html("p", {}, "The rules say nothing of it."),
     others.length && section(isValue ? "Defined with" : "Defines", chips(others, (each) => nameOf(each, parts[each].label, "button"))),
