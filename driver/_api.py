@@ -13,7 +13,7 @@ from eggcrate._answers import Answer, Relation, Step
 from eggcrate._codes import Code, built_in_codes, codes_of_rules, unknown_code
 from eggcrate._files import Input, files_under, rule_sources, source_of
 from eggcrate._notebook import Shown, as_block
-from eggcrate._options import InputError, Options, read_errors
+from eggcrate._options import LLVM_VERSIONS, InputError, Options, read_errors
 from eggcrate._rendering import render
 from eggcrate._switches import check_switches, switched
 from eggcrate._tables import show_codes, show_derivations, show_relations, show_verdict
@@ -92,6 +92,19 @@ def in_session_of(options: Options | None, work: Callable[["Session"], _Result])
     if options:
         check_switches(options.codes, options.rules)
     return in_session(options, work)
+
+
+def transformed(
+    session: "Session", source: Source, passes: Sequence[str]
+) -> tuple[Source, list[Diagnostic]]:
+    """Passes write the newest syntax, which is then respelled."""
+    from eggcrate.frontend.releases import respelled
+
+    result, found = session.transform(source, passes)
+    release = session.options.llvm_version
+    if release < LLVM_VERSIONS[-1] and result.text != source.text:
+        result = respelled(session.read(result)[0], release)
+    return result, found
 
 
 def _verified(source: Source, diagnostics: list[Diagnostic]) -> list[Diagnostic]:
@@ -201,7 +214,7 @@ def opt(
         raise ValueError(f"expected a list of passes from {', '.join(PASSES)}; got {passes!r}")
     text = source_of(source, name)
     try:
-        result, found = in_session_of(options, lambda session: session.transform(text, passes))
+        result, found = in_session_of(options, lambda session: transformed(session, text, passes))
     except InputError as error:
         if not verify_diagnostics or any(d.file != text.name for d in error.diagnostics):
             raise

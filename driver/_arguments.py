@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any, NoReturn
 
 from eggcrate._api import PASSES
-from eggcrate._options import GPU_ALLOCS
+from eggcrate._options import GPU_ALLOCS, LLVM_VERSIONS
 from eggcrate._pictures import GRAPHS
 from eggcrate._rendering import printable
 from eggcrate._semantics import USUAL_STEPS
@@ -37,6 +37,7 @@ _PLAIN_OPTIONS = (
     "default_memory_space",
     "use_encoding_for_memory_space",
     "gpu_allocs",
+    "llvm_version",
 )
 _REMARKS_HELP = "show each remark, not their number"
 _VERIFY_HELP = "hold the diagnostics against the expected-error comments"
@@ -89,7 +90,9 @@ def parse_arguments(words: Sequence[str] | None) -> argparse.Namespace:
 
         flag = next((word for word in unknown if word.startswith("-")), unknown[0])
         near = get_close_matches(flag.partition("=")[0], parser._option_string_actions, 1, 0.75)
-        parser.error(f"unrecognized argument {flag}" + "".join(f"; did you mean {f}?" for f in near))
+        parser.error(
+            f"unrecognized argument {flag}" + "".join(f"; did you mean {f}?" for f in near)
+        )
     return arguments
 
 
@@ -257,6 +260,12 @@ def _add_passes(parser: argparse.ArgumentParser) -> None:
         default=[],
         metavar="DESC=N",
         help="for --lower-queues, queues with this desc are on device N; repeatable",
+    )
+    group.add_argument(
+        "--llvm-version",
+        type=int,
+        choices=LLVM_VERSIONS,
+        help=f"write what passes add in this release's syntax (default: {LLVM_VERSIONS[-1]})",
     )
     group.add_argument(
         "--gpu-allocs",

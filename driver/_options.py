@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from eggcrate.backend.facts import Settings
     from eggcrate.frontend.literals import Attribute
 
+LLVM_VERSIONS = range(19, 23)
 GPU_ALLOCS = ("copy", "host-shared")
 # `gpu.set_default_device` takes an i32.
 _LAST_DEVICE = 2**31 - 1
@@ -37,6 +38,7 @@ class Options:
     use_encoding_for_memory_space: bool = False
     device_numbers: Mapping[str, int] = field(default_factory=dict, hash=False)
     gpu_allocs: Literal["copy", "host-shared"] = "copy"
+    llvm_version: int = LLVM_VERSIONS[-1]
     # What becomes of the diagnostics of a code.
     codes: Mapping[str, Level] = field(default_factory=dict, hash=False)
 
@@ -51,6 +53,8 @@ class Options:
         default_space(self)
         if not isinstance(self.codes, Mapping) or any(v not in LEVELS for v in self.codes.values()):
             raise ValueError(f"codes maps each code to one of {', '.join(LEVELS)}")
+        if self.llvm_version not in LLVM_VERSIONS:
+            raise ValueError(f"llvm_version is from {LLVM_VERSIONS[0]} to {LLVM_VERSIONS[-1]}")
         if self.gpu_allocs not in GPU_ALLOCS:
             raise ValueError(f"gpu_allocs is 'copy' or 'host-shared', not {self.gpu_allocs!r}")
         for description, number in self.device_numbers.items():

@@ -10,7 +10,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from eggcrate import rules as built_in
-from eggcrate._api import Verdict
+from eggcrate._api import Verdict, transformed
 from eggcrate._arguments import parse_test_flags, stated_options
 from eggcrate._expectations import Mismatch, comments, verify
 from eggcrate._expected_facts import ExpectedFacts
@@ -173,7 +173,7 @@ def _judge(
             facts.evaluation.apply(rule)
     if passes:
         try:
-            output, found = session.transform(source, passes)
+            output, found = transformed(session, source, passes)
             failures += check_output(source, output.text)
         except InputError as error:
             found = list(error.diagnostics)

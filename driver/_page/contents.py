@@ -19,8 +19,8 @@ from eggcrate.frontend.ir import Operation, Value
 from eggcrate.frontend.names import short_name
 
 # Relations that can list pairs of everything are left to `query`.
-_INFERRED = """space queue op-queue device op-device tie tile-way tile-pressure storage escapes may-free
-    returns-fresh resides races"""
+_INFERRED = """space queue op-queue device op-device tie tile-way tile-pressure storage escapes
+    may-free returns-fresh resides races"""
 _MEANINGS = "pinned flows views aliases updates allocates frees reads writes retains awaits signals"
 _COLOURINGS = {"space": "space", "queue": "queue op-queue", "device": "device op-device"}
 _FEW_ROWS, _ROWS_PER_OPERATION, _STEPS_PER_ROW = 10_000, 4, 40
@@ -126,7 +126,9 @@ class Contents:
 
     def _colourings(self) -> Iterator[dict[str, object]]:
         """A user's relation colours the source too, if it says one thing of a value."""
-        built_in = ((n, [self._schema[t] for t in tables.split()]) for n, tables in _COLOURINGS.items())
+        built_in = (
+            (n, [self._schema[t] for t in tables.split()]) for n, tables in _COLOURINGS.items()
+        )
         own = ((plain_name(t), [t]) for t in self._own if len(t.columns) <= 2)
         for name, tables in (*built_in, *own):
             keys = [
