@@ -227,6 +227,7 @@ def parse_test_flags(words: Sequence[str]) -> argparse.Namespace:
     """Read the flags that a test states in a comment. Raises `ArgumentError` or `ValueError`."""
     parser = argparse.ArgumentParser(allow_abbrev=False, add_help=False, exit_on_error=False)
     _add_passes(parser)
+    _add_switches(parser)
     _add_shared_options(parser)
     flags, unknown = parser.parse_known_args(words)
     if unknown:

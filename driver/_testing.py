@@ -18,9 +18,10 @@ from eggcrate._files import files_under, source_of
 from eggcrate._options import InputError, Options
 from eggcrate._output_checks import check_output, checks_in
 from eggcrate._session import Session, in_session
+from eggcrate._switches import check_switches, switched
 from eggcrate.backend.engine.library import Library, built_in_name
 from eggcrate.backend.engine.rule import Rule
-from eggcrate.frontend.diagnostics import Diagnostic, diagnose, in_source_order
+from eggcrate.frontend.diagnostics import Diagnostic, UnknownName, diagnose, in_source_order
 from eggcrate.frontend.source import Source
 
 _ANNOTATION = re.compile(
@@ -129,13 +130,16 @@ def _with_flags(source: Source, options: Options) -> tuple[Options, list[str]]:
                 )
                 if missing := [file for file in (*rules, *dialects) if not os.path.isfile(file)]:
                     raise ValueError(f"there is no file {missing[0]}")
+                stated = stated_options(flags)
+                stated["codes"] = {**options.codes, **stated.get("codes", {})}
                 options = replace(
                     options,
                     rules=(*options.rules, *rules),
                     dialects=(*options.dialects, *dialects),
-                    **stated_options(flags),
+                    **stated,
                 )
-            except (ArgumentError, ValueError) as error:
+                check_switches(options.codes, options.rules)
+            except (ArgumentError, UnknownName, ValueError) as error:
                 raise Mismatch(comment.start(), str(error)) from None
             passes += flags.passes or ()
     return options, passes
@@ -182,7 +186,9 @@ def _judge(
                 Mismatch(c.offset, message).diagnostic(source) for c in checks_in(source)[:1]
             )
         diagnostics = list(dict.fromkeys(diagnostics + found))
-    return in_source_order(failures + verify(source, diagnostics))
+    return in_source_order(
+        failures + verify(source, switched(source, diagnostics, session.options.codes))
+    )
 
 
 class _Coverage:

@@ -184,3 +184,17 @@ def test_the_lit_example(tmp_path):
     words = [LIT, "-v", "-j1", f"-Doutput={tmp_path}", ROOT / "examples/lit"]
     done = subprocess.run(words, env=ENVIRONMENT, capture_output=True, text=True, check=False)
     assert (done.returncode, done.stdout.count("PASS: ")) == (0, 2), done.stdout + done.stderr
+
+
+@pytest.mark.parametrize(
+    ("comment", "passes"),
+    [
+        ("// flags: --split-input-file", False),
+        ("// flags: --disable queue-leak", True),
+        ("// flags: --split-input-file\n// eggcrate: disable-file queue-leak", True),
+        ("// flags: --disable queue-leak,leek", False),
+    ],
+)
+def test_a_test_of_rules_obeys_the_switches(tmp_path, comment, passes):
+    (tmp_path / "a.mlir").write_text(f"{comment}\n{LEAK}")
+    assert eggcrate.test([tmp_path]).passed == passes

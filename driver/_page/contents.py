@@ -38,7 +38,7 @@ class Contents:
         self._schema = facts.library.schema.namespace.tables
         self._left_out: list[str] = []
         self._own = [t for t in facts.library.user.namespace.tables.values() if self._is_listed(t)]
-        inferred = [self._schema[name] for name in _INFERRED.split() if name in self._schema]
+        inferred = [self._schema[name] for name in _INFERRED.split()]
         self._groups = {
             "Inferred": inferred,
             "From your rules": self._own,

@@ -48,8 +48,7 @@ class _Work:
             self._links[operation].append((token.owner, token))
             self._tokens.add(token)
         self._add_joins(facts, queue_of)
-        has_races = "races" in facts.library.schema.namespace.tables
-        for operation, earlier in facts.rows("races") if has_races else ():
+        for operation, earlier in facts.rows("races"):
             self.lanes.setdefault(operation, _HOST)
             self.lanes.setdefault(earlier, _HOST)
             self._links[operation].append((earlier, None))
