@@ -1,0 +1,1 @@
+"""Carries out what rules/freeing decides for --insert-deallocs."""

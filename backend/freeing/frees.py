@@ -1,0 +1,67 @@
+"""Writes frees, and the waits that they need."""
+
+from collections.abc import Sequence
+
+from eggcrate.backend.freeing.logic import Flag
+from eggcrate.frontend.ir import Value
+from eggcrate.frontend.tree import REGION, Name
+from eggcrate.frontend.tree_code import Code
+
+_GPU_TOKEN, _QUEUE, _FUTURE = "!gpu.async.token", "!gpu.queue", "!async.value<"
+_DEVICE_FREE, _HOST_FREE = "gpu.dealloc", "memref.dealloc"
+
+
+def type_text(value: Name | Value) -> str:
+    assert value.type
+    return value.type.text
+
+
+def _listed(code: Code, tokens: Sequence[Value]) -> str:
+    return ", ".join(str(code.tree.name(token)) for token in tokens)
+
+
+def wait(code: Code, tokens: Sequence[Value]) -> None:
+    if of_gpu := [token for token in tokens if type_text(token) == _GPU_TOKEN]:
+        code.emit(f"gpu.wait [{_listed(code, of_gpu)}]")
+    for token in (token for token in tokens if token not in of_gpu):
+        code.emit(f"async.await {code.tree.name(token)} : {type_text(token)}")
+
+
+def free(
+    code: Code,
+    owner: Value,
+    flag: Flag,
+    deallocator: str,
+    tokens: Sequence[Value],
+    queues: Sequence[Value],
+) -> None:
+    """A device's free takes its tokens as dependencies, so that the host need not wait."""
+    if flag is False:
+        return
+    if flag is not True:
+        with code.holding(f"scf.if {flag} {REGION}") as inner:
+            free(inner, owner, True, deallocator, tokens, queues)
+        return
+    buffer, of = code.tree.name(owner), type_text(owner)
+    if of.startswith(_FUTURE):
+        payload = of[len(_FUTURE) : -1]
+        buffer, of = code.value("%payload", payload, f"async.await {buffer} : {of}"), payload
+    after = [t for t in tokens if deallocator == _DEVICE_FREE and type_text(t) == _GPU_TOKEN]
+    wait(code, [token for token in tokens if token not in after])
+    if deallocator == _HOST_FREE:
+        code.emit(f"{deallocator} {buffer} : {of}")
+    elif deallocator == _DEVICE_FREE:
+        named = [queue for queue in queues if queue.name and type_text(queue) == _QUEUE]
+        _free_on_device(code, buffer, after, f"queue = {_listed(code, named[:1])} " * bool(named))
+    else:
+        code.emit(f'"{deallocator}"({buffer}) : ({of}) -> ()')
+
+
+def _free_on_device(code: Code, buffer: Name, tokens: Sequence[Value], queue: str) -> None:
+    rest, after = f"{buffer} {queue}: {type_text(buffer)}", _listed(code, tokens)
+    if len(tokens) > 1:  # Upstream lowers a free with one dependency only.
+        after = str(code.value("%done", _GPU_TOKEN, f"gpu.wait async [{after}] {queue}".rstrip()))
+    if tokens:
+        code.value("%freed", _GPU_TOKEN, f"gpu.dealloc async [{after}] {rest}")
+    else:
+        code.emit(f"gpu.dealloc {rest}")

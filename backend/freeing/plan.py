@@ -1,0 +1,65 @@
+"""The tables of rules/freeing, without the rows of what is left alone."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Any
+
+from eggcrate.backend.facts import Facts, Term
+from eggcrate.frontend.ir import Operation, Value
+
+# A handoff and an index.
+Slot = tuple[Term, int]
+
+
+def _order(cell: Any) -> Any:
+    if isinstance(cell, Term):
+        return cell.constructor, *map(_order, cell.arguments)
+    return getattr(cell, "id", cell)
+
+
+class Plan:
+    """Every list is in the order of the source, so that the output is always the same."""
+
+    def __init__(self, facts: Facts) -> None:
+        self._facts = facts
+        self.left_alone = {value for (value,) in facts.rows("left-alone")}
+        self.deallocators: dict[str, str] = dict(sorted(facts.rows("deallocator")))
+        self.kinds: dict[Value, list[str]] = self._lists("may-own", 1)
+        self.flagged: list[tuple[Value, str]] = list(self._rows("flagged"))
+        self.frees: list[tuple[Value, Term]] = list(self._rows("free-site"))
+
+        self.targets: dict[Slot, list[Value]] = defaultdict(list)
+        self.sources: dict[Slot, Value] = {}
+        for way, index, source, target in self._rows("owner-flow"):
+            self.targets[way, index].append(target)
+            self.sources[way, index] = source
+        self.owned_slots = set(facts.rows("slot-owns"))
+        self.transfers: dict[Slot, list[Value]] = self._lists("transfer", 2)
+        self.open_transfers: list[tuple[Term, int, Value, Value]] = list(
+            self._rows("transfer-if-same")
+        )
+        self.clones: list[tuple[Term, int, str]] = [
+            row for row in self._rows("cloned-unless-owned") if row[:2] in self.sources
+        ]
+        self.twins: dict[Slot, list[int]] = self._lists("cloned-with", 2)
+
+        self.disowned: dict[tuple[Operation, Value], list[Value]] = self._lists("disowns", 2)
+        self.disowners: list[tuple[Operation, Value]] = list(self._rows("disowns-within"))
+        self.still_owns = set(facts.rows("still-owns"))
+        self.may_have_lost = set(facts.rows("may-have-lost"))
+        self.loops = {region.owner for region, _ in facts.rows("next-region")}
+        self.aborts = {operation for (operation,) in facts.rows("aborts")}
+
+        self.tokens: dict[tuple[Value, Term], list[Value]] = self._lists("waits-there", 2)
+        self.final_waits: list[tuple[Value, Value]] = list(self._rows("waits-at-end"))
+        self.queues: dict[tuple[Value, Term], list[Value]] = self._lists("free-on-queue", 2)
+
+    def _rows(self, table: str) -> Iterator[Any]:
+        rows = (row for row in self._facts.rows(table) if self.left_alone.isdisjoint(row))
+        return iter(sorted(rows, key=lambda row: tuple(map(_order, row))))
+
+    def _lists(self, table: str, keys: int) -> dict[Any, list[Any]]:
+        lists = defaultdict(list)
+        for row in self._rows(table):
+            lists[row[0] if keys == 1 else row[:keys]].append(row[keys])
+        return dict(lists)
