@@ -1,0 +1,44 @@
+"""Lets kernels reach a host buffer itself: as shared memory, or by registering it."""
+
+from eggcrate.backend.devices.twins import code_after_definition, type_text
+from eggcrate.backend.facts import Facts
+from eggcrate.frontend.ir import Value
+from eggcrate.frontend.source import Source
+from eggcrate.frontend.tree import Tree
+from eggcrate.frontend.tree_code import Code
+from eggcrate.frontend.tree_text import text_of
+
+
+def with_shared_allocations(facts: Facts) -> Source:
+    tree = Tree(facts.program)
+    for (buffer,) in facts.rows("becomes-shared"):
+        node = tree.node(buffer.owner)
+        text = f"gpu.alloc host_shared ({', '.join(map(str, node.operands))}) : {type_text(buffer)}"
+        node.replacement = [tree.new(text, node.results)]
+    for (operation,) in facts.rows("becomes-device-free"):
+        (buffer,) = operation.operands
+        text = f"gpu.dealloc {tree.name(buffer)} : {type_text(buffer)}"
+        tree.node(operation).replacement = [tree.new(text)]
+    return text_of(tree)
+
+
+def with_registrations(facts: Facts) -> Source:
+    tree = Tree(facts.program)
+    for (buffer,) in sorted(facts.rows("to-register"), key=lambda row: row[0].id):
+        _emit("gpu.host_register", buffer, code_after_definition(tree, buffer))
+    for table, name in ("to-register-for", "register"), ("to-unregister", "unregister"):
+        for operation, buffer in sorted(facts.rows(table), key=lambda row: (row[0].id, row[1].id)):
+            _emit(f"gpu.host_{name}", buffer, Code(tree, tree.node(operation).before))
+    return text_of(tree)
+
+
+def _emit(operation: str, buffer: Value, code: Code) -> None:
+    """Both operations take an unranked memref."""
+    of, name = buffer.type, code.tree.name(buffer)
+    assert of
+    assert of.element
+    space = f", {of.placement.text}" if of.placement else ""
+    unranked = f"memref<*x{of.element.text}{space}>"
+    if "*" not in of.shape:
+        name = code.value("unranked", unranked, f"memref.cast {name} : {of.text} to {unranked}")
+    code.emit(f"{operation} {name} : {unranked}")
