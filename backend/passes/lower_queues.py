@@ -111,6 +111,9 @@ def _fields(tree: Tree, operation: Operation, *names: str) -> Iterator[list[Name
 def _join_tokens(facts: Facts, tree: Tree) -> None:
     for (operation,) in facts.rows("joins-first"):
         for tokens in _fields(tree, operation, "dependencies"):
-            wait = f"gpu.wait async [{', '.join(map(str, tokens))}]"
-            code = Code(tree, tree.node(operation).before)
-            tokens[:] = [code.value("joined", tokens[0].type, wait)]
+            listed, code = ", ".join(map(str, tokens)), Code(tree, tree.node(operation).before)
+            if operation.results:
+                tokens[:] = [code.value("joined", tokens[0].type, f"gpu.wait async [{listed}]")]
+            else:
+                code.emit(f"gpu.wait [{listed}]")
+                tokens.clear()
