@@ -1,4 +1,4 @@
-"""Times `eggcrate check` beside upstream's bufferization, and at two sizes.
+"""Times `eggcrate check` beside upstream's bufferization, and its start-up beside egglog's.
 
 Usage: check_speed.py [WORKLOAD], where `python WORKLOAD SHAPE OPS` prints a module.
 Exits with 1 if a ratio misses its target.
@@ -13,6 +13,8 @@ UPSTREAM = [
     "mlir-opt-22",
     "--one-shot-bufferize=must-infer-memory-space allow-return-allocs-from-loops",
 ]
+# These have about 50 lines.
+_SMALL = {"deep": 40, "async": 48}
 
 
 def main(folder: str) -> int:
@@ -21,11 +23,15 @@ def main(folder: str) -> int:
         "check, wide 100000": [*CHECK, wide],
         "mlir-opt-22, wide 100000": [*UPSTREAM, wide],
     }
-    growth = {
-        f"check, deep {size}": [*CHECK, str(workload(folder, "deep", size))]
-        for size in (50_000, 5_000)
-    }
-    return int(not all([compare(beside_upstream, 1), compare(growth, 15)]))
+    verdicts = [compare(beside_upstream, 0.5, most_mebibytes=1536)]
+    for shape, operations in _SMALL.items():
+        small = workload(folder, shape, operations)
+        beside_import = {
+            f"check, {shape}, {len(small.read_text().splitlines())} lines": [*CHECK, str(small)],
+            "import egglog": [sys.executable, "-c", "import egglog"],
+        }
+        verdicts.append(compare(beside_import, 2, rounds=15))
+    return int(not all(verdicts))
 
 
 if __name__ == "__main__":

@@ -4,23 +4,26 @@ import os
 import subprocess
 import sys
 import time
+from math import inf
 from pathlib import Path
 from statistics import median
+from threading import Timer
 from typing import NamedTuple
 
 CHECK = [sys.executable, "-m", "eggcrate", "check", "--no-config"]
-_DEFAULT_WORKLOAD = Path(__file__).resolve().parents[2] / "shared" / "tools" / "workload.py"
-_ROUNDS = 3
+DEFAULT_WORKLOAD = Path(__file__).resolve().parents[2] / "shared" / "tools" / "workload.py"
+_MOST_SECONDS = 1800
 
 
 class Cost(NamedTuple):
     seconds: float
     mebibytes: float
+    processor_seconds: float
 
 
-def workload(folder: str, shape: str, operations: int) -> Path:
+def workload(folder: str, shape: str, operations: int, generator: Path | None = None) -> Path:
     """Write a module with the generator that the command line names, or else the shared one."""
-    generator = Path(sys.argv[1]) if sys.argv[1:] else _DEFAULT_WORKLOAD
+    generator = generator or (Path(sys.argv[1]) if sys.argv[1:] else DEFAULT_WORKLOAD)
     if not generator.is_file():
         sys.exit(f"{generator}: no such file; name the generator of the workloads")
     path = Path(folder, f"{shape}{operations}.mlir")
@@ -28,25 +31,38 @@ def workload(folder: str, shape: str, operations: int) -> Path:
     return path
 
 
-def _measure(command: list[str]) -> Cost:
+def measure(command: list[str], most_seconds: float = _MOST_SECONDS) -> Cost | None:
+    """Return None if the command fails, or is stopped for taking too long."""
     started = time.perf_counter()
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        sys.exit(f"{' '.join(command)} failed")
-    return Cost(time.perf_counter() - started, usage.ru_maxrss / 1024)
+    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    alarm = Timer(most_seconds, process.kill)
+    alarm.start()
+    try:
+        _, process.returncode, usage = os.wait4(process.pid, 0)
+    finally:
+        alarm.cancel()
+    seconds, busy = time.perf_counter() - started, usage.ru_utime + usage.ru_stime
+    return None if process.returncode else Cost(seconds, usage.ru_maxrss / 1024, busy)
 
 
-def compare(commands: dict[str, list[str]], target: float) -> bool:
+def _measure(command: list[str]) -> Cost:
+    return measure(command) or sys.exit(f"{' '.join(command)} failed")
+
+
+def compare(
+    commands: dict[str, list[str]], target: float, most_mebibytes: float = inf, rounds: int = 3
+) -> bool:
     """Tell whether the first takes at most `target` times as long as the second.
 
     They take turns, so that a busy machine slows both.
     """
-    rounds = [[_measure(command) for command in commands.values()] for _ in range(_ROUNDS)]
+    found = [[_measure(command) for command in commands.values()] for _ in range(rounds)]
     seconds: list[float] = []
-    for label, costs in zip(commands, zip(*rounds, strict=True), strict=True):
+    for label, costs in zip(commands, zip(*found, strict=True), strict=True):
         seconds.append(median(cost.seconds for cost in costs))
         print(f"{label:<36}{seconds[-1]:7.2f} s{max(c.mebibytes for c in costs):7.0f} MiB")
     ratio = seconds[0] / seconds[1]
-    print(f"ratio {ratio:.3f}, target at most {target}: {'met' if ratio <= target else 'MISSED'}\n")
-    return ratio <= target
+    is_met = ratio <= target and all(first.mebibytes <= most_mebibytes for first, _ in found)
+    limit = f" in {most_mebibytes:g} MiB" * (most_mebibytes < inf)
+    print(f"ratio {ratio:.3f}, target at most {target}{limit}: {'met' if is_met else 'MISSED'}\n")
+    return is_met

@@ -6,8 +6,8 @@ from random import Random
 
 import pytest
 from streaming import FEATURES, Executable, compiled, encoded, needs_qemu
-from support import marked, mlir_opt, needs_llvm, reported, run_pass
-from tile_programs import chunks
+from support import IS_THOROUGH, marked, mlir_opt, needs_llvm, reported, run_pass
+from tile_programs import chunks, generated
 
 import eggcrate
 from eggcrate.oracle.execution import execute
@@ -218,6 +218,19 @@ def test_every_operation_runs_as_interpreted(tmp_path):
     assert len(output.diagnostics) > 10
     assert not re.search(r"arm_sme\.(?!intr|tiles_in_use)|\]x\[", output.text)
     assert_runs_as_interpreted(tmp_path, text, output.text, vscales=(1, 2))
+
+
+@needs_qemu
+def test_allocated_programs_run_as_interpreted(tmp_path):
+    """LLVM has no register for a slice of 128-bit elements, and C none for many results."""
+    programs = (generated(seed) for seed in range(1000, 1300 if IS_THOROUGH else 1012))
+    fit = (each for each in programs if not re.search(r"<\[1\]xi128|return( %\w+,){6}", each))
+    text = "".join(
+        re.sub(r"@g", f"@g{n}_", each).replace("@f(", f"@kernel{n}(") for n, each in enumerate(fit)
+    )
+    lowered = eggcrate.opt(text, ["allocate-tiles", "lower-tiles"]).text
+    assert "memref.alloca" in lowered
+    assert_runs_as_interpreted(tmp_path, text, lowered, vscales=[1])
 
 
 @needs_qemu
