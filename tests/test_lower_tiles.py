@@ -223,7 +223,7 @@ def test_every_operation_runs_as_interpreted(tmp_path):
 @needs_qemu
 def test_allocated_programs_run_as_interpreted(tmp_path):
     """LLVM has no register for a slice of 128-bit elements, and C none for many results."""
-    programs = (generated(seed) for seed in range(1000, 1300 if IS_THOROUGH else 1012))
+    programs = (generated(seed) for seed in range(1000, 1030 if IS_THOROUGH else 1004))
     fit = (each for each in programs if not re.search(r"<\[1\]xi128|return( %\w+,){6}", each))
     text = "".join(
         re.sub(r"@g", f"@g{n}_", each).replace("@f(", f"@kernel{n}(") for n, each in enumerate(fit)

@@ -110,6 +110,17 @@ CASES = {
         store %r#0 %out @0 \n store %r#1 %more @1""",
         [("%z @2", "%z @1"), ("%y @0", "%t @0"), ("to %n", "to %c4")],
     ),
+    "a swap through slots, which are met in another order": (
+        """%a = load %in \n %b = zero
+        %r:2 = loop iter_args(%x = %a, %y = %b) -> (S, S) { scf.yield %y, %x : S, S }
+        store %r#0 %out""",
+        """%t = slot \n %s = slot \n %a = load %in @0 \n %b = zero @1 \n store %b %s @1
+        %r = loop iter_args(%x = %a) -> S {
+          %y = load %s @1 \n store %x %s @0 \n %k = copy %y @0 \n scf.yield %k : S
+        }
+        %e = load %s @1 \n store %r %out @0""",
+        [("store %r %out @0", "store %e %out @1"), ("store %x %s @0", "store %x %t @0")],
+    ),
     "a loop's value in a slot": (
         TWO_SUMS,
         """%s = slot \n %a = load %in @0 \n %b = zero @1 \n store %b %s @1

@@ -92,7 +92,7 @@ class Walk(ABC):
 
     def _close(self, head: Moment, end: Moment) -> None:
         for join, term in zip(head.terms, end.terms, strict=True):
-            join.operands.append(term)
+            join.returning.append(term)
 
     def _block(self, block: Block, arguments: Sequence[Term]) -> Moment:
         self._bind(block.arguments, arguments)
@@ -139,7 +139,7 @@ class Walk(ABC):
         with self._loop(label_of(loop)) as control:
             head = self._joined("round", control, [self._now(operands)])
             (condition, *passed), places = self._region(loop.regions[0], self._go_to(head))
-            control.operands.append(condition)
+            control.returning.append(condition)
             self._close(head, self._region(loop.regions[1], passed))
         return self._after(control, Moment(passed, places))
 
@@ -164,7 +164,7 @@ class Walk(ABC):
 
     def _graph(self, region: Region, arguments: Sequence[Term]) -> Moment:
         branches, start = Branches(region), self._now(arguments)
-        heads: dict[Block, Moment] = {}
+        returning: list[tuple[Moment, Edge]] = []
         ends: dict[Block, Moment] = {}
 
         def along(edge: Edge) -> Moment:
@@ -175,17 +175,15 @@ class Walk(ABC):
         with self._loop(branches.shape) as control:
             for block in branches.order:
                 edges = branches.incoming[block]
-                head = next((along(edge) for edge in edges if edge.source in ends), start)
+                arms = [along(edge) for edge in edges if edge.source in ends] or [start]
+                head = arms[0]
                 if len(edges) > 1:
-                    label = "block", branches.numbers[block]
-                    heads[block] = head = head.like(
-                        [self._join(label, control, []) for _ in head.terms]
-                    )
+                    head = self._joined(("block", branches.numbers[block]), control, arms)
+                    returning += ((head, edge) for edge in edges if edge.source not in ends)
                 ends[block] = self._block(block, self._go_to(head))
-            for block, head in heads.items():
-                for edge in branches.incoming[block]:
-                    self._close(head, along(edge))
-            control.operands += (self._decision(block) for block in branches.numbers)
+            for head, edge in returning:
+                self._close(head, along(edge))
+            control.returning += (self._decision(block) for block in branches.numbers)
             last = [block for block in branches.numbers if not block.successors]
             exits = [ends[b] for b in last if b.operations[-1].name != "ub.unreachable"]
             ending = self._joined("end", control, exits) if exits else self._never(region, control)

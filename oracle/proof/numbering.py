@@ -21,28 +21,27 @@ class Term:
     role: Role = Role.PLAIN
     # Of a term that stands for a loop: how many loops hold its body.
     depth: int = 0
-    position: int = 0
-    # The first term that is known to equal it.
+    # Operands that come round a loop. They are judged by the round of numbering before.
+    returning: list["Term"] = field(default_factory=list)
+    # The first term that is taken to equal it, in this round of numbering and in the one before.
     leader: "Term | None" = None
+    former: "Term | None" = None
     # The depth of the innermost loop in which it may vary.
     level: int = 0
 
 
 def number(terms: Sequence[Term]) -> bool:
-    """Give every term its leader. Only a loop's terms may precede their operands.
+    """Give every term its leader. Each must follow its operands.
 
     Return whether the leaders have settled. If they have, terms with one leader are equal.
     """
-    for position, term in enumerate(terms):
-        term.position = position
     for _ in range(len(terms) + 2):
         leaders: dict[Hashable, Term] = {}
-        has_changed = False
         for term in terms:
-            leader = _simplified(term) or _first_of_its_kind(term, leaders)
-            has_changed |= leader is not term.leader
-            term.leader = leader
-        if not has_changed:
+            term.former = term.leader
+        for term in terms:
+            term.leader = _simplified(term) or _first_of_its_kind(term, leaders)
+        if all(term.leader is term.former for term in terms):
             return True
     return False
 
@@ -52,20 +51,17 @@ def _simplified(term: Term) -> Term | None:
         loop, leader = term.operands[0], term.operands[1].leader
         return leader if leader and leader.level < loop.depth else None
     if term.role is Role.JOIN:
-        # What comes round a loop unchanged, or has not been looked at yet, is no second source.
-        arms = {
-            arm.leader
-            for arm in term.operands[1:]
-            if arm.leader and (arm.position < term.position or arm.leader is not term.leader)
-            if arm is not term
-        }
-        return arms.pop() if len(arms) == 1 else None
+        # What comes round a loop unchanged is no second source.
+        arms = {arm.leader for arm in term.operands[1:]}
+        is_kept = all(arm.former is term.former for arm in term.returning)
+        return arms.pop() if is_kept and len(arms) == 1 else None
     return None
 
 
 def _first_of_its_kind(term: Term, leaders: dict[Hashable, Term]) -> Term:
     operands = [operand.leader for operand in term.operands]
-    leader = leaders.setdefault((term.label, term.role, term.depth, *operands), term)
+    returning = tuple(operand.former for operand in term.returning)
+    leader = leaders.setdefault((term.label, term.role, term.depth, returning, *operands), term)
     if leader is term and term.role is Role.EXIT:
         term.level = term.operands[0].depth - 1
     elif leader is term:
