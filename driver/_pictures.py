@@ -37,7 +37,6 @@ def report(source: Input, options: Options | None = None, *, name: str | None = 
     """Return a page of the source with its diagnostics, facts, derivations and pictures."""
     from eggcrate._page.contents import Contents
     from eggcrate._page.document import as_html
-    from eggcrate.backend.passes import allocate_tiles
 
     text = source_of(source, name)
 
@@ -46,8 +45,10 @@ def report(source: Input, options: Options | None = None, *, name: str | None = 
         if has_derivations := len(facts.program.operations) <= _MOST_OPERATIONS_DERIVED:
             facts.evaluation.graph.close()
             facts = session.facts(facts.program, keeps_matches=True)
-        if facts.rows("uses-za"):  # The picture of ZA needs its reasons.
-            found = in_source_order(found + allocate_tiles.run(facts)[1])
+        if facts.rows("uses-za"):
+            from eggcrate._page.allocation import allocate_as_written
+
+            found = in_source_order(found + allocate_as_written(facts))
         found = switched(text, found, session.options.codes)
         contents = Contents(facts, has_derivations).as_json(found, codes(options))
         return Report(as_html(text.name, contents), tuple(found))

@@ -25,9 +25,9 @@ def codes_in_python(texts):
     places = {"Diagnostic": 4, "Fault": 0}
     for node in nodes:
         if isinstance(node, ast.FunctionDef):
-            names = [each.arg for each in node.args.args if each.arg != "self"]
-            if "code" in names:
-                places[node.name] = names.index("code")
+            names = [ast.unparse(each) for each in node.args.args if each.arg != "self"]
+            if "code: str" in names:
+                places[node.name] = names.index("code: str")
     for node in nodes:
         given = []
         if isinstance(node, ast.Assign):
@@ -80,7 +80,7 @@ def test_every_code_is_explained():
 
 def test_the_search_for_codes_sees_through_helpers():
     python = """
-def complain(op, code): ...
+def complain(op, code: str): ...
 complain(op, "one" if late else "two")
 class Bad(ReadError):
     code = "three"

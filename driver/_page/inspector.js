@@ -17,6 +17,7 @@ const codes = new Map(page.codes.map(([name, ...texts]) => [name, texts]));
 
 const lineLink = (line, text = `line ${line}`) => html("button", { class: "place", "data-line": line }, text);
 const section = (title, ...children) => html("section", {}, html("h3", {}, title), ...children);
+const prose = (text) => html("p", {}, text.split("`").map((piece, index) => (index % 2 ? html("code", {}, piece) : piece)));
 const quoted = (word) => (/^[\w@%/.:=+,-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
 
 // A long list shows its start and its end, and more at each click.
@@ -37,7 +38,7 @@ function claim({ relation, cells }) {
     if (Number.isInteger(cell)) return nameOf(cell, parts[cell].label, "button");
     return html("span", { class: "cell" }, /^[^(].* |^$/.test(cell) ? `"${cell}"` : cell);
   });
-  const all = relation === "=" ? [words[0], "=", words[1]] : [html("b", {}, relation), ...words];
+  const all = relation === "=" ? [words[0], "=", words[1]] : [html("b", {}, relation.replace(/^value-note$/, "note")), ...words];
   return html("code", {}, all.flatMap((word) => [word, " "]));
 }
 
@@ -133,7 +134,7 @@ function showDiagnostic(diagnostic) {
     html("p", { class: "message" }, message),
     notes.length && section("Notes", fill(gradually(notes, note), { class: "notes" }, [])),
     diagnostic.steps.length && section("Derivation", gradually(diagnostic.steps, (step) => fact(step, [severity, `${line}`, code]))),
-    summary && section("What it means", html("p", {}, summary), html("p", {}, details)),
+    summary && section("What it means", [summary, details].map(prose)),
   );
 }
 

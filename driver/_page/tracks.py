@@ -27,8 +27,8 @@ _TRACKS = (
         "ZA",
         11,
         tile_pictures,
-        "What ZA holds under --allocate-tiles, with each tile as wide as its share. A red bar to"
-        " the right is a value that is spilled or computed again.",
+        "What ZA holds if --allocate-tiles keeps the order of the operations. Each tile is as wide"
+        " as its share. A red bar to the right is a value that is spilled or computed again.",
     ),
 )
 

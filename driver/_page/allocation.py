@@ -1,0 +1,29 @@
+"""The allocation of tiles that the page shows.
+
+The pictures run beside the source, so they show the plan for the operations in their written
+order. --allocate-tiles may do better by restructuring, and then a remark says so.
+"""
+
+from dataclasses import replace
+
+from eggcrate.backend.allocation.reports import choices
+from eggcrate.backend.allocation.search import Version, search
+from eggcrate.backend.allocation.selects import without_selects
+from eggcrate.backend.facts import Facts
+from eggcrate.frontend.diagnostics import Diagnostic
+
+
+def allocate_as_written(facts: Facts) -> list[Diagnostic]:
+    """Make that plan the one that the tables of `facts` tell of, and return its reasons."""
+    written = best = search(facts)
+    if any(best.remarks):
+        written = Version(facts)
+        if (source := without_selects(written.knowledge)) is not facts.program.source:
+            written = written.reread(source)
+    facts.allocation = written
+    found = [*best.errors, *(remark for remarks in best.remarks for remark in remarks)]
+    for number, plan in written.plans.items():
+        for each in choices(written.facts.program.source, plan):
+            as_remark = replace(each, severity="remark", message=f"in this order, {each.message}")
+            found.append(as_remark if best.remarks[number] else each)
+    return found
