@@ -11,6 +11,8 @@ from contextlib import contextmanager
 import pytest
 from support import IS_THOROUGH, ROOT, command
 
+from tile_programs import generated
+
 import eggcrate
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
@@ -116,12 +118,42 @@ def test_queues_and_buffers_stand_beside_their_lines(show):
     assert [x == middles[0] for x in middles] == [True, False, True, False, False, False, True]
     tokens = dict(zip(texts(page, ".link.solid"), lines_of(page, ".link.solid"), strict=True))
     assert (tokens["%moved"], tokens["%back"]) == ([10, 12], [12, 14])
+    assert lines_of(page, ".queues .link.faulty") == [[10, 13]]
     assert lines_of(page, ".buffers .bar.solid") == [[6, 13], [7, 16], [11, 15]]
     assert lines_of(page, ".buffers .cross") == [[13], [16]]
     page.locator(".buffers .cross").first.click()
     assert texts(page, "#inspector h2") == ["gpu.dealloc line 13"]
     page.get_by_role("button", name="Queues").click()
     assert page.locator(".queues").count() == 0
+
+
+def test_za_holds_two_tiles_while_a_third_is_out(show):
+    page = show(eggcrate.report(EXAMPLES / "tiles.mlir").html)
+    stays = list(zip(texts(page, ".za .bar"), lines_of(page, ".za .bar"), strict=True))
+    assert [lines for title, lines in stays if title.startswith("%idle is in")] == [[6], [16]]
+    assert [each for each in stays if "not in ZA" in each[0]] == [("%idle is not in ZA", [7, 15])]
+    left, right = (page.locator(".za .bar", has_text=name).bounding_box() for name in ("%l1", "%r1"))
+    whole = page.locator(".za .faint").bounding_box()["width"]
+    assert abs(left["x"] - right["x"]) == pytest.approx(whole / 2, abs=3)
+    colours = [named(page, 9, name).get_attribute("style") for name in ("%l", "%left", "%r")]
+    assert colours[0] == colours[1] != colours[2]
+    assert "in this order, %idle" in page.inner_text('[data-row="6"] + .finding')
+
+
+def test_no_two_bars_cover_each_other():
+    files = [(ROOT / "rules/pictures/buffers.mlir").read_text(), *map(generated, range(3))]
+    page = contents(eggcrate.report("// -----\n".join(files), eggcrate.Options(split_input_file=True)))
+    pictures = [p for track in page["tracks"] if track["id"] != "queues" for p in track["pictures"]]
+    assert len(pictures) > len(files)
+    for picture in pictures:
+        cells = [
+            (lane, line)
+            for start, width, first, last, style, *_ in picture["bars"]
+            for lane in range(start, start + width * (style != "faint"))
+            for line in range(first, last + 1)
+        ]
+        assert len(cells) == len(set(cells))
+        assert max(cells)[0] < picture["lanes"]
 
 
 ATTACK = "</script><img src=x onerror=document.title=1><!-- $title ${script} &amp;"

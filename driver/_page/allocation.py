@@ -26,4 +26,4 @@ def allocate_as_written(facts: Facts) -> list[Diagnostic]:
         for each in choices(written.facts.program.source, plan):
             as_remark = replace(each, severity="remark", message=f"in this order, {each.message}")
             found.append(as_remark if best.remarks[number] else each)
-    return found
+    return list({(d.line, d.column, d.message): d for d in found}.values())

@@ -138,10 +138,6 @@ class Contents:
                 if isinstance(part, Value | Operation)
             ]
             yield {"name": name, "parts": keys if len(dict(keys)) == len(keys) else []}
-        # A value that moves has the colour of its first tile.
-        stays = sorted(self._facts.rows("in-za"), key=lambda row: -row[0].id)
-        tiles = {self._parts.number(value): str(tile) for _, value, tile in stays}
-        yield {"name": "tile", "parts": sorted(tiles.items())}
 
 
 def _key(cell: Any) -> str:

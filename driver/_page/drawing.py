@@ -45,7 +45,7 @@ class Link(NamedTuple):
     to_lane: float
     to_line: int
     style: Literal["solid", "dashed", "faulty"]
-    part: int
+    part: int | None
     title: str
 
 
@@ -60,6 +60,8 @@ class Picture:
     bars: list[Bar] = field(default_factory=list)
     marks: list[Mark] = field(default_factory=list)
     links: list[Link] = field(default_factory=list)
+    # The tile that colours each value in the source.
+    tiles: list[tuple[int, str]] = field(default_factory=list)
 
 
 def packed(spans: Iterable[tuple[int, int]]) -> list[int]:

@@ -44,6 +44,8 @@ function grouped(items, keysOf) {
 
 // Red is kept for faults.
 const HUES = [212, 32, 150, 275, 185, 322, 85, 245, 52, 165, 298, 115];
+const tiles = page.tracks.flatMap((track) => track.pictures.flatMap((picture) => picture.tiles));
+if (tiles.length) page.colourings.push({ name: "tile", parts: tiles });
 const colourings = new Map(page.colourings.map(({ name, parts: keys }) => {
   const members = grouped(keys, ([, key]) => [key]);
   const order = [...members.keys()].sort(new Intl.Collator("en", { numeric: true }).compare);
