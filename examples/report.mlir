@@ -1,4 +1,4 @@
-// Two queues share a buffer, and one token is missing.
+// Two queues share a buffer. A token and a free are missing.
 !buffer = memref<1024xf32>
 func.func @pipeline(%in: !buffer, %out: !buffer, %zero: f32) {
   %upload = gpu.create_queue "gpu:0"

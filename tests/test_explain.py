@@ -5,6 +5,7 @@ Run this file to write docs/diagnostics.md.
 
 import ast
 import re
+from functools import cache
 
 import pytest
 from support import ROOT, command
@@ -93,7 +94,23 @@ class Bad(ReadError):
     assert codes_in_rules([rules]) == {"one", "two"}
 
 
+def programs(code):
+    lines = code.example.splitlines(True)
+    return ["".join(line[2:] for line in lines if line[0] != left_out) for left_out in "+-"]
+
+
+@cache
+def checked():
+    """Check all programs in one run, which is much quicker."""
+    texts = [text for code in CODES.values() if "check" in code.by for text in programs(code)]
+    owners = [text for text in texts for _ in range(text.count("\n") + 1)]
+    found = eggcrate.check("// -----\n".join(texts), eggcrate.Options(split_input_file=True))
+    return {text: [d for d in found if owners[d.line - 1] is text] for text in texts}
+
+
 def reported_by(words, text):
+    if words == "check":
+        return checked()[text]
     flags = parse_arguments([*words.split(), "-"])
     options = eggcrate.Options(**stated_options(flags))
     try:
@@ -109,10 +126,7 @@ def reported_by(words, text):
 @pytest.mark.parametrize("name", [name for name, code in CODES.items() if code.example])
 def test_an_example_has_the_fault_and_its_change_mends_it(name):
     code = CODES[name]
-    faulty, mended = (
-        "".join(line[2:] for line in code.example.splitlines(True) if line[0] != left_out)
-        for left_out in "+-"
-    )
+    faulty, mended = programs(code)
     for words in (each for each in code.by if each != "test"):
         severities = {d.severity for d in reported_by(words, faulty) if d.code == name}
         assert severities, words

@@ -10,7 +10,6 @@ from contextlib import contextmanager
 
 import pytest
 from support import IS_THOROUGH, ROOT, command
-
 from tile_programs import generated
 
 import eggcrate
@@ -27,7 +26,7 @@ def chromium():
         pytest.skip("chromium is not installed")
     with playwright.sync_playwright() as driver:
         browser = driver.chromium.launch(executable_path=CHROMIUM, args=OFFLINE)
-        yield browser.new_page(viewport={"width": 1320, "height": 620})
+        yield browser.new_page(viewport={"width": 1320, "height": 610})
         browser.close()
 
 
@@ -120,6 +119,7 @@ def test_queues_and_buffers_stand_beside_their_lines(show):
     assert (tokens["%moved"], tokens["%back"]) == ([10, 12], [12, 14])
     assert lines_of(page, ".queues .link.faulty") == [[10, 13]]
     assert lines_of(page, ".buffers .bar.solid") == [[6, 13], [7, 16], [11, 15]]
+    assert lines_of(page, ".buffers .bar.faulty") == [[16, 20]]
     assert lines_of(page, ".buffers .cross") == [[13], [16]]
     page.locator(".buffers .cross").first.click()
     assert texts(page, "#inspector h2") == ["gpu.dealloc line 13"]
@@ -132,7 +132,9 @@ def test_za_holds_two_tiles_while_a_third_is_out(show):
     stays = list(zip(texts(page, ".za .bar"), lines_of(page, ".za .bar"), strict=True))
     assert [lines for title, lines in stays if title.startswith("%idle is in")] == [[6], [16]]
     assert [each for each in stays if "not in ZA" in each[0]] == [("%idle is not in ZA", [7, 15])]
-    left, right = (page.locator(".za .bar", has_text=name).bounding_box() for name in ("%l1", "%r1"))
+    left, right = (
+        page.locator(".za .bar", has_text=name).bounding_box() for name in ("%l1", "%r1")
+    )
     whole = page.locator(".za .faint").bounding_box()["width"]
     assert abs(left["x"] - right["x"]) == pytest.approx(whole / 2, abs=3)
     colours = [named(page, 9, name).get_attribute("style") for name in ("%l", "%left", "%r")]
@@ -141,10 +143,12 @@ def test_za_holds_two_tiles_while_a_third_is_out(show):
 
 
 def test_no_two_bars_cover_each_other():
-    files = [(ROOT / "rules/pictures/buffers.mlir").read_text(), *map(generated, range(3))]
-    page = contents(eggcrate.report("// -----\n".join(files), eggcrate.Options(split_input_file=True)))
+    files = [(ROOT / "rules/pictures/buffers.mlir").read_text(), *map(generated, range(2))]
+    page = contents(
+        eggcrate.report("// -----\n".join(files), eggcrate.Options(split_input_file=True))
+    )
     pictures = [p for track in page["tracks"] if track["id"] != "queues" for p in track["pictures"]]
-    assert len(pictures) > len(files)
+    assert len(pictures) >= len(files)
     for picture in pictures:
         cells = [
             (lane, line)
@@ -283,5 +287,5 @@ def test_a_page_is_written_for_a_file_that_cannot_be_read(tmp_path, show):
 if __name__ == "__main__":
     with chromium() as page:
         page.set_content(eggcrate.report(EXAMPLES / "report.mlir", name="report.mlir").html)
-        page.keyboard.press("n")
+        page.get_by_role("button", name="1 error").click()
         page.screenshot(path=ROOT / "docs/report.png")

@@ -74,8 +74,9 @@ class _Drawer:
 
     def _first_tiles(self, plan: Plan) -> Iterator[tuple[int, str]]:
         for run, steps in reversed(plan.routine.steps.items()):
-            uses = [(step, (*step.reads, *step.writes)) for step in steps]
-            for moment, values in reversed([(run.source, plan.routine.entering(run).values()), *uses]):
+            uses: list[tuple[Moment, list[Held]]] = [(s, s.reads + s.writes) for s in steps[::-1]]
+            uses.append((run.source, list(plan.routine.entering(run).values())))
+            for moment, values in uses:
                 for held in (each for each in values if each.variable in plan.layouts[moment]):
                     if (part := self._part(held.value)) is not None:
                         yield part, str(plan.layouts[moment][held.variable])

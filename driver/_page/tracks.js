@@ -56,7 +56,7 @@ function shapesOf(picture, size, firstLine, lastLine, top) {
     if (!shows(first, last)) continue;
     const thickness = style === "line" ? 2 : Math.max(1, width * size - Math.min(3, size / 4));
     const reach = style === "line" ? 0 : ROW / 2 - 2;
-    const below = style === "line" ? 0 : (diagnosticsAt.get(last)?.length ?? 0) * ROW;
+    const below = picture.tiles.length ? (diagnosticsAt.get(last)?.length ?? 0) * ROW : 0; // ZA has no holes.
     const middle = x(lane + (width - 1) / 2);
     nodes.push(shape("rect", `bar ${style}`, { colour, part, title }, {
       x: middle - thickness / 2, y: y(first) - reach, width: thickness, height: y(last) - y(first) + 2 * reach + below, rx: Math.min(3, thickness / 2),
