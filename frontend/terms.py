@@ -35,7 +35,13 @@ class Terms:
             return _STRUCTURE[table](self)
         if table in TENSOR_TABLES:
             return TENSOR_TABLES[table](self.program)
+        if table.partition(".")[0] not in self._dialects:
+            return ()
         return operation_rows(self.program.catalog, table, self._by_format)
+
+    @cached_property
+    def _dialects(self) -> set[str]:
+        return {format.name.partition(".")[0] for format in self._by_format if format}
 
     @cached_property
     def _by_format(self) -> dict[Format | None, list[Operation]]:

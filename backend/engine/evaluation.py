@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from eggcrate.backend.engine.egraph import EGraph, EngineError
 from eggcrate.backend.engine.library import Library
-from eggcrate.backend.engine.rule import Rule
+from eggcrate.backend.engine.rule import Mention, Rule, name_of
 from eggcrate.backend.engine.stratum import Stratum
 from eggcrate.backend.engine.tables import ENTITIES, Sort, Table
 from eggcrate.backend.engine.timing import phase
@@ -42,6 +42,7 @@ class Evaluation:
         self._started: set[Rule] = set()
         self._running: list[Rule] = []
         self._is_supplied: dict[Table, bool] = {}
+        self._operation_rows: dict[str, Rows] = {}
         self._sizes: dict[Table, int] = {}
         self._identifiers = [library.schema.namespace.tables[name] for name in ENTITIES.values()]
         for table in self._identifiers:
@@ -56,12 +57,21 @@ class Evaluation:
             self._sizes[table] = self.graph.size(table)
         return self._sizes[table]
 
+    def _has_rows(self, mention: Mention) -> bool:
+        if isinstance(mention, str):
+            if mention not in self._operation_rows:
+                self._operation_rows[mention] = list(self._supply(mention))
+            if not (self._operation_rows[mention] or self._library.writers(mention)):
+                return False
+        return bool(self.complete(self._library.table(mention)))
+
     def _fill(self, table: Table, but_for: Sequence[Rule]) -> None:
         if table not in self._is_supplied:
             self._is_supplied[table] = False
             if table.kind == "relation" and "::" not in table.name:
                 with phase("loading rows"):
-                    self.graph.load(table, self._supply(table.name))
+                    rows = self._operation_rows.get(table.name) or self._supply(table.name)
+                    self.graph.load(table, rows)
                 if self._keeps_matches and self.graph.size(table):
                     self.supplied.add(table)
             self._is_supplied[table] = True
@@ -98,23 +108,19 @@ class Evaluation:
 
     def _run(self, rules: Sequence[Rule]) -> None:
         library = self._library
-        own = {
-            table
-            for rule in rules
-            for table in rule.reads
-            if any(library.stratum(writer) is rules for writer in library.writers(table))
-        }
-        for table in (table for rule in rules for table in rule.reads if table in own):
+        own = {name_of(table): library.table(table) for table in library.own_tables(rules)}
+        for table in own.values():
             self._fill(table, rules)
-        fed = {table for table in own if self.graph.size(table)}
-        stratum, waiting = Stratum(self.graph), list(rules)
-        while ready := [r for r in waiting if all(t in fed for t in r.reads if t in own)]:
+        fed = {name for name, table in own.items() if self.graph.size(table)}
+        stratum = Stratum(self.graph)
+        waiting = {rule: own.keys() & map(name_of, rule.footprint.reads) for rule in rules}
+        while ready := [rule for rule, needed in waiting.items() if needed <= fed]:
             for rule in ready:
-                waiting.remove(rule)
-                if all(table in own or self.complete(table) for table in rule.reads):
+                needed = waiting.pop(rule)
+                if all(name_of(t) in needed or self._has_rows(t) for t in rule.footprint.reads):
                     absences = [a for a in rule.absences if self.complete(a.table)]
                     stratum.add(rule, absences, self._witness(rule) if self._keeps_matches else "")
-                    fed.update(rule.writes)
+                    fed.update(table.name for table in rule.writes)
         if suspects := [rule for rule in rules if rule in library.user_rules]:
             stratum.run_within_limits(bool(own), suspects)
         else:

@@ -8,8 +8,9 @@ from functools import cache, cached_property
 from pathlib import Path
 
 from eggcrate import rules as built_in
+from eggcrate.backend.engine.deferral import load_lazily
 from eggcrate.backend.engine.packs import Pack, load_pack
-from eggcrate.backend.engine.rule import Rule
+from eggcrate.backend.engine.rule import Mention, Rule, name_of
 from eggcrate.backend.engine.sexpr import Node, read_nodes
 from eggcrate.backend.engine.tables import (
     BASE_SORTS,
@@ -28,8 +29,12 @@ def built_in_name(path: Path) -> str:
     return f"rules/{path.relative_to(built_in.FOLDER).as_posix()}"
 
 
+def _sources(paths: Iterable[Path]) -> list[Source]:
+    return [Source.decode(built_in_name(path), path.read_bytes()) for path in paths]
+
+
 def _read(paths: Iterable[Path]) -> list[list[Node]]:
-    return [read_nodes(Source.decode(built_in_name(path), path.read_bytes())) for path in paths]
+    return [*map(read_nodes, _sources(paths))]
 
 
 @cache
@@ -43,7 +48,7 @@ def _schema() -> Pack:
 @cache
 def _analyses() -> Pack:
     namespace = Namespace("eggcrate::", _schema().namespace)
-    return load_pack(_read(built_in.analyses_and_dialects()), namespace)
+    return load_lazily(_sources(built_in.analyses_and_dialects()), namespace)
 
 
 @cache
@@ -106,12 +111,14 @@ class Library:
         self._check_absences()
 
     def _order(self) -> None:
-        self._writers: defaultdict[Table | Sort, list[Rule]] = defaultdict(list)
+        self._writers: defaultdict[str | Sort, list[Rule]] = defaultdict(list)
         for rule in self.rules:
-            written: list[Table | Sort] = [*rule.writes, *(merge.sort for merge in rule.merges)]
-            for item in written:
+            written: list[str | Sort] = [*map(name_of, rule.footprint.writes)]
+            for item in {*written, *rule.footprint.merges}:
                 self._writers[item].append(rule)
+        self._all_writers: dict[Mention, list[Rule]] = {}
         self._strata: dict[Rule, Sequence[Rule]] = {}
+        self._own: dict[Rule, list[Mention]] = {}
         self._find_strata()
 
     def without(self, is_dropped: Callable[[Rule], bool]) -> "Library":
@@ -135,54 +142,75 @@ class Library:
         is_own = table.name.startswith("rewrites::") or table in self._rewriting_tables
         return is_own or holds_terms(table)
 
-    def writers(self, table: Table) -> Iterator[Rule]:
-        """Yield the rules that add rows to a table, or merge the terms in its rows."""
-        yield from self._writers.get(table, ())
-        for sort in table.sorts:
-            for merged in (sort, *sort.parts):
-                yield from self._writers.get(merged, ())
+    def table(self, mention: Mention) -> Table:
+        found = self.schema.namespace.find(mention) if isinstance(mention, str) else mention
+        assert found, mention
+        return found
+
+    def writers(self, table: Mention) -> Sequence[Rule]:
+        """Return the rules that add rows to a table, or merge the terms in its rows."""
+        if table not in self._all_writers:
+            sorts = () if isinstance(table, str) else table.sorts
+            keys: list[str | Sort] = [name_of(table)]
+            keys += (merged for sort in sorts for merged in (sort, *sort.parts))
+            self._all_writers[table] = [rule for key in keys for rule in self._writers.get(key, ())]
+        return self._all_writers[table]
+
+    def own_tables(self, stratum: Sequence[Rule]) -> Sequence[Mention]:
+        """Return the tables that a stratum both reads and writes."""
+        if stratum[0] not in self._own:
+            read = dict.fromkeys(table for rule in stratum for table in rule.footprint.reads)
+            members = set(stratum)
+            self._own[stratum[0]] = [t for t in read if not members.isdisjoint(self.writers(t))]
+        return self._own[stratum[0]]
 
     def stratum(self, rule: Rule) -> Sequence[Rule]:
         return self._strata[rule]
 
     def is_recursive(self, rule: Rule) -> bool:
-        return any(self._strata[needed] is self._strata[rule] for needed in self._needs(rule))
+        return bool(self.own_tables(self._strata[rule]))
 
-    def _needs(self, rule: Rule) -> Iterator[Rule]:
-        for table in (*rule.reads, *(absence.table for absence in rule.absences)):
-            yield from self.writers(table)
+    def _needs(self, item: Rule | Mention) -> Sequence[Rule | Mention]:
+        if isinstance(item, Rule):
+            return (*item.footprint.reads, *item.footprint.absent)
+        return self.writers(item)
 
     def _find_strata(self) -> None:
         """Gabow's strongly connected components. Importing networkx would slow every start."""
-        order = {rule: index for index, rule in enumerate(self.rules)}
-        open_rules: list[Rule] = []
-        depth: dict[Rule, int] = {}
+        order: dict[Rule | Mention, int] = {rule: index for index, rule in enumerate(self.rules)}
+        unplaced: list[Rule | Mention] = []
+        depth: dict[Rule | Mention, int] = {}
+        placed: set[Rule | Mention] = set()
         boundaries: list[int] = []
-        walk: list[tuple[Rule | None, Iterator[Rule]]] = [(None, iter(self.rules))]
+        walk: list[tuple[Rule | Mention | None, Iterator[Rule | Mention]]] = [(None, iter(order))]
         while walk:
-            rule, rest = walk[-1]
-            needed = next(rest, None)
-            if needed is None:
-                walk.pop()
-                if rule and boundaries[-1] == depth[rule]:
-                    members = sorted(open_rules[boundaries.pop() :], key=order.__getitem__)
-                    del open_rules[depth[rule] :]
-                    self._strata.update(dict.fromkeys(members, members))
-            elif needed not in depth:
-                depth[needed] = len(open_rules)
-                boundaries.append(len(open_rules))
-                open_rules.append(needed)
-                walk.append((needed, self._needs(needed)))
-            elif needed not in self._strata:
-                while boundaries[-1] > depth[needed]:
+            item, rest = walk[-1]
+            for needed in rest:
+                if needed not in depth:
+                    depth[needed] = len(unplaced)
+                    boundaries.append(len(unplaced))
+                    unplaced.append(needed)
+                    walk.append((needed, iter(self._needs(needed))))
+                    break
+                while needed not in placed and boundaries[-1] > depth[needed]:
                     boundaries.pop()
+            else:
+                walk.pop()
+                if item and boundaries[-1] == depth[item]:
+                    component = unplaced[boundaries.pop() :]
+                    del unplaced[depth[item] :]
+                    placed.update(component)
+                    members = [each for each in component if isinstance(each, Rule)]
+                    members.sort(key=order.__getitem__)
+                    self._strata.update(dict.fromkeys(members, members))
 
     def _check_absences(self) -> None:
         for rule in reversed(self.rules):
             stratum = self._strata[rule]
-            for absence in rule.absences:
-                if any(self._strata[other] is stratum for other in self.writers(absence.table)):
+            for index, table in enumerate(rule.footprint.absent):
+                if any(self._strata[other] is stratum for other in self.writers(table)):
                     culprit = next((r for r in stratum if r in self.user_rules), rule)
+                    absence = rule.absences[index]
                     node = absence.node if rule in self.user_rules else culprit.node
                     name = plain_name(absence.table)
                     raise node.error(f"this rule makes '{name}' depend on its own absence")

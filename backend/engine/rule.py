@@ -1,6 +1,8 @@
 """A rule, as the engine keeps it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 from eggcrate.backend.engine.sexpr import Node
@@ -30,12 +32,29 @@ class Absence:
     node: Node
 
 
+# An operation's table may go by its name, since to know its columns is to read a whole dialect.
+Mention = Table | str
+
+
+def name_of(mention: Mention) -> str:
+    return mention if isinstance(mention, str) else mention.name
+
+
+class Footprint(NamedTuple):
+    """All that decides when a rule runs, and whether it need run at all."""
+
+    reads: Sequence[Mention]
+    absent: Sequence[Mention]
+    writes: Sequence[Mention]
+    merges: Sequence[Sort]
+
+
 @dataclass(eq=False)
 class Rule:
     """One command of a rule file may give several rules, which then share their `node`."""
 
     node: Node
-    given_name: str = ""
+    given_name: str = field(default_factory=str)
     facts: list[str] = field(default_factory=list)
     actions: list[str] = field(default_factory=list)
     premises: list[Atom] = field(default_factory=list)
@@ -50,6 +69,11 @@ class Rule:
     phase: Literal["plain", "explore", "last"] = "plain"
     # If so, the rule matches only operations with flags.
     needs_flags: bool = False
+
+    @cached_property
+    def footprint(self) -> Footprint:
+        absent = [absence.table for absence in self.absences]
+        return Footprint(self.reads, absent, self.writes, [merge.sort for merge in self.merges])
 
     @property
     def name(self) -> str:

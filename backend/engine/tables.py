@@ -18,6 +18,7 @@ ENTITIES = {name: f"{name.lower()}-id" for name in ("Op", "Value", "Region", "Bl
 TERM_SORTS = ("Expr", "TypeTerm", "Data")
 
 _CONTAINERS = {"Set": 1, "Vec": 1, "MultiSet": 1, "Map": 2}
+_COLUMNS = re.compile(r"\(([^\s()]+)((?: [\w-]+)*)\):? *")
 _DOC = re.compile(r"^[ \t]*;+ ?(.*?)\s*$", re.MULTILINE)
 
 
@@ -156,10 +157,10 @@ class Namespace:
 def _documentation(node: Node, name: str, sorts: Sequence[Sort]) -> tuple[list[str], str]:
     """A comment `;; (name column...): sentence` above a table names its columns."""
     comment = " ".join(_DOC.findall(node.lead))
-    if named := re.search(rf"\({re.escape(name)}((?: [\w-]+)*)\):? *(.*)", comment):
-        columns = named[1].split()
+    if named := next((found for found in _COLUMNS.finditer(comment) if found[1] == name), None):
+        columns = named[2].split()
         if len(set(columns)) == len(columns) == len(sorts):
-            return columns, named[2]
+            return columns, comment[named.end() :]
     words = [plain_name(sort).lower() for sort in sorts]
     repeats = [words[: index + 1].count(word) for index, word in enumerate(words)]
     return [word + str(n) * (n > 1) for word, n in zip(words, repeats, strict=True)], ""
