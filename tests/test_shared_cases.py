@@ -9,7 +9,7 @@ import eggcrate
 
 @needs_shared
 @needs_llvm
-@pytest.mark.parametrize("folder", ["published", "spaces", "queues", "tiles", "rewrites"])
+@pytest.mark.parametrize("folder", ["published", "spaces", "queues", "tiles", "spills", "rewrites"])
 def test_acceptance_cases(folder):
     words = [sys.executable, SHARED / "tools/cases.py", SHARED / "cases" / folder]
     done = subprocess.run(words, env=ENVIRONMENT, capture_output=True, text=True, check=False)

@@ -1,4 +1,4 @@
-"""Sums up a plan by variable: the way in which it is kept, the cost, and the cause."""
+"""Sums up a plan for each value that does not stay put: its way, the cost and the cause."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from eggcrate.backend.allocation.flow import Run
 from eggcrate.backend.allocation.plan import Action, Plan
-from eggcrate.backend.allocation.steps import Moment, Step
+from eggcrate.backend.allocation.steps import Held, Moment, Step
 from eggcrate.backend.allocation.variables import Variable
 from eggcrate.frontend.ir import Operation, Value
 
@@ -41,11 +41,13 @@ class Outcome:
 
 
 def outcomes(plan: Plan) -> list[Outcome]:
-    found: dict[tuple[Variable, str], Outcome] = {}
+    found: dict[tuple[Variable | Value, str], Outcome] = {}
     for deed in _deeds(plan):
         held, way = deed.action.held, _way(deed.action)
-        if (key := (held.variable, way)) not in found:
-            shortage = None if way == "moved" else _shortage(plan, held.variable)
+        # A slot serves all the values of a variable, and a recipe gives one.
+        if (key := (held.value if held.recipe else held.variable, way)) not in found:
+            is_copy = way == "moved" or held.variable is not plan.routine.variables[held.value]
+            shortage = None if is_copy else _shortage(plan, held)
             idler = _idler(plan, shortage) if shortage and way == "from-slot" else None
             found[key] = Outcome("parked" if idler else way, held.value, shortage, idler)
         found[key].deeds.append(deed)
@@ -71,10 +73,11 @@ def _place(run: Run, moment: Moment) -> Operation:
     return anchor or run.end or (run.inlet.operation if run.inlet else run.block.region.owner)
 
 
-def _shortage(plan: Plan, variable: Variable) -> Shortage | None:
+def _shortage(plan: Plan, held: Held) -> Shortage | None:
     """An operation tells more than a junction, so it comes first."""
-    room, found = plan.residence.room, None
-    for gap in (choice.gap for choice in plan.residence.choices.get(variable, ())):
+    room, variable, found = plan.residence.room, held.variable, None
+    choices = (each for each in plan.residence.choices.get(variable, ()) if not each.is_kept)
+    for gap in (each.gap for each in choices if each.gap.held.recipe is held.recipe):
         steps = plan.routine.steps[gap.run]
         for step in map(steps.__getitem__, range(gap.first, min(gap.last, len(steps)))):
             if step.operation and (variable not in room[step] or step.clobbers):

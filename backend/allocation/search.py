@@ -86,13 +86,13 @@ def search(facts: Facts) -> Version:
     version = Version(facts)
     if (source := without_selects(version.knowledge)) is not facts.program.source:
         version = version.reread(source)
-    version = _if_cheaper(version, _delays(version))
+    unsplit = version
     for _ in range(_MOST_ROUNDS):
         better = _if_cheaper(version, _splits(version), then=_delays)
         if better is version:
             break
         version = better
-    return version
+    return _if_cheaper(version, _delays(version)) if version is unsplit else version
 
 
 def _if_cheaper(

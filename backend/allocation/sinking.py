@@ -74,7 +74,7 @@ def _overtaken(order: Iterable[Operation]) -> Iterator[tuple[Operation, Operatio
 
 
 class _Schedule:
-    """Each waiting operation goes before the first that needs it, or that disturbs what it reads."""
+    """Each waiting operation goes before the first that needs it or disturbs what it reads."""
 
     def __init__(self, knowledge: Knowledge, block: Block, waiting: set[Operation]) -> None:
         self.order: list[Operation] = []

@@ -1,0 +1,20 @@
+func.func private @declared()
+func.func private @careful() attributes {arm_preserves_za}
+func.func @harmless() { return }
+func.func @inner() {
+  %z = arm_sme.zero : vector<[4]x[4]xf32>
+  return
+}
+func.func @outer() {
+  call @inner() : () -> ()
+  return
+}
+func.func @f(%pointer: () -> ()) {
+  call @declared() : () -> ()  // expected-fact: (clobbers-tiles @here)
+  call @careful() : () -> ()  // expected-fact: (not (clobbers-tiles @here))
+  call @harmless() : () -> ()  // expected-fact: (not (clobbers-tiles @here))
+  call @outer() : () -> ()  // expected-fact: (clobbers-tiles @here)
+  call_indirect %pointer() : () -> ()  // expected-fact: (clobbers-tiles @here)
+  "llvm.call"() : () -> ()  // expected-fact: (clobbers-tiles @here)
+  return
+}

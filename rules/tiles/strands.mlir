@@ -1,0 +1,29 @@
+!tile = vector<[4]x[4]xf32>
+!m = memref<?x?xf32>
+!v = vector<[4]xf32>
+func.func @f(%in: !m, %out: !m, %n: index, %c: i1, %z: !tile) {
+  %r:4 = scf.for %i = %n to %n step %n iter_args(%a = %z, %b = %z, %d = %z, %e = %z) -> (!tile, !tile, !tile, !tile) {
+    // A read of what the loop does not write can be repeated.
+    %v = vector.load %in[%i, %n] : !m, !v  // expected-fact: (not (strand-work _ %v _))
+    %a1 = scf.if %c -> !tile {
+      %grown = arm_sme.outerproduct %v, %v acc(%a) : !v, !v
+      scf.yield %grown : !tile
+    } else {
+      scf.yield %a : !tile
+    }
+    %row = arm_sme.extract_tile_slice %b[%i] : !v from !tile
+    vector.store %row, %out[%i, %n] : !m, !v
+    %back = vector.load %out[%n, %n] : !m, !v
+    %d1 = arm_sme.outerproduct %back, %v acc(%d) : !v, !v
+    %lane = vector.extract %row[0] : f32 from !v
+    %is = arith.cmpf oeq, %lane, %lane : f32
+    scf.if %is {
+      %steered = arm_sme.zero : !tile
+    }
+    scf.yield %a1, %b, %d1, %e : !tile, !tile, !tile, !tile
+  }
+  // expected-fact: (strand-value l %a s) (strand-value l %r#0 s) (strand-work l %grown s)
+  // expected-fact: (strand-value l %b s) (strand-value l %d s) (strand-work l %steered s)
+  // expected-fact: (strand-value l %a s) (strand-value l %b t) (strand-value l %e u) (!= s t) (!= s u) (!= t u)
+  return
+}
