@@ -1,5 +1,6 @@
 """Checks many files, on several cores if that pays."""
 
+import atexit
 import gc
 import os
 import signal
@@ -34,6 +35,7 @@ class Outcome(NamedTuple):
 
 def collect_rarely() -> None:
     gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)  # Or Python would take the program apart, just before it exits.
 
 
 def describe_crash(error: Exception) -> str:
