@@ -7,7 +7,8 @@ import shutil
 import subprocess
 
 import pytest
-from support import ENVIRONMENT, ROOT, command, marked, marked_place, reported
+from in_process import command
+from support import ENVIRONMENT, ROOT, marked, marked_place, reported
 
 import eggcrate
 

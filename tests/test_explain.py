@@ -8,7 +8,8 @@ import re
 from functools import cache
 
 import pytest
-from support import ROOT, command
+from in_process import command
+from support import ROOT
 
 import eggcrate
 from eggcrate._arguments import parse_arguments, stated_options

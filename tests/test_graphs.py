@@ -6,7 +6,8 @@ import shutil
 import subprocess
 
 import pytest
-from support import ROOT, command
+from in_process import command
+from support import ROOT
 
 import eggcrate
 

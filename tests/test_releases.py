@@ -2,6 +2,7 @@
 
 import shutil
 import subprocess
+from functools import cache
 
 import pytest
 
@@ -22,9 +23,10 @@ func.func @g(%v: vector<[4]xi32>, %i: index, %m: memref<?x?xi32>) -> vector<[4]x
   return %row : vector<[4]xi32>
 }
 """
-PASSES = ["infer-memory-spaces", "allocate-tiles"]
+PASSES = ("infer-memory-spaces", "allocate-tiles")
 
 
+@cache
 def output(release, passes=PASSES):
     return eggcrate.opt(PROGRAM, passes, eggcrate.Options(llvm_version=release)).text
 
@@ -50,9 +52,9 @@ def test_the_older_release_reads_it():
         return done.returncode == 0
 
     assert reads(output(19))
-    assert reads(output(19, [*PASSES, "lower-tiles"]))
+    assert reads(output(19, (*PASSES, "lower-tiles")))
     assert not reads(output(22))
 
 
 def test_a_file_that_no_pass_changes_stays_as_it_is():
-    assert output(19, ["propagate-queues"]) == PROGRAM
+    assert output(19, ("propagate-queues",)) == PROGRAM

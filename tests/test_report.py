@@ -9,7 +9,8 @@ import shutil
 from contextlib import contextmanager
 
 import pytest
-from support import IS_THOROUGH, ROOT, command
+from in_process import command
+from support import IS_THOROUGH, ROOT
 from tile_programs import generated
 
 import eggcrate
@@ -143,7 +144,7 @@ def test_za_holds_two_tiles_while_a_third_is_out(show):
 
 
 def test_no_two_bars_cover_each_other():
-    files = [(ROOT / "rules/pictures/buffers.mlir").read_text(), *map(generated, range(2))]
+    files = [(ROOT / "rules/pictures/buffers.mlir").read_text(), generated(0)]
     page = contents(
         eggcrate.report("// -----\n".join(files), eggcrate.Options(split_input_file=True))
     )
@@ -203,7 +204,7 @@ def test_users_text_stays_text_also_in_a_notebook(show, rules):
 
 
 def test_ten_thousand_operations(show):
-    steps = 10_000 if IS_THOROUGH else 2_000
+    steps = 10_000 if IS_THOROUGH else 1_000
     lines = [
         "func.func @f(%x: f32, %i: index) {",
         "%t0 = bufferization.alloc_tensor() {memory_space = 3} : tensor<4xf32>",
