@@ -9,6 +9,8 @@ from eggcrate.frontend.signatures import parameter_attributes
 
 _Rows = Iterable[tuple[int | str, ...]]
 _MAP = re.compile(r"affine_map<\(([\w, ]*)\) -> \((.*)\)>")
+# The built-in rules say what each operation with a format in these dialects does with its tensors.
+_HOSTS = ("arith.", "bufferization.", "linalg.", "math.", "scf.", "tensor.")
 WHOLE = "same"
 WINDOW = ("static_offsets", "static_sizes", "static_strides")
 
@@ -20,11 +22,41 @@ def _tensors(values: Sequence[Value]) -> Iterator[tuple[int, Value, int]]:
 
 
 def _operands(program: Program) -> _Rows:
-    return (
-        (op.id, index, value.id, rest)
+    return [
+        (op.id, index, value.id, len(op.operands) - index - 1)
         for op in program.operations
-        for index, value, rest in _tensors(op.operands)
-    )
+        for index, value in enumerate(op.operands)
+        if value.type and value.type.kind == "tensor"
+    ]
+
+
+def _distant(program: Program) -> list[tuple[Operation, int, Value]]:
+    """Most tensors go straight to the next operation, and nothing can happen to them meanwhile."""
+    return [
+        (op, index, value)
+        for op in program.operations
+        for index, value in enumerate(op.operands)
+        if value.type and value.type.kind == "tensor"
+        if value.block is not op.block or value.point != op.entry
+    ]
+
+
+def _distant_uses(program: Program) -> _Rows:
+    return ((op.id, n, v.id, op.block.id, op.entry) for op, n, v in _distant(program) if op.block)
+
+
+def _distant_definitions(program: Program) -> _Rows:
+    values = dict.fromkeys(value for _, _, value in _distant(program))
+    return ((value.id, value.block.id, value.point) for value in values if value.block)
+
+
+def _guests(program: Program) -> _Rows:
+    for op in program.operations:
+        if op.format is None or not op.name.startswith(_HOSTS):
+            arguments = (v for region in op.regions for b in region.blocks for v in b.arguments)
+            passed = (value for block in op.successors for value in block.arguments)
+            if any(_tensors([*op.operands, *op.results, *arguments, *passed])):
+                yield (op.id,)
 
 
 def _places(program: Program) -> _Rows:
@@ -103,6 +135,9 @@ def _opaque(program: Program) -> _Rows:
 TENSOR_TABLES: dict[str, Callable[[Program], _Rows]] = {
     "tensor-operand": _operands,
     "tensor-place": _places,
+    "distant-use": _distant_uses,
+    "distant-definition": _distant_definitions,
+    "guest-of-tensors": _guests,
     "window": _windows,
     "indexing-map": _indexing_maps,
     "parameter-attribute": _parameter_attributes,

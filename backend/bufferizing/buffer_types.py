@@ -22,8 +22,7 @@ class BufferTypes:
     def __init__(self, decisions: Decisions) -> None:
         self._decisions, self._copies = decisions, decisions.copies
         self._plain: dict[Hashable, BufferType] = {}
-        self.updates = {result: operand for operand, result in decisions.links("updated-operand")}
-        self._views = {view: operand for operand, view in decisions.links("viewed-operand")}
+        self.updates, self._views = decisions.updates(), decisions.views()
         # For each operand that is handed on, one of the values that get it.
         self.targets: dict[Operand, Value] = {}
         self._sources: defaultdict[Value, list[Operand]] = defaultdict(list)
@@ -33,7 +32,7 @@ class BufferTypes:
         self._shown = {value for (value,) in decisions.facts.rows("shows-storage")}
         self._in_signatures: set[Value] = set()
         self._stated = self._signatures()
-        for operand, target in decisions.links("joined-operand") + decisions.links("bound-operand"):
+        for operand, target in decisions.joins():
             self._sources[target].append(operand)
             if (first := self.targets.setdefault(operand, target)) is not target:
                 self._peers[first].append(target)

@@ -72,10 +72,19 @@ class Decisions:
     def blanks(self) -> set[Value]:
         return {value for (value,) in self.facts.rows("blank")}
 
-    def links(self, table: str) -> list[tuple[Operand, Value]]:
-        """Return the operands and targets in a table of links, of the operations that change."""
-        rows = self.facts.rows(table)
-        return [((o, index), target) for o, index, _, target in rows if o not in self.kept]
+    def updates(self) -> dict[Value, Operand]:
+        """Return the results that are an operand, written. Kept operations have none."""
+        rows, kept = self.facts.rows("result-in-operand"), self.kept
+        return {result: (result.owner, index) for result, index in rows if result.owner not in kept}
+
+    def views(self) -> dict[Value, Operand]:
+        rows = self.facts.rows("viewed-operand")
+        return {view: (o, index) for o, index, _, view in rows if o not in self.kept}
+
+    def joins(self) -> list[tuple[Operand, Value]]:
+        """Return the operands that are handed on, with each value that may get them."""
+        rows, kept = self.facts.rows("operand-goes-to"), self.kept
+        return [((o, index), target) for o, index, target in rows if o not in kept]
 
     @cached_property
     def _spaces(self) -> dict[Value, str]:

@@ -19,7 +19,11 @@ def _any_sort(w: Writer) -> str:
 
 @kind("updates")
 def _origin(w: Writer) -> None:
-    texts = ("tensor.empty()", "arith.constant dense<[5, 6, 7, 8]>", f"tensor.splat {w.value('i32')}")
+    texts = (
+        "tensor.empty()",
+        "arith.constant dense<[5, 6, 7, 8]>",
+        f"tensor.splat {w.value('i32')}",
+    )
     w.emit(f"{w.choose(texts)} : {ROW}", ROW)
 
 
@@ -90,7 +94,9 @@ def _mix(w: Writer) -> None:
         with w.region(f"{results}linalg.generic {traits} {operands}"):
             elements = [w.name() for _ in maps]
             w.line(f"^bb0({', '.join(f'{each}: i32' for each in elements)}):")
-            sums = [w.passing(f"arith.addi {elements[0]}, {w.choose(elements)} : i32") for _ in maps]
+            sums = [
+                w.passing(f"arith.addi {elements[0]}, {w.choose(elements)} : i32") for _ in maps
+            ]
             w.line(f"linalg.yield {', '.join(sums[:outputs])} : {', '.join(['i32'] * outputs)}")
         w.line(f"}} -> ({', '.join([sort] * outputs)})")
 
@@ -124,7 +130,9 @@ def _open(w: Writer) -> None:
 @kind("updates", weight=0.5)
 def _lanes(w: Writer) -> None:
     sort, zero, lanes = _any_sort(w), w.constant("index", 0), "vector<2xi32>"
-    read = w.passing(f"vector.transfer_read {w.value(ROW)}[{zero}], {w.value('i32')} : {ROW}, {lanes}")
+    read = w.passing(
+        f"vector.transfer_read {w.value(ROW)}[{zero}], {w.value('i32')} : {ROW}, {lanes}"
+    )
     w.emit(f"vector.transfer_write {read}, {w.value(sort)}[{zero}] : {lanes}, {sort}", sort)
 
 
@@ -139,6 +147,8 @@ def _threads(w: Writer) -> None:
             w.block(0)
             half = w.value(HALF)
             with w.region("scf.forall.in_parallel"):
-                w.line(f"tensor.parallel_insert_slice {half} into {shared}{window} : {HALF} into {ROW}")
+                w.line(
+                    f"tensor.parallel_insert_slice {half} into {shared}{window} : {HALF} into {ROW}"
+                )
             w.line("}")
         w.line("}")
