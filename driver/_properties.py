@@ -1,14 +1,17 @@
 """Holds what the rules say, and what the passes do, against runs of the same programs."""
 
-from bisect import bisect_right
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from random import Random
 from typing import Any, NamedTuple
 
+from eggcrate._device_properties import disagreements
+from eggcrate._generated_file import SEPARATOR, GeneratedFile
+from eggcrate._lifetime_properties import false_errors, missed_faults
 from eggcrate._options import InputError
+from eggcrate._promises import PROMISES, Promise
 from eggcrate._running import as_diagnostic, run_chunk
 from eggcrate._session import Session
 from eggcrate.backend.facts import Facts
@@ -16,24 +19,16 @@ from eggcrate.frontend.diagnostics import Diagnostic
 from eggcrate.frontend.ir import Chunk, Operation, Value
 from eggcrate.frontend.names import short_name
 from eggcrate.frontend.source import Source
-from eggcrate.oracle.judgement import difference
 from eggcrate.oracle.machine import Mode, Record
 from eggcrate.oracle.placements import is_placeable
 from eggcrate.oracle.values import Buffer, Home, Queue, Site, Tensor
 from eggcrate.oracle.variants import rewritten
 from eggcrate.oracle.writer import ENTRY, Program
 
-_SEPARATOR = "// -----\n"
-# Each pass, and a word without which it has nothing to do.
-_PASSES = {
-    "infer-memory-spaces": "tensor",
-    "propagate-queues": "!gpu.queue gpu.create_queue",
-    "assign-tile-ids": "arm_sme",
-    "saturate": "func",
-}
 _COMPARED = ("space", "queue", "device", "interferes")
 _JUDGED_CODES = ("queue-destroyed", "device-mismatch")
-PROPERTIES = ("spaces", "queues", "findings", "conflicts", "invariance", *_PASSES)
+_CHECKS = ("spaces", "queues", "findings", "conflicts", "invariance", "lifetimes", "order")
+PROPERTIES = (*_CHECKS, *PROMISES)
 
 # It edits the programs of a file, and returns its diagnostics too.
 Transform = Callable[[Source], tuple[Source, list[Diagnostic]]]
@@ -55,50 +50,13 @@ class Tally:
     comparisons: Counter[str] = field(default_factory=Counter)
 
 
-class _File:
-    """Programs as the chunks of one file, so that they share the cost of the rules."""
-
-    def __init__(self, session: Session, source: Source) -> None:
-        self.source = source
-        self._session = session
-        self.program = session.read(source)[0]
-        self.chunks = self.program.chunks
-
-    @classmethod
-    def of(cls, session: Session, texts: Sequence[str]) -> "_File":
-        return cls(session, Source("<generated>", _SEPARATOR.join(texts)))
-
-    @cached_property
-    def facts(self) -> Facts:
-        return self._session.facts(self.program)
-
-    @cached_property
-    def findings(self) -> list[list[Diagnostic]]:
-        from eggcrate.backend.findings import findings
-
-        return self.by_chunk(findings(self.facts))
-
-    def by_chunk(self, diagnostics: Sequence[Diagnostic]) -> list[list[Diagnostic]]:
-        grouped: list[list[Diagnostic]] = [[] for _ in self.chunks]
-        starts = [span.start for span in self.program.spans]
-        for each in diagnostics:
-            grouped[bisect_right(starts, self.source.offset(each.line, 1)) - 1].append(each)
-        return grouped
-
-    def relation(self, name: str) -> Mapping[Any, Collection[Any]]:
-        rows: defaultdict[Any, list[Any]] = defaultdict(list)
-        for key, *rest in self.facts.rows(name):
-            rows[key] += rest
-        return dict(rows)
-
-
 class Trial:
     def __init__(
         self, session: Session, programs: Sequence[Program], mode: Mode, tally: Tally
     ) -> None:
         self._session, self._programs, self._tally = session, programs, tally
         self._mode = replace(mode, traps=False, most_steps=200_000)
-        self._file = _File.of(session, programs)
+        self._file = GeneratedFile.of(session, programs)
 
     @property
     def facts(self) -> Facts:
@@ -111,6 +69,8 @@ class Trial:
             "findings": self._findings,
             "conflicts": self._conflicts,
             "invariance": self._invariance,
+            "lifetimes": self._lifetimes,
+            "order": self._order,
         }
         for name in properties:
             yield from checks[name]() if name in checks else self._pass(name)
@@ -191,6 +151,27 @@ class Trial:
                             )
                             yield Violation(index, "findings", message, arguments)
 
+    def _lifetimes(self) -> Iterator[Violation]:
+        source, findings = self._file.source, self._file.findings
+        for index, arguments, run in self._each_run():
+            verdicts = [*false_errors(source, findings[index], run)]
+            if self._file.is_fully_known(index):
+                verdicts += missed_faults(source, findings[index], run)
+            yield from self._judged("lifetimes", index, arguments, verdicts)
+
+    def _order(self) -> Iterator[Violation]:
+        file = self._file
+        for index, arguments, run in self._each_run():
+            verdicts = disagreements(file.source, file.chunks[index], file.findings[index], run)
+            if file.is_fully_known(index):
+                yield from self._judged("order", index, arguments, list(verdicts))
+
+    def _judged(
+        self, name: str, index: int, arguments: tuple[Any, ...], verdicts: Sequence[str | None]
+    ) -> Iterator[Violation]:
+        self._tally.comparisons[name] += len(verdicts)
+        return (Violation(index, name, each, arguments) for each in verdicts if each)
+
     def _conflicts(self) -> Iterator[Violation]:
         policy = {value: min(spaces) for value, spaces in self._file.relation("pinned").items()}
         for index, chunk in enumerate(self._file.chunks):
@@ -214,7 +195,7 @@ class Trial:
                 zip(self._file.chunks, self._programs, strict=True)
             )
         ]
-        other = _File.of(self._session, [text for text, _ in variants])
+        other = GeneratedFile.of(self._session, [text for text, _ in variants])
         same = {
             value: names[value.name]
             for chunk, (_, names) in zip(other.chunks, variants, strict=True)
@@ -240,7 +221,7 @@ class Trial:
                 )
 
     def _pass(self, name: str) -> Iterator[Violation]:
-        words = _PASSES[name].split()
+        words = PROMISES[name].words.split()
         chosen = [n for n, text in enumerate(self._programs) if any(word in text for word in words)]
         yield from self.preserved(
             name, chosen, lambda source: self._session.transform(source, [name])
@@ -252,7 +233,7 @@ class Trial:
         """A transformation keeps the results, and a second one changes nothing."""
         if not chosen:
             return
-        file = _File.of(self._session, [self._programs[index] for index in chosen])
+        file = GeneratedFile.of(self._session, [self._programs[index] for index in chosen])
         try:
             output, remarks = transform(file.source)
         except InputError as error:
@@ -266,10 +247,10 @@ class Trial:
             yield from self.preserved(name, accepted, transform, is_idempotent)
             return
         output = Source(output.name, output.text)
-        texts = output.text.split(_SEPARATOR)
-        edited = _File(self._session, output)
+        texts = output.text.split(SEPARATOR)
+        edited = GeneratedFile(self._session, output)
         try:
-            again = transform(output)[0].text.split(_SEPARATOR) if is_idempotent else texts
+            again = transform(output)[0].text.split(SEPARATOR) if is_idempotent else texts
         except InputError as error:
             refusals = edited.by_chunk([d for d in error.diagnostics if d.severity == "error"])
             for index, found in zip(chosen, refusals, strict=True):
@@ -284,20 +265,25 @@ class Trial:
             file.by_chunk(remarks),
             strict=True,
         )
-        for index, chunk, text, second, found in parts:
+        promise = PROMISES.get(name, Promise(""))
+        for number, (index, chunk, text, second, found) in enumerate(parts):
             if text != second and not any(each.code == "saturation-limit" for each in found):
                 yield Violation(index, name, f"a second --{name} changes the program again")
             if text != self._programs[index]:
                 self._tally.comparisons[name] += 1
-                yield from self._same_results(name, index, chunk)
+                yield from self._same_results(name, promise, index, chunk)
+            if promise.cures:
+                before, after = self._file.findings[index], edited.findings[number]
+                if problem := promise.unkept_in(before, after, found):
+                    yield Violation(index, name, f"after --{name}, {problem}")
 
-    def _same_results(self, name: str, index: int, chunk: Chunk) -> Iterator[Violation]:
+    def _same_results(
+        self, name: str, promise: Promise, index: int, chunk: Chunk
+    ) -> Iterator[Violation]:
+        mode = replace(self._mode, clones_share=promise.clones)
         for arguments, before in zip(self._programs[index].inputs, self._runs[index], strict=True):
-            after = run_chunk(chunk, ENTRY, arguments, self._mode)
-            lost = next(
-                (fault.message for fault in after.faults if fault.code == "tile-lost"), None
-            )
-            if problem := lost or difference(before, after):
+            after = run_chunk(chunk, ENTRY, arguments, mode)
+            if problem := promise.broken_by(before, after, self._file.is_fully_known(index)):
                 yield Violation(index, name, f"after --{name}, {problem}", arguments)
                 return
 

@@ -7,7 +7,7 @@ from typing import Any
 from eggcrate.frontend.ir import Chunk, Operation
 from eggcrate.frontend.literals import Type
 from eggcrate.oracle import dialects as dialects  # Importing them fills the table of handlers.
-from eggcrate.oracle.machine import Machine, Mode, Record
+from eggcrate.oracle.machine import Lapse, Machine, Mode, Record
 from eggcrate.oracle.memory import history
 from eggcrate.oracle.numbers import convert, element_of, width_of
 from eggcrate.oracle.values import (
@@ -35,9 +35,8 @@ def execute(chunk: Chunk, function: Operation, arguments: Sequence[Any], mode: M
         given = [_argument(machine, p.type, a) for p, a in zip(parameters, arguments, strict=True)]
         results = machine.call(function, given)
         _check_what_is_left(machine, function, results, given)
-        buffers = [each for each in given if isinstance(each, Buffer)]
         record.results = [_contents(each) for each in results]
-        record.buffers = [_contents(each) for each in buffers]
+        record.contents = {n: _contents(b) for n, b in enumerate(given) if isinstance(b, Buffer)}
     except RecursionError:
         record.ending = unsupported("regions that are nested this deep")
     except Fault as fault:
@@ -102,6 +101,8 @@ def _check_what_is_left(
     for resource, ender, code, message in left:
         assert resource.creator
         is_lost = not ender and resource not in kept
+        if is_lost and isinstance(resource, Storage):
+            record.lapses.append(Lapse(code, machine.made_within[resource]))
         if is_lost and True not in record.verdicts[resource.creator, code]:
             record.faults.append(Fault(code, message))
             record.faults[-1].operation = resource.creator

@@ -23,7 +23,10 @@ from eggcrate.oracle.writer import KINDS, Kind, Program, Writer
 if TYPE_CHECKING:
     from hypothesis.strategies import SearchStrategy
 
-THEMES = ("integers", "floats", "tensors", "buffers", "queues", "tiles")
+THEMES: tuple[str, ...] = ("integers", "floats", "tensors", "buffers", "queues", "tiles")
+THEMES += ("lifetimes", "frees", "order", "kernels")
+# A theme that has the statements of another too.
+_INCLUDES = {"frees": "lifetimes"}
 _OWN, _CONTROL = "own", "control"
 # The shares of a program's statements that are joins, and that are the operations aimed at.
 _CONTROL_SHARE, _AIMED_SHARE = 0.3, 0.5
@@ -73,6 +76,7 @@ class Generator:
         return [name for name in self.kinds if name in own or (self._aims and is_aimed(name))]
 
     def _odds(self, chosen: Collection[str], aimed: Sequence[str] = ()) -> dict[str, Odds]:
+        chosen = {*chosen, *(_INCLUDES.get(theme, theme) for theme in chosen)}
         weights = {n: k.weight for n, k in self.kinds.items() if k.theme in chosen}
         joins = {n: k.weight for n, k in self.kinds.items() if k.theme == _CONTROL}
         total = sum(weights.values())

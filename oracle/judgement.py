@@ -40,8 +40,8 @@ def difference(old: Record, new: Record) -> str | None:
         if not refines(after, before):
             which = "the result" if len(old.results) == 1 else f"result {number}"
             return f"{which} is {after!r}, not {before!r}"
-    for before, after in zip(old.buffers, new.buffers, strict=False):
-        if not refines(after, before):
+    for position, before in old.contents.items():
+        if not refines(after := new.contents.get(position), before):
             return f"a memref argument ends up as {after!r}, not {before!r}"
     if old.output != new.output and "poison" not in "".join(old.output):
         return f"it prints {''.join(new.output)!r}, not {''.join(old.output)!r}"

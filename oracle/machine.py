@@ -54,6 +54,21 @@ class Mode:
     # Work for which several queues fit on some path. It is left alone, and so has none.
     unqueued: Collection[Operation] = ()
     meanings: Mapping[str, Handler] = field(default_factory=dict)
+    # If so, a clone has a life of its own, but the contents of its source.
+    clones_share: bool = False
+
+
+# The calls that are under way, and last an operation, each with the number of its execution.
+Within = tuple[tuple[Operation, int], ...]
+
+
+class Lapse(NamedTuple):
+    """A fault in the lifetime of a buffer. A leak is within what made the buffer."""
+
+    code: str
+    within: Within
+    # The function only hands back what it got.
+    is_inherited: bool = False
 
 
 @dataclass
@@ -62,9 +77,11 @@ class Record:
 
     output: list[str] = field(default_factory=list)
     results: Sequence[Any] = ()
-    # What the memref arguments hold in the end.
-    buffers: Sequence[Any] = ()
+    # What the memref arguments hold in the end, by position.
+    contents: Mapping[int, Any] = field(default_factory=dict)
     faults: list[Fault] = field(default_factory=list)
+    # Unlike `faults`, these include what any function returns freed.
+    lapses: list[Lapse] = field(default_factory=list)
     # The fault that ended the run, if one did.
     ending: Fault | None = None
     executed: Counter[Operation] = field(default_factory=Counter)
@@ -77,6 +94,10 @@ class Record:
         default_factory=lambda: defaultdict(set)
     )
 
+    @property
+    def buffers(self) -> list[Any]:
+        return list(self.contents.values())
+
 
 @dataclass
 class Frame:
@@ -84,6 +105,10 @@ class Frame:
     stack: list[Storage] = field(default_factory=list)
     # What each granule of ZA, and each tile in memory, holds.
     tiles: dict[int, object] = field(default_factory=dict)
+
+
+def _freed(objects: Sequence[Any]) -> set[Storage]:
+    return {each.storage for each in objects if isinstance(each, Buffer) and each.storage.freer}
 
 
 class Machine:
@@ -98,12 +123,19 @@ class Machine:
         # What enclosing operations tell those inside them, such as a thread's id.
         self.context: dict[str, Any] = {}
         self.targets = {(user, name): target for user, name, target in chunk.references}
-        self._current = chunk.operations[0]
-        self._steps = self._depth = 0
+        self.made_within: dict[Storage, Within] = {}
+        self._current = self._last_exit = chunk.operations[0]
+        self._calls: Within = ()
+        self._steps = 0
+
+    def _within(self, operation: Operation) -> Within:
+        return (*self._calls, (operation, self.record.executed[operation]))
 
     def report(self, fault: Fault) -> None:
         """Record a fault after which the run could go on."""
         fault.operation = fault.operation or self._current
+        if fault.code in ("use-after-free", "double-free", "invalid-free"):
+            self.record.lapses.append(Lapse(fault.code, self._within(fault.operation)))
         if self.mode.traps and fault.code != "device-access":
             raise fault
         self.record.faults.append(fault)
@@ -154,6 +186,7 @@ class Machine:
             self.frame.stack.append(storage)
         elif storage.kind in ("heap", "device"):
             self.memory.allocations.append(storage)
+            self.made_within[storage] = self._within(self._current)
         return Buffer(storage, 0, tuple(shape), tuple(row_major(shape)), of.memref_space)
 
     @contextmanager
@@ -165,14 +198,17 @@ class Machine:
         del stack[first:]
 
     def call(self, function: Operation, arguments: Sequence[Any]) -> list[Any]:
-        if self._depth == _DEEPEST_CALL:
+        if len(self._calls) == _DEEPEST_CALL:
             raise unsupported(f"calls that are nested more than {_DEEPEST_CALL} deep")
         caller, self.frame = self.frame, Frame()
-        self._depth += 1
+        outer, self._calls = self._calls, self._within(self._current)
+        freed_before = _freed(arguments)
         with self.stack_scope(function):
             results = self.run_with_attributions(function.regions[0], arguments)
-        self._depth -= 1
-        self.frame = caller
+        if freed := _freed(results):
+            within = self._within(self._last_exit)
+            self.record.lapses.append(Lapse("returns-freed", within, freed <= freed_before))
+        self.frame, self._calls = caller, outer
         return results
 
     def run_with_attributions(self, body: Region, arguments: Sequence[Any]) -> list[Any]:
@@ -203,6 +239,7 @@ class Machine:
             handler = self.mode.meanings.get(operation.name) or HANDLERS.get(operation.name)
             operands = [self.frame.values[value] for value in operation.operands]
             if handler is None and has_trait(operation, "terminator") and not operation.successors:
+                self._last_exit = operation
                 return operands
             outcome = self._execute(handler, operation, operands)
             if isinstance(outcome, Jump):

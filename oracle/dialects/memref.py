@@ -50,7 +50,11 @@ def _reallocate(m: Machine, op: Operation, source: Buffer, *size: Any) -> Buffer
 
 @runs("bufferization", "clone")
 def _clone(m: Machine, op: Operation, source: Buffer) -> Buffer:
-    return _new(m, op, source.shape, m.memory.read(source, source.cells()))
+    clone = _new(m, op, source.shape, m.memory.read(source, source.cells()))
+    if m.mode.clones_share:
+        clone.storage.cells = source.storage.cells
+        return replace(source, storage=clone.storage)
+    return clone
 
 
 @runs("bufferization", "dealloc")

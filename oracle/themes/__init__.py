@@ -1,5 +1,14 @@
 """The kinds of statements, by theme. Importing a theme registers its kinds."""
 
-from eggcrate.oracle.themes import buffers, control, numbers, queues, tensors, tiles
+from eggcrate.oracle.themes import (
+    buffers,
+    control,
+    lifetimes,
+    numbers,
+    ordering,
+    queues,
+    tensors,
+    tiles,
+)
 
-__all__ = ["buffers", "control", "numbers", "queues", "tensors", "tiles"]
+__all__ = ["buffers", "control", "lifetimes", "numbers", "ordering", "queues", "tensors", "tiles"]

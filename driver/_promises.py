@@ -1,0 +1,54 @@
+"""What each pass promises, besides the same results and that a second run changes nothing."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from eggcrate._device_properties import moved_work, new_faults
+from eggcrate.frontend.diagnostics import Diagnostic
+from eggcrate.oracle.judgement import difference, is_defined
+from eggcrate.oracle.machine import Record
+
+
+def _lost_tile(_: Record, after: Record) -> str | None:
+    return next((fault.message for fault in after.faults if fault.code == "tile-lost"), None)
+
+
+class Promise(NamedTuple):
+    # Without one of these words in a program, the pass has nothing to do.
+    words: str
+    # It leaves no finding of this code, and adds none of another.
+    cures: str = ""
+    further: Callable[[Record, Record], str | None] = _lost_tile
+    # It may return a clone in place of a buffer. Results are compared as if both were one.
+    clones: bool = False
+
+    def broken_by(self, before: Record, after: Record, is_fully_known: bool) -> str | None:
+        if self.cures and any(lapse.code != "leak" for lapse in before.lapses):
+            return None
+        problem = self.further(before, after) or difference(before, after)
+        if not problem and self.cures and is_defined(before) and not before.ending:
+            return new_faults(before, after, gone=[self.cures] * is_fully_known)
+        return problem
+
+    def unkept_in(
+        self, before: Sequence[Diagnostic], after: Sequence[Diagnostic], told: Sequence[Diagnostic]
+    ) -> str | None:
+        """`told` is what the pass itself has reported."""
+        allowed = {each.code for each in before} - {self.cures}
+        allowed.update(each.code for each in told)
+        new = (each for each in after if each.code not in allowed)
+        return next((f"there is a new finding: {each.message} [{each.code}]" for each in new), None)
+
+
+PROMISES = {
+    "infer-memory-spaces": Promise("tensor"),
+    "repair-memory-spaces": Promise("tensor"),
+    "tensor-copy-insertion": Promise("tensor"),
+    "bufferize": Promise("tensor"),
+    "propagate-queues": Promise("!gpu.queue gpu.create_queue"),
+    "lower-queues": Promise("gpu.create_queue", further=moved_work),
+    "insert-gpu-allocs": Promise("gpu.launch", cures="device-access"),
+    "insert-deallocs": Promise("alloc", cures="leak", clones=True),
+    "assign-tile-ids": Promise("arm_sme"),
+    "saturate": Promise("func"),
+}
