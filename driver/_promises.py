@@ -34,7 +34,8 @@ class Promise(NamedTuple):
         self, before: Sequence[Diagnostic], after: Sequence[Diagnostic], told: Sequence[Diagnostic]
     ) -> str | None:
         """`told` is what the pass itself has reported."""
-        allowed = {each.code for each in before} - {self.cures}
+        # A buffer that comes from several queues has none of its own on which it could be freed.
+        allowed = {"queue-ambiguous", *(each.code for each in before)} - {self.cures}
         allowed.update(each.code for each in told)
         new = (each for each in after if each.code not in allowed)
         return next((f"there is a new finding: {each.message} [{each.code}]" for each in new), None)

@@ -248,7 +248,13 @@ class Trial:
             return
         output = Source(output.name, output.text)
         texts = output.text.split(SEPARATOR)
-        edited = GeneratedFile(self._session, output)
+        try:
+            edited = GeneratedFile(self._session, output)
+        except InputError as error:
+            for each in error.diagnostics:
+                number = output.text.count(SEPARATOR, 0, output.offset(each.line, 1))
+                yield Violation(chosen[number], name, f"--{name} writes bad text: {each.message}")
+            return
         try:
             again = transform(output)[0].text.split(SEPARATOR) if is_idempotent else texts
         except InputError as error:

@@ -52,7 +52,7 @@ def free(
         code.emit(f"{deallocator} {buffer} : {of}")
     elif deallocator == _DEVICE_FREE:
         named = [queue for queue in queues if queue.name and type_text(queue) == _QUEUE]
-        _free_on_device(code, buffer, after, f"queue = {_listed(code, named[:1])} " * bool(named))
+        _free_on_device(code, buffer, after, f"queue {_listed(code, named[:1])} " * bool(named))
     else:
         code.emit(f'"{deallocator}"({buffer}) : ({of}) -> ()')
 
