@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: demo test lint docs benchmark clean
+.PHONY: demo test lint docs snapshot benchmark clean
 
 demo: $(VENV)/installed
 	@PATH="$(abspath $(BIN)):$$PATH" sh examples/demo.sh
@@ -22,6 +22,10 @@ lint: $(VENV)/linters
 docs: $(VENV)/installed
 	{ sed '/^## /,$$d' docs/relations.md; $(BIN)/eggcrate relations --no-config --format markdown; } >docs/relations.new
 	mv docs/relations.new docs/relations.md
+	$(BIN)/python tests/test_explain.py
+
+snapshot: $(VENV)/installed
+	$(BIN)/python tests/test_public_surface.py
 
 benchmark: $(VENV)/installed
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[benchmark]'

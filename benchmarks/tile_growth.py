@@ -84,7 +84,8 @@ def main(folder: str) -> int:
         {f"{shape.__name__}, {size}": _command(folder, shape, size) for size in (5000, 500)}
         for shape in (window, all_live, loops, branches)
     )
-    return int(not all([compare(pair, 15) for pair in pairs]))
+    met = [compare(pair, 15) for pair in pairs]
+    return int(not all(met))
 
 
 if __name__ == "__main__":

@@ -8,46 +8,55 @@ import re
 import shlex
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 from statistics import geometric_mean
 
 _DEFAULT_JUDGE = Path(__file__).resolve().parents[2] / "shared" / "tools" / "sme" / "judge.py"
-_ALLOCATOR = f"{shlex.quote(sys.executable)} -m eggcrate opt - --allocate-tiles --lower-tiles"
+_ALLOCATOR = [sys.executable, "-m", "eggcrate", "opt", "-", "--allocate-tiles", "--lower-tiles"]
+# Under this rule no operand is read twice, which shows how many loads the kernels need.
+_NO_REPEATS = "(tile-cost (operand-load) 1000000)"
 _KERNEL = re.compile(
     r"^\w+ +\S+ +(?P<theirs>\S+) +(?P<ours>\S+) +(?P<ratio>\S+) +(?P<right>yes|NO)\n"
-    r" +upstream: (?:.*'vector_memory': (?P<their_loads>\d+))?.*\n"
-    r" +candidate: (?:.*'vector_memory': (?P<our_loads>\d+))?",
+    r" +upstream: .*\n +candidate: (?:.*'vector_memory': (?P<loads>\d+))?",
     re.MULTILINE,
 )
+_Rows = list[dict[str, str]]
 
 
-def summarise(title: str, report: str, target: float) -> bool:
-    kernels = [found.groupdict() for found in _KERNEL.finditer(report)]
-    both = [each for each in kernels if each["ratio"] != "-"]
-    ratios = [float(each["ratio"]) for each in both]
-    right = sum(each["right"] == "yes" for each in kernels)
-    compiled = sum(each["theirs"].isdigit() for each in kernels)
+def judged(judge: Path, kernels: list[str], *options: str) -> _Rows:
+    allocator = shlex.join([*_ALLOCATOR, *options])
+    command = [sys.executable, str(judge), *kernels, "--verbose", "--allocator", allocator]
+    report = subprocess.run(command, capture_output=True, text=True, check=False).stdout
+    return [found.groupdict("0") for found in _KERNEL.finditer(report)]
+
+
+def summarise(title: str, rows: _Rows, target: float = 0) -> bool:
+    both = [row for row in rows if row["ratio"] != "-"]
+    ratios = [float(row["ratio"]) for row in both]
+    right = sum(row["right"] == "yes" for row in rows)
+    ours, theirs, loads = (sum(int(row[k]) for row in both) for k in ("ours", "theirs", "loads"))
     mean = geometric_mean(ratios)
-    print(f"{title}: right on {right} of {len(kernels)}, upstream on {compiled}")
-    print(f"  overhead {mean:.1f} times lower (target {target}); least ratio {min(ratios):.2f}")
-    for name, columns in ("overhead", ("ours", "theirs")), ("loads", ("our_loads", "their_loads")):
-        ours, theirs = (sum(int(each[column]) for each in both) for column in columns)
-        print(f"  {name} in all: {ours:,}, upstream {theirs:,}")
-    return right == len(kernels) and mean >= target
+    print(f"{title}: right on {right} of {len(rows)}, of which upstream compiles {len(both)}")
+    print(f"  overhead {mean:.1f} times lower, least ratio {min(ratios):.2f}")
+    print(f"  overhead in all {ours:,}, upstream's {theirs:,}; vector loads in all {loads:,}")
+    return right == len(rows) and mean >= target
 
 
-def main() -> int:
-    judge = Path(sys.argv[1]) if sys.argv[1:] else _DEFAULT_JUDGE
+def main(folder: str) -> int:
+    judge, rules = Path(sys.argv[1]) if sys.argv[1:] else _DEFAULT_JUDGE, Path(folder, "costs.egg")
     if not judge.is_file():
         sys.exit(f"{judge}: no such file; name the judge")
+    rules.write_text(_NO_REPEATS)
     met = []
     seeds = ["--random", *map(str, range(1, 101))]
     for title, kernels, target in ("suite", ["--suite"], 20), ("random", seeds, 5):
-        command = [sys.executable, str(judge), *kernels, "--verbose", "--allocator", _ALLOCATOR]
-        done = subprocess.run(command, capture_output=True, text=True, check=False)
-        met.append(summarise(title, done.stdout, target))
+        met.append(summarise(title, judged(judge, kernels), target))
+        frugal = judged(judge, kernels, "--rules", str(rules))
+        met.append(summarise(f"{title}, with no operand read twice", frugal))
     return int(not all(met))
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    with tempfile.TemporaryDirectory() as scratch:
+        sys.exit(main(scratch))

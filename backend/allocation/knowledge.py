@@ -105,12 +105,12 @@ class Knowledge:
         return self._mapping("work-price")
 
     @cached_property
-    def reliances(self) -> defaultdict[Operation, list[Any]]:
-        return self._lists("relies-on")
+    def reliances(self) -> defaultdict[Operation, list[int]]:
+        return self._lists("relies-on-number")
 
     @cached_property
-    def disturbances(self) -> defaultdict[Operation, list[Any]]:
-        return self._lists("disturbs")
+    def disturbances(self) -> defaultdict[Operation, list[int]]:
+        return self._lists("disturbs-number")
 
     def cost_of(self, operation: Operation) -> float:
         """What an operation's own work costs, over all its runs."""

@@ -1,6 +1,6 @@
 """Plans each routine, and restructures it for as long as that lowers its cost."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 
@@ -21,7 +21,9 @@ from eggcrate.frontend.tree import Tree
 from eggcrate.frontend.tree_text import text_of
 
 # Each round splits one more level of a nest of loops.
-_MOST_ROUNDS = 4
+_MOST_ROUNDS = 3
+# A gain that is smaller may be an error of rounding.
+_LEAST_GAIN = 1e-9
 
 
 @dataclass
@@ -31,7 +33,7 @@ class _Change:
 
 
 class Version:
-    """A text of the program, with a plan for each routine that can have one."""
+    """A text of the program. Its routines are numbered as in any other, and planned on demand."""
 
     def __init__(self, facts: Facts) -> None:
         self.facts = facts
@@ -39,23 +41,37 @@ class Version:
         self.errors: list[Diagnostic] = []
         # For each routine, how it came to be as it is.
         self.remarks: list[list[Diagnostic]] = [[] for _ in self.knowledge.routines]
+        self._plans: dict[int, Plan | None] = {}
 
     @cached_property
-    def plans(self) -> dict[int, Plan]:
-        plans, ways = {}, Ways(self.facts) if self.knowledge.routines else None
-        for number, operation in enumerate(self.knowledge.routines):
-            assert ways
+    def _ways(self) -> Ways:
+        return Ways(self.facts)
+
+    def plan(self, number: int) -> Plan | None:
+        if number not in self._plans:
             try:
-                plans[number] = Plan(Routine(self.knowledge, ways, operation))
+                routine = Routine(self.knowledge, self._ways, self.knowledge.routines[number])
+                self._plans[number] = Plan(routine)
             except Unsupported as error:
+                self._plans[number] = None
                 self.errors.append(error.diagnostic(self.facts.program.source))
-        return plans
+        return self._plans[number]
+
+    @property
+    def plans(self) -> dict[int, Plan]:
+        numbers = range(len(self.knowledge.routines))
+        return {number: plan for number in numbers if (plan := self.plan(number))}
+
+    def crowded(self, numbers: Iterable[int]) -> Iterator[tuple[int, Plan]]:
+        """Yield the plans that spend something on values which had to leave ZA."""
+        for number in numbers:
+            if (plan := self.plan(number)) and plan.residence.choices and any(plan.costs.values()):
+                yield number, plan
 
     def cost(self, number: int) -> float:
-        if number not in self.plans:
-            return float("inf")
+        plan = self.plan(number)
         work = map(self.knowledge.cost_of, inside(self.knowledge.routines[number]))
-        return sum(self.plans[number].costs.values()) + sum(work)
+        return sum(plan.costs.values()) + sum(work) if plan else float("inf")
 
     def reread(self, source: Source) -> "Version":
         facts, errors = self.facts.of(source)
@@ -75,47 +91,39 @@ class Version:
             version.remarks[number] += change.remarks
         return version
 
-    def crowded(self) -> Iterator[tuple[int, Plan]]:
-        """Yield the plans that spend something on values which had to leave ZA."""
-        for number, plan in self.plans.items():
-            if plan.residence.choices and any(plan.costs.values()):
-                yield number, plan
-
 
 def search(facts: Facts) -> Version:
     version = Version(facts)
     if (source := without_selects(version.knowledge)) is not facts.program.source:
         version = version.reread(source)
-    unsplit = version
+    numbers = list(range(len(version.knowledge.routines)))
     for _ in range(_MOST_ROUNDS):
-        better = _if_cheaper(version, _splits(version), then=_delays)
-        if better is version:
-            break
-        version = better
-    return _if_cheaper(version, _delays(version)) if version is unsplit else version
-
-
-def _if_cheaper(
-    version: Version,
-    changes: dict[int, _Change],
-    then: Callable[[Version], dict[int, _Change]] | None = None,
-) -> Version:
-    """Make the changes of those routines that gain by them."""
-    while changes:
-        other = version.changed(changes)
-        other = _if_cheaper(other, then(other)) if then else other
-        gains = {
-            n: each for n, each in changes.items() if other.cost(n) < version.cost(n) * 0.999999
-        }
-        if len(gains) == len(changes):
-            return other
-        changes = gains
+        version, numbers = _improved(version, [number for number, _ in version.crowded(numbers)])
     return version
 
 
-def _splits(version: Version) -> dict[int, _Change]:
+def _improved(version: Version, numbers: list[int]) -> tuple[Version, list[int]]:
+    """Split loops, then delay work, in the routines that gain. Also return the split ones."""
+    split = version.changed(splits := _splits(version, numbers))
+    delayed = split.changed(delays := _delays(split, numbers))
+    best = dict.fromkeys(numbers, version)
+    for changes, other in (splits, split), (delays, delayed):
+        for number in changes:
+            if other.cost(number) < best[number].cost(number) * (1 - _LEAST_GAIN):
+                best[number] = other
+    good_splits = {number: each for number, each in splits.items() if best[number] is not version}
+    good_delays = {number: each for number, each in delays.items() if best[number] is delayed}
+    if len(good_splits) < len(splits):
+        split = version.changed(good_splits)
+        delayed = split.changed(_delays(split, good_delays))
+    elif len(good_delays) < len(delays):
+        delayed = split.changed(good_delays)
+    return delayed, list(good_splits)
+
+
+def _splits(version: Version, numbers: Iterable[int]) -> dict[int, _Change]:
     changes: dict[int, _Change] = {}
-    crowded, source = dict(version.crowded()), version.facts.program.source
+    crowded, source = dict(version.crowded(numbers)), version.facts.program.source
     strands = find_strands(version.knowledge) if crowded else {}
     for number, plan in crowded.items():
         for split in find_splits(plan, strands):
@@ -125,9 +133,9 @@ def _splits(version: Version) -> dict[int, _Change]:
     return changes
 
 
-def _delays(version: Version) -> dict[int, _Change]:
+def _delays(version: Version, numbers: Iterable[int]) -> dict[int, _Change]:
     changes = {}
-    for number, plan in version.crowded():
+    for number, plan in version.crowded(numbers):
         routine = plan.routine
         blocks: dict[Block, None] = {}
         for block in (run.block for run, cost in plan.costs.items() if cost):

@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
-from typing import Any
 
 from eggcrate.backend.allocation.knowledge import Knowledge
 from eggcrate.backend.allocation.uses import inside
@@ -81,7 +80,7 @@ class _Schedule:
         # What each waiting operation needs of the others, and the longest chain of work to it.
         self._needs: dict[Operation, list[Operation]] = {}
         self._sizes: dict[Operation, int] = {}
-        readers: defaultdict[Any, list[Operation]] = defaultdict(list)
+        readers: defaultdict[int, list[Operation]] = defaultdict(list)
         for operation in block.operations[:-1]:
             parts = [*inside(operation)]
             needed = self._needed(parts)

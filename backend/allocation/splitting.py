@@ -32,7 +32,7 @@ class Split:
 
 
 def find_strands(knowledge: Knowledge) -> dict[Operation, list[Strand]]:
-    found: defaultdict[Operation, defaultdict[Any, Strand]] = defaultdict(
+    found: defaultdict[Operation, defaultdict[int, Strand]] = defaultdict(
         lambda: defaultdict(Strand)
     )
     for loop, operation, strand in sorted(knowledge.facts.rows("strand-work"), key=_second_id):
