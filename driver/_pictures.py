@@ -42,15 +42,15 @@ def report(source: Input, options: Options | None = None, *, name: str | None = 
 
     def work(session: "Session") -> Report:
         facts, found = session.check(text)
-        if has_derivations := len(facts.program.operations) <= _MOST_OPERATIONS_DERIVED:
-            facts.evaluation.graph.close()
-            facts = session.facts(facts.program, keeps_matches=True)
+        witnessed = session.facts(facts.program, keeps_matches=True)
         if facts.rows("uses-za"):
             from eggcrate._page.allocation import allocate_as_written
 
-            found = in_source_order(found + allocate_as_written(facts))
+            facts.allocation, reasons = allocate_as_written(facts)
+            witnessed.allocation, found = facts.allocation, in_source_order(found + reasons)
         found = switched(text, found, session.options.codes)
-        contents = Contents(facts, has_derivations).as_json(found, codes(options))
+        is_small = len(facts.program.operations) <= _MOST_OPERATIONS_DERIVED
+        contents = Contents(facts, witnessed if is_small else None, found).as_json(codes(options))
         return Report(as_html(text.name, contents), tuple(found))
 
     return in_session_of(options, work)

@@ -120,7 +120,7 @@ def test_queues_and_buffers_stand_beside_their_lines(show):
     assert (tokens["%moved"], tokens["%back"]) == ([10, 12], [12, 14])
     assert lines_of(page, ".queues .link.faulty") == [[10, 13]]
     assert lines_of(page, ".buffers .bar.solid") == [[6, 13], [7, 16], [11, 15]]
-    assert lines_of(page, ".buffers .bar.faulty") == [[16, 20]]
+    assert lines_of(page, ".buffers .bar.faulty") == [[16, 17]]
     assert lines_of(page, ".buffers .cross") == [[13], [16]]
     page.locator(".buffers .cross").first.click()
     assert texts(page, "#inspector h2") == ["gpu.dealloc line 13"]

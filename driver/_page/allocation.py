@@ -13,17 +13,15 @@ from eggcrate.backend.facts import Facts
 from eggcrate.frontend.diagnostics import Diagnostic
 
 
-def allocate_as_written(facts: Facts) -> list[Diagnostic]:
-    """Make that plan the one that the tables of `facts` tell of, and return its reasons."""
+def allocate_as_written(facts: Facts) -> tuple[Version, list[Diagnostic]]:
     written = best = search(facts)
     if any(best.remarks):
         written = Version(facts)
         if (source := without_selects(written.knowledge)) is not facts.program.source:
             written = written.reread(source)
-    facts.allocation = written
     found = [*best.errors, *(remark for remarks in best.remarks for remark in remarks)]
     for number, plan in written.plans.items():
         for each in choices(written.facts.program.source, plan):
             as_remark = replace(each, severity="remark", message=f"in this order, {each.message}")
             found.append(as_remark if best.remarks[number] else each)
-    return list({(d.line, d.column, d.message): d for d in found}.values())
+    return written, list({(d.line, d.column, d.message): d for d in found}.values())

@@ -13,6 +13,8 @@ from eggcrate.frontend.names import short_name
 # Of an operation's deeds, the last in this order is drawn.
 _SHAPES: dict[str, Shape] = {"uses": "ring", "writes": "dot", "hands on": "leave", "frees": "cross"}
 _ORDER = list(_SHAPES)
+# Drawn to its real end, each leak would take a lane for good.
+_LEAK_LINES = 2
 
 
 @dataclass(eq=False)
@@ -59,7 +61,8 @@ class _Drawer:
     def __init__(self, facts: Facts, parts: Parts, lives: dict[Value, _Life]) -> None:
         self._parts, self._lives = parts, lives
         self._spaces = dict(facts.rows("space")) if lives else {}
-        findings = (*facts.rows("error"), *facts.rows("warning"))
+        rows = (*facts.rows("error"), *facts.rows("warning"))
+        findings = [row for row in rows if parts.is_reported(row[0], row[1])]
         self._leaking = {operation for operation, code, _ in findings if code == "leak"}
         late = ("use-after-free", "double-free", "returns-freed")
         self._late = {operation for operation, code, _ in findings if code in late}
@@ -72,7 +75,7 @@ class _Drawer:
         last = max([first, *lines])
         faulty = [line(operation) for operation in life.deeds if operation in self._late]
         if life.value.owner in self._leaking and (holder := life.value.owner.parent):
-            faulty.append(self._parts.last_line(holder))
+            faulty.append(min(last + _LEAK_LINES, self._parts.last_line(holder)))
         return first, last, max([last, *faulty])
 
     def picture(self, routine: Operation, lives: list[_Life]) -> Picture:

@@ -31,9 +31,10 @@ _Findings = defaultdict[tuple[int, int, str], list[tuple[Any, ...]]]
 
 
 class Contents:
-    def __init__(self, facts: Facts, has_derivations: bool) -> None:
-        self._facts, self._has_derivations = facts, has_derivations
-        self._parts = Parts(facts.program)
+    def __init__(self, facts: Facts, witnessed: Facts | None, diagnostics: Sequence[Diagnostic]) -> None:
+        """`witnessed` keeps its matches. That is costly, so it is only asked for what has rows."""
+        self._facts, self._witnessed = facts, witnessed or facts
+        self._diagnostics, self._parts = diagnostics, Parts(facts.program, diagnostics)
         self._selection = Selection(facts.program)
         self._schema = facts.library.schema.namespace.tables
         self._left_out: list[str] = []
@@ -53,21 +54,22 @@ class Contents:
 
     def _rows_of(self, table: Table) -> list[_Row]:
         most = _FEW_ROWS + _ROWS_PER_OPERATION * len(self._facts.program.operations)
-        if self._facts.evaluation.complete(table) > most:
-            self._left_out.append(plain_name(table))
+        size = self._facts.evaluation.complete(table)
+        self._left_out += [plain_name(table)] * (size > most)
+        if not 0 < size <= most:
             return []
-        return sorted(self._facts.raw_rows(table), key=lambda row: position(row[1]))
+        return sorted(self._witnessed.raw_rows(table), key=lambda row: position(row[1]))
 
-    def as_json(
-        self, diagnostics: Sequence[Diagnostic], codes: Iterable[Code]
-    ) -> dict[str, object]:
-        program = self._facts.program
+    def as_json(self, codes: Iterable[Code]) -> dict[str, object]:
+        program, diagnostics = self._facts.program, self._diagnostics
         pictures = tracks(self._facts, self._parts)
         findings = self._findings()
         goals = [raw for rows in self._rows.values() for raw, _ in rows]
         goals = [*(goal for each in findings.values() for goal in each), *goals]
-        most_steps = (_FEW_ROWS + _STEPS_PER_ROW * len(goals)) * self._has_derivations
-        reasons, indices = explain_together(self._facts, goals, most_steps)
+        most_steps = (_FEW_ROWS + _STEPS_PER_ROW * len(goals)) * (
+            self._witnessed is not self._facts
+        )
+        reasons, indices = explain_together(self._witnessed, goals, most_steps)
         steps = dict(zip(goals, indices, strict=True))
         rules = {r: n for n, r in enumerate(dict.fromkeys(r.rule for r in reasons if r.rule))}
         reported = {each.code for each in diagnostics}
@@ -106,7 +108,7 @@ class Contents:
             notes[raw[1]].append(raw)
         found: _Findings = defaultdict(list)
         for severity in ("error", "warning"):
-            for raw, (operation, code, _) in self._facts.raw_rows(self._schema[severity]):
+            for raw, (operation, code, _) in self._rows_of(self._schema[severity]):
                 line, column = self._facts.program.source.place(operation.start)
                 found[line, column, code] += notes[raw[-1]] or [raw]
         return found

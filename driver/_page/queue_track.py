@@ -49,9 +49,10 @@ class _Work:
             self._tokens.add(token)
         self._add_joins(facts, queue_of)
         for operation, earlier in facts.rows("races"):
-            self.lanes.setdefault(operation, _HOST)
-            self.lanes.setdefault(earlier, _HOST)
-            self._links[operation].append((earlier, None))
+            if parts.is_reported(operation, "async-race"):
+                self.lanes.setdefault(operation, _HOST)
+                self.lanes.setdefault(earlier, _HOST)
+                self._links[operation].append((earlier, None))
 
     def _add_joins(self, facts: Facts, queue_of: dict[Value, Value]) -> None:
         """A token that a loop, a branch or a call hands on gets a mark there."""

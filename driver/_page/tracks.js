@@ -58,7 +58,7 @@ function shapesOf(picture, size, firstLine, lastLine, top) {
     const reach = style === "line" ? 0 : ROW / 2 - 2;
     const below = picture.tiles.length ? (diagnosticsAt.get(last)?.length ?? 0) * ROW : 0; // ZA has no holes.
     const middle = x(lane + (width - 1) / 2);
-    nodes.push(shape("rect", `bar ${style}`, { colour, part, title }, {
+    nodes.push(shape("rect", classes("bar", style, size < 4 && "thin"), { colour, part, title }, {
       x: middle - thickness / 2, y: y(first) - reach, width: thickness, height: y(last) - y(first) + 2 * reach + below, rx: Math.min(3, thickness / 2),
     }));
     if (label && label.length * 6.2 < thickness) nodes.push(svg("text", { x: middle, y: y(first) + 3.5 }, label));
