@@ -5,6 +5,7 @@ Run this file to take the screenshot for the docs.
 
 import json
 import re
+import shlex
 import shutil
 from contextlib import contextmanager
 
@@ -191,6 +192,8 @@ def test_users_text_stays_text_also_in_a_notebook(show, rules):
         page.locator(".fact > summary").last.click()
         assert ATTACK in page.inner_text("#inspector")
         assert page.locator("img").count() == 0
+    words = shlex.split(page.inner_text(".command"))
+    assert (words[2], words[-1]) == (ATTACK, "--split-input-file")
     page.get_by_role("button", name="odd", exact=True).click()
     assert texts(page, "#legend button") == [f"{ATTACK} ×1"]  # noqa: RUF001
 

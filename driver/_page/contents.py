@@ -31,7 +31,9 @@ _Findings = defaultdict[tuple[int, int, str], list[tuple[Any, ...]]]
 
 
 class Contents:
-    def __init__(self, facts: Facts, witnessed: Facts | None, diagnostics: Sequence[Diagnostic]) -> None:
+    def __init__(
+        self, facts: Facts, witnessed: Facts | None, diagnostics: Sequence[Diagnostic]
+    ) -> None:
         """`witnessed` keeps its matches. That is costly, so it is only asked for what has rows."""
         self._facts, self._witnessed = facts, witnessed or facts
         self._diagnostics, self._parts = diagnostics, Parts(facts.program, diagnostics)

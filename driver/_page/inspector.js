@@ -77,7 +77,7 @@ function derivation(goal) {
 }
 
 function command(words) {
-  return html("pre", { class: "command" }, ["eggcrate", "why", page.file, ...words].map(quoted).join(" "));
+  return html("pre", { class: "command" }, ["eggcrate", "why", page.file, ...words, ...page.flags].map(quoted).join(" "));
 }
 
 // A fact that unfolds into its derivation, and then lights the lines of the steps.
