@@ -34,8 +34,8 @@ class _Deferred(Rule):
         if name not in Rule.__dataclass_fields__:
             raise AttributeError(name)
         pack = Pack(self._namespace)
-        add_rules(*read_nodes(self.source, *self.span), pack)
-        vars(self).update(vars(*pack.rules))
+        add_rules(read_nodes(self.source, *self.span)[0], pack)
+        vars(self).update(vars(pack.rules[0]))
         return vars(self)[name]
 
 
