@@ -139,9 +139,10 @@ class EGraph:
             self.run([bindings.Input(bindings.RustSpan(__name__, 0, 0), raw, path)])
         cells = [f"?{n}" for n in range(len(sorts))]
         terms = [self._numbered(*pair) for pair in zip(table.sorts, cells, strict=True)]
-        action = f"({table.name} {' '.join(terms[: len(table.inputs)])})"
+        action = table.insertion(terms)
         if table.output:
-            action = f"({'set' if table.kind == 'function' else 'union'} {action} {terms[-1]})"
+            call = f"({table.name} {' '.join(terms[:-1])})"
+            action = f"({'set' if table.kind == 'function' else 'union'} {call} {terms[-1]})"
         self.run(
             f"(rule ((= ?row ({raw} {' '.join(cells)}))) ({action}) :ruleset {ruleset})"
             f" (run {ruleset} 1)"

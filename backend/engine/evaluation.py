@@ -135,7 +135,7 @@ class Evaluation:
         table = Table(self.graph.fresh_name("witness"), "relation", [*sorts.values()], None, ())
         self.graph.declare(table)
         self.witnesses.append(Witness(rule, table, [*sorts]))
-        return f"({table.name} {' '.join(sorts)})"
+        return table.insertion(sorts)
 
 
 def compile_all(library: Library, rules: Sequence[Rule]) -> None:

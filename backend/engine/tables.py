@@ -1,7 +1,7 @@
 """The sorts and tables that rule files declare, and the names by which rules find them."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
@@ -59,9 +59,15 @@ class Table:
 
     @property
     def declaration(self) -> str:
+        """egglog's `relation` gives rows ids, and rebuilds all tables if a row comes twice."""
         inputs = " ".join(sort.name for sort in self.inputs)
-        output = f" {self.output.name}" if self.output else ""
-        return f"({self.kind} {self.name} ({inputs}){output} {self.merge})"
+        if self.output is None:
+            return f"(function {self.name} ({inputs}) Unit :no-merge)"
+        return f"({self.kind} {self.name} ({inputs}) {self.output.name} {self.merge})"
+
+    def insertion(self, cells: Iterable[str]) -> str:
+        """Return the action that adds a row to a relation."""
+        return f"(set ({self.name} {' '.join(cells)}) ())"
 
 
 def plain_name(item: Sort | Table) -> str:

@@ -244,12 +244,11 @@ class Translator:
         if self.is_matching:
             return self.look_up(table, cells, into)
         self._mention(table)
-        text = f"({table.name} {' '.join(cells)})"
         if table.output is None:
-            self.rule.actions.append(text)
+            self.rule.actions.append(table.insertion(cells))
             self.rule.conclusions.append(Atom(table, tuple(cells)))
             return ""
-        output = self._let(text)
+        output = self._let(f"({table.name} {' '.join(cells)})")
         self.rule.conclusions.append(Atom(table, (*cells, output)))
         return output
 
