@@ -11,7 +11,6 @@ import subprocess
 import sys
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Iterator
 from itertools import accumulate
 from pathlib import Path
 from random import Random
@@ -32,6 +31,11 @@ UPSTREAM = [
 OPTIONS = eggcrate.Options(split_input_file=True)
 
 
+def _starts(texts: list[str]) -> list[int]:
+    """The line before each text, once they are joined."""
+    return list(accumulate((text.count("\n") + 1 for text in texts), initial=0))
+
+
 def refusals(texts: list[str]) -> list[str]:
     """Return upstream's first error in each program, or nothing."""
     whole, half = SEPARATOR.join(texts), len(texts) // 2
@@ -43,7 +47,7 @@ def refusals(texts: list[str]) -> list[str]:
         done = None
     if done is None or done.returncode not in (0, 1):
         return refusals(texts[:half]) + refusals(texts[half:]) if half else ["it crashes or hangs"]
-    starts = list(accumulate((text.count("\n") + 1 for text in texts), initial=0))
+    starts = _starts(texts)
     found = [""] * len(texts)
     for part, message in re.findall(r"<stdin>:(\d+)\b.*?error: (.{,70})", done.stderr)[::-1]:
         found[bisect_right(starts, int(part)) - 1] = message
@@ -61,23 +65,24 @@ def excuse(text: str) -> str:
     return ""
 
 
-def transformed(texts: list[str], passes: list[str]) -> Iterator[str]:
-    """Yield each program after the passes, or nothing if they refuse it."""
+def transformed(texts: list[str], passes: list[str]) -> list[str]:
+    """Return each program after the passes, or nothing if they refuse it."""
     try:
-        yield from eggcrate.opt(SEPARATOR.join(texts), passes, OPTIONS).text.split(SEPARATOR)
-    except eggcrate.InputError:
-        if len(texts) == 1:
-            yield ""
-            return
-        yield from transformed(texts[: len(texts) // 2], passes)
-        yield from transformed(texts[len(texts) // 2 :], passes)
+        return eggcrate.opt(SEPARATOR.join(texts), passes, OPTIONS).text.split(SEPARATOR)
+    except eggcrate.InputError as error:
+        if any(each.code == "invalid-rule" for each in error.diagnostics):
+            raise
+        starts = _starts(texts)
+        errors = (each for each in error.diagnostics if each.severity == "error")
+        refused = {bisect_right(starts, each.line) - 1 for each in errors}
+        return transformed([text * (n not in refused) for n, text in enumerate(texts)], passes)
 
 
 def measure(title: str, texts: list[str], passes: list[str], folder: Path | None) -> bool:
     texts = [text for text in texts if "tensor<" in text]
     if not texts:
         return True
-    outputs = list(transformed(texts, passes))
+    outputs = transformed(texts, passes)
     counts, is_met = Counter({"upstream accepts the input": refusals(texts).count("")}), True
     rows = zip(texts, outputs, transformed(outputs, passes), refusals(outputs), strict=True)
     for number, (text, output, second, refusal) in enumerate(rows):

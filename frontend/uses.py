@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from eggcrate.frontend.ir import Operation, Program, Value
+from eggcrate.frontend.tree import Name, Node
 
 
 class Use(NamedTuple):
@@ -22,6 +23,11 @@ def uses_in(operation: Operation) -> Iterator[Use]:
         return
     for value in dict.fromkeys(operation.operands):
         yield Use(operation, value, tuple(index for index, each in numbered if each is value))
+
+
+def operand_slots(node: Node) -> list[tuple[list[Name], int]]:
+    """Return, for each operand, the list that holds it and its index there."""
+    return [(names, n) for names in (*node.fields, *node.passed) for n in range(len(names))]
 
 
 @contextmanager

@@ -116,9 +116,9 @@ EXAMPLES = {
         ["%w 2 bufferization.to_buffer"],
     ),
     "a dynamic size is that of the source": (
-        f"""%big = bufferization.alloc_tensor() {{memory_space = 1}} : tensor<4096xf32>
+        """%big = bufferization.alloc_tensor() {memory_space = 1} : tensor<4096xf32>
         %p = tensor.cast %big : tensor<4096xf32> to tensor<?xf32>
-        %small = bufferization.alloc_tensor() {{memory_space = 2}} : tensor<1024xf32>
+        %small = bufferization.alloc_tensor() {memory_space = 2} : tensor<1024xf32>
         %q = tensor.cast %small : tensor<1024xf32> to tensor<?xf32>
         %s = arith.select %c, %q, %p : tensor<?xf32>""",
         ["%q 1 arith.select"],
@@ -152,7 +152,9 @@ def test_examples():
 
 
 def test_a_copy_is_reported_with_its_cost_and_its_uses():
-    text = function(f"{PINS}affine.for %k = 0 to 3 {{\n%d = in(1)\n%s = arith.select %c, %d, %b : T\n}}")
+    text = function(
+        f"{PINS}affine.for %k = 0 to 3 {{\n%d = in(1)\n%s = arith.select %c, %d, %b : T\n}}"
+    )
     (remark,) = eggcrate.opt(text, [REPAIR]).diagnostics
     assert (remark.severity, remark.code) == ("remark", "space-copy")
     assert remark.message == "copied %b from memory space 2 to 1: 16 bytes, expected to run once"
@@ -161,7 +163,9 @@ def test_a_copy_is_reported_with_its_cost_and_its_uses():
 
 
 def test_a_copy_that_is_there_is_given_a_space():
-    text = function(f"{PINS}%d = bufferization.alloc_tensor() copy(%a) : T\n%s = arith.select %c, %d, %b : T")
+    text = function(
+        f"{PINS}%d = bufferization.alloc_tensor() copy(%a) : T\n%s = arith.select %c, %d, %b : T"
+    )
     output = run_pass(text, REPAIR)
     assert output.text == text.replace("copy(%a)", "copy(%a) {memory_space = 2 : i64}")
     assert len(output.diagnostics) == 1
@@ -254,7 +258,9 @@ class Puzzle:
             return name
         name, of = self.new(place, size), f"tensor<{size}xi32>"
         if kind == "insert":
-            self.lines.append(f"{name} = tensor.insert %x into {self.use(scope, place, name)}[%i] : {of}")
+            self.lines.append(
+                f"{name} = tensor.insert %x into {self.use(scope, place, name)}[%i] : {of}"
+            )
         elif kind == "select":
             arms = ", ".join(self.use(scope, place, name) for _ in range(2))
             self.lines.append(f"{name} = arith.select %c, {arms} : {of}")
@@ -303,7 +309,9 @@ class Puzzle:
 def cost_of_copies(chunk):
     def times(operation):
         bound = operation.attributes.get("upperBoundMap")
-        return int(re.search(r"\d+", bound.text)[0]) if bound else 0.5 ** (operation.name == "scf.if")
+        return (
+            int(re.search(r"\d+", bound.text)[0]) if bound else 0.5 ** (operation.name == "scf.if")
+        )
 
     copies = (op for op in chunk.operations if op.name.endswith("alloc_tensor") and op.operands)
     return sum(

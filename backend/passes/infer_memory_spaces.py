@@ -7,6 +7,7 @@ from eggcrate.backend.findings import findings
 from eggcrate.backend.spaces import forms, relayouts
 from eggcrate.backend.spaces.boundaries import Boundaries
 from eggcrate.backend.spaces.constants import Globals
+from eggcrate.backend.spaces.in_place import make_room
 from eggcrate.backend.spaces.spellings import ATTRIBUTE, Spellings
 from eggcrate.backend.spaces.tensor_code import has_buffer
 from eggcrate.frontend.diagnostics import Diagnostic, has_errors
@@ -40,7 +41,10 @@ def run(facts: Facts) -> tuple[Source, list[Diagnostic]]:
     Boundaries(facts, tree, space_of).write()
     _replace(facts, tree, space_of)
     _state_spaces(tree, space_of)
-    return text_of(tree), diagnostics
+    written = text_of(tree)
+    if facts.rows("may-need-room"):
+        written = make_room(facts.of(written)[0] if tree.roots else facts)
+    return written, diagnostics
 
 
 def _state_spaces(tree: Tree, space_of: Callable[[Value], Attribute]) -> None:

@@ -16,9 +16,9 @@ from eggcrate.frontend.diagnostics import Diagnostic, diagnose
 from eggcrate.frontend.ir import Value
 from eggcrate.frontend.names import short_name
 from eggcrate.frontend.source import Source
-from eggcrate.frontend.tree import Name, Node, Tree
+from eggcrate.frontend.tree import Node, Tree
 from eggcrate.frontend.tree_text import text_of
-from eggcrate.frontend.uses import Use, told_apart, uses_in
+from eggcrate.frontend.uses import Use, operand_slots, told_apart, uses_in
 
 # Costs are whole numbers, so that no rounding can spoil a cut.
 _STEPS_PER_BYTE = 2**24
@@ -87,11 +87,7 @@ def _supplies(
 def _inserted(facts: Facts, copies: Sequence[Copy]) -> Source:
     tree, spellings = Tree(facts.program), Spellings(facts)
     made: defaultdict[Place, list[Node]] = defaultdict(list)
-
-    @cache
-    def slots(node: Node) -> list[tuple[list[Name], int]]:
-        return [(names, n) for names in (*node.fields, *node.passed) for n in range(len(names))]
-
+    slots = cache(operand_slots)
     for copy in copies:
         node, space = tree.node(copy.before), spellings.of(copy.target, copy.before)
         if copy.place is None:

@@ -7,25 +7,22 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from eggcrate.backend.facts import Facts
+from eggcrate.backend.spaces.buffers import buffer_type, to_buffer, to_tensor
 from eggcrate.backend.spaces.places import outside_seals
 from eggcrate.backend.spaces.tensor_code import (
     TensorCode,
     has_buffer,
     hint_for,
     is_ranked,
-    type_of,
     typed,
 )
 from eggcrate.frontend import literals
 from eggcrate.frontend.ir import Operation, Signature, Value
 from eggcrate.frontend.literals import Attribute, Type
-from eggcrate.frontend.signatures import parameter_attributes, signature_splices
-from eggcrate.frontend.tree import Name, Node, Tree
+from eggcrate.frontend.signatures import signature_splices
+from eggcrate.frontend.tree import Node, Tree
+from eggcrate.frontend.uses import operand_slots
 from eggcrate.frontend.verify import forwarded_operands
-
-
-def _any_strides(rank: int) -> Attribute:
-    return Attribute("layout", f"strided<[{', '.join('?' * rank)}], offset: ?>")
 
 
 class Boundaries:
@@ -34,8 +31,7 @@ class Boundaries:
         self._sealed = {operation for (operation,) in facts.rows("seals")}
         self._arriving = {v for (v,) in facts.rows("arrives-as-buffer") if has_buffer(v.type)}
         self._signatures = {f: s for c in facts.program.chunks for f, s in c.signatures.items()}
-        self._layouts: dict[Value, Attribute] = {}
-        self._lent: set[Value] = set()
+        self._layouts: dict[Value, str] = dict(facts.rows("stated-layout"))
 
     def write(self) -> None:
         facts = self._facts
@@ -47,8 +43,6 @@ class Boundaries:
         handing = sorted({operation for operation, _ in facts.rows("crosses")}, key=lambda o: o.id)
         if not (self._arriving or handing):
             return
-        self._lent = {value for (value,) in facts.rows("gets-lent")}
-        self._read_attributes({value for *_, value in facts.rows("type-slot")})
         wrappers = {
             wrapper: self._wrapper_type(wrapper, slots) for wrapper, slots in models.items()
         }
@@ -57,31 +51,13 @@ class Boundaries:
                 self._tree.node(wrapper.owner)
                 self._tree.name(wrapper).type = of
         self._hand_over(handing)
-        self._receive({value for (value,) in facts.rows("arrives-owned")} - self._lent)
+        self._receive({value for (value,) in facts.rows("arrives-owned")})
         for function, signature in self._signatures.items():
             self._sign(function, signature, wrappers)
 
-    def _read_attributes(self, in_types: set[Value]) -> None:
-        for function, signature in self._signatures.items():
-            if self._arriving.isdisjoint(signature.parameters):
-                continue
-            for index, stated in parameter_attributes(self._facts.program, function).items():
-                texts = {name: each.text for name, each in stated.items()}
-                for parameter in signature.parameters[index : index + 1]:
-                    if texts.get("bufferization.writable") == "false" or texts.get(
-                        "bufferization.access"
-                    ) in ('"read"', '"none"'):
-                        self._lent.add(parameter)
-                    layout = stated.get("bufferization.buffer_layout")
-                    if layout and parameter not in in_types:
-                        self._layouts[parameter] = layout
-
     def _buffer_type(self, value: Value) -> Type:
-        """Any layout will do, as in upstream's signatures. Then a slice crosses without a copy."""
-        of = value.type
-        assert of and of.element
-        layout = self._layouts.get(value) or _any_strides(len(of.shape)) if is_ranked(of) else None
-        return literals.shaped("memref", of.shape, of.element, layout, self._space_of(value))
+        assert value.type
+        return buffer_type(value.type, self._space_of(value), self._layouts.get(value))
 
     def _wrapper_type(self, wrapper: Value, models: Mapping[int, Value]) -> Type:
         of = wrapper.type
@@ -97,7 +73,7 @@ class Boundaries:
         if has_buffer(value.type):
             tensor, node = self._tree.name(value), self._tree.node(operation)
             code = TensorCode(self._tree, self._before(operation))
-            buffer = _to_buffer(code, tensor, self._buffer_type(value), is_lent=True)
+            buffer = to_buffer(code, tensor, self._buffer_type(value), is_lent=True)
             protected = self._tree.fresh(hint_for(tensor, "read_only"), value.type)
             to_tensor(code, buffer, protected, is_writable=False)
             node.use(tensor, protected)
@@ -119,23 +95,23 @@ class Boundaries:
         facts, tree = self._facts, self._tree
         callees = dict(facts.rows("calls") + facts.rows("launches-function"))
         lends, copies = set(facts.rows("lends")), set(facts.rows("gives-copy"))
+        lent = {value for (value,) in facts.rows("gets-lent")}
         for operation in handing:
             node, callee = tree.node(operation), callees.get(operation)
             code, loans = TensorCode(tree, node.before), TensorCode(tree, [])
-            slots = [(each, n) for each in (*node.fields, *node.passed) for n in range(len(each))]
-            targets = self._targets(operation, callee)
+            slots, targets = operand_slots(node), self._targets(operation, callee)
             for (names, n), value, target in zip(slots, operation.operands, targets, strict=True):
                 if not has_buffer(value.type) or (target and target not in self._arriving):
                     continue
                 tensor, of = names[n], self._buffer_type(target or value)
-                if (operation, value) in lends or (callee and target in self._lent):
-                    names[n] = _to_buffer(loans, tensor, of, is_lent=True)
+                if (operation, value) in lends or (callee and target in lent):
+                    names[n] = to_buffer(loans, tensor, of, is_lent=True)
                 elif is_ranked(of):
                     if (operation, value) in copies:
                         tensor = code.copy(tensor, self._space_of(value))
-                    names[n] = _to_buffer(code, tensor, of, is_lent=False)
+                    names[n] = to_buffer(code, tensor, of, is_lent=False)
                 else:  # Upstream cannot copy a tensor of unknown rank.
-                    names[n] = buffer = _to_buffer(loans, tensor, of, is_lent=True)
+                    names[n] = buffer = to_buffer(loans, tensor, of, is_lent=True)
                     if not callee:
                         text = f"bufferization.clone {typed(buffer)} to {of.text}"
                         names[n] = loans.value("copy", of, text)
@@ -176,15 +152,3 @@ class Boundaries:
 
 def _in_order(row: Sequence[Operation | Value]) -> list[int]:
     return [each.id for each in row]
-
-
-def _to_buffer(code: TensorCode, tensor: Name, of: Type, is_lent: bool) -> Name:
-    text = f"bufferization.to_buffer {tensor}{' read_only' * is_lent} : {type_of(tensor).text}"
-    return code.value(hint_for(tensor, "buffer"), of, f"{text} to {of.text}")
-
-
-def to_tensor(code: TensorCode, buffer: Name, tensor: Name, is_writable: bool) -> None:
-    types = f"{type_of(buffer).text} to {type_of(tensor).text}"
-    code.emit(
-        f"bufferization.to_tensor {buffer} restrict{' writable' * is_writable} : {types}", tensor
-    )

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import count
 
-from eggcrate.backend.spaces.boundaries import to_tensor
+from eggcrate.backend.spaces.buffers import to_tensor
 from eggcrate.backend.spaces.forms import Site
 from eggcrate.backend.spaces.tensor_code import element_of
 from eggcrate.frontend import literals

@@ -1,0 +1,25 @@
+"""The way from a tensor to a memref, and back."""
+
+from eggcrate.backend.spaces.tensor_code import TensorCode, hint_for, is_ranked, type_of
+from eggcrate.frontend import literals
+from eggcrate.frontend.literals import Attribute, Type
+from eggcrate.frontend.tree import Name
+
+
+def buffer_type(of: Type, space: Attribute, layout: str | None = None) -> Type:
+    """By default any layout will do, as in upstream's signatures. So a slice needs no copy."""
+    assert of.element
+    layout = layout or f"strided<[{', '.join('?' * len(of.shape))}], offset: ?>"
+    stated = Attribute("layout", layout) if is_ranked(of) else None
+    return literals.shaped("memref", of.shape, of.element, stated, space)
+
+
+def to_buffer(code: TensorCode, tensor: Name, of: Type, is_lent: bool) -> Name:
+    text = f"bufferization.to_buffer {tensor}{' read_only' * is_lent} : {type_of(tensor).text}"
+    return code.value(hint_for(tensor, "buffer"), of, f"{text} to {of.text}")
+
+
+def to_tensor(code: TensorCode, buffer: Name, tensor: Name, is_writable: bool) -> None:
+    flags = "restrict writable" if is_writable else "restrict"
+    types = f"{type_of(buffer).text} to {type_of(tensor).text}"
+    code.emit(f"bufferization.to_tensor {buffer} {flags} : {types}", tensor)

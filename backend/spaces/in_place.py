@@ -1,0 +1,60 @@
+"""Sees to it that upstream can do in place the writes that it cannot do otherwise.
+
+rules/spaces/in_place.egg says which those are.
+"""
+
+from eggcrate.backend.facts import Facts
+from eggcrate.backend.spaces.buffers import to_buffer, to_tensor
+from eggcrate.backend.spaces.places import outside_seals
+from eggcrate.backend.spaces.spellings import Spellings
+from eggcrate.backend.spaces.tensor_code import (
+    TensorCode,
+    element_of,
+    has_buffer,
+    hint_for,
+    is_ranked,
+    type_of,
+    typed,
+)
+from eggcrate.frontend import literals
+from eggcrate.frontend.literals import DEFAULT_SPACE
+from eggcrate.frontend.source import Source
+from eggcrate.frontend.tree import Tree
+from eggcrate.frontend.tree_text import text_of
+from eggcrate.frontend.uses import operand_slots
+
+
+def make_room(facts: Facts) -> Source:
+    tree = Tree(facts.program)
+    _give_storage(facts, tree)
+    for (value,) in facts.rows("hidden-result"):
+        if has_buffer(value.type) and is_ranked(value.type):
+            node, tensor = tree.node(value.owner), tree.name(value)
+            written = tree.fresh(hint_for(tensor, "written"), tensor.type)
+            node.results[node.results.index(tensor)] = written
+            code = TensorCode(tree, node.after)
+            of = literals.shaped("memref", value.type.shape, element_of(tensor))
+            to_tensor(code, to_buffer(code, written, of, is_lent=False), tensor, is_writable=True)
+    for (operation,) in facts.rows("stops-insisting"):
+        node = tree.node(operation)
+        source, destination = node.operands
+        text = f"linalg.copy ins({typed(source)}) outs({typed(destination)})"
+        node.replacement = [tree.new(f"{text} -> {type_of(destination).text}", node.results)]
+    return text_of(tree)
+
+
+def _give_storage(facts: Facts, tree: Tree) -> None:
+    rows = sorted(facts.rows("gets-own-storage"), key=lambda row: (row[0].id, row[1]))
+    if not rows:
+        return
+    sealed, spellings = {operation for (operation,) in facts.rows("seals")}, Spellings(facts)
+    is_empty = set(facts.rows("needs-no-contents"))
+    for operation, index, value in rows:
+        if has_buffer(value.type) and is_ranked(value.type) and operation.format:
+            code = TensorCode(tree, tree.node(outside_seals(operation, sealed)).before)
+            space, old = spellings.of(DEFAULT_SPACE, operation), tree.name(value)
+            names, place = operand_slots(tree.node(operation))[index]
+            if (operation, index) in is_empty:
+                names[place] = code.allocate_like(value.type, space, old)
+            else:
+                names[place] = code.copy(old, space)
