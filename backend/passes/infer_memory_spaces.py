@@ -1,18 +1,18 @@
 """--infer-memory-spaces: writes every inferred space where upstream's bufferization finds it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 from eggcrate.backend.facts import Facts
 from eggcrate.backend.findings import findings
-from eggcrate.backend.spaces import forms, relayouts
+from eggcrate.backend.spaces import forms, relayouts, winograd
 from eggcrate.backend.spaces.boundaries import Boundaries
 from eggcrate.backend.spaces.constants import Globals
 from eggcrate.backend.spaces.in_place import make_room
 from eggcrate.backend.spaces.spellings import ATTRIBUTE, Spellings
 from eggcrate.backend.spaces.tensor_code import has_buffer
-from eggcrate.frontend.diagnostics import Diagnostic, has_errors
+from eggcrate.frontend.diagnostics import Diagnostic, diagnose, has_errors
 from eggcrate.frontend.edits import Editor
-from eggcrate.frontend.ir import Value
+from eggcrate.frontend.ir import Operation, Program, Value
 from eggcrate.frontend.literals import DEFAULT_SPACE, Attribute
 from eggcrate.frontend.source import Source
 from eggcrate.frontend.tree import Tree
@@ -21,6 +21,8 @@ from eggcrate.frontend.tree_text import text_of
 _ALLOCATION = "bufferization.alloc_tensor"
 _EMPTY = "tensor.empty"
 _ELEMENTWISE_DIALECTS = ("arith.", "math.")
+
+_SpaceOf = Callable[[Value], Attribute]
 
 
 def run(facts: Facts) -> tuple[Source, list[Diagnostic]]:
@@ -42,12 +44,12 @@ def run(facts: Facts) -> tuple[Source, list[Diagnostic]]:
     _replace(facts, tree, space_of)
     _state_spaces(tree, space_of)
     written = text_of(tree)
-    if facts.rows("may-need-room"):
+    if facts.rows("in-default-space"):
         written = make_room(facts.of(written)[0] if tree.roots else facts)
-    return written, diagnostics
+    return written, [*diagnostics, *_warnings(facts)]
 
 
-def _state_spaces(tree: Tree, space_of: Callable[[Value], Attribute]) -> None:
+def _state_spaces(tree: Tree, space_of: _SpaceOf) -> None:
     editor = Editor(tree.program)
     for operation in tree.program.operations:
         if operation.name in (_ALLOCATION, _EMPTY):
@@ -60,20 +62,47 @@ def _state_spaces(tree: Tree, space_of: Callable[[Value], Attribute]) -> None:
         tree.node(operation).splices += splices
 
 
-def _replace(facts: Facts, tree: Tree, space_of: Callable[[Value], Attribute]) -> None:
+def _replace(facts: Facts, tree: Tree, space_of: _SpaceOf) -> None:
     constants = Globals(tree)
-    known = forms.FORMS | relayouts.FORMS | {"arith.constant": constants.constant}
-    elementwise = {operation for (operation,) in facts.rows("elementwise")}
+    by_name = forms.FORMS | relayouts.FORMS | winograd.FORMS | {"arith.constant": constants.form}
+    chosen: dict[Operation, forms.Form] = {
+        operation: forms.elementwise
+        for (operation,) in facts.rows("elementwise")
+        if operation.name.startswith(_ELEMENTWISE_DIALECTS)
+    }
+    chosen |= {operation: forms.plain_copy for (operation,) in facts.rows("stops-insisting")}
     for operation in facts.program.operations:
-        form = known.get(operation.name)
-        if operation in elementwise and operation.name.startswith(_ELEMENTWISE_DIALECTS):
-            form = forms.elementwise
+        form = chosen.get(operation) or by_name.get(operation.name)
         if not (form and operation.results and all(has_buffer(r.type) for r in operation.results)):
             continue
         spaces = [*map(space_of, operation.results)]
         # Upstream pads in the space of the source, unless that is the default one.
         is_pad = operation.name == "tensor.pad" and spaces[0].as_space != DEFAULT_SPACE
-        if is_pad and spaces[0] is space_of(operation.operands[0]):
-            continue
-        forms.apply(form, tree, operation, spaces)
+        if not (is_pad and spaces[0] is space_of(operation.operands[0])):
+            forms.apply(form, tree, operation, spaces)
     constants.declare()
+
+
+def _warnings(facts: Facts) -> Iterator[Diagnostic]:
+    program = facts.program
+    for (operation,) in facts.rows("stops-insisting"):
+        message = (
+            "upstream might refuse to write into this destination, so this is now a plain copy"
+        )
+        yield diagnose(program.source, operation.start, "warning", "not-in-place", message)
+    for operation, text in _without_buffers(program).items():
+        message = f"no memref is known to hold {text}, so its memory space is not written"
+        yield diagnose(program.source, operation.start, "warning", "space-unwritten", message)
+
+
+def _without_buffers(program: Program) -> dict[Operation, str]:
+    """Find the signatures and the known operations in which such a tensor begins."""
+    tensors = (v for v in program.values if v.type and v.type.kind == "tensor" and v.owner.format)
+    return {
+        value.owner: value.type.text
+        for value in tensors
+        if value.type
+        and not has_buffer(value.type)
+        and value.owner.name not in (_ALLOCATION, _EMPTY)
+        if not any(each.type and each.type.kind == "tensor" for each in value.owner.operands)
+    }

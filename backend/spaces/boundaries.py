@@ -17,10 +17,10 @@ from eggcrate.backend.spaces.tensor_code import (
     typed,
 )
 from eggcrate.frontend import literals
-from eggcrate.frontend.ir import Operation, Signature, Value
+from eggcrate.frontend.ir import Operation, Region, Signature, Value
 from eggcrate.frontend.literals import Attribute, Type
 from eggcrate.frontend.signatures import signature_splices
-from eggcrate.frontend.tree import Node, Tree
+from eggcrate.frontend.tree import Body, Node, Tree
 from eggcrate.frontend.uses import operand_slots
 from eggcrate.frontend.verify import forwarded_operands
 
@@ -41,8 +41,6 @@ class Boundaries:
         for wrapper, slot, model in facts.rows("slot-model"):
             models[wrapper][slot] = model
         handing = sorted({operation for operation, _ in facts.rows("crosses")}, key=lambda o: o.id)
-        if not (self._arriving or handing):
-            return
         wrappers = {
             wrapper: self._wrapper_type(wrapper, slots) for wrapper, slots in models.items()
         }
@@ -54,6 +52,8 @@ class Boundaries:
         self._receive({value for (value,) in facts.rows("arrives-owned")})
         for function, signature in self._signatures.items():
             self._sign(function, signature, wrappers)
+        for (region,) in facts.rows("needs-one-exit"):
+            _join_exits(self._tree, region)
 
     def _buffer_type(self, value: Value) -> Type:
         assert value.type
@@ -148,6 +148,17 @@ class Boundaries:
             stated = types(signature.parameters), types(signature.outcomes)
             splices = signature_splices(self._facts.program, function, *stated)
             self._tree.node(function).splices += splices
+
+
+def _join_exits(tree: Tree, region: Region) -> None:
+    holder = tree.node(region.owner)
+    exits = [block.operations[-1] for block in region.blocks if not block.successors]
+    exits = [each for each in exits if each.name == "scf.yield"]
+    last = Body(arguments=[tree.fresh("result", each.type) for each in holder.results])
+    last.nodes.append(Node(None, "scf.yield", [last.arguments]))
+    holder.regions[0].append(last)
+    for node in map(tree.node, exits):
+        node.replacement = [Node(None, "cf.br", successors=[last], passed=[node.operands])]
 
 
 def _in_order(row: Sequence[Operation | Value]) -> list[int]:

@@ -25,7 +25,7 @@ class Globals:
         self._names: defaultdict[Operation, dict[tuple[str, str], str]] = defaultdict(dict)
         self._fresh: dict[Operation, Iterator[str]] = {}
 
-    def constant(self, site: Site) -> None:
+    def form(self, site: Site) -> None:
         (tensor,) = site.node.results
         of = literals.shaped("memref", site.type.shape, element_of(tensor), None, site.spaces[0])
         contents = _contents(self._tree.program, site.operation)

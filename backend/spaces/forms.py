@@ -125,6 +125,13 @@ def _concat(site: Site) -> None:
         tensor = code.insert_slice(part, sizes[number], tensor, offsets)
 
 
+def plain_copy(site: Site) -> None:
+    source, destination = site.node.operands
+    site.code.emit(
+        f"linalg.copy ins({typed(source)}) outs({typed(destination)}) -> {site.type.text}"
+    )
+
+
 def _on_elements(site: Site, inner: TensorCode, elements: Sequence[Name]) -> Sequence[Name]:
     types = [element_of(each) for each in site.node.results]
     if site.operation.name == "tensor.bitcast":

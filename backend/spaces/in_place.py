@@ -13,8 +13,6 @@ from eggcrate.backend.spaces.tensor_code import (
     has_buffer,
     hint_for,
     is_ranked,
-    type_of,
-    typed,
 )
 from eggcrate.frontend import literals
 from eggcrate.frontend.literals import DEFAULT_SPACE
@@ -35,11 +33,6 @@ def make_room(facts: Facts) -> Source:
             code = TensorCode(tree, node.after)
             of = literals.shaped("memref", value.type.shape, element_of(tensor))
             to_tensor(code, to_buffer(code, written, of, is_lent=False), tensor, is_writable=True)
-    for (operation,) in facts.rows("stops-insisting"):
-        node = tree.node(operation)
-        source, destination = node.operands
-        text = f"linalg.copy ins({typed(source)}) outs({typed(destination)})"
-        node.replacement = [tree.new(f"{text} -> {type_of(destination).text}", node.results)]
     return text_of(tree)
 
 
