@@ -1,4 +1,4 @@
-"""Checks many files, on several cores if that pays."""
+"""Checks many files, or the parts of a large split file, on several cores if that pays."""
 
 import atexit
 import gc
@@ -7,10 +7,12 @@ import signal
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
 from eggcrate._api import check
+from eggcrate._files import source_of
 from eggcrate._options import InputError, Options
 from eggcrate.frontend.diagnostics import Diagnostic
 
@@ -25,6 +27,8 @@ class Task(NamedTuple):
     path: str | None
     options: Options
     verifies: bool = False
+    # If given, some of the file's parts, on the lines that they have there.
+    piece: str | None = None
 
 
 class Outcome(NamedTuple):
@@ -48,7 +52,9 @@ def _run(task: Task) -> Outcome:
     try:
         source = sys.stdin.buffer if task.path is None else Path(task.path)
         name = task.path or "<stdin>"
-        return Outcome(check(source, task.options, name=name, verify_diagnostics=task.verifies))
+        return Outcome(
+            check(task.piece or source, task.options, name=name, verify_diagnostics=task.verifies)
+        )
     except InputError as error:
         return Outcome(error.diagnostics)
     except OSError as error:
@@ -62,14 +68,41 @@ def _start_worker() -> None:
     collect_rarely()
 
 
-def _workers(tasks: Sequence[Task], jobs: int | None) -> int:
-    paths = [task.path for task in tasks if task.path and os.path.isfile(task.path)]
-    if jobs is None:
-        if len(paths) <= _FEW_FILES and sum(map(os.path.getsize, paths)) <= _FEW_BYTES:
-            return 1
-        has_affinity = hasattr(os, "sched_getaffinity")
-        jobs = len(os.sched_getaffinity(0)) if has_affinity else os.cpu_count() or 1
-    return min(jobs, len(paths))
+def _paths(tasks: Iterable[Task]) -> list[str]:
+    return [task.path for task in tasks if task.path and os.path.isfile(task.path)]
+
+
+def _usual_jobs(paths: Sequence[str]) -> int:
+    if len(paths) <= _FEW_FILES and sum(map(os.path.getsize, paths)) <= _FEW_BYTES:
+        return 1
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _pieces(task: Task, count: int) -> list[Task]:
+    """Cut a split file, unless a user's rule, a comment or a log may tie its parts together."""
+    options = task.options
+    if not (task.path and _paths([task]) and options.split_input_file):
+        return [task]
+    count = min(count, os.path.getsize(task.path) // _FEW_BYTES + 1)
+    if count < 2 or options.rules or task.verifies:
+        return [task]
+    from eggcrate.frontend.chunks import chunk_spans
+
+    try:
+        source = source_of(Path(task.path), task.path)
+    except OSError:
+        return [task]
+    text, spans = source.text, chunk_spans(source, split_input_file=True)
+    if len(spans) < 2 or spans[0].moment or "disable-file" in text:
+        return [task]
+    starts = [span.start for span in spans[1:]]
+    wanted = (len(text) * number // count for number in range(1, count))
+    cuts = sorted({0, *(min(starts, key=lambda start: abs(start - at)) for at in wanted)})
+    return [
+        task._replace(piece="\n" * (source.place(start)[0] - 1) + text[start:end])
+        for start, end in pairwise([*cuts, len(text)])
+        if start < end
+    ]
 
 
 def _in_parallel(tasks: Sequence[Task], workers: int, stack: ExitStack) -> Iterator[Outcome]:
@@ -92,8 +125,14 @@ def _in_parallel(tasks: Sequence[Task], workers: int, stack: ExitStack) -> Itera
 
 
 def check_all(tasks: Sequence[Task], jobs: int | None) -> list[Outcome]:
-    """Return the outcomes in the order of the tasks, and show progress on a terminal."""
-    workers = _workers(tasks, jobs)
+    """Return outcomes in the order of the tasks, and show progress on a terminal.
+
+    A file that was cut has an outcome for each piece.
+    """
+    jobs = jobs or _usual_jobs(_paths(tasks))
+    if len(tasks) < jobs:
+        tasks = [piece for task in tasks for piece in _pieces(task, jobs)]
+    workers = min(jobs, len(_paths(tasks)))
     with ExitStack() as stack:
         outcomes: Iterable[Outcome] = map(_run, tasks)
         if workers > 1:
