@@ -1,0 +1,107 @@
+!t = tensor<4xf32>
+func.func private @declared(!t, !t {bufferization.access = "read"}) -> !t
+func.func private @reader(%read: !t, %i: index) -> f32 {
+  %x = tensor.extract %read[%i] : !t
+  return %x : f32
+}
+func.func private @writer(%written: !t, %x: f32, %i: index) -> !t {
+  %r = tensor.insert %x into %written[%i] : !t
+  return %r : !t  // expected-fact: (crosses @here %r) (not (lends @here %r)) (not (hands-for-good @here _))
+}
+func.func @signatures(%a: !t, %b: !t, %c: !t, %d: !t, %e: !t {bufferization.writable = false},
+                      %laid: !t {bufferization.buffer_layout = affine_map<(d0) -> (d0)>},
+                      %g: (!t) -> (), %x: f32, %i: index) -> !t {
+  %y = call @reader(%a, %i) : (!t, index) -> f32  // expected-fact: (lends @here %a) (gets-lent %read)
+  %w = call @writer(%b, %x, %i) : (!t, f32, index) -> !t
+  // expected-fact: (arrives-owned %written) (arrives-owned %b) (arrives-owned %w) (not (arrives-owned %a))
+  %u = call @declared(%w, %a) : (!t, !t) -> !t
+  // expected-fact: (arrives-as-buffer %u) (not (arrives-owned %u)) (declared-access p "read") (gets-lent p)
+  call_indirect %g(%c) : (!t) -> ()
+  bufferization.dealloc_tensor %d : !t
+  // expected-fact: (arrives-owned %c) (arrives-owned %d) (gets-lent %e) (not (arrives-owned %e))
+  // expected-fact: (stated-layout %laid _) (not (stated-layout %a _))
+  return %e : !t
+}
+
+// -----
+
+!t = tensor<4xf32>
+func.func @branches(%a: !t, %b: !t, %x: f32, %i: index) {
+  %view = tensor.cast %a : !t to !t
+  cf.br ^next(%view, %b : !t, !t)  // expected-fact: (lends @here %view) (not (lends @here %b))
+^next(%p: !t, %q: !t):
+  %w = tensor.insert %x into %q[%i] : !t
+  // expected-fact: (gets-lent %p) (not (arrives-owned %p)) (arrives-owned %q)
+  "my.jump"(%w)[^last] : (!t) -> ()
+^last(%unknown: !t):
+  return  // expected-fact: (not (arrives-as-buffer %unknown))
+}
+
+// -----
+
+!t = tensor<4xf32>
+func.func @loops(%a: !t, %outer: !t, %sliced: !t, %chosen: !t, %yielded: !t, %read: !t, %dest: !t,
+                 %c: i1, %x: f32, %i: index) -> (!t, !t) {
+  %r = affine.for %k = 0 to 4 iter_args(%p = %a) -> !t {
+    scf.if %c {
+      %w = tensor.insert %x into %outer[%i] : !t  // expected-fact: (must-not-write @here %outer)
+    }
+    %s = tensor.cast %sliced : !t to !t  // expected-fact: (must-not-write @here %sliced)
+    %t = arith.select %c, %chosen, %s : !t  // expected-fact: (must-not-write @here %chosen)
+    %v = tensor.cast %read : !t to !t
+    %m = bufferization.materialize_in_destination %v in %dest : (!t, !t) -> !t
+    %u = tensor.insert %x into %t[%i] : !t
+    // expected-fact: (not (must-not-write _ %read)) (not (must-not-write _ %t)) (not (must-not-write _ %dest))
+    affine.yield %yielded : !t  // expected-fact: (must-not-write @here %yielded) (crosses @here %yielded)
+  }
+  // expected-fact: (arrives-owned %p) (arrives-owned %r) (crosses %r %a)
+  %known = scf.for %k = %i to %i step %i iter_args(%q = %outer) -> !t {
+    %w = tensor.insert %x into %a[%i] : !t  // expected-fact: (not (must-not-write @here _))
+    scf.yield %q : !t
+  }
+  // expected-fact: (not (arrives-as-buffer %known))
+  return %r, %known : !t, !t
+}
+
+// -----
+
+!t = tensor<4xf32>
+func.func private @g(!t) -> !t
+func.func private @sink(!t)
+func.func @overwritten(%a: !t, %b: !t, %d: !t, %c: i1, %x: f32) -> (!t, !t) {
+  %r = call @g(%a) : (!t) -> !t  // expected-fact: (gives-copy @here %a)
+  call @sink(%a) : (!t) -> ()  // expected-fact: (not (gives-copy @here _))
+  %late = linalg.fill ins(%x : f32) outs(%a : !t) -> !t
+  %early = linalg.fill ins(%x : f32) outs(%b : !t) -> !t
+  %s = call @g(%early) : (!t) -> !t  // expected-fact: (not (gives-copy @here _))
+  scf.if %c {
+    %again = linalg.fill ins(%x : f32) outs(%d : !t) -> !t
+    %t = func.call @g(%again) : (!t) -> !t  // expected-fact: (gives-copy @here %again)
+    %new = tensor.empty() : !t
+    %first = linalg.fill ins(%x : f32) outs(%new : !t) -> !t
+    %u = func.call @g(%first) : (!t) -> !t  // expected-fact: (not (gives-copy @here _))
+  }
+  %e = tensor.empty() : !t
+  return %e, %e : !t, !t  // expected-fact: (gives-copy @here %e)
+}
+
+// -----
+
+!t = tensor<4xf32>
+module attributes {gpu.container_module} {
+  gpu.module @kernels {
+    gpu.func @run(%p: !t) kernel {
+      gpu.return
+    }
+  }
+  async.func private @later(%q: !t) -> !async.value<!t> {
+    async.return %q : !t
+  }
+  func.func @launch(%n: index) {
+    %a = bufferization.alloc_tensor() {memory_space = 1} : !t
+    gpu.launch_func @kernels::@run blocks in (%n, %n, %n) threads in (%n, %n, %n) args(%a : !t)
+    // expected-fact: (space %p "1") (arrives-owned %p) (crosses _ %a)
+    %future = async.call @later(%a) : (!t) -> !async.value<!t>  // expected-fact: (hands-for-good @here %a)
+    return
+  }
+}
