@@ -64,10 +64,17 @@ def print_operation(sketch: Sketch, catalog: Catalog, prefers_generic: bool = Fa
 
 
 def print_directive(
-    directive: directives.Directive, names: dict[str, list[str]], types: dict[str, list[Type]]
+    directive: directives.Directive,
+    names: dict[str, list[str]],
+    types: dict[str, list[Type]],
+    attributes: Mapping[str, Attribute],
 ) -> str:
-    """Write one part of an operation that states no attribute, with the gap before it."""
-    return _Writer(dict(names), dict(types), {}).text(directives.Series([directive]))
+    """Write one part of an operation, with the gap before it. Raises `ValueError` if it cannot."""
+    try:
+        writer = _Writer(dict(names), dict(types), dict(attributes))
+        return writer.text(directives.Series([directive]))
+    except _Unwritable:
+        raise ValueError("a part of this format can only be read") from None
 
 
 def _check_types(sketch: Sketch, format: Format, sizes: Sequence[int]) -> None:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
+from eggcrate.frontend.catalog import BUILT_IN
 from eggcrate.frontend.ir import Operation, Program, Value
 from eggcrate.frontend.literals import DYNAMIC
 from eggcrate.frontend.signatures import parameter_attributes
@@ -51,8 +52,10 @@ def _distant_definitions(program: Program) -> _Rows:
 
 
 def _guests(program: Program) -> _Rows:
+    names = {op.name for op in program.operations}
+    hosts = {name for name in names if name.startswith(_HOSTS) and BUILT_IN.format_of(name)}
     for op in program.operations:
-        if op.format is None or not op.name.startswith(_HOSTS):
+        if op.name not in hosts:
             arguments = (v for region in op.regions for b in region.blocks for v in b.arguments)
             passed = (value for block in op.successors for value in block.arguments)
             if any(_tensors([*op.operands, *op.results, *arguments, *passed])):

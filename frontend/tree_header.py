@@ -184,7 +184,7 @@ class Headers:
             names |= {field: [REGION] for field in reshaped - held.keys()}
             types = {field: types_of(each) for field, each in held.items()}
             for directive, start, end in stale:
-                text = print_directive(directive, names, types)
+                text = print_directive(directive, names, types, operation.attributes)
                 if text and start < end:  # The gap before it stays as it is.
                     parser.seek(start)
                     start, text = parser.start, text.lstrip(" ")

@@ -6,9 +6,16 @@ from eggcrate.backend.bufferizing.buffer_types import BufferTypes
 from eggcrate.backend.bufferizing.buffers import Buffers
 from eggcrate.backend.bufferizing.code import Code, anchor_of
 from eggcrate.backend.bufferizing.constants import Constants, outermost
-from eggcrate.backend.bufferizing.decisions import ALLOCATIONS, Decisions, is_tensor, type_of
+from eggcrate.backend.bufferizing.decisions import (
+    ALLOCATIONS,
+    CannotBufferize,
+    Decisions,
+    is_tensor,
+    type_of,
+)
 from eggcrate.backend.bufferizing.lowerings import CONVERSIONS, LOWERINGS, converted_type
-from eggcrate.frontend.ir import Block, Operation, Signature, Value
+from eggcrate.frontend.catalog import BUILT_IN
+from eggcrate.frontend.ir import Operation, Signature, Value
 from eggcrate.frontend.layouts import as_type
 from eggcrate.frontend.literals import Type
 from eggcrate.frontend.retyping import Changes, Retyper
@@ -27,6 +34,7 @@ class Conversion:
         self._retyper, self._constants = Retyper(program), Constants(program, self._splicer)
         self._tensors = {value for value in program.values if is_tensor(value)}
         self._signatures = {f: s for chunk in program.chunks for f, s in chunk.signatures.items()}
+        self.has_changed_a_dialect_of_the_user = False
         # The operands that go, since the results that they stood for do.
         self._dropped: set[tuple[Operation, int]] = set()
 
@@ -53,7 +61,7 @@ class Conversion:
                 self._convert(operation)
             else:
                 self._splicer.replace(operation, ())
-        for value in self._buffers.borrowed:
+        for value in sorted(self._buffers.borrowed, key=lambda v: v.id if v.is_result else -v.id):
             self._borrow(value)
         return self._splicer.source()
 
@@ -112,8 +120,14 @@ class Conversion:
         results = self._changes(operation.results)
         entries = operation.regions[0].blocks if operation.regions else ()
         arguments = self._changes(entries[0].arguments) if entries else ()
-        if operation.form != "implicit":
-            splices += self._retyper.header(operation, names, operands, results, arguments)
+        if operation.format and operation.format is not BUILT_IN.format_of(operation.name):
+            self.has_changed_a_dialect_of_the_user = True
+        try:
+            if operation.form != "implicit":
+                splices += self._retyper.header(operation, names, operands, results, arguments)
+        except ValueError:
+            message = f"the format of {operation.name} cannot be written with other types"
+            raise CannotBufferize(operation.start, message) from None
         if results and results[0][1] is None:
             splices.append((operation.start, operation.name_start, ""))
 
@@ -170,7 +184,7 @@ class Conversion:
         if value.is_result:
             self._splicer.after(value.owner, [line])
         else:
-            assert isinstance(value.block, Block)
+            assert value.block
             self._splicer.before(value.block.operations[0]).insert(0, line)
 
 

@@ -1,11 +1,14 @@
 """Edits that come before the analysis, after which the program is read again."""
 
-from eggcrate.backend.bufferizing.decisions import Decisions, type_of
+from dataclasses import replace
+
+from eggcrate.backend.bufferizing.decisions import CannotBufferize, Decisions, type_of
 from eggcrate.backend.facts import Facts
 from eggcrate.backend.spaces import forms, relayouts
 from eggcrate.backend.spaces.tensor_code import has_buffer
 from eggcrate.frontend import literals
-from eggcrate.frontend.diagnostics import InvalidIR
+from eggcrate.frontend.diagnostics import Diagnostic
+from eggcrate.frontend.layouts import UNRANKED
 from eggcrate.frontend.retyping import Retyper
 from eggcrate.frontend.source import Source
 from eggcrate.frontend.splicer import Splicer
@@ -13,14 +16,20 @@ from eggcrate.frontend.tree import Tree
 from eggcrate.frontend.tree_text import text_of
 
 
+class Unreadable(Exception):
+    """An operation of the user's has a format that refuses what was written."""
+
+    def __init__(self, error: Diagnostic) -> None:
+        message = f"this would not be valid afterwards: {error.message}"
+        self.diagnostic = replace(error, code=CannotBufferize.code, message=message, notes=())
+
+
 def reread(facts: Facts, edited: Source) -> Facts:
     if edited is facts.program.source:
         return facts
     new, errors = facts.of(edited)
     if errors:
-        source = facts.program.source
-        offset = source.offset(errors[0].line, errors[0].column)
-        raise InvalidIR(offset, errors[0].message)
+        raise Unreadable(errors[0])
     return new
 
 
@@ -39,7 +48,7 @@ def decomposed(decisions: Decisions) -> Source:
     return text_of(tree)
 
 
-def with_distinct_operands(facts: Facts) -> Source:
+def _with_distinct_operands(facts: Facts) -> Source:
     """Where a destination is several operands, casts give each a value of its own."""
     splicer, retyper = Splicer(facts.program), Retyper(facts.program)
     unsure = set(facts.rows("unsure-destination"))
@@ -52,3 +61,25 @@ def with_distinct_operands(facts: Facts) -> Source:
                 splicer.before(operation).append(cast)
         splicer.splices += retyper.header(operation, names)
     return splicer.source()
+
+
+def _with_snapshots(facts: Facts) -> Source:
+    """Copy each tensor that must outlast the contents of its memref."""
+    splicer = Splicer(facts.program)
+    for value in sorted({value for value, _ in facts.rows("snapshot")}, key=lambda v: v.id):
+        operation, of = value.owner, type_of(value)
+        if len(operation.results) != 1 or of.shape == UNRANKED:
+            message = f"the memref behind {value.name} changes, and no copy can be made here"
+            raise CannotBufferize(operation.start, message)
+        view, name = splicer.fresh(f"{value.name}_view", operation), value.name.partition("#")[0]
+        splicer.splices.append((operation.start, operation.name_start, f"{view} = "))
+        splicer.after(
+            operation, [f"{name} = bufferization.alloc_tensor() copy({view}) : {of.text}"]
+        )
+    return splicer.source()
+
+
+def settled(facts: Facts) -> Facts:
+    """Return the facts of a program in which only out-of-place operands still need copies."""
+    facts = reread(facts, _with_distinct_operands(facts))
+    return reread(facts, _with_snapshots(facts))

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from eggcrate.backend.bufferizing.conversion import Conversion
 from eggcrate.backend.bufferizing.decisions import CannotBufferize, Decisions, type_of
-from eggcrate.backend.bufferizing.preparation import decomposed, reread, with_distinct_operands
+from eggcrate.backend.bufferizing.preparation import Unreadable, decomposed, reread, settled
 from eggcrate.backend.facts import Facts
 from eggcrate.frontend.diagnostics import Diagnostic, diagnose
 from eggcrate.frontend.names import short_name
@@ -16,10 +16,15 @@ def run(facts: Facts) -> tuple[Source, list[Diagnostic]]:
     if errors := decisions.space_errors():
         return source, errors
     try:
-        facts = reread(facts, decomposed(decisions))
-        facts = reread(facts, with_distinct_operands(facts))
+        facts = settled(reread(facts, decomposed(decisions)))
         decisions = decisions if facts is decisions.facts else Decisions(facts)
-        return Conversion(decisions).source(), [*decisions.broken_promises(), *_kept(facts)]
+        conversion = Conversion(decisions)
+        converted = conversion.source()
+        if conversion.has_changed_a_dialect_of_the_user:
+            reread(facts, converted)
+        return converted, [*decisions.broken_promises(), *_kept(facts)]
+    except Unreadable as error:
+        return source, [error.diagnostic]
     except CannotBufferize as error:
         return source, [error.diagnostic(facts.program.source)]
 

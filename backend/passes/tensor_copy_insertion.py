@@ -9,7 +9,7 @@ from eggcrate.backend.bufferizing.decisions import (
     stated_sizes,
     type_of,
 )
-from eggcrate.backend.bufferizing.preparation import reread, with_distinct_operands
+from eggcrate.backend.bufferizing.preparation import Unreadable, reread, settled
 from eggcrate.backend.facts import Facts
 from eggcrate.frontend.diagnostics import Diagnostic
 from eggcrate.frontend.ir import Operation
@@ -22,7 +22,7 @@ from eggcrate.frontend.splicer import Splicer
 def run(facts: Facts) -> tuple[Source, list[Diagnostic]]:
     source, warnings = facts.program.source, list[Diagnostic]()
     try:
-        facts = reread(facts, with_distinct_operands(facts))
+        facts = settled(facts)
         while True:
             decisions = Decisions(facts)
             edited = _with_copies(decisions)
@@ -32,6 +32,8 @@ def run(facts: Facts) -> tuple[Source, list[Diagnostic]]:
             if not any(op in insertions and full for (op, _), full in decisions.copies.items()):
                 return edited, warnings
             facts = reread(facts, edited)
+    except Unreadable as error:
+        return source, [error.diagnostic]
     except CannotBufferize as error:
         return source, [error.diagnostic(facts.program.source)]
 
