@@ -81,7 +81,8 @@ class Headers:
         """Return the fields, and the numbers of the successors, whose text is written anew."""
         format, found = operation.format, set[str]()
         if format is None:
-            return found
+            pairs = ((node.fields[0], operation.operands), (node.results, operation.results))
+            return {"signature"} if any(is_reshaped(*pair) for pair in pairs) else found
         fields, passed = operand_lists(operation)
         for each, names, values in zip(
             format.by_kind["operands"], node.fields, fields, strict=False
@@ -226,7 +227,8 @@ def _fields_in(directive: directives.Directive) -> Iterator[str]:
 
 def _segments(node: Node, operation: Operation) -> dict[str, str]:
     """Return those of the attributes that count operands which the generic text has."""
-    assert operation.format
+    if operation.format is None:
+        return {}
     sizes, passed, found = [*map(len, node.fields)], [*map(len, node.passed)], {}
     for spec in operation.format.forwards:
         counts = spec.partition("/")[2]

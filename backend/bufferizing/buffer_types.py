@@ -6,7 +6,14 @@ from heapq import heapify, heappop, heappush
 from typing import NamedTuple
 
 from eggcrate.backend.bufferizing import views
-from eggcrate.backend.bufferizing.decisions import Decisions, Operand, is_tensor, type_of
+from eggcrate.backend.bufferizing.decisions import (
+    CannotBufferize,
+    Decisions,
+    Operand,
+    is_tensor,
+    type_of,
+)
+from eggcrate.backend.bufferizing.user_formats import ties
 from eggcrate.frontend.ir import Value
 from eggcrate.frontend.layouts import BufferType, buffer_type, common, space_text
 from eggcrate.frontend.tensor_terms import WHOLE, window_of
@@ -37,6 +44,7 @@ class BufferTypes:
             if (first := self.targets.setdefault(operand, target)) is not target:
                 self._peers[first].append(target)
                 self._peers[target].append(first)
+        self._tied_results = self._tie()
         self._states: dict[Value, _State] = {}
         self._slices: dict[Hashable, int] = {}
         self._settle([value for value in decisions.program.values if is_tensor(value)])
@@ -85,6 +93,17 @@ class BufferTypes:
                 stated[parameter] = views.stated_layout(parameter, self.plain(parameter), text)
         return stated
 
+    def _tie(self) -> set[Value]:
+        """Where a format states one type for several memrefs, that takes any strides."""
+        results: set[Value] = set()
+        for operation in self._decisions.users_operations:
+            for pair in ties(operation):
+                if len({self.plain(value).space for value in pair}) > 1:
+                    message = f"the format of {operation.name} cannot state two memory spaces"
+                    raise CannotBufferize(operation.start, message)
+                results.update(value for value in pair if value.owner is operation)
+        return results
+
     def _settle(self, tensors: list[Value]) -> None:
         """In the order of the program, so that a loop settles before what follows it is visited."""
         users: defaultdict[Value, list[Value]] = defaultdict(list)
@@ -113,6 +132,8 @@ class BufferTypes:
             value = heappop(heap)[2]
             waiting.remove(value)
             state = self._evaluate(value)
+            if state and value in self._tied_results:
+                state = state._replace(type=state.type.general)
             if state and state != states.get(value):
                 states[value] = state
                 for user in (*users.get(value, ()), *self._peers.get(value, ())):

@@ -14,7 +14,7 @@ from eggcrate.backend.bufferizing.decisions import (
     type_of,
 )
 from eggcrate.backend.bufferizing.lowerings import CONVERSIONS, LOWERINGS, converted_type
-from eggcrate.frontend.catalog import BUILT_IN
+from eggcrate.backend.bufferizing.user_formats import ties
 from eggcrate.frontend.ir import Operation, Signature, Value
 from eggcrate.frontend.layouts import as_type
 from eggcrate.frontend.literals import Type
@@ -24,17 +24,23 @@ from eggcrate.frontend.source import Source
 from eggcrate.frontend.splicer import Splicer
 
 _CONSTANT, _FORALL, _MASK = "arith.constant", "scf.forall", "vector.mask"
+_TO_TENSOR, _TO_BUFFER = "bufferization.to_tensor", CONVERSIONS[1:]
 
 
 class Conversion:
     def __init__(self, decisions: Decisions) -> None:
         program = self._program = decisions.program
+        self._copies = decisions.copies
         self._types, self._splicer = BufferTypes(decisions), Splicer(program)
         self._buffers = Buffers(decisions, self._types, self._splicer)
         self._retyper, self._constants = Retyper(program), Constants(program, self._splicer)
         self._tensors = {value for value in program.values if is_tensor(value)}
         self._signatures = {f: s for chunk in program.chunks for f, s in chunk.signatures.items()}
-        self.has_changed_a_dialect_of_the_user = False
+        self._tied = {
+            op: {v for pair in ties(op) for v in pair} for op in decisions.users_operations
+        }
+        # The `to_tensor` operations whose tensors an operation that is kept still needs.
+        self._bridges: set[Operation] = set()
         # The operands that go, since the results that they stood for do.
         self._dropped: set[tuple[Operation, int]] = set()
 
@@ -43,13 +49,14 @@ class Conversion:
         kept.update(op for op in owners if op.name == _CONSTANT and not outermost(op))
         operations, tensors = self._program.operations, self._tensors
         touched = [op for op in operations if op in owners or not tensors.isdisjoint(op.operands)]
+        self._keep_bridges(touched)
         for operation in reversed(touched):
             if operation not in kept:
                 self._find_aliases(operation)
         self._buffers.write_copies()
         blanks = []
         for operation in touched:
-            if operation in kept:
+            if operation in kept or operation in self._bridges:
                 self._keep(operation)
             elif operation.name in ALLOCATIONS and tensors.isdisjoint(operation.operands):
                 blanks.append(operation)
@@ -65,10 +72,24 @@ class Conversion:
             self._borrow(value)
         return self._splicer.source()
 
+    def _keep_bridges(self, operations: Sequence[Operation]) -> None:
+        """The conversions that already stand around a kept operation stay as they are."""
+        kept = self._buffers.kept
+        if not kept:
+            return
+        for operation in operations:
+            if operation.name in _TO_BUFFER and (operation, 0) not in self._copies:
+                if operation.operands[0].owner in kept:
+                    kept.add(operation)
+            elif operation in kept:
+                self._bridges.update(
+                    v.owner for v in operation.operands if v.owner.name == _TO_TENSOR
+                )
+
     def _find_aliases(self, operation: Operation) -> None:
         """Find the values that need no definition. What an operation holds comes before it."""
         aliases, results, updates = self._buffers.aliases, operation.results, self._types.updates
-        if operation.name == "bufferization.to_tensor":
+        if operation.name == _TO_TENSOR:
             aliases[results[0]] = operation, 0
         elif operation.name in CONVERSIONS:
             if self._types.of_operand((operation, 0)) == converted_type(results[0], self._buffers):
@@ -120,8 +141,6 @@ class Conversion:
         results = self._changes(operation.results)
         entries = operation.regions[0].blocks if operation.regions else ()
         arguments = self._changes(entries[0].arguments) if entries else ()
-        if operation.format and operation.format is not BUILT_IN.format_of(operation.name):
-            self.has_changed_a_dialect_of_the_user = True
         try:
             if operation.form != "implicit":
                 splices += self._retyper.header(operation, names, operands, results, arguments)
@@ -140,6 +159,8 @@ class Conversion:
             buffer = self._buffers.operand(operation, index)
             if target := self._types.targets.get((operation, index)):
                 buffer = code.converted(buffer, self._types.of(target))
+            elif value in self._tied.get(operation, ()):
+                buffer = code.converted(buffer, buffer.type.general)
             names.append(buffer.name)
             changes.append(
                 (index, None if (operation, index) in self._dropped else as_type(buffer.type))
@@ -160,7 +181,9 @@ class Conversion:
         """Give an operation that keeps its tensors one for each buffer."""
         code, names = Code(self._splicer, operation), {}
         for value in dict.fromkeys(operation.operands):
-            if value in self._tensors and value.owner not in self._buffers.kept:
+            if value.owner in self._bridges:
+                names[value] = value.name
+            elif value in self._tensors and value.owner not in self._buffers.kept:
                 text = f"bufferization.to_tensor {self._buffers.of(value)} to {type_of(value).text}"
                 names[value] = code.value(f"{value.name}_tensor", text)
             else:
@@ -193,4 +216,6 @@ def _may_lack_results(operation: Operation) -> bool:
     if operation.name in LOWERINGS:
         return True
     fields = operation.format.by_kind["results"] if operation.format else ()
+    if any(value.owner is operation for pair in ties(operation) for value in pair):
+        return False
     return bool(fields) and not any(field.is_single for field in fields)

@@ -5,6 +5,7 @@ from functools import cached_property
 from eggcrate.backend.facts import Facts
 from eggcrate.backend.findings import findings
 from eggcrate.backend.spaces.spellings import Spellings
+from eggcrate.frontend.catalog import BUILT_IN
 from eggcrate.frontend.diagnostics import Diagnostic, ReadError, diagnose
 from eggcrate.frontend.ir import Operation, Value
 from eggcrate.frontend.literals import Attribute, Type
@@ -67,6 +68,13 @@ class Decisions:
     @cached_property
     def kept(self) -> set[Operation]:
         return {operation for (operation,) in self.facts.rows("stays-on-tensors")}
+
+    @cached_property
+    def users_operations(self) -> list[Operation]:
+        """Those that get memrefs, and have a format of the user's."""
+        guests = (operation for (operation,) in self.facts.rows("guest-of-tensors"))
+        formatted = (op for op in guests if op.format and not BUILT_IN.format_of(op.name))
+        return sorted((op for op in formatted if op not in self.kept), key=lambda op: op.id)
 
     @cached_property
     def blanks(self) -> set[Value]:

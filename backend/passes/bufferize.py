@@ -18,9 +18,8 @@ def run(facts: Facts) -> tuple[Source, list[Diagnostic]]:
     try:
         facts = settled(reread(facts, decomposed(decisions)))
         decisions = decisions if facts is decisions.facts else Decisions(facts)
-        conversion = Conversion(decisions)
-        converted = conversion.source()
-        if conversion.has_changed_a_dialect_of_the_user:
+        converted = Conversion(decisions).source()
+        if decisions.users_operations:
             reread(facts, converted)
         return converted, [*decisions.broken_promises(), *_kept(facts)]
     except Unreadable as error:

@@ -31,6 +31,7 @@ func.func @between_tensors_and_buffers(%t: !t, %dest: !t, %m: !m) {
 
 !m = memref<4xf32>
 func.func @buffers(%a: !m, %b: !m, %kept: !m, %c: i1) {
+  // expected-warning @below {{leak}}
   %r = bufferization.clone %a : !m to !m  // expected-fact: (allocates @here %r) (reads @here %a)
   // expected-fact: (frees @here %a) (frees @here %b) (inspects @here %kept) (not (frees @here %kept))
   %owned = bufferization.dealloc (%a, %b : !m, !m) if (%c, %c) retain (%kept : !m)
