@@ -1,6 +1,5 @@
 """How results look in Jupyter."""
 
-import html
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, TypeVar
 
@@ -9,6 +8,8 @@ _Item = TypeVar("_Item")
 
 
 def _escaped(text: str) -> str:
+    import html
+
     from eggcrate._rendering import printable
 
     # A notebook would set what stands between two dollar signs as a formula.

@@ -1,6 +1,5 @@
 """The part of the Python API that draws: the report, and graphs."""
 
-import html
 import os
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
@@ -29,8 +28,10 @@ class Report:
     diagnostics: tuple[Diagnostic, ...]
 
     def _repr_html_(self) -> str:
+        from html import escape
+
         style = "width:100%;height:600px;border:1px solid #8884"
-        page = html.escape(self.html)
+        page = escape(self.html)
         return f'<iframe sandbox="allow-scripts" style="{style}" srcdoc="{page}"></iframe>'
 
 

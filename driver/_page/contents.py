@@ -20,7 +20,7 @@ from eggcrate.frontend.names import short_name
 
 # Relations that can list pairs of everything are left to `query`.
 _INFERRED = """space queue op-queue device op-device tie tile-way tile-pressure storage escapes
-    may-free returns-fresh resides races"""
+    owned freed-by may-dangle may-free returns-fresh resides races"""
 _MEANINGS = "pinned flows views aliases updates allocates frees reads writes retains awaits signals"
 _COLOURINGS = {"space": "space", "queue": "queue op-queue", "device": "device op-device"}
 _FEW_ROWS, _ROWS_PER_OPERATION, _STEPS_PER_ROW = 10_000, 4, 40
