@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 from eggcrate.backend.engine.proofs import Claim, Equality, Fact, Inference, Proofs
 from eggcrate.backend.engine.rule import Rule
 from eggcrate.backend.engine.shared_proofs import SharedProofs, Transfer
-from eggcrate.backend.engine.tables import ENTITIES, Table, plain_name
+from eggcrate.backend.engine.tables import Table, plain_name
 from eggcrate.backend.facts import Facts, Term
-from eggcrate.backend.selection import Selection, position
+from eggcrate.backend.selection import Selection, offset_of, position
 from eggcrate.frontend.ir import Operation, Value
 
 _DEEPEST_TERM = 4
@@ -61,7 +61,7 @@ def explain(facts: Facts, table: Table, words: Sequence[str], in_full: bool) -> 
     if table.output is library.schema.namespace.sorts["Finding"] and table.kind == "constructor":
         tables = (library.schema.namespace.tables[name] for name in NOTES)
         notes = sorted(
-            (r for each in tables for r in facts.raw_rows(each)), key=lambda r: position(r[1])
+            (r for each in tables for r in facts.raw_rows(each)), key=lambda r: offset_of(r[1][1])
         )
         goals = [
             fact for goal in goals for fact in [n for n, _ in notes if n[1] == goal[-1]] or [goal]
@@ -156,7 +156,7 @@ class _Teller:
             return table.kind != "constructor"
         if "::" in table.name:
             return False
-        is_option = not any(sort.name in ENTITIES for sort in table.sorts)
+        is_option = all(sort.name == "String" for sort in table.sorts)
         return bool(step.match or is_option or (is_read_by_user and table.name != "name"))
 
     def _row(self, claim: Claim) -> tuple[str, Sequence[Any]]:

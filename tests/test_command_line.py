@@ -176,3 +176,8 @@ def test_timing_names_the_phases_and_a_users_slow_rule(tmp_path):
     assert len(parts) > 3
     assert sum(parts) == pytest.approx(total, abs=0.01)
     assert any(line.split()[2:4] == ["27,000", "all-triples"] for line in rules)
+
+
+def test_why_explains_a_finding_with_notes_at_values_and_at_operations():
+    done = in_process.command("why", "examples/report.mlir", "error", "13", "--format", "json")
+    assert [steps[-1]["relation"] for steps in json.loads(done.stdout)] == ["value-note", "note"]

@@ -13,7 +13,7 @@ from eggcrate.backend.engine.rule import Rule
 from eggcrate.backend.engine.tables import Table, plain_name
 from eggcrate.backend.explanations import NOTES, Reason, explain_together
 from eggcrate.backend.facts import Facts
-from eggcrate.backend.selection import Selection, position
+from eggcrate.backend.selection import Selection, offset_of, position
 from eggcrate.frontend.diagnostics import Diagnostic
 from eggcrate.frontend.ir import Operation, Value
 from eggcrate.frontend.names import short_name
@@ -106,7 +106,8 @@ class Contents:
     def _findings(self) -> _Findings:
         """For each place and code, the rows that explain its findings: the notes, if it has any."""
         notes = defaultdict(list)
-        for raw, _ in (row for name in NOTES for row in self._rows_of(self._schema[name])):
+        rows = (row for name in NOTES for row in self._rows_of(self._schema[name]))
+        for raw, _ in sorted(rows, key=lambda row: offset_of(row[1][1])):
             notes[raw[1]].append(raw)
         found: _Findings = defaultdict(list)
         for severity in ("error", "warning"):
