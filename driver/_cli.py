@@ -7,12 +7,11 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
-from typing import TextIO
 
 from eggcrate._api import codes, explain, import_dialect, opt, query, relations, test, why
 from eggcrate._arguments import parse_arguments, stated_options
 from eggcrate._batch import Task, check_all, collect_rarely, describe_crash
-from eggcrate._files import Input, files_under
+from eggcrate._files import files_under
 from eggcrate._options import InputError, Options, PatternError
 from eggcrate._output import write_atomically
 from eggcrate._pictures import graph, report
@@ -29,6 +28,7 @@ from eggcrate._tables import (
     show_timing,
     show_verdict,
 )
+from eggcrate._terminal import complain, deliver, input_of, problem_text, show, write
 from eggcrate.frontend.diagnostics import Diagnostic, UnknownName, counted, has_errors
 
 _CLEAN, _ERRORS, _USAGE, _INTERRUPTED, _PIPE_CLOSED = 0, 1, 2, 130, 141
@@ -45,17 +45,19 @@ def main(words: Sequence[str] | None = None) -> int:
         with _timed() if arguments.timing else nullcontext():
             return _COMMANDS[arguments.command](arguments)
     except InputError as error:
-        _show(error.diagnostics, sys.stderr, arguments)
+        show(error.diagnostics, sys.stderr, arguments)
         return _USAGE if isinstance(error, PatternError) else _ERRORS
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes at exit.
         return _PIPE_CLOSED
     except (OSError, _UsageError, UnknownName) as error:
-        return _complain(error)
+        complain(error)
+        return _USAGE
     except KeyboardInterrupt:
         return _INTERRUPTED
     except Exception as error:
-        return _complain(describe_crash(error))
+        complain(describe_crash(error))
+        return _USAGE
 
 
 @contextmanager
@@ -67,7 +69,7 @@ def _timed() -> Iterator[None]:
         with measuring() as timing:
             yield
     finally:
-        _write(show_timing(timing), sys.stderr)
+        write(show_timing(timing), sys.stderr)
 
 
 def _options(arguments: Namespace, file: str | None) -> Options:
@@ -92,7 +94,7 @@ def _files(arguments: Namespace) -> Iterator[str]:
     for given in arguments.files:
         found = files_under(given) if os.path.isdir(given) else [given]
         if not found:
-            _complain(f"{given}: there is no .mlir file in this folder")
+            complain(f"{given}: there is no .mlir file in this folder")
         yield from found
 
 
@@ -111,14 +113,14 @@ def _check(arguments: Namespace) -> int:
     diagnostics += (found for outcome in outcomes for found in outcome.diagnostics)
     # A faulty rule file fails on every input, and is reported once.
     diagnostics = list(dict.fromkeys(diagnostics))
-    failures = list(dict.fromkeys(_problem(each.failure) for each in outcomes if each.failure))
+    failures = list(dict.fromkeys(problem_text(each.failure) for each in outcomes if each.failure))
     for failure in failures:
-        _complain(failure)
+        complain(failure)
     counts: Counter[str] = Counter(diagnostic.severity for diagnostic in diagnostics)
     if arguments.format == "sarif":
-        _write(_sarif(diagnostics, tasks, failures), sys.stdout)
+        write(_sarif(diagnostics, tasks, failures), sys.stdout)
     elif arguments.format == "json":
-        _write(render(diagnostics, format="json"), sys.stdout)
+        write(render(diagnostics, format="json"), sys.stdout)
     else:
         _sum_up(diagnostics, counts, arguments)
     if failures or not files:
@@ -139,25 +141,25 @@ def _sarif(
 
 def _sum_up(diagnostics: Sequence[Diagnostic], counts: Counter[str], arguments: Namespace) -> None:
     shown = [d for d in diagnostics if arguments.remarks or d.severity != "remark"]
-    _show(shown, sys.stdout, arguments)
+    show(shown, sys.stdout, arguments)
     totals = [counted(counts[s], s) for s in ("error", "warning", "remark") if counts[s]]
     is_opaque = all(d.code == "opaque-op" for d in diagnostics if d.severity == "remark")
     hint = (
         f" (--remarks shows {'the operations that no format describes' if is_opaque else 'each'})"
     )
     if totals:
-        _write(f"{', '.join(totals)}{hint * (len(shown) < len(diagnostics))}\n", sys.stdout)
+        write(f"{', '.join(totals)}{hint * (len(shown) < len(diagnostics))}\n", sys.stdout)
 
 
 def _query(arguments: Namespace) -> int:
-    source, name = _input(arguments.file)
+    source, name = input_of(arguments.file)
     answer = query(source, arguments.relation, _options(arguments, arguments.file), name=name)
-    _write(show_answer(answer, arguments.format, arguments.lines), sys.stdout)
+    write(show_answer(answer, arguments.format, arguments.lines), sys.stdout)
     return _CLEAN
 
 
 def _why(arguments: Namespace) -> int:
-    source, name = _input(arguments.file)
+    source, name = input_of(arguments.file)
     relation, words, options = (
         arguments.relation,
         arguments.words,
@@ -166,16 +168,16 @@ def _why(arguments: Namespace) -> int:
     derivations = why(source, relation, words, options, name=name, full=arguments.full)
     asked = printable(" ".join([relation, *words]))
     if not derivations:
-        _write(f"eggcrate: no row matches '{asked}', so there is nothing to derive\n", sys.stderr)
+        write(f"eggcrate: no row matches '{asked}', so there is nothing to derive\n", sys.stderr)
     elif derivations[0][-1].relation == f"rival-{relation}" and arguments.format == "text":
-        _write(f"No row matches '{asked}', as these conflict.\n\n", sys.stdout)
-    _write(show_derivations(derivations, arguments.format, arguments.full), sys.stdout)
+        write(f"No row matches '{asked}', as these conflict.\n\n", sys.stdout)
+    write(show_derivations(derivations, arguments.format, arguments.full), sys.stdout)
     return _CLEAN if derivations else _ERRORS
 
 
 def _relations(arguments: Namespace) -> int:
     listed = relations(_options(arguments, "-"), dialect=arguments.of)
-    _write(show_relations(listed, arguments.format), sys.stdout)
+    write(show_relations(listed, arguments.format), sys.stdout)
     return _CLEAN
 
 
@@ -183,9 +185,9 @@ def _explain(arguments: Namespace) -> int:
     options = _options(arguments, "-")
     listed = [explain(arguments.code, options)] if arguments.code else codes(options)
     if arguments.code and arguments.format == "text":
-        _write("\n".join(map(printable, str(listed[0]).split("\n"))), sys.stdout)
+        write("\n".join(map(printable, str(listed[0]).split("\n"))), sys.stdout)
     else:
-        _write(show_codes(listed, arguments.format), sys.stdout)
+        write(show_codes(listed, arguments.format), sys.stdout)
     return _CLEAN
 
 
@@ -193,21 +195,21 @@ def _test(arguments: Namespace) -> int:
     looks_for_config = not (arguments.config or arguments.no_config)
     verdict = test(arguments.paths, _options(arguments, None), config=looks_for_config)
     failures = [failure for each in verdict.failures.values() for failure in each]
-    _show(list(dict.fromkeys([*failures, *verdict.unfired])), sys.stdout, arguments)
+    show(list(dict.fromkeys([*failures, *verdict.unfired])), sys.stdout, arguments)
     if not verdict.failures:
         raise _UsageError("found no test: a .mlir file with expected-... or CHECK comments")
-    _write(show_verdict(verdict), sys.stdout)
+    write(show_verdict(verdict), sys.stdout)
     return _ERRORS if failures or (arguments.deny_warnings and verdict.unfired) else _CLEAN
 
 
 def _run(arguments: Namespace) -> int:
-    source, name = _input(arguments.file)
+    source, name = input_of(arguments.file)
     limits = {"entry": arguments.entry, "vscale": arguments.vscale, "steps": arguments.steps}
     done = run(
         source, arguments.arguments, _options(arguments, arguments.file), name=name, **limits
     )
-    _write(show_execution(done), sys.stdout)
-    _show(done.diagnostics, sys.stderr, arguments)
+    write(show_execution(done), sys.stdout)
+    show(done.diagnostics, sys.stderr, arguments)
     has_failed = has_errors(done.diagnostics) or (arguments.deny_warnings and done.diagnostics)
     return _ERRORS if has_failed else _CLEAN
 
@@ -224,7 +226,7 @@ def _soundness(arguments: Namespace) -> int:
             seed=arguments.seed,
             progress=bar.update,
         )
-    _write(show_soundness(report, arguments.format, arguments.coverage), sys.stdout)
+    write(show_soundness(report, arguments.format, arguments.coverage), sys.stdout)
     is_idle = arguments.deny_warnings and not all(rule.fired for rule in report.rules)
     return _ERRORS if report.counterexample or is_idle else _CLEAN
 
@@ -235,42 +237,42 @@ def _is_summed_up(diagnostic: Diagnostic) -> bool:
 
 
 def _opt(arguments: Namespace) -> int:
-    source, name = _input(arguments.file)
+    source, name = input_of(arguments.file)
     passes, options = arguments.passes or (), _options(arguments, arguments.file)
     output = opt(
         source, passes, options, name=name, verify_diagnostics=arguments.verify_diagnostics
     )
     shown = [d for d in output.diagnostics if arguments.remarks or not _is_summed_up(d)]
-    _show(shown, sys.stderr, arguments)
+    show(shown, sys.stderr, arguments)
     if left_out := len(output.diagnostics) - len(shown):
-        _write(f"{counted(left_out, 'remark')} (--remarks shows each)\n", sys.stderr)
+        write(f"{counted(left_out, 'remark')} (--remarks shows each)\n", sys.stderr)
     if arguments.verify_diagnostics and (output.diagnostics or not output.text):
         return _ERRORS if output.diagnostics else _CLEAN
-    _deliver(output.text, arguments.output)
+    deliver(output.text, arguments.output)
     return _ERRORS if has_errors(output.diagnostics) else _CLEAN
 
 
 def _report(arguments: Namespace) -> int:
-    source, name = _input(arguments.file)
+    source, name = input_of(arguments.file)
     if arguments.output is None and sys.stdout.isatty():
         raise _UsageError("name the page to write, as in -o report.html")
     _keep_input(arguments)
     made = report(source, _options(arguments, arguments.file), name=name)
-    _deliver(made.html, arguments.output or "-")
+    deliver(made.html, arguments.output or "-")
     unread = [each for each in made.diagnostics if each.code in ("syntax", "invalid-ir")]
-    _show(unread, sys.stderr, arguments)
+    show(unread, sys.stderr, arguments)
     return _ERRORS if unread else _CLEAN
 
 
 def _graph(arguments: Namespace) -> int:
-    source, name = _input(arguments.file)
+    source, name = input_of(arguments.file)
     _keep_input(arguments)
     options = _options(arguments, arguments.file)
     drawn = graph(source, arguments.kind, options, name=name, function=arguments.function)
-    _deliver(drawn.source, arguments.output)
+    deliver(drawn.source, arguments.output)
     if not any("subgraph" in line for line in drawn.body):
         lacking = "tile value" if arguments.kind == "interference" else "pure operation"
-        _write(f"eggcrate: there is no {lacking}, so the graph is empty\n", sys.stderr)
+        write(f"eggcrate: there is no {lacking}, so the graph is empty\n", sys.stderr)
     return _CLEAN
 
 
@@ -281,7 +283,7 @@ def _keep_input(arguments: Namespace) -> None:
 
 
 def _import_dialect(arguments: Namespace) -> int:
-    source, name = _input(arguments.file)
+    source, name = input_of(arguments.file)
     imported = import_dialect(source, arguments.name, name=name)
     formats = Path(arguments.output or f"{imported.name}.toml")
     if formats.suffix != ".toml":
@@ -299,7 +301,7 @@ def _import_dialect(arguments: Namespace) -> int:
         count = counted(len(imported.uncovered), "operation")
         lines.append(f"the custom syntax of {count} stays opaque until you give it a 'syntax':")
         lines += (f"  {operation}: {reason}" for operation, reason in imported.uncovered.items())
-    _write("".join(f"{printable(line)}\n" for line in lines), sys.stdout)
+    write("".join(f"{printable(line)}\n" for line in lines), sys.stdout)
     return _CLEAN
 
 
@@ -317,37 +319,3 @@ _COMMANDS = {
     "graph": _graph,
     "import-dialect": _import_dialect,
 }
-
-
-def _input(file: str) -> tuple[Input, str]:
-    return (sys.stdin.buffer, "<stdin>") if file == "-" else (Path(file), file)
-
-
-def _deliver(text: str, output: str) -> None:
-    if output == "-":
-        _write(text, sys.stdout)
-    else:
-        write_atomically(output, text)
-
-
-def _write(text: str, stream: TextIO) -> None:
-    """Write UTF-8 whatever the locale, and line breaks as they are."""
-    stream.buffer.write(text.encode("utf-8", "surrogateescape"))
-    stream.buffer.flush()
-
-
-def _show(diagnostics: Sequence[Diagnostic], stream: TextIO, arguments: Namespace) -> None:
-    is_terminal = stream.isatty() and os.environ.get("TERM") != "dumb"
-    is_wanted = arguments.color == "auto" and is_terminal and not os.environ.get("NO_COLOR")
-    _write(render(diagnostics, colour=is_wanted or arguments.color == "always"), stream)
-
-
-def _problem(problem: Exception | str) -> str:
-    if isinstance(problem, OSError) and problem.filename:
-        return f"{problem.filename}: {problem.strerror}"
-    return str(problem)
-
-
-def _complain(problem: Exception | str) -> int:
-    _write(f"eggcrate: error: {printable(_problem(problem))}\n", sys.stderr)
-    return _USAGE

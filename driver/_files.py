@@ -1,7 +1,7 @@
 """Reads the files that the API is given."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import BinaryIO
 
@@ -22,14 +22,19 @@ def source_of(given: Input, name: str | None = None) -> Source:
         return Source.read(name or os.fspath(given), stream)
 
 
-def rule_sources(rules: Sequence[object]) -> list[Source]:
+def distinct_sources(paths: Iterable[str | os.PathLike[str]]) -> tuple[Source, ...]:
+    """A file that both the project and the command line name is loaded once."""
+    distinct = {os.path.realpath(path): path for path in paths}
+    return tuple(source_of(Path(path), os.fspath(path)) for path in distinct.values())
+
+
+def rule_sources(rules: Sequence[object]) -> tuple[Source, ...]:
     """Return the text of each rule file, and then that of the rules in egglog's Python DSL."""
-    paths = [each for each in rules if isinstance(each, str | os.PathLike)]
-    sources = [source_of(Path(path), os.fspath(path)) for path in paths]
+    sources = distinct_sources(each for each in rules if isinstance(each, str | os.PathLike))
     if objects := [each for each in rules if not isinstance(each, str | os.PathLike)]:
         from eggcrate.backend.engine import dsl
 
-        sources.append(Source(dsl.NAME, dsl.program_text(objects)))
+        sources += (Source(dsl.NAME, dsl.program_text(objects)),)
     return sources
 
 

@@ -1,4 +1,4 @@
-"""Shows rows, relations and derivations as text, JSON and CSV."""
+"""Shows the commands' results, other than diagnostics, as text, JSON and CSV."""
 
 import csv
 import io

@@ -1,10 +1,11 @@
 """Gathers what the page shows: the source, its diagnostics, the facts and their derivations."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from eggcrate._codes import Code
+from eggcrate._page.colourings import colourings
 from eggcrate._page.listing import listing
 from eggcrate._page.parts import Parts
 from eggcrate._page.tracks import tracks
@@ -16,13 +17,11 @@ from eggcrate.backend.facts import Facts
 from eggcrate.backend.selection import Selection, offset_of, position
 from eggcrate.frontend.diagnostics import Diagnostic
 from eggcrate.frontend.ir import Operation, Value
-from eggcrate.frontend.names import short_name
 
 # Relations that can list pairs of everything are left to `query`.
 _INFERRED = """space queue op-queue device op-device tie tile-way tile-pressure storage escapes
     owned freed-by may-dangle may-free returns-fresh resides races"""
 _MEANINGS = "pinned flows views aliases updates allocates frees reads writes retains awaits signals"
-_COLOURINGS = {"space": "space", "queue": "queue op-queue", "device": "device op-device"}
 _FEW_ROWS, _ROWS_PER_OPERATION, _STEPS_PER_ROW = 10_000, 4, 40
 
 # A row as egglog has it, and as the program's parts.
@@ -68,12 +67,12 @@ class Contents:
         findings = self._findings()
         goals = [raw for rows in self._rows.values() for raw, _ in rows]
         goals = [*(goal for each in findings.values() for goal in each), *goals]
-        most_steps = (_FEW_ROWS + _STEPS_PER_ROW * len(goals)) * (
-            self._witnessed is not self._facts
-        )
+        has_matches = self._witnessed is not self._facts
+        most_steps = _FEW_ROWS + _STEPS_PER_ROW * len(goals) if has_matches else 0
         reasons, indices = explain_together(self._witnessed, goals, most_steps)
         steps = dict(zip(goals, indices, strict=True))
         rules = {r: n for n, r in enumerate(dict.fromkeys(r.rule for r in reasons if r.rule))}
+        decoded = {table: [row for _, row in rows] for table, rows in self._rows.items()}
         reported = {each.code for each in diagnostics}
         return {
             "file": printable(program.source.name),
@@ -98,7 +97,7 @@ class Contents:
                 for d in diagnostics
             ],
             "codes": [[c.name, c.summary, c.details] for c in codes if c.name in reported],
-            "colourings": [each for each in self._colourings() if each["parts"]],
+            "colourings": list(colourings(decoded, self._own, self._parts, self._selection)),
             "symbols": [self._parts.number(op) for op in program.operations if op.symbol],
             "tracks": pictures,
         }
@@ -128,27 +127,6 @@ class Contents:
         line = 0 if offset is None else self._facts.program.source.place(offset)[0]
         rule = rules[reason.rule] if reason.rule else None
         return [reason.relation, list(map(self._cell, cells)), reason.premises, rule, line]
-
-    def _colourings(self) -> Iterator[dict[str, object]]:
-        """A user's relation colours the source too, if it says one thing of a value."""
-        built_in = (
-            (n, [self._schema[t] for t in tables.split()]) for n, tables in _COLOURINGS.items()
-        )
-        own = ((plain_name(t), [t]) for t in self._own if len(t.columns) <= 2)
-        for name, tables in (*built_in, *own):
-            keys = [
-                (self._parts.number(part), _key(rest[0]) if rest else name)
-                for table in tables
-                for _, (part, *rest) in self._rows[table]
-                if isinstance(part, Value | Operation)
-            ]
-            yield {"name": name, "parts": keys if len(dict(keys)) == len(keys) else []}
-
-
-def _key(cell: Any) -> str:
-    if isinstance(cell, Value):
-        return short_name(cell)
-    return printable(cell.name if isinstance(cell, Operation) else str(getattr(cell, "text", cell)))
 
 
 def _described(rule: Rule) -> list[str]:

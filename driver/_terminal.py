@@ -1,0 +1,46 @@
+"""The command line's input, output and complaints."""
+
+import os
+import sys
+from argparse import Namespace
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TextIO
+
+from eggcrate._files import Input
+from eggcrate._output import write_atomically
+from eggcrate._rendering import printable, render
+from eggcrate.frontend.diagnostics import Diagnostic
+
+
+def input_of(file: str) -> tuple[Input, str]:
+    return (sys.stdin.buffer, "<stdin>") if file == "-" else (Path(file), file)
+
+
+def deliver(text: str, output: str) -> None:
+    if output == "-":
+        write(text, sys.stdout)
+    else:
+        write_atomically(output, text)
+
+
+def write(text: str, stream: TextIO) -> None:
+    """Write UTF-8 whatever the locale, and line breaks as they are."""
+    stream.buffer.write(text.encode("utf-8", "surrogateescape"))
+    stream.buffer.flush()
+
+
+def show(diagnostics: Sequence[Diagnostic], stream: TextIO, arguments: Namespace) -> None:
+    is_terminal = stream.isatty() and os.environ.get("TERM") != "dumb"
+    is_wanted = arguments.color == "auto" and is_terminal and not os.environ.get("NO_COLOR")
+    write(render(diagnostics, colour=is_wanted or arguments.color == "always"), stream)
+
+
+def problem_text(problem: Exception | str) -> str:
+    if isinstance(problem, OSError) and problem.filename:
+        return f"{problem.filename}: {problem.strerror}"
+    return str(problem)
+
+
+def complain(problem: Exception | str) -> None:
+    write(f"eggcrate: error: {printable(problem_text(problem))}\n", sys.stderr)
