@@ -89,9 +89,11 @@ class Verdict:
 def in_session_of(options: Options | None, work: Callable[["Session"], _Result]) -> _Result:
     from eggcrate._session import in_session
 
-    if options:
-        check_switches(options.codes, options.rules)
-    return in_session(options, work)
+    def checked(session: "Session") -> _Result:
+        check_switches(session.options.codes, session.options.rules)
+        return work(session)
+
+    return in_session(options, checked)
 
 
 def transformed(

@@ -3,10 +3,11 @@
 from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
+from eggcrate._api import in_session_of
 from eggcrate._files import Input, source_of
 from eggcrate._options import Options
 from eggcrate._reports import Execution, Soundness
-from eggcrate._switches import check_switches, switched
+from eggcrate._switches import switched
 
 if TYPE_CHECKING:
     from hypothesis.strategies import SearchStrategy
@@ -39,12 +40,9 @@ def run(
 ) -> Execution:
     """Interpret a function, by default @main. It stops at the first fault."""
     from eggcrate._running import as_diagnostic, load_meanings, run_chunk
-    from eggcrate._session import in_session
     from eggcrate.oracle.machine import Mode
     from eggcrate.oracle.values import as_lists
 
-    if options:
-        check_switches(options.codes, options.rules)
     text = source_of(source, name)
     meanings = {each.name: each for each in load_meanings(options.semantics if options else ())}
     mode = Mode(most_steps=steps, vscale=vscale, meanings=meanings)
@@ -59,7 +57,7 @@ def run(
             tuple(switched(text, dict.fromkeys(faults), session.options.codes, keeps_errors=True)),
         )
 
-    return in_session(options, work)
+    return in_session_of(options, work)
 
 
 def soundness(
