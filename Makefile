@@ -31,7 +31,13 @@ benchmark: $(VENV)/installed
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[benchmark]'
 	$(BIN)/python benchmarks/reader_speed.py $(WORKLOAD)
 	$(BIN)/python benchmarks/check_speed.py $(WORKLOAD)
+	$(BIN)/python benchmarks/growth.py $(WORKLOAD)
+	$(BIN)/python benchmarks/bufferize_speed.py $(WORKLOAD)
+	$(BIN)/python benchmarks/bufferize_corpus.py $(WORKLOAD)
+	$(BIN)/python benchmarks/report_speed.py $(WORKLOAD)
 	$(BIN)/python benchmarks/matmul_chains.py
+	$(BIN)/python benchmarks/tile_growth.py
+	$(BIN)/python benchmarks/tile_traffic.py
 
 clean:
 	rm -rf $(VENV) build *.egg-info .mypy_cache .ruff_cache .pytest_cache .hypothesis
@@ -40,6 +46,7 @@ $(VENV)/installed: pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "eggcrate needs Python 3.11 or later; name one with make PYTHON=...")'
 	$(PYTHON) -m venv $(VENV)
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[test]'
+	$(BIN)/python -m compileall -q driver frontend backend oracle rules
 	@touch $@
 
 $(VENV)/linters: $(VENV)/installed
