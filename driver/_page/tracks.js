@@ -2,8 +2,13 @@
 // The pictures beside the source. They are made of bars, marks and links: see drawing.py.
 
 const PADDING = 8;
+const CHARACTER = 6.2;
 const MOST_OF_THE_WIDTH = 0.42;
-const tracks = page.tracks.map((track) => ({ ...track, isShown: true }));
+const tracks = page.tracks.map((track) => ({
+  ...track,
+  isShown: true,
+  differs: new Set(track.pictures.map((picture) => JSON.stringify(picture.headings))).size > 1,
+}));
 
 // Each shown track with its width. They shrink alike if they would crowd out the source.
 function trackWidths() {
@@ -46,12 +51,20 @@ function route(x1, y1, x2, y2, aside) {
   return `M${x1} ${y1}Q${x} ${y1} ${x} ${y1 + turn / 2}V${y2 - turn / 2}Q${x} ${y2} ${x2} ${y2}`;
 }
 
-function shapesOf(picture, size, firstLine, lastLine, top) {
+// Where routines differ in their lanes, each is labelled at its top.
+function shapesOf(picture, size, firstLine, lastLine, top, isLabelled) {
   const x = (lane) => PADDING + (lane + 0.5) * size;
   // What reaches far out of view is cut short, which keeps the browser's work small.
   const y = (line) => topOf(Math.max(firstLine - 2, 1, Math.min(line, lastLine + 2))) + ROW / 2 - top;
   const shows = (a, b) => Math.min(a, b) <= lastLine && Math.max(a, b) >= firstLine;
   const nodes = [];
+  if (isLabelled && shows(picture.first, picture.first)) {
+    for (const [lane, width, label] of picture.headings) {
+      const room = Math.floor((width * size) / CHARACTER);
+      const text = label.length > room ? `${label.slice(0, room - 1)}…` : label;
+      if (room > 2) nodes.push(svg("text", { class: "heading", x: x(lane + (width - 1) / 2), y: y(picture.first) + 3.5 }, text));
+    }
+  }
   for (const [lane, width, first, last, style, colour, part, title, label] of picture.bars) {
     if (!shows(first, last)) continue;
     const thickness = style === "line" ? 2 : Math.max(1, width * size - Math.min(3, size / 4));
@@ -61,7 +74,7 @@ function shapesOf(picture, size, firstLine, lastLine, top) {
     nodes.push(shape("rect", classes("bar", style, size < 4 && "thin"), { colour, part, title }, {
       x: middle - thickness / 2, y: y(first) - reach, width: thickness, height: y(last) - y(first) + 2 * reach + below, rx: Math.min(3, thickness / 2),
     }));
-    if (label && label.length * 6.2 < thickness) nodes.push(svg("text", { x: middle, y: y(first) + 3.5 }, label));
+    if (label && label.length * CHARACTER < thickness) nodes.push(svg("text", { x: middle, y: y(first) + 3.5 }, label));
   }
   for (const [fromLane, from, toLane, to, style, part, title] of picture.links) {
     if (!shows(from, to)) continue;
@@ -81,7 +94,7 @@ function tracksBetween(firstRow, endRow) {
   return trackWidths().map(([track, width]) => svg("svg", { class: `track ${track.id}`, width, height: (endRow - firstRow) * ROW },
     track.pictures
       .filter((picture) => picture.first <= lastLine && picture.last >= firstLine)
-      .map((picture) => shapesOf(picture, laneWidth(track, width, picture), firstLine, lastLine, firstRow * ROW))));
+      .map((picture) => shapesOf(picture, laneWidth(track, width, picture), firstLine, lastLine, firstRow * ROW, track.differs))));
 }
 
 // The headings name the lanes of the routine that is pointed at, or else of the first in view.
