@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from eggcrate.frontend.literal_parser import parse_type
@@ -157,24 +158,38 @@ def can_be_cast(source: BufferType, target: BufferType) -> bool:
     return all(b is None or a == b for a, b in pairs)
 
 
-def kept_axes(sizes: Sequence[Number], shape: Sequence[str]) -> list[int]:
+def sliced(source: BufferType, window: Sequence[Sequence[Number]]) -> BufferType:
+    """The window is the offsets, the sizes and the strides. The slice keeps every axis."""
+    own, (offsets, sizes, steps) = source.strides, window
+    assert own
+    offset = _sum([own.offset, *map(_times, offsets, own.steps)])
+    layout = Strides(offset, tuple(map(_times, own.steps, steps)))
+    return source._replace(shape=tuple(map(_spelled, sizes)), layout=layout)
+
+
+def kept_axes(full: Sequence[str], shape: tuple[str, ...]) -> list[int]:
     """Return the axes of a slice that its shape has. It may drop some of size 1."""
     kept: list[int] = []
-    for axis, size in enumerate(sizes):
-        if size != 1 or shape[len(kept) : len(kept) + 1] == ("1",):
+    for axis, size in enumerate(full):
+        if size != "1" or shape[len(kept) : len(kept) + 1] == ("1",):
             kept.append(axis)
     return kept
 
 
-def sliced(
-    source: BufferType, window: Sequence[Sequence[Number]], shape: tuple[str, ...]
-) -> BufferType:
-    """The window is the offsets, the sizes and the strides."""
-    own, (offsets, sizes, steps) = source.strides, window
+def reduced(full: BufferType, shape: tuple[str, ...]) -> BufferType | None:
+    """Drop axes of size 1 from a slice, unless upstream would take others for the dropped ones.
+
+    It tells them by their strides, and of several with one stride it drops the first.
+    """
+    own = full.strides
     assert own
-    offset = _sum([own.offset, *map(_times, offsets, own.steps)])
-    kept = tuple(_times(own.steps[axis], steps[axis]) for axis in kept_axes(sizes, shape))
-    return source._replace(shape=shape, layout=Strides(offset, kept))
+    axes, kept = list(zip(full.shape, own.steps, strict=True)), kept_axes(full.shape, shape)
+    guessed = list(axes)
+    for axis in set(range(len(axes))).difference(kept):
+        guessed.remove(axes[axis])
+    if guessed != [axes[axis] for axis in kept]:
+        return None
+    return full._replace(shape=shape, layout=Strides(own.offset, tuple(n for _, n in guessed)))
 
 
 def expanded(
@@ -202,13 +217,12 @@ def collapsed(
         return None
     steps: list[Number] = []
     for group in groups:
-        innermost = max((axis for axis in group if sizes[axis] != 1), default=group[0])
-        step = (
-            own.steps[innermost] if sizes[innermost] is not None or innermost == group[0] else None
-        )
-        steps.append(step)
-        for axis in reversed(group[1:]):
-            step = _times(step, sizes[axis])
-            if sizes[axis - 1] != 1 and (step is None or step != own.steps[axis - 1]):
+        axes = [axis for axis in group if sizes[axis] != 1] or group[:1]
+        for outer, inner in pairwise(axes):
+            if own.steps[outer] is None or own.steps[outer] != _times(
+                own.steps[inner], sizes[inner]
+            ):
                 return None
+        is_known = sizes[axes[-1]] is not None or axes[-1] == group[0]
+        steps.append(own.steps[axes[-1]] if is_known else None)
     return source._replace(shape=shape, layout=Strides(own.offset, tuple(steps)))

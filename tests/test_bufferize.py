@@ -81,6 +81,14 @@ PROGRAMS = {
         "into memref<8xf32, strided<[1], offset: 4>>",
         "memref.copy %columns, %buffer",
     ),
+    "upstream would drop the first axis of size 1 in place of the last": (
+        """func.func @f(%t: tensor<?x?x?xf32>, %n: index) {
+          %s = tensor.extract_slice %t[0, 0, 0] [1, %n, 1] [1, 1, 1] : tensor<?x?x?xf32> to tensor<1x?xf32>
+          return
+        }""",
+        "to memref<1x?x1xf32,",
+        "%s = memref.collapse_shape %window [[0], [1, 2]]",
+    ),
     "a layout of LLVM 15 has strides too": (
         f"""func.func @f(%m: memref<4xf32, affine_map<(d0)[s0] -> (d0 * 2 + s0)>>) {{
           %t = bufferization.to_tensor %m : memref<4xf32, affine_map<(d0)[s0] -> (d0 * 2 + s0)>> to {ROW}

@@ -13,7 +13,7 @@ from eggcrate.backend.bufferizing.decisions import (
     type_of,
 )
 from eggcrate.frontend.ir import Operation, Value
-from eggcrate.frontend.layouts import UNRANKED, BufferType, buffer_type
+from eggcrate.frontend.layouts import UNRANKED, BufferType, buffer_type, reduced
 from eggcrate.frontend.literals import DYNAMIC
 from eggcrate.frontend.tensor_terms import WINDOW, window_of
 
@@ -99,15 +99,25 @@ def _insert(operation: Operation, code: Code, buffers: Buffers) -> None:
     code.lines.append(f"memref.store {scalar}, {place} : {target.type.text}")
 
 
-def _subview(operation: Operation, whole: Buffer, first: int, part: BufferType) -> str:
-    window = _lists(operation, WINDOW, first)
-    return f"memref.subview {whole.name}{window} : {whole.type.text} to {part.text}"
+def _subview(code: Code, whole: Buffer, first: int, part: BufferType) -> str:
+    """The operands of the window begin at `first`."""
+    window = _lists(code.operation, WINDOW, first)
+    text = f"memref.subview {whole.name}{window} : {whole.type.text} to "
+    if len(part.shape) < len(whole.type.shape):
+        full = views.full_window(code.operation, whole.type, part.shape)
+        if reduced(full, part.shape) is None:
+            name, groups = (
+                code.value("window", text + full.text),
+                views.groups_of_window(full, part.shape),
+            )
+            return f"memref.collapse_shape {name} {groups} : {full.text} into {part.text}"
+    return text + part.text
 
 
 @_lowers("tensor.extract_slice")
 def _extract_slice(operation: Operation, code: Code, buffers: Buffers) -> None:
     part = buffers.types.of(operation.results[0])
-    _define(code, _subview(operation, buffers.operand(operation, 0), 1, part))
+    _define(code, _subview(code, buffers.operand(operation, 0), 1, part))
 
 
 @_lowers("tensor.insert_slice", "tensor.parallel_insert_slice")
@@ -117,7 +127,7 @@ def _insert_slice(operation: Operation, code: Code, buffers: Buffers) -> None:
         return
     source, whole = buffers.operand(operation, 0), buffers.operand(operation, 1)
     part = views.window_type(operation, whole.type, source.type.shape)
-    code.copy(source, Buffer(code.value("window", _subview(operation, whole, 2, part)), part))
+    code.copy(source, Buffer(code.value("window", _subview(code, whole, 2, part)), part))
 
 
 @_lowers("bufferization.materialize_in_destination", "memref.tensor_store")

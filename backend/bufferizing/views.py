@@ -1,5 +1,7 @@
 """The types of the memrefs that views of tensors become."""
 
+from itertools import pairwise
+
 from eggcrate.backend.bufferizing.decisions import CannotBufferize
 from eggcrate.frontend import layouts
 from eggcrate.frontend.ir import Operation, Value
@@ -22,11 +24,29 @@ def stated_layout(parameter: Value, plain: BufferType, layout: str) -> BufferTyp
     return plain if plain.shape == UNRANKED else layouts.with_layout(plain, layout)
 
 
-def window_type(operation: Operation, whole: BufferType, shape: tuple[str, ...]) -> BufferType:
+def full_window(operation: Operation, whole: BufferType, shape: tuple[str, ...]) -> BufferType:
+    """Return the type of the operation's window, with the axes of size 1 that the shape drops."""
     window = [numbers(operation, name) for name in WINDOW if name in operation.attributes]
-    if [*map(len, window)] != [len(whole.shape)] * len(WINDOW):
-        raise CannotBufferize(operation.start, f"this window does not fit a {whole.text}")
-    return layouts.sliced(_strided(operation, whole), window, shape)
+    if [*map(len, window)] == [len(whole.shape)] * len(WINDOW):
+        full = layouts.sliced(_strided(operation, whole), window)
+        if len(layouts.kept_axes(full.shape, shape)) == len(shape):
+            return full
+    raise CannotBufferize(operation.start, f"this window does not fit a {whole.text}")
+
+
+def groups_of_window(full: BufferType, shape: tuple[str, ...]) -> list[list[int]]:
+    """Group each axis that is dropped with a neighbour that is kept."""
+    starts = [0, *layouts.kept_axes(full.shape, shape)[1:], len(full.shape)]
+    return [[*range(start, end)] for start, end in pairwise(starts)]
+
+
+def window_type(operation: Operation, whole: BufferType, shape: tuple[str, ...]) -> BufferType:
+    full = full_window(operation, whole, shape)
+    part = layouts.reduced(full, shape) or layouts.collapsed(
+        full, groups_of_window(full, shape), shape
+    )
+    assert part
+    return part
 
 
 def _strided(operation: Operation, source: BufferType) -> BufferType:
