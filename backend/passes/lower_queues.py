@@ -50,7 +50,8 @@ def _by_chunk(facts: Facts, table: str) -> Iterable[list[tuple[Any, ...]]]:
 
 def _ambiguities(facts: Facts) -> Iterator[Diagnostic]:
     message = "more than one queue fits this operation, so it runs on the default device"
-    for operation in dict.fromkeys(operation for operation, _ in facts.rows("rival")):
+    placed = {operation for operation, _ in facts.rows("work-dial")}
+    for operation in {operation for operation, _ in facts.rows("rival")} - placed:
         yield diagnose(facts.program.source, operation.start, "warning", "queue-ambiguous", message)
 
 
