@@ -1,0 +1,55 @@
+"""Measures how `eggcrate check` grows on asynchronous code.
+
+Usage: order_growth.py [WORKLOAD], where `python WORKLOAD async OPS` prints a module.
+Ten times the operations may take 15 times the time and the memory. Exits with 1 otherwise.
+"""
+
+import sys
+import tempfile
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from comparison import CHECK, compare, workload
+
+SIZES, TARGET = (50_000, 5_000), 15
+_BUFFER = "memref<64xf32>"
+
+
+def _two_streams(steps: int) -> Iterator[str]:
+    """One stream uploads, and the other fills and downloads."""
+    yield "%up0 = gpu.wait async\n%down0 = gpu.wait async"
+    for n in range(steps):
+        yield f"%d{n}, %a{n} = gpu.alloc async [%up{n}] () : {_BUFFER}"
+        yield f"%up{n + 1} = gpu.memcpy async [%a{n}] %d{n}, %in : {_BUFFER}, {_BUFFER}"
+        yield f"%b{n} = gpu.memcpy async [%down{n}, %up{n + 1}] %out, %d{n} : {_BUFFER}, {_BUFFER}"
+        yield f"%down{n + 1} = gpu.dealloc async [%b{n}] %d{n} : {_BUFFER}"
+    yield f"gpu.wait [%down{steps}]"
+
+
+def _all_at_once(steps: int) -> Iterator[str]:
+    """Nothing is ordered until one wait, and every buffer lives to the end."""
+    for n in range(steps):
+        yield f"%d{n}, %a{n} = gpu.alloc async () : {_BUFFER}"
+        yield f"%b{n} = gpu.memcpy async [%a{n}] %d{n}, %in : {_BUFFER}, {_BUFFER}"
+    yield f"gpu.wait [{', '.join(f'%b{n}' for n in range(steps))}]"
+    for n in range(steps):
+        yield f"gpu.memcpy %out, %d{n} : {_BUFFER}, {_BUFFER}\ngpu.dealloc %d{n} : {_BUFFER}"
+
+
+def _written(folder: str, shape: Callable[[int], Iterator[str]], operations: int) -> Path:
+    path = Path(folder, f"{shape.__name__.strip('_')}{operations}.mlir")
+    body = "\n".join(shape(operations // 4))
+    path.write_text(f"func.func @f(%in: {_BUFFER}, %out: {_BUFFER}) {{\n{body}\nreturn\n}}\n")
+    return path
+
+
+def main(folder: str) -> int:
+    groups = [[workload(folder, "async", size) for size in SIZES]]
+    groups += ([_written(folder, s, size) for size in SIZES] for s in (_two_streams, _all_at_once))
+    commands = ({f"check, {p.stem}": [*CHECK, str(p)] for p in paths} for paths in groups)
+    return int(not all([compare(each, TARGET, TARGET) for each in commands]))
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        sys.exit(main(scratch))
