@@ -123,8 +123,8 @@ func.func @loop_of_branches(%x: f32, %n: index, %c: i1) -> !m {
 // CHECK: gpu.memcpy %a, %a_gpu
 // CHECK-NEXT: gpu.dealloc %a_gpu
 // CHECK-NEXT: cf.br ^done(%a : !m)
-// CHECK: cf.cond_br %c, ^bb0, ^use
-// CHECK: ^bb0:
+// CHECK: cf.cond_br %c, ^bb1, ^use
+// CHECK: ^bb1:
 // CHECK-NEXT: gpu.dealloc %a_gpu
 func.func @the_scope_ends_on_an_edge(%given: !m, %n: index, %c: i1) -> !m {
   cf.cond_br %c, ^make, ^done(%given : !m)
