@@ -1,7 +1,7 @@
 """Measures how `eggcrate check` grows on asynchronous code.
 
 Usage: order_growth.py [WORKLOAD], where `python WORKLOAD async OPS` prints a module.
-Ten times the operations may take 15 times the time and the memory. Exits with 1 otherwise.
+Ten times the operations may take 15 times the processor time and the memory. Exits with 1 otherwise.
 """
 
 import sys
@@ -9,9 +9,10 @@ import tempfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from comparison import CHECK, compare, workload
+from comparison import CHECK, measure, workload
 
 SIZES, TARGET = (50_000, 5_000), 15
+_ROUNDS = 3
 _BUFFER = "memref<64xf32>"
 
 
@@ -43,11 +44,28 @@ def _written(folder: str, shape: Callable[[int], Iterator[str]], operations: int
     return path
 
 
+def _grows_linearly(files: list[Path]) -> bool:
+    """The two take turns, and the best round counts, since a busy machine only ever slows."""
+    rounds = [[measure([*CHECK, str(path)]) for path in files] for _ in range(_ROUNDS)]
+    best = []
+    for path, costs in zip(files, zip(*rounds, strict=True), strict=True):
+        if None in costs:
+            sys.exit(f"check failed on {path.name}")
+        best.append(min(costs, key=lambda cost: cost.processor_seconds))
+        print(f"{path.stem:<20}{best[-1].processor_seconds:7.2f} s{best[-1].mebibytes:7.0f} MiB")
+    large, small = best
+    time = large.processor_seconds / small.processor_seconds
+    memory = large.mebibytes / small.mebibytes
+    is_met = bool(max(time, memory) <= TARGET)
+    print(f"{'ratio':<20}{time:7.1f} x{memory:7.1f} x    {'met' if is_met else 'MISSED'}\n")
+    return is_met
+
+
 def main(folder: str) -> int:
     groups = [[workload(folder, "async", size) for size in SIZES]]
     groups += ([_written(folder, s, size) for size in SIZES] for s in (_two_streams, _all_at_once))
-    commands = ({f"check, {p.stem}": [*CHECK, str(p)] for p in paths} for paths in groups)
-    return int(not all([compare(each, TARGET, TARGET) for each in commands]))
+    verdicts = [_grows_linearly(files) for files in groups]
+    return int(not all(verdicts))
 
 
 if __name__ == "__main__":
