@@ -1,7 +1,7 @@
 """Measures how `eggcrate check` grows on asynchronous code.
 
 Usage: order_growth.py [WORKLOAD], where `python WORKLOAD async OPS` prints a module.
-Ten times the operations may take 15 times the processor time and the memory. Exits with 1 otherwise.
+Exits with 1 if ten times the operations take over 15 times the processor time or the memory.
 """
 
 import sys

@@ -26,7 +26,7 @@ TWO_DEVICES = f"""func.func @f(%x: f32) {{
 
 def as_module(path):
     """Upstream wants launches in a container module, and aliases outside it."""
-    lines = [line for line in path.read_text().splitlines() if not line.startswith("//")]
+    lines = re.sub("//.*", "", path.read_text()).splitlines()
     aliases = [line for line in lines if line.startswith("!")]
     rest = [line for line in lines if not line.startswith("!")]
     return "\n".join([*aliases, "module attributes {gpu.container_module} {", *rest, "}"])

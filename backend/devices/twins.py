@@ -88,7 +88,7 @@ class _Twins:
                     node.use(self.tree.name(buffer), self._of[buffer])
 
     def copy_and_free(self) -> None:
-        """What ends some work follows it closely, and what prepares work comes right before that."""
+        """An upload stands right before the work, and all else right after it."""
         operations = [each for each in self._facts.program.operations if each.block]
         starting = {each.entry: each for each in operations}
         ending = {each.exit: each for each in operations}

@@ -83,7 +83,7 @@ func.func @escapes(%cell: memref<!m>, %n: index, %x: f32) {
   memref.store %x, %b[%n] : !m
   %e = memref.alloc() : !m
   gpu.launch_func @k::@look blocks in (%n, %n, %n) threads in (%n, %n, %n) args(%e : !m)
-  %handle = "test.wrap"(%e) : (!m) -> !test.handle
+  %handle = "test.wrap"(%e) : (!m) -> !acme.handle
   gpu.launch_func @k::@look blocks in (%n, %n, %n) threads in (%n, %n, %n) args(%e : !m)
   return
 }
@@ -166,7 +166,7 @@ func.func @freed_before_the_download(%n: index, %c: i1) -> !m {
   %b = memref.alloc() : !m
   %either = arith.select %c, %a, %b : !m
   %t = gpu.launch_func async @k::@add blocks in (%n, %n, %n) threads in (%n, %n, %n) args(%either : !m, %either : !m)
-  "test.keep"(%either) : (!m) -> !test.handle
+  "test.keep"(%either) : (!m) -> !acme.handle
   gpu.wait [%t]
   return %either : !m
 }
