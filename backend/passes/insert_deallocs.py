@@ -51,6 +51,7 @@ class _Mending:
 
     def source(self) -> Source:
         plan = self._plan
+        self._name_results()
         self._wait_where_tokens_end()
         for owner, site in plan.frees:
             for kind in plan.kinds[owner]:
@@ -68,6 +69,13 @@ class _Mending:
         self._flags.finish()
         self._places.finish()
         return text_of(self._tree)
+
+    def _name_results(self) -> None:
+        """The text need not name a result that nothing uses."""
+        for operation in {owner.owner: None for owner in self._plan.kinds if not owner.name}:
+            for result in operation.results:
+                name = self._tree.name(result)
+                name.spelling, name.is_new = "%unused", True
 
     def _wait_where_tokens_end(self) -> None:
         """A free waits for its own tokens. These are the waits of buffers that live on."""
