@@ -22,8 +22,8 @@ from eggcrate.oracle.writer import ENTRY, Program
 _RUN_CPU = Path(__file__).resolve().parents[2] / "shared" / "tools" / "run-cpu"
 _UPSTREAM = ["mlir-opt-22", "--buffer-deallocation-pipeline"]
 _SPLIT, _SEPARATOR = eggcrate.Options(split_input_file=True), "// -----\n"
-# run-cpu has no device, and cannot lower a scope that holds a loop.
-_LEFT_OUT = ("lifetimes.scoped", "frees.shared", "frees.stash")
+# run-cpu has no device, and can lower neither a realloc nor a scope that holds a loop.
+_LEFT_OUT = ("lifetimes.scoped", "frees.grow", "frees.shared", "frees.stash")
 _AT_ONCE, _MARK = 50, -1_000_000
 
 # Programs by their numbers.
@@ -103,7 +103,7 @@ def printed(texts: Texts, *flags: str) -> dict[int, str]:
 def judge(name: str, outputs: Texts, expected: Texts) -> tuple[int, int]:
     """Print one line. Return how many outputs are clean, and how many of those `check` rejects."""
     clean = printed(outputs, "--memcheck") if outputs else {}
-    differing = sum(clean[number] != expected[number] for number in clean)
+    differing = sum(clean[number] != expected.get(number) for number in clean)
     found = list(findings({number: outputs[number] for number in clean})) if clean else []
     severities = Counter(severity for _, severity in {(n, d.severity) for n, d in found})
     by_address = sum("extract_aligned_pointer" in text for text in outputs.values())

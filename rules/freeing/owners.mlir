@@ -1,0 +1,327 @@
+// flags: --insert-deallocs
+!m = memref<4xf32>
+
+// CHECK-LABEL: @after_the_last_use
+// CHECK: %unused = memref.alloc
+// CHECK-NEXT: memref.dealloc %unused
+// CHECK: memref.copy
+// CHECK-NEXT: }
+// CHECK-NEXT: }
+// CHECK-NEXT: memref.dealloc %a
+func.func @after_the_last_use(%c: i1, %n: index, %p: !m) {
+  %unused = memref.alloc() : !m
+  %a = memref.alloc() : !m
+  scf.if %c {
+    scf.for %i = %n to %n step %n {
+      memref.copy %a, %p : !m to !m
+    }
+  }
+  return
+}
+
+// A join borrows if it can.
+// CHECK-LABEL: @borrows
+// CHECK-NOT: owns
+// CHECK: memref.copy
+// CHECK-NEXT: memref.dealloc %a
+func.func @borrows(%c: i1, %p: !m) {
+  %a = memref.alloc() : !m
+  %r = arith.select %c, %a, %p : !m
+  memref.copy %r, %p : !m to !m
+  return
+}
+
+// CHECK-LABEL: @always_owned
+// CHECK-NOT: owns
+// CHECK: memref.copy %old, %new
+// CHECK-NEXT: memref.dealloc %old
+// CHECK: }
+// CHECK-NEXT: memref.dealloc %last
+func.func @always_owned(%n: index) {
+  %first = memref.alloc() : !m
+  %last = scf.for %i = %n to %n step %n iter_args(%old = %first) -> !m {
+    %new = memref.alloc() : !m
+    memref.copy %old, %new : !m to !m
+    scf.yield %new : !m
+  }
+  return
+}
+
+// CHECK-LABEL: @lent_at_first
+// CHECK: iter_args(%old = %first, %owns_old = %false)
+// CHECK-NEXT: scf.if %owns_old
+// CHECK: scf.yield %new, %true
+// CHECK: memref.copy
+// CHECK-NEXT: memref.dealloc %first
+// CHECK-NEXT: scf.if %owns_last
+func.func @lent_at_first(%n: index) {
+  %first = memref.alloc() : !m
+  %last = scf.for %i = %n to %n step %n iter_args(%old = %first) -> !m {
+    %new = memref.alloc() : !m
+    scf.yield %new : !m
+  }
+  memref.copy %last, %first : !m to !m
+  return
+}
+
+// CHECK-LABEL: @select_takes_one
+// CHECK: %r = scf.if %c
+// CHECK-NEXT: memref.dealloc %b
+// CHECK-NEXT: scf.yield %a
+// CHECK: memref.dealloc %a
+func.func @select_takes_one(%c: i1) -> !m {
+  %a = memref.alloc() : !m
+  %b = memref.alloc() : !m
+  %r = arith.select %c, %a, %b : !m
+  return %r : !m
+}
+
+// CHECK-LABEL: @by_address
+// CHECK: arith.cmpi ne
+// CHECK: scf.if %owned
+// CHECK-NEXT: memref.dealloc %a
+func.func @by_address(%c: i1, %p: !m) {
+  %out:2 = scf.execute_region -> (!m, !m) {
+    %a = memref.alloc() : !m
+    %r = arith.select %c, %a, %p : !m
+    %s = arith.select %c, %p, %r : !m
+    memref.copy %r, %a : !m to !m
+    scf.yield %r, %s : !m, !m
+  }
+  memref.copy %out#0, %out#1 : !m to !m
+  return
+}
+
+// CHECK-LABEL: @one_buffer_twice
+// CHECK-NOT: owns
+// CHECK: memref.copy
+// CHECK-NEXT: memref.dealloc %x
+// CHECK-NEXT: return
+func.func @one_buffer_twice(%c: i1) {
+  %x, %y = scf.execute_region -> (!m, !m) {
+    %a = memref.alloc() : !m
+    scf.yield %a, %a : !m, !m
+  }
+  memref.copy %y, %y : !m to !m
+  return
+}
+
+// CHECK-LABEL: @edges
+// CHECK: ^used:
+// CHECK: ^join
+// CHECK: return
+// CHECK: memref.dealloc %a
+// CHECK-NEXT: cf.br ^join
+func.func @edges(%c: i1, %p: !m, %q: !m) {
+  %a = memref.alloc() : !m
+  cf.cond_br %c, ^used, ^join(%p, %q : !m, !m)
+^used:
+  %b = memref.alloc() : !m
+  cf.br ^next(%a, %a : !m, !m)
+^next(%u: !m, %v: !m):
+  memref.copy %u, %b : !m to !m
+  cf.br ^join(%b, %q : !m, !m)
+^dead:
+  memref.copy %a, %p : !m to !m
+  return
+^join(%x: !m, %y: !m):
+  return
+}
+
+// CHECK-LABEL: @lent_twice
+// CHECK: iter_args(%x = %a, %y = %a, %owns_x = %false, %owns_y = %false)
+func.func @lent_twice(%n: index) {
+  %a = memref.alloc() : !m
+  %r:2 = scf.for %i = %n to %n step %n iter_args(%x = %a, %y = %a) -> (!m, !m) {
+    %new = memref.alloc() : !m
+    scf.yield %y, %new : !m, !m
+  }
+  return
+}
+
+// CHECK-LABEL: @two_deallocators
+// CHECK: gpu.dealloc %r
+// CHECK: memref.dealloc %r
+func.func @two_deallocators(%c: i1, %d: i1) {
+  %r = scf.if %c -> !m {
+    %heap = memref.alloc() : !m
+    scf.yield %heap : !m
+  } else {
+    %device = gpu.alloc () : !m
+    scf.yield %device : !m
+  }
+  %s = scf.execute_region -> !m {
+    %new = memref.alloc() : !m
+    %t = arith.select %d, %r, %new : !m
+    scf.yield %t : !m
+  }
+  return
+}
+
+// -----
+
+// The program's own frees stay.
+!m = memref<4xf32>
+
+// CHECK-LABEL: @other_branch
+// CHECK-NOT: owns
+// CHECK: } else {
+// CHECK-NEXT: memref.dealloc %a
+func.func @other_branch(%c: i1) {
+  %a = memref.alloc() : !m
+  scf.if %c {
+    memref.dealloc %a : !m
+  }
+  return
+}
+
+// CHECK-LABEL: @freed_in_some_round
+// CHECK: iter_args(%owns_a{{.*}} = %true)
+// CHECK: scf.yield %false
+// CHECK: scf.if %owns_a
+// CHECK-NEXT: memref.dealloc %a
+func.func @freed_in_some_round(%n: index) {
+  %a = memref.alloc() : !m
+  scf.for %i = %n to %n step %n {
+    %now = arith.cmpi eq, %i, %n : index
+    scf.if %now {
+      memref.dealloc %a : !m
+    }
+  }
+  return
+}
+
+// CHECK-LABEL: @perhaps_this_one
+// CHECK: arith.cmpi ne
+// CHECK-NEXT: memref.dealloc %r
+// CHECK-NEXT: scf.if %differs
+func.func @perhaps_this_one(%c: i1, %p: !m) {
+  %a = memref.alloc() : !m
+  %r = arith.select %c, %a, %p : !m
+  memref.copy %a, %r : !m to !m
+  memref.dealloc %r : !m
+  return
+}
+
+// CHECK-LABEL: @handed_on_dangling
+// CHECK: scf.if %owns_r
+func.func @handed_on_dangling(%c: i1) {
+  %r = scf.execute_region -> !m {
+    %a = memref.alloc() : !m
+    scf.if %c { memref.dealloc %a : !m }
+    scf.yield %a : !m
+  }
+  return
+}
+
+// -----
+
+!m = memref<4xf32>
+
+// CHECK-LABEL: @or_new
+// CHECK: %clone = bufferization.clone %p
+// CHECK-NEXT: return %clone, %clone
+func.func private @or_new(%c: i1, %p: !m) -> (!m, !m) {
+  cf.cond_br %c, ^old, ^new
+^old:
+  return %p, %p : !m, !m
+^new:
+  %new = memref.alloc() : !m
+  return %new, %new : !m, !m
+}
+
+// CHECK-LABEL: @perhaps_the_same
+// CHECK: %fresh = scf.if %owns_b
+// CHECK: return %a, %fresh
+func.func @perhaps_the_same(%c: i1) -> (!m, !m) {
+  %a = memref.alloc() : !m
+  %b = scf.if %c -> !m {
+    scf.yield %a : !m
+  } else {
+    %new = memref.alloc() : !m
+    scf.yield %new : !m
+  }
+  return %a, %b : !m, !m
+}
+
+func.func private @second(%p: !m, %q: !m) -> !m {
+  %false = arith.constant false
+  %r = arith.select %false, %p, %q : !m
+  return %r : !m
+}
+
+// CHECK-LABEL: @caller
+// CHECK: call @or_new
+// CHECK-NEXT: memref.dealloc %a
+// CHECK-NEXT: call @second
+// CHECK-NEXT: memref.dealloc %r
+// CHECK-NEXT: memref.copy
+func.func @caller(%c: i1, %p: !m) {
+  %a = memref.alloc() : !m
+  %r, %same = call @or_new(%c, %a) : (i1, !m) -> (!m, !m)
+  %s = call @second(%same, %p) : (!m, !m) -> !m
+  memref.copy %s, %p : !m to !m
+  return
+}
+
+// -----
+
+// What cannot carry a flag is left alone.
+!m = memref<4xf32>
+
+// CHECK-LABEL: @in_a_future
+// CHECK-NOT: dealloc
+func.func private @in_a_future(%c: i1, %p: !m) -> !m {
+  %done, %future = async.execute -> !async.value<!m> {
+    %a = memref.alloc() : !m
+    %r = arith.select %c, %a, %p : !m
+    memref.copy %r, %a : !m to !m
+    async.yield %r : !m
+  }
+  %r = async.await %future : !async.value<!m>
+  %s = arith.select %c, %r, %p : !m
+  memref.copy %r, %p : !m to !m
+  return %s : !m
+}
+func.func @relies_on_it(%c: i1, %p: !m) {
+  %r = call @in_a_future(%c, %p) : (i1, !m) -> !m
+  return
+}
+// CHECK-LABEL: @in_threads
+// CHECK-NOT: owns
+func.func @in_threads(%c: i1, %n: index, %p: !m) {
+  %a = memref.alloc() : !m
+  scf.forall (%i) in (%n) {
+    %now = arith.cmpi eq, %i, %n : index
+    scf.if %now { memref.dealloc %a : !m }
+  }
+  memref.copy %a, %p : !m to !m
+  return
+}
+
+// -----
+
+// A long chain frees as it goes.
+!m = memref<4xf32>
+// CHECK-LABEL: @chain
+// CHECK: %r1 = scf.if %c
+func.func @chain(%c: i1) {
+  %r0 = memref.alloc() : !m
+  %a1 = memref.alloc() : !m
+  %r1 = arith.select %c, %r0, %a1 : !m
+  %a2 = memref.alloc() : !m
+  %r2 = arith.select %c, %r1, %a2 : !m
+  %a3 = memref.alloc() : !m
+  %r3 = arith.select %c, %r2, %a3 : !m
+  %a4 = memref.alloc() : !m
+  %r4 = arith.select %c, %r3, %a4 : !m
+  %a5 = memref.alloc() : !m
+  %r5 = arith.select %c, %r4, %a5 : !m
+  %a6 = memref.alloc() : !m
+  %r6 = arith.select %c, %r5, %a6 : !m
+  %a7 = memref.alloc() : !m
+  %r7 = arith.select %c, %r6, %a7 : !m
+  %a8 = memref.alloc() : !m
+  %r8 = arith.select %c, %r7, %a8 : !m
+  return
+}
