@@ -4,8 +4,10 @@ import os
 import re
 import sys
 import tempfile
-from collections.abc import Iterable, Sequence
-from functools import cache
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from functools import cache, partial
 from importlib import import_module
 from importlib.machinery import PathFinder
 from importlib.util import LazyLoader, find_spec, module_from_spec
@@ -45,6 +47,7 @@ if TYPE_CHECKING:
 else:
     bindings = _import_bindings()
 
+_OPEN_FILES = "/proc/self/fd"
 # What a cell of a tab-separated file cannot hold.
 _UNSAFE = re.compile(r"^\s|\s$|[\t\r\n\ud800-\udfff]")
 
@@ -55,6 +58,21 @@ class EngineError(Exception):
 
 def _escaped(match: re.Match[str]) -> str:
     return hex_escaped(match[0])
+
+
+@contextmanager
+def _file_holding(contents: bytes) -> Iterator[str]:
+    """Yield its path. Where the system has files in memory, no disk is needed."""
+    if sys.platform == "linux" and hasattr(os, "memfd_create") and os.path.isdir(_OPEN_FILES):
+        with open(os.memfd_create("eggcrate"), "wb") as file:
+            file.write(contents)
+            file.flush()
+            yield f"{_OPEN_FILES}/{file.fileno()}"
+        return
+    with tempfile.TemporaryDirectory(prefix="eggcrate-") as folder:
+        path = Path(folder, "rows.tsv")
+        path.write_bytes(contents)
+        yield str(path)
 
 
 class EGraph:
@@ -120,10 +138,8 @@ class EGraph:
         """
         sorts = [sort.name for sort in table.sorts]
         if "String" in sorts:
-            rows = (
-                tuple([_UNSAFE.sub(_escaped, c) if isinstance(c, str) else c for c in row])
-                for row in rows
-            )
+            safe = cache(partial(_UNSAFE.sub, _escaped))
+            rows = (tuple([safe(c) if isinstance(c, str) else c for c in row]) for row in rows)
         template = "".join("%d\t" if sort == "bool" else "%s\t" for sort in sorts) + "0\n"
         text = "".join([template % row for row in rows])
         if not text:
@@ -132,10 +148,7 @@ class EGraph:
         raw, ruleset = self.fresh_name("raw"), self.fresh_name("load")
         columns = " ".join(sort if sort in ("String", "f64") else "i64" for sort in sorts)
         self.run(f"(function {raw} ({columns}) i64 :merge old) (ruleset {ruleset})")
-        with tempfile.TemporaryDirectory(prefix="eggcrate-") as folder:
-            path = os.path.join(folder, "rows.tsv")
-            with open(path, "w", encoding="utf-8", newline="") as file:
-                file.write(text)
+        with _file_holding(text.encode()) as path:
             self.run([bindings.Input(bindings.RustSpan(__name__, 0, 0), raw, path)])
         cells = [f"?{n}" for n in range(len(sorts))]
         terms = [self._numbered(*pair) for pair in zip(table.sorts, cells, strict=True)]

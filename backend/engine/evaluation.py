@@ -109,6 +109,8 @@ class Evaluation:
     def _run(self, rules: Sequence[Rule]) -> None:
         library = self._library
         own = {name_of(table): library.table(table) for table in library.own_tables(rules)}
+        if not own and not all(map(self._has_rows, rules[0].footprint.reads)):
+            return  # Most strata are one rule, which the input does not feed.
         for table in own.values():
             self._fill(table, rules)
         fed = {name for name, table in own.items() if self.graph.size(table)}
