@@ -17,9 +17,9 @@ IS_THOROUGH = os.environ.get("HYPOTHESIS_PROFILE") == "thorough"
 MLIR_OPT = shutil.which("mlir-opt-22")
 BUFFERIZE = "--one-shot-bufferize=must-infer-memory-space allow-return-allocs-from-loops"
 # The environment in which `eggcrate` is the installation under test.
-ENVIRONMENT = os.environ | {
-    "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-}
+INSTALLED = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
+# The same, but conftest.py puts the quicker command of warm.py first.
+ENVIRONMENT = dict(INSTALLED)
 
 needs_llvm = pytest.mark.skipif(not MLIR_OPT, reason="mlir-opt-22 is not installed")
 TABLEGEN = shutil.which("llvm-tblgen-22")
@@ -53,7 +53,7 @@ def records(path):
 
 
 def command(*words, stdin=b"", cwd=ROOT):
-    words = [sys.executable, "-m", "eggcrate", *map(str, words)]
+    words = [shutil.which("eggcrate", path=ENVIRONMENT["PATH"]), *map(str, words)]
     done = subprocess.run(words, input=stdin, capture_output=True, cwd=cwd, check=False)
     assert b"Traceback" not in done.stderr
     assert b"internal error" not in done.stderr

@@ -5,7 +5,7 @@ import re
 import subprocess
 
 import pytest
-from support import ENVIRONMENT, ROOT
+from support import ENVIRONMENT, INSTALLED, ROOT
 
 import eggcrate
 
@@ -24,10 +24,10 @@ def blocks(language):
     return found
 
 
-def shell(line):
+def shell(line, environment=ENVIRONMENT):
     options = {
         "cwd": ROOT,
-        "env": ENVIRONMENT,
+        "env": environment,
         "stdout": subprocess.PIPE,
         "stderr": subprocess.STDOUT,
     }
@@ -85,7 +85,7 @@ def test_links_lead_somewhere(page):
 
 
 def test_the_demo_shows_the_main_job():
-    done = shell("sh examples/demo.sh")
+    done = shell("sh examples/demo.sh", INSTALLED)
     assert done.returncode == 0
     for words in (
         "[space-conflict]",

@@ -6,11 +6,12 @@ import sys
 import tempfile
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from pathlib import Path
 from functools import cache, partial
 from importlib import import_module
 from importlib.machinery import PathFinder
 from importlib.util import LazyLoader, find_spec, module_from_spec
+from pathlib import Path
+from threading import Lock
 from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
@@ -19,15 +20,24 @@ from eggcrate.backend.engine.watchdog import at_end, stop_if_abandoned
 from eggcrate.frontend.literals import hex_escaped
 from eggcrate.frontend.terms import Row
 
-# Threads cost more than they gain here. The library reads this once, when it starts.
-os.environ.setdefault("RAYON_NUM_THREADS", "1")
+if TYPE_CHECKING:
+    from egglog import bindings
+
+_OPEN_FILES = "/proc/self/fd"
+# What a cell of a tab-separated file cannot hold.
+_UNSAFE = re.compile(r"^\s|\s$|[\t\r\n\ud800-\udfff]")
+# The core can be started only once in a process.
+_STARTING = Lock()
 
 
-def _import_bindings() -> ModuleType:
+@cache
+def _core() -> ModuleType:
     """Import egglog's compiled core alone. The rest of it is imported if anyone ever uses it.
 
-    That rest, the Python DSL, would be half of our start-up.
+    That rest, the Python DSL, would be half of our start-up. The core starts a thread, which a
+    forked process lacks, so it is imported only for the first e-graph.
     """
+    os.environ.setdefault("RAYON_NUM_THREADS", "1")  # Threads cost more than they gain here.
     spec = None if "egglog" in sys.modules else find_spec("egglog")
     core = spec and PathFinder.find_spec("egglog.bindings", spec.submodule_search_locations)
     if not (spec and spec.loader and core and core.loader):
@@ -40,16 +50,6 @@ def _import_bindings() -> ModuleType:
     spec.loader.exec_module(package)
     sys.modules.update({"egglog": package, "egglog.bindings": module})
     return module
-
-
-if TYPE_CHECKING:
-    from egglog import bindings
-else:
-    bindings = _import_bindings()
-
-_OPEN_FILES = "/proc/self/fd"
-# What a cell of a tab-separated file cannot hold.
-_UNSAFE = re.compile(r"^\s|\s$|[\t\r\n\ud800-\udfff]")
 
 
 class EngineError(Exception):
@@ -77,7 +77,8 @@ def _file_holding(contents: bytes) -> Iterator[str]:
 
 class EGraph:
     def __init__(self) -> None:
-        self._graph = bindings.EGraph()
+        with _STARTING:
+            self._graph: bindings.EGraph = _core().EGraph()
         self._declared: set[Sort | Table] = set()
         self._frozen: dict[str, bindings.FrozenFunction] | None = None
         self._names = 0
@@ -94,7 +95,7 @@ class EGraph:
     def parse(self, text: str) -> Sequence[Any]:
         try:
             return self._graph.parse_program(text)
-        except bindings.EggSmolError as error:
+        except _core().EggSmolError as error:
             raise EngineError(error.context) from None
 
     def run(self, commands: str | Sequence[Any]) -> Sequence[Any]:
@@ -104,7 +105,7 @@ class EGraph:
         try:
             parsed = self.parse(commands) if isinstance(commands, str) else commands
             return self._graph.run_program(*parsed)
-        except bindings.EggSmolError as error:
+        except _core().EggSmolError as error:
             raise EngineError(error.context) from None
         except BaseException as error:
             if type(error).__name__ == "PanicException":  # It has no importable class.
@@ -128,8 +129,8 @@ class EGraph:
         if table not in self._declared:
             return 0
         (output,) = self._graph.run_program(*self.parse(f"(print-size {table.name})"))
-        assert isinstance(output, bindings.PrintFunctionSize)
-        return output.size
+        assert isinstance(output, _core().PrintFunctionSize)
+        return int(output.size)
 
     def load(self, table: Table, rows: Iterable[Row]) -> None:
         """Add rows through a file: that is fast, and keeps their text out of any program.
@@ -149,7 +150,7 @@ class EGraph:
         columns = " ".join(sort if sort in ("String", "f64") else "i64" for sort in sorts)
         self.run(f"(function {raw} ({columns}) i64 :merge old) (ruleset {ruleset})")
         with _file_holding(text.encode()) as path:
-            self.run([bindings.Input(bindings.RustSpan(__name__, 0, 0), raw, path)])
+            self.run([_core().Input(_core().RustSpan(__name__, 0, 0), raw, path)])
         cells = [f"?{n}" for n in range(len(sorts))]
         terms = [self._numbered(*pair) for pair in zip(table.sorts, cells, strict=True)]
         action = table.insertion(terms)
@@ -197,12 +198,12 @@ class EGraph:
                 f" :ruleset {ruleset}) (run {ruleset} 1) (print-function {copy})"
             )
         )
-        assert isinstance(printed, bindings.PrintFunctionOutput)
+        assert isinstance(printed, _core().PrintFunctionOutput)
         term: Any = printed.termdag.get
         literal = cache(lambda number: term(number).value.value)
         return [[*map(literal, term(call).args)] for call, _ in printed.terms]
 
-    def raw_rows(self, name: str) -> list[list[bindings.Value]]:
+    def raw_rows(self, name: str) -> "list[list[bindings.Value]]":
         """Return a table's rows, each with its output last."""
         if self._frozen is None:
             self._frozen = self._graph.freeze().functions
@@ -210,8 +211,8 @@ class EGraph:
         return [[*row.inputs, row.output] for row in function.rows] if function else []
 
     def contents(
-        self, sort: Sort, value: bindings.Value
-    ) -> tuple[str, list[tuple[Sort, bindings.Value]]]:
+        self, sort: Sort, value: "bindings.Value"
+    ) -> "tuple[str, list[tuple[Sort, bindings.Value]]]":
         """Return the kind of a container, such as "Set", and its items."""
         kind = sort.declaration.split("(")[2].split()[0]
         items = getattr(self._graph, f"value_to_{kind.lower()}")(value)
@@ -221,7 +222,7 @@ class EGraph:
             ]
         return kind, [(sort.parts[0], item) for item in (sorted(items) if kind == "Set" else items)]
 
-    def base_value(self, sort: str, value: bindings.Value) -> int | float | str | bool | None:
+    def base_value(self, sort: str, value: "bindings.Value") -> int | float | str | bool | None:
         graph = self._graph
         if sort == "i64":
             return graph.value_to_i64(value)
