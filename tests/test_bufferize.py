@@ -252,6 +252,36 @@ def test_a_copy_keeps_its_space_and_has_only_the_contents_that_matter():
     ]
 
 
+def test_only_a_tensor_without_contents_needs_a_known_space():
+    text = f"""func.func @f(%x: f32, %i: index) -> ({ROW}, {ROW}) {{
+      %t = "test.op"() : () -> {ROW}
+      %r = tensor.insert %x into %t[%i] : {ROW}
+      return %t, %r : {ROW}, {ROW}
+    }}"""
+    options = eggcrate.Options(must_infer_memory_space=True)
+    assert "copy(%t)" in eggcrate.opt(text, ["tensor-copy-insertion"], options).text
+    with pytest.raises(eggcrate.InputError) as raised:
+        eggcrate.opt(
+            text.replace('"test.op"() : () ->', "tensor.empty() :"),
+            ["tensor-copy-insertion"],
+            options,
+        )
+    assert [(d.line, d.code) for d in raised.value.diagnostics] == [(2, "space-unknown")]
+
+
+@needs_llvm
+def test_an_expansion_of_llvm_18_gets_its_sizes():
+    text = """func.func @f(%t: tensor<?xi32>) -> index {
+      %r = tensor.expand_shape %t [[0, 1]] : tensor<?xi32> into tensor<?x2xi32>
+      %c0 = arith.constant 0 : index
+      %n = tensor.dim %r, %c0 : tensor<?x2xi32>
+      return %n : index
+    }"""
+    assert eggcrate.run(
+        mlir_opt(eggcrate.opt(text, ["bufferize"]).text), [[7] * 6], entry="f"
+    ).results == (3,)
+
+
 REFUSED = {
     "rank is unknown": """func.func private @g(tensor<*xf32>)
         func.func @f(%t: tensor<*xf32>) -> tensor<*xf32> {

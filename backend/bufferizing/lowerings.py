@@ -1,6 +1,7 @@
 """The memref operations that take the place of operations which only tensors have."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from math import prod
 
 from eggcrate.backend.bufferizing import views
 from eggcrate.backend.bufferizing.buffers import Buffers
@@ -175,8 +176,22 @@ def _expand(operation: Operation, code: Code, buffers: Buffers) -> None:
         code.cast(Buffer(code.value("ones", text), ones), of, operation.results[0].name)
         return
     if "static_output_shape" in operation.attributes:
-        text += f" output_shape {_lists(operation, ('static_output_shape',), 1)}"
-    _define(code, f"{text} : {source.type.text} into {of.text}")
+        sizes = _lists(operation, ("static_output_shape",), 1)
+    else:
+        sizes = f"[{', '.join(_implied_sizes(code, source, of))}]"
+    _define(code, f"{text} output_shape {sizes} : {source.type.text} into {of.text}")
+
+
+def _implied_sizes(code: Code, source: Buffer, expanded: BufferType) -> Iterator[str]:
+    """Before LLVM 19, the one open size of a group followed from the others."""
+    for axis, group in enumerate(views.groups_of(code.operation) or [range(len(expanded.shape))]):
+        for size in (expanded.shape[each] for each in group):
+            if size == "?":
+                whole = code.size("memref", source.name, source.type.text, axis)
+                rest = code.index(prod(expanded.sizes[each] or 1 for each in group))
+                yield code.value("size", f"arith.divui {whole}, {rest} : index")
+            else:
+                yield size
 
 
 @_lowers("tensor.reshape")

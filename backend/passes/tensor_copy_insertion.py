@@ -25,6 +25,8 @@ def run(facts: Facts) -> tuple[Source, list[Diagnostic]]:
         facts = settled(facts)
         while True:
             decisions = Decisions(facts)
+            if errors := _unknown_spaces(decisions):
+                return source, errors
             edited = _with_copies(decisions)
             warnings += decisions.broken_promises()
             # An insertion did not read the window that it replaces, but its copy does.
@@ -36,6 +38,12 @@ def run(facts: Facts) -> tuple[Source, list[Diagnostic]]:
         return source, [error.diagnostic]
     except CannotBufferize as error:
         return source, [error.diagnostic(facts.program.source)]
+
+
+def _unknown_spaces(decisions: Decisions) -> list[Diagnostic]:
+    """A copy follows its source into any space, but a tensor without contents must state one."""
+    empty = (op.operands[index] for (op, index), full in decisions.copies.items() if not full)
+    return decisions.space_errors() if any(not decisions.space(each) for each in empty) else []
 
 
 def _with_copies(decisions: Decisions) -> Source:
@@ -58,7 +66,6 @@ def _allocate(decisions: Decisions, operand: Operand, code: Lines, name: str) ->
     of, read = type_of(source), value.name
     if source is not value:
         read = code.value("ranked", f"tensor.cast {read} : {type_of(value).text} to {of.text}")
-    # Only a copy can follow its source into a space that is not known.
     space = None if decisions.copies[operand] else decisions.space(value)
     if space is None:
         text = f"bufferization.alloc_tensor() copy({read})"
