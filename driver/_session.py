@@ -1,13 +1,11 @@
 """Loads what the options name, and does the commands' work on a source with it."""
 
-import os
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property, lru_cache
 from importlib import import_module
-from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
-from eggcrate._files import source_of
+from eggcrate._files import distinct_sources, rule_sources
 from eggcrate._options import InputError, Options, read_errors, settings_of
 from eggcrate.backend.engine.sexpr import RuleError, read_nodes
 from eggcrate.backend.engine.timing import phase
@@ -29,13 +27,8 @@ _Result = TypeVar("_Result")
 
 def in_session(options: Options | None, work: Callable[["Session"], _Result]) -> _Result:
     options = options or Options()
-    rule_files = _sources(each for each in options.rules if isinstance(each, str | os.PathLike))
     try:
-        if objects := [each for each in options.rules if not isinstance(each, str | os.PathLike)]:
-            from eggcrate.backend.engine import dsl
-
-            rule_files += (Source(dsl.NAME, dsl.program_text(objects)),)
-        session = Session(options, rule_files)
+        session = Session(options, rule_sources(options.rules))
         return supervise(lambda: work(session))
     except RuleError as error:
         raise InputError([error.diagnostic]) from None
@@ -44,7 +37,7 @@ def in_session(options: Options | None, work: Callable[["Session"], _Result]) ->
 class Session:
     def __init__(self, options: Options, rule_files: tuple[Source, ...]) -> None:
         self.options = options
-        self.catalog = _load_catalog(_sources(options.dialects))
+        self.catalog = _load_catalog(distinct_sources(options.dialects))
         self.fired: set[Rule] = set()
         self._rule_files = rule_files
 
@@ -95,12 +88,6 @@ class Session:
             if has_errors(diagnostics):
                 raise InputError(diagnostics)
         return source, diagnostics
-
-
-def _sources(paths: Iterable[str | os.PathLike[str]]) -> tuple[Source, ...]:
-    """A file that both the project and the command line name is loaded once."""
-    distinct = {os.path.realpath(path): path for path in paths}
-    return tuple(source_of(Path(path), os.fspath(path)) for path in distinct.values())
 
 
 @lru_cache(maxsize=8)

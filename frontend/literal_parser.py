@@ -29,7 +29,8 @@ _LAYOUTS = {"affine_map", "strided"}
 _ELEMENTS = {"dense", "dense_resource", "sparse", "opaque"}
 _ATTRIBUTE_WORDS = {"true", "false", "unit", "array", "loc", "distinct", "affine_set"}
 _DIMENSION = re.compile(rf"{GAP}([0-9]+|[?*]|\[\s*[0-9]+(?:\s*x\s*[0-9]+)*\s*\]){GAP}x")
-_PIECE = re.compile(rf"{STRING}|{COMMENT}|[#!]{SUFFIX_NAME}<?|[\w$.?]+|->|[<>=]=|\S")
+_FLOAT = r"[0-9]+\.[0-9]*[eE][-+][0-9]+"
+_PIECE = re.compile(rf"{STRING}|{COMMENT}|[#!]{SUFFIX_NAME}<?|{_FLOAT}|[\w$.?]+|->|[<>=]=|\S")
 _SPACED = {",": ", ", ":": " : ", "->": " -> "} | {
     operator: f" {operator} " for operator in ("=", "==", "<=", ">=", "+")
 }

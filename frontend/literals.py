@@ -12,7 +12,7 @@ AttributeKind = Literal[
 
 DEFAULT_SPACE = "0"
 DYNAMIC = -(2**63)  # How MLIR marks a size or an offset that an operand supplies.
-_IDENTITY = re.compile(r"affine_map<(\([\w, ]*\))(?:\[[\w, ]*\])? -> \1>")
+_IDENTITY = re.compile(r"affine_map<(\([\w, ]*\)) -> \1>")
 
 
 @dataclass(frozen=True, slots=True, eq=False)

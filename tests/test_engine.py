@@ -10,6 +10,7 @@ from eggcrate._batch import Task, check_all
 from eggcrate.backend.engine.library import Library
 from eggcrate.backend.engine.rule import Rule, name_of
 from eggcrate.backend.engine.timing import measuring
+from eggcrate.frontend.literal_parser import parse_attribute, parse_type
 
 
 def test_a_skimmed_rule_names_the_tables_that_its_translation_does():
@@ -60,3 +61,9 @@ def test_a_split_file_gives_the_same_diagnostics_in_pieces(tmp_path):
     (whole,), (first, second) = check_all([task], 1), check_all([task], 2)
     assert [each.code for each in second.diagnostics][-2:] == ["syntax", "space-conflict"]
     assert [*first.diagnostics, *second.diagnostics] == whole.diagnostics
+
+
+def test_literals_keep_what_makes_them_differ():
+    assert parse_attribute("dense<[1.5e+00,2.E-3]>").text == "dense<[1.5e+00, 2.E-3]>"
+    assert parse_type("memref<?xf32, affine_map<(i)->(i)>>").text == "memref<?xf32>"
+    assert "[n]" in parse_type("memref<?xf32, affine_map<(i)[n]->(i)>>").text
