@@ -254,6 +254,26 @@ EXAMPLES = {
         ),
         [7] * 4,
     ),
+    "a switch": (
+        program(
+            """%s = scf.index_switch %i -> T case 1 { scf.yield %t : T } default { scf.yield %t : T }
+            %w = tensor.insert %x into %s[%i] : T
+            %r = arith.addi %w, %t : T"""
+        ),
+        [2, 9, 6, 8],
+    ),
+    "a window is filled after its slice was given away": (
+        program(
+            f"""%whole = tensor.concat dim(0) %t, %t : (T, T) -> <8>
+            %part = tensor.extract_slice %whole[0] [4] [1] : <8> to T
+            %b = {CALL("%part")}
+            %put = tensor.insert_slice %t into %whole[0] [4] [1] : T into <8>
+            %new = tensor.extract_slice %put[0] [4] [1] : <8> to T
+            %r = arith.addi %b, %new : T""",
+            others=BUMP,
+        ),
+        [2, 6, 6, 8],
+    ),
     "a future": (
         program(
             f"""%done, %future = async.execute -> !async.value<T> {{

@@ -42,14 +42,13 @@ def run(facts: Facts) -> tuple[Source, list[Diagnostic]]:
     tree = Tree(facts.program)
     Boundaries(facts, tree, space_of).write()
     _replace(facts, tree, space_of)
-    _state_spaces(tree, space_of)
-    written = text_of(tree)
+    written = _with_attributes(tree, space_of)
     if facts.rows("in-default-space"):
-        written = make_room(facts.of(written)[0] if tree.roots else facts)
+        written = make_room(facts if written is facts.program.source else facts.of(written)[0])
     return written, [*diagnostics, *_warnings(facts)]
 
 
-def _state_spaces(tree: Tree, space_of: _SpaceOf) -> None:
+def _with_attributes(tree: Tree, space_of: _SpaceOf) -> Source:
     editor = Editor(tree.program)
     for operation in tree.program.operations:
         if operation.name in (_ALLOCATION, _EMPTY):
@@ -58,8 +57,11 @@ def _state_spaces(tree: Tree, space_of: _SpaceOf) -> None:
                 editor.rename(operation, _ALLOCATION)
             if not stated or (stated.text != wanted.text and wanted.as_space != DEFAULT_SPACE):
                 editor.set_attribute(operation, ATTRIBUTE, wanted.text)
+    if not tree.roots:  # This is much quicker than writing a tree.
+        return editor.source()
     for operation, splices in editor.changes().items():
         tree.node(operation).splices += splices
+    return text_of(tree)
 
 
 def _replace(facts: Facts, tree: Tree, space_of: _SpaceOf) -> None:

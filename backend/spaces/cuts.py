@@ -18,7 +18,7 @@ Spaces = dict[Group, str]
 # How many assignments a search may have to try.
 LARGEST_SEARCH = 20_000
 _MOST_NEIGHBOURS = 8
-_MOST_SWEEPS = 3
+_MOST_SWEEPS = 2
 _NEAR, _FAR = "near", "far"
 
 

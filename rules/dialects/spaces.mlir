@@ -5,6 +5,7 @@ func.func @regions(%t: !t, %c: i1, %i: index) {
   affine.parallel (%k) = (0) to (4) { }  // expected-fact: (works-on-buffers @here)
   memref.alloca_scope { }  // expected-fact: (works-on-buffers @here)
   gpu.warp_execute_on_lane_0(%i)[32] { }  // expected-fact: (works-on-buffers @here)
+  scf.index_switch %i default { }  // expected-fact: (works-on-buffers @here)
   scf.if %c { }  // expected-fact: (not (works-on-buffers @here))
   %cast = builtin.unrealized_conversion_cast %t : !t to !t
   %sum = scf.parallel (%k) = (%i) to (%i) step (%i) init (%t) -> !t {

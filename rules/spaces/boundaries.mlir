@@ -81,6 +81,12 @@ func.func @overwritten(%a: !t, %b: !t, %d: !t, %c: i1, %x: f32) -> (!t, !t) {
     %first = linalg.fill ins(%x : f32) outs(%new : !t) -> !t
     %u = func.call @g(%first) : (!t) -> !t  // expected-fact: (not (gives-copy @here _))
   }
+  %whole = tensor.splat %x : tensor<8xf32>
+  %part = tensor.extract_slice %whole[0] [4] [1] : tensor<8xf32> to !t
+  %view = tensor.cast %part : !t to !t
+  %lost = call @g(%view) : (!t) -> !t  // expected-fact: (gives-copy @here %view)
+  %back = call @g(%part) : (!t) -> !t  // expected-fact: (not (gives-copy @here _))
+  %put = tensor.insert_slice %back into %whole[0] [4] [1] : !t into tensor<8xf32>
   %e = tensor.empty() : !t
   return %e, %e : !t, !t  // expected-fact: (gives-copy @here %e)
 }

@@ -80,5 +80,7 @@ func.func @insisting(%s: !t, %safe: !t, %read: !t, %a: !t, %b: !t, %m: memref<4x
   %5 = bufferization.materialize_in_destination %s in %shown : (!t, !t) -> !t
   // expected-fact: (not (stops-insisting %1)) (stops-insisting %2) (stops-insisting %3)
   // expected-fact: (stops-insisting %4) (may-be-moved %5) (not (stops-insisting %5))
+  %6 = linalg.abs ins(%s : !t) outs(%read : !t) -> !t
+  %7 = bufferization.materialize_in_destination %s in %6 : (!t, !t) -> !t  // expected-fact: (stops-insisting %7)
   return %read, %shown : !t, !t
 }
