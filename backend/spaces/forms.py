@@ -138,7 +138,7 @@ def _on_elements(site: Site, inner: TensorCode, elements: Sequence[Name]) -> Seq
         return [_bitcast(inner, elements[0], types[0])]
     operands = [(f"%operand{n}", type_of(each)) for n, each in enumerate(elements)]
     sketch = Sketch(site.operation.name, operands, types, site.operation.attributes)
-    text = print_operation(sketch, inner.tree.program.catalog)
+    text = print_operation(sketch, inner.tree.program.catalog, site.operation.form == "generic")
     text = re.sub(r"%operand(\d+)", lambda m: str(elements[int(m[1])]), text, count=len(operands))
     return inner.emit(text, *(inner.tree.fresh("element", each) for each in types)).results
 
