@@ -20,7 +20,7 @@ from eggcrate.frontend.ir import Operation, Value
 
 # Relations that can list pairs of everything are left to `query`.
 _INFERRED = """space queue op-queue device op-device tie tile-way tile-pressure storage escapes
-    may-free returns-fresh resides races"""
+    owned freed-by may-dangle may-free returns-fresh resides races out-of-place"""
 _MEANINGS = "pinned flows views aliases updates allocates frees reads writes retains awaits signals"
 _FEW_ROWS, _ROWS_PER_OPERATION, _STEPS_PER_ROW = 10_000, 4, 40
 
