@@ -43,13 +43,14 @@ class Promise(NamedTuple):
 
 PROMISES = {
     "infer-memory-spaces": Promise("tensor"),
+    "propagate-queues": Promise("!gpu.queue gpu.create_queue"),
+    "assign-tile-ids": Promise("arm_sme"),
+    "saturate": Promise("func"),
     "repair-memory-spaces": Promise("tensor"),
     "tensor-copy-insertion": Promise("tensor"),
     "bufferize": Promise("tensor"),
-    "propagate-queues": Promise("!gpu.queue gpu.create_queue"),
     "lower-queues": Promise("gpu.create_queue", further=moved_work),
     "insert-gpu-allocs": Promise("gpu.launch", cures="device-access"),
     "insert-deallocs": Promise("alloc", cures="leak", clones=True),
-    "assign-tile-ids": Promise("arm_sme"),
-    "saturate": Promise("func"),
+    "allocate-tiles": Promise("arm_sme"),
 }

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from hypothesis.strategies import SearchStrategy
 
 THEMES: tuple[str, ...] = ("integers", "floats", "tensors", "buffers", "queues", "tiles")
-THEMES += ("lifetimes", "frees", "order", "kernels")
+THEMES += ("lifetimes", "frees", "order", "kernels", "updates")
 # A theme that has the statements of another too.
 _INCLUDES = {"frees": "lifetimes"}
 _OWN, _CONTROL = "own", "control"

@@ -8,7 +8,6 @@ from collections import Counter
 import pytest
 from support import SHARED, core_corpus, mlir_opt, needs_llvm, needs_shared
 
-import eggcrate
 from eggcrate.backend.engine.library import Library
 from eggcrate.backend.facts import Facts, Settings
 from eggcrate.backend.findings import findings
@@ -121,11 +120,10 @@ def test_what_older_releases_print_is_read(release, form):
 
 
 def test_older_and_other_dialects_are_read():
-    options = eggcrate.Options(split_input_file=True)
     paths = [path for path in sorted(SHARED.glob("corpus/*.mlir")) if ".core." not in path.name]
     assert paths
     for path in paths:
-        for found in eggcrate.check(path, options):
+        for found in read(Source("", path.read_text()), split_input_file=True)[1]:
             if found.code == "opaque-op":
                 assert ".older." not in path.name, found
             else:  # A chunk that no tool has checked may close a brace too many.

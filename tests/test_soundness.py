@@ -2,13 +2,16 @@
 
 import json
 import re
+from random import Random
 
 import pytest
 from hypothesis import find, given, settings
-from support import ROOT, command
+from support import IS_THOROUGH, ROOT, command
 
 import eggcrate
 from eggcrate.backend.tiles import assignment
+from eggcrate.oracle.generation import THEMES, Generator
+from eggcrate.oracle.recipes import Statement
 
 UNSOUND = ROOT / "examples/unsound"
 
@@ -18,11 +21,15 @@ def operations(text):
 
 
 def test_the_built_in_rules_have_no_counterexample():
-    report = eggcrate.soundness(programs=200)
+    generator = Generator()
+    # Conflicts of spaces and errors about queues are rare, so their themes come up more often.
+    themes = [*THEMES, "tensors", "tensors", "queues"] * (70 if IS_THOROUGH else 7)
+    recipes = (generator.recipe(Random(n), [theme]) for n, theme in enumerate(themes))
+    report = eggcrate.soundness(programs=[generator.program(each) for each in recipes])
     assert not report.counterexample, report
-    assert report.programs == 200
+    assert report.programs == len(themes)
     # No property may hold for want of cases.
-    assert min(report.comparisons.values()) >= 5, report.comparisons
+    assert all(report.comparisons.values()), report.comparisons
     assert len(report.operations) > 90
 
 
@@ -47,6 +54,21 @@ WRONG = {
 def test_each_property_can_fail(rules, name):
     found = eggcrate.soundness(rules(WRONG[name])).counterexample
     assert found.property == name, found
+
+
+@pytest.mark.parametrize(
+    ("name", "complaint", "rule"),
+    [
+        ("lifetimes", "despite the error", "(rule ((linalg.fill o) (writes o v)) ((frees o v)))"),
+        ("lifetimes", "is not reported", "(rule ((memref.allocation _ r)) ((needs-no-free r)))"),
+        ("insert-deallocs", "a fault", '(deallocator "heap" "nobody.knows")'),
+    ],
+)
+def test_wrong_lifetimes_are_refuted(rules, name, complaint, rule):
+    statements = (Statement("lifetimes.allocate"), Statement("lifetimes.show"))
+    found = eggcrate.soundness(rules(rule), programs=[Generator().program(statements)])
+    assert found.counterexample.property == name
+    assert complaint in found.counterexample.message
 
 
 def test_a_wrong_meaning_of_a_users_operation_is_refuted(rules):

@@ -34,7 +34,7 @@ def _clone(code: Code, buffer: Name, kind: str) -> Name:
     # Upstream lowers a clone to a new buffer in row-major order, which the type must allow.
     is_dense = not layout or (offset in "0?" and set(strides[:-1]) <= {"?"})
     is_dense &= strides[-1:] in ([], ["1"], ["?"])
-    if (kind == "heap" and is_dense) or "*" in of.shape:
+    if kind == "heap" and is_dense:
         return code.value("%clone", of, f"bufferization.clone {buffer} : {of.text} to {of.text}")
     allocate = "memref.alloc" if kind == "heap" else "gpu.alloc host_shared "
     if layout:

@@ -1,8 +1,8 @@
 """Writes frees, and the waits that they need."""
 
 from collections.abc import Sequence
+from typing import Literal, NamedTuple
 
-from eggcrate.backend.freeing.logic import Flag
 from eggcrate.frontend.ir import Value
 from eggcrate.frontend.tree import REGION, Name
 from eggcrate.frontend.tree_code import Code
@@ -27,21 +27,24 @@ def wait(code: Code, tokens: Sequence[Value]) -> None:
         code.emit(f"async.await {code.tree.name(token)} : {type_text(token)}")
 
 
-def free(
-    code: Code,
-    owner: Value,
-    flag: Flag,
-    deallocator: str,
-    tokens: Sequence[Value],
-    queues: Sequence[Value],
-) -> None:
+class Release(NamedTuple):
+    """The free of one owner at one place."""
+
+    owner: Value
+    deallocator: str
+    tokens: Sequence[Value]
+    queues: Sequence[Value]
+    # The views under which the buffer was registered with a device.
+    registered: Sequence[Value]
+
+
+def free(code: Code, release: Release, flag: Name | Literal[True]) -> None:
     """A device's free takes its tokens as dependencies, so that the host need not wait."""
-    if flag is False:
-        return
     if flag is not True:
         with code.holding(f"scf.if {flag} {REGION}") as inner:
-            free(inner, owner, True, deallocator, tokens, queues)
+            free(inner, release, True)
         return
+    owner, deallocator, tokens, queues, registered = release
     buffer, of = code.tree.name(owner), type_text(owner)
     if of.startswith(_FUTURE):
         payload = of[len(_FUTURE) : -1]
@@ -49,6 +52,8 @@ def free(
     after = [t for t in tokens if deallocator == _DEVICE_FREE and type_text(t) == _GPU_TOKEN]
     wait(code, [token for token in tokens if token not in after])
     if deallocator == _HOST_FREE:
+        for view in registered[:1]:
+            code.emit(f"gpu.host_unregister {code.tree.name(view)} : {type_text(view)}")
         code.emit(f"{deallocator} {buffer} : {of}")
     elif deallocator == _DEVICE_FREE:
         named = [queue for queue in queues if queue.name and type_text(queue) == _QUEUE]

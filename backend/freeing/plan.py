@@ -53,6 +53,7 @@ class Plan:
         self.tokens: dict[tuple[Value, Term], list[Value]] = self._lists("waits-there", 2)
         self.final_waits: list[tuple[Value, Value]] = list(self._rows("waits-at-end"))
         self.queues: dict[tuple[Value, Term], list[Value]] = self._lists("free-on-queue", 2)
+        self.registered: dict[Value, list[Value]] = self._lists("registered-as", 1)
 
     def _rows(self, table: str) -> Iterator[Any]:
         rows = (row for row in self._facts.rows(table) if self.left_alone.isdisjoint(row))

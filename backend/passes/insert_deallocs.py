@@ -6,7 +6,7 @@ from eggcrate.backend.facts import Facts, Term
 from eggcrate.backend.findings import findings
 from eggcrate.backend.freeing.clones import owned_copy
 from eggcrate.backend.freeing.flags import Flags
-from eggcrate.backend.freeing.frees import free, wait
+from eggcrate.backend.freeing.frees import Release, free, wait
 from eggcrate.backend.freeing.logic import Addresses, Flag, both, either
 from eggcrate.backend.freeing.places import Places, position
 from eggcrate.backend.freeing.plan import Plan, Slot
@@ -94,7 +94,8 @@ class _Mending:
             plan, code = self._plan, self._places.code(site)
             tokens = plan.tokens.get((owner, site), ()) if waits else ()
             queues = plan.queues.get((owner, site), ())
-            free(code, owner, flag, plan.deallocators[kind], tokens, queues)
+            registered = plan.registered.get(owner, ())
+            free(code, Release(owner, plan.deallocators[kind], tokens, queues, registered), flag)
 
     def _asks(self, slot: Slot, kind: str) -> bool:
         """Tell whether code has to work out if the slot brings ownership."""

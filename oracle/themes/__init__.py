@@ -9,6 +9,17 @@ from eggcrate.oracle.themes import (
     queues,
     tensors,
     tiles,
+    updates,
 )
 
-__all__ = ["buffers", "control", "lifetimes", "numbers", "ordering", "queues", "tensors", "tiles"]
+__all__ = [
+    "buffers",
+    "control",
+    "lifetimes",
+    "numbers",
+    "ordering",
+    "queues",
+    "tensors",
+    "tiles",
+    "updates",
+]

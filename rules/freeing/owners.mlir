@@ -287,6 +287,12 @@ func.func @relies_on_it(%c: i1, %p: !m) {
   %r = call @in_a_future(%c, %p) : (i1, !m) -> !m
   return
 }
+func.func @unranked(%c: i1, %p: memref<*xf32>) -> memref<*xf32> {
+  %d = gpu.alloc () : !m
+  %view = memref.cast %d : !m to memref<*xf32>
+  %r = arith.select %c, %view, %p : memref<*xf32>
+  return %r : memref<*xf32>
+}
 // CHECK-LABEL: @in_threads
 // CHECK-NOT: owns
 func.func @in_threads(%c: i1, %n: index, %p: !m) {

@@ -102,6 +102,22 @@ func.func @in_a_group(%n: index) {
   return
 }
 
+// CHECK-LABEL: @registered
+// CHECK: gpu.host_unregister %one
+// CHECK-NEXT: memref.dealloc %a
+// CHECK: gpu.host_unregister %other
+// CHECK-NEXT: memref.dealloc %b
+func.func @registered() {
+  %a = memref.alloc() : !m
+  %one = memref.cast %a : !m to memref<*xf32>
+  gpu.host_register %one : memref<*xf32>
+  %b = memref.alloc() : !m
+  %other = memref.cast %b : !m to memref<*xf32>
+  gpu.host_register %other : memref<*xf32>
+  gpu.host_unregister %other : memref<*xf32>
+  return
+}
+
 // CHECK-LABEL: @in_a_future
 // CHECK: %payload = async.await %future
 // CHECK-NEXT: memref.dealloc %payload
