@@ -82,6 +82,19 @@ def _scoped(w: Writer) -> None:
         w.line("}")
 
 
+@kind("lifetimes", blocks=1, weight=0.6)
+def _in_threads(w: Writer) -> None:
+    """One thread, so that the order of what is printed is certain."""
+    if w.choose((True, False)):
+        opening = f"scf.forall ({w.name()}) in (1)"
+    else:
+        zero, one = (w.passing(f"arith.constant {number} : index") for number in (0, 1))
+        opening = f"scf.parallel ({w.name()}) = ({zero}) to ({one}) step ({one})"
+    with w.region(opening):
+        w.block(0)
+    w.line("}")
+
+
 @kind("lifetimes", blocks=1, weight=2)
 def _replace_in_loop(w: Writer) -> None:
     """Each round may hand on a new buffer in place of the first, which moves up."""

@@ -19,6 +19,19 @@ func.func @after_the_last_use(%c: i1, %n: index, %p: !m) {
   return
 }
 
+// CHECK-LABEL: @past_an_empty_region
+// CHECK: memref.dealloc %inner
+// CHECK-NEXT: }
+// CHECK-NEXT: memref.dealloc %a
+func.func @past_an_empty_region(%n: index) {
+  %a = memref.alloc() : !m
+  scf.forall (%i) in (%n) {
+    %inner = memref.alloc() : !m
+    memref.copy %a, %inner : !m to !m
+  }
+  return
+}
+
 // A join borrows if it can.
 // CHECK-LABEL: @borrows
 // CHECK-NOT: owns
