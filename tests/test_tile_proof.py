@@ -1,10 +1,17 @@
 """The proof accepts what an allocator may do, and refuses each way of getting that wrong."""
 
 import re
+from random import Random
 
 import pytest
-from tile_programs import chunks
+from support import IS_THOROUGH
+from tile_programs import SPLIT, chunks, generated
 
+import eggcrate
+from eggcrate.frontend.reader import read
+from eggcrate.frontend.source import Source
+from eggcrate.oracle.execution import execute
+from eggcrate.oracle.machine import Mode
 from eggcrate.oracle.proof.tiles import prove
 
 SHORTHANDS = {
@@ -222,3 +229,34 @@ def test_parameters_overlap_if_a_caller_passes_one_buffer_twice():
     apart, twice = "%in, %out, %out", "%in, %in, %more"
     assert flaws(called(before, apart), called(after, apart)) == []
     assert flaws(called(before, twice), called(after, twice))
+
+
+def mutant(text, chance):
+    """Drop a store to a slot, or give an operation another slot or another tile."""
+    kind = chance.choice([r".*tile_store \S+ %slot.*", r"%slot\w*(?=\[)", r"(?<=tile_id = )\d+"])
+    if not (places := list(re.finditer(kind, text))):
+        return text
+    place, other = chance.choice(places), chance.choice(places)[0]
+    return text[: place.start()] + other * ("tile_store" not in other) + text[place.end() :]
+
+
+def outcome(chunk, inputs):
+    entry = next(each for each in chunk.signatures if each.symbol == "f")
+    record = execute(chunk, entry, inputs, Mode(traps=False))
+    return repr((record.results, record.buffers))
+
+
+def test_a_mutated_allocation_is_proved_only_if_it_still_runs_alike():
+    programs = [generated(seed) for seed in range(2000, 2040 if IS_THOROUGH else 2003)]
+    options = eggcrate.Options(split_input_file=True)
+    outputs = eggcrate.opt(SPLIT.join(programs), ["allocate-tiles"], options).text.split(SPLIT)
+    verdicts = []
+    for program, output in zip(programs, outputs, strict=True):
+        (before,) = chunks(program)
+        for wrong in {mutant(output, Random(seed)) for seed in range(12)} - {output}:
+            # A slot of another type makes no valid program.
+            for after in read(Source("<test>", wrong))[0].chunks:
+                verdicts.append(not prove(before, after))
+                for inputs in program.inputs if verdicts[-1] else ():
+                    assert outcome(after, inputs) == outcome(before, inputs), wrong
+    assert verdicts.count(False) > 0.7 * len(verdicts) > 5
