@@ -67,3 +67,11 @@ def test_literals_keep_what_makes_them_differ():
     assert parse_attribute("dense<[1.5e+00,2.E-3]>").text == "dense<[1.5e+00, 2.E-3]>"
     assert parse_type("memref<?xf32, affine_map<(i)->(i)>>").text == "memref<?xf32>"
     assert "[n]" in parse_type("memref<?xf32, affine_map<(i)[n]->(i)>>").text
+
+
+def test_a_long_chain_of_rules_needs_no_deep_stack(rules):
+    links = (
+        f"(relation r{n + 1} (i64)) (rule ((r{n} x)) ((r{n + 1} (+ x 1))))" for n in range(300)
+    )
+    options = rules(f"(relation r0 (i64)) (r0 0) {' '.join(links)}")
+    assert [*map(tuple, eggcrate.query("", "r300", options).rows)] == [(300,)]

@@ -11,6 +11,8 @@ from eggcrate.backend.engine.tables import ENTITIES, Sort, Table
 from eggcrate.backend.engine.timing import phase
 from eggcrate.frontend.terms import Rows
 
+_DEEPEST_DEMAND = 80
+
 
 class Witness(NamedTuple):
     """A table with a row for each match of a rule, and a column for each of its `cells`."""
@@ -41,6 +43,7 @@ class Evaluation:
         self._supply = supply
         self._started: set[Rule] = set()
         self._running: list[Rule] = []
+        self._is_catching_up = False
         self._is_supplied: dict[Table, bool] = {}
         self._operation_rows: dict[str, Rows] = {}
         self._sizes: dict[Table, int] = {}
@@ -87,10 +90,19 @@ class Evaluation:
         if stratum[0] in self._running:
             raise self._circular()
         if stratum[0] not in self._started:
+            if len(self._running) == _DEEPEST_DEMAND and not self._is_catching_up:
+                self._catch_up(stratum)
             self._started.add(stratum[0])
             self._running.append(stratum[0])
             self._run(stratum)
             self._running.pop()
+
+    def _catch_up(self, stratum: Sequence[Rule]) -> None:
+        """Run a long chain of rules from its far end, since Python's stack is short."""
+        self._is_catching_up = True
+        for rule in self._library.prerequisites(stratum):
+            self.apply(rule)
+        self._is_catching_up = False
 
     def ask(self, rule: Rule) -> None:
         """Run a rule that is not in the library, and writes only a new table."""

@@ -167,6 +167,16 @@ class Library:
     def stratum(self, rule: Rule) -> Sequence[Rule]:
         return self._strata[rule]
 
+    def prerequisites(self, stratum: Sequence[Rule]) -> list[Rule]:
+        """Return all other rules that it may need, each after those that it needs in turn."""
+        found: set[Rule | Mention] = set(stratum)
+        pending = list(found)
+        while pending:
+            new = set(self._needs(pending.pop())) - found
+            found |= new
+            pending += new
+        return [rule for rule, own in self._strata.items() if rule in found and own is not stratum]
+
     def is_recursive(self, rule: Rule) -> bool:
         return bool(self.own_tables(self._strata[rule]))
 

@@ -115,7 +115,8 @@ class Namespace:
             return table
         if name not in self._generated and (columns := operation_columns(self.catalog, name)):
             sorts = [(self.schema or self).sorts[sort] for _, sort in columns]
-            self._generated[name] = Table(name, "relation", sorts, None, [n for n, _ in columns])
+            table = Table(name, "relation", sorts, None, [n for n, _ in columns])
+            self._generated.setdefault(name, table)  # Another thread may have been quicker.
         return self._generated.get(name)
 
     def names_near(self, name: str) -> Iterator[str]:
