@@ -16,6 +16,7 @@ from pathlib import Path
 from random import Random
 
 import eggcrate
+from eggcrate.backend.spaces.tensor_code import has_buffer
 from eggcrate.frontend.reader import read
 from eggcrate.frontend.source import Source
 from eggcrate.oracle.generation import Generator
@@ -60,6 +61,8 @@ def excuse(text: str) -> str:
         values = (*operation.operands, *operation.results)
         if not operation.format and any(v.type and v.type.kind == "tensor" for v in values):
             return "an unknown operation has a tensor"
+        if any(v.type and v.type.kind == "tensor" and not has_buffer(v.type) for v in values):
+            return "a tensor is sparse, or has elements of another dialect"
         if operation.name == "bufferization.to_tensor" and "restrict" not in operation.attributes:
             return "to_tensor without restrict"
     return ""

@@ -2,6 +2,7 @@
 
 import re
 import subprocess
+from contextlib import suppress
 from random import Random
 
 import pytest
@@ -19,6 +20,7 @@ from eggcrate.oracle.values import POISON, Array, indices_of
 
 pytestmark = needs_llvm
 COUNT = 600 if IS_THOROUGH else 60
+BATCH = 8
 SEPARATOR = "// -----\n"
 RECURSION = re.compile(r"func.func private (@\w+)(?:(?!func.func).)*call \1\b", re.S)
 
@@ -30,14 +32,18 @@ def generated(theme, count=COUNT):
     ]
 
 
-def attempt(text, *flags):
-    """Return what upstream makes of a program, or nothing if it refuses, crashes or hangs."""
-    words = [MLIR_OPT, "--allow-unregistered-dialect", *flags]
+def attempts(texts, *flags):
+    """Return what upstream makes of each program, or nothing if it refuses, crashes or hangs."""
+    if len(texts) > BATCH:
+        return attempts(texts[:BATCH], *flags) + attempts(texts[BATCH:], *flags)
+    words = [MLIR_OPT, "--allow-unregistered-dialect", "--split-input-file", *flags]
     options = {"capture_output": True, "text": True, "timeout": 2}
-    try:
-        return subprocess.run(words, input=text, check=False, **options).stdout
-    except subprocess.TimeoutExpired:
-        return ""
+    with suppress(subprocess.TimeoutExpired):
+        done = subprocess.run(words, input=SEPARATOR.join(texts), check=False, **options)
+        outputs = done.stdout.split(SEPARATOR)
+        if done.returncode >= 0 and len(outputs) == len(texts):
+            return [output if output.strip() else "" for output in outputs]
+    return [attempts([text], *flags)[0] for text in texts] if len(texts) > 1 else [""]
 
 
 def argument(name, of, given):
@@ -129,7 +135,7 @@ def test_the_interpreter_prints_what_compiled_code_prints(theme):
         "--one-shot-bufferize=bufferize-function-boundaries allow-return-allocs-from-loops copy-before-write function-boundary-type-conversion=identity-layout-map",
         "--arith-expand",
     ]
-    lowered = [attempt(text, *flags, "--mlir-print-local-scope") for text, _ in parts]
+    lowered = attempts([text for text, _ in parts], *flags, "--mlir-print-local-scope")
     lowered = [output * ("tensor" not in output) for output in lowered]
     parts = [part for part, output in zip(parts, lowered, strict=True) if output]
     bodies = (
@@ -172,13 +178,15 @@ def probed(number, program):
 
 
 def test_spaces_are_those_of_upstreams_types():
-    def bufferized(text):
-        return attempt(text, f"{BUFFERIZE} allow-unknown-ops")
+    def bufferized(texts):
+        return dict(zip(texts, attempts(texts, f"{BUFFERIZE} allow-unknown-ops"), strict=True))
 
     texts = [probed(*each) for each in enumerate(generated("tensors", 2 * COUNT))]
     # Upstream copies for a to_buffer into another space, and leaves conditional branches alone.
     texts = [text * ("to_buffer" not in text and " cf." not in text) for text in texts]
-    accepted = {text: output for text in texts if text and (output := bufferized(text))}
+    accepted = {
+        text: output for text, output in bufferized([*filter(None, texts)]).items() if output
+    }
     whole, options = SEPARATOR.join(accepted), eggcrate.Options(split_input_file=True)
     must_infer = eggcrate.Options(split_input_file=True, must_infer_memory_space=True)
     spaces, compared = dict(eggcrate.query(whole, "space", must_infer).rows), 0
@@ -193,4 +201,4 @@ def test_spaces_are_those_of_upstreams_types():
                 compared += 1
     assert compared > COUNT // 2
     inferred = eggcrate.opt(whole, ["infer-memory-spaces"], options).text.split(SEPARATOR)
-    assert [text for text in inferred if not bufferized(text)] == []
+    assert [text for text, output in bufferized(inferred).items() if not output] == []

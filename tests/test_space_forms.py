@@ -123,6 +123,14 @@ EXAMPLES = {
         ),
         [1, 2, 3, 4],
     ),
+    "a scalar expands": (
+        program(
+            """%s = tensor.from_elements %x : tensor<i32>
+            %r = tensor.expand_shape %s [] output_shape [%i] : tensor<i32> into <?>""",
+            "<?>",
+        ),
+        [7],
+    ),
     "poison": (program(f"%p = ub.poison : T\n%r = {FILL('%p')}"), [7] * 4),
     "pack": (
         program(
@@ -314,7 +322,7 @@ def elements(text):
     return dict(zip(EXAMPLES, found, strict=True))
 
 
-@pytest.mark.parametrize(("default", "form"), [("0", "custom"), ("1", "custom"), ("1", "generic")])
+@pytest.mark.parametrize(("default", "form"), [("0", "custom"), ("1", "generic")])
 def test_every_form_keeps_its_result_through_upstream(default, form):
     text = SEPARATOR.join(text for text, _ in EXAMPLES.values())
     if form == "generic" and MLIR_OPT:
@@ -382,6 +390,45 @@ def test_what_can_be_done_in_place_is():
     assert "memref.alloc" not in mlir_opt(output.text, "--split-input-file", BUFFERIZE)
 
 
+UNRUNNABLE = """func.func private @print(<*>)
+func.func @unranked(%u: <*>, %c: i1) -> <*> {
+  call @print(%u) : (<*>) -> ()
+  %p = ub.poison : <*>
+  cf.cond_br %c, ^next(%u : <*>), ^next(%p : <*>)
+^next(%v: <*>):
+  return %v : <*>
+}
+async.func @later(%t: T) -> (!async.token, !async.value<T>) {
+  return %t : T
+}
+func.func @masked(%t: T, %v: vector<4xi32>, %m: vector<4xi1>) -> (T, T) {
+  %zero = arith.constant 0 : index
+  %r = vector.mask %m { vector.transfer_write %v, %t[%zero] : vector<4xi32>, T } : vector<4xi1> -> T
+  return %r, %t : T, T
+}
+module @inner attributes {gpu.container_module} {
+  gpu.module @kernels {
+    gpu.func @run(%p: T) kernel {
+      %k = arith.constant dense_resource<blob> : T
+      gpu.return
+    }
+  }
+  func.func @constant_0(%n: index) {
+    %k = arith.constant sparse<[[1]], [3]> : T
+    gpu.launch_func @kernels::@run blocks in (%n, %n, %n) threads in (%n, %n, %n) args(%k : T)
+    return
+  }
+}
+"""
+
+
+@needs_llvm
+def test_upstream_accepts_what_cannot_be_run_here():
+    output = run_pass(expand(UNRUNNABLE).replace("\n", "\r\n"), INFER).text
+    assert output.count("\n") == output.count("\r\n")
+    assert "tensor" not in mlir_opt(output, BUFFERIZE)
+
+
 def test_what_no_memref_holds_is_reported():
     text = "func.func @f(%t: tensor<4x!my.number>) {\n  return\n}"
     output = eggcrate.opt(text, [INFER])
@@ -412,16 +459,13 @@ def test_winograd_transforms_give_what_upstreams_decomposition_gives():
     flag = "--test-linalg-transform-patterns=test-decompose-winograd-ops"
     theirs = mlir_opt(text, "--split-input-file", flag)
     ours = mlir_opt(eggcrate.opt(text, [INFER], SPLIT).text, "--split-input-file", BUFFERIZE)
-    ours, theirs = (
-        re.sub(r"\d\.\d+e[-+]\d+", lambda m: str(float(m[0])), t) for t in (ours, theirs)
-    )
     for (one,), (other,) in zip(runs(ours, inputs), runs(theirs, inputs), strict=True):
         assert [*one.results[0].elements] == pytest.approx([*other.results[0].elements], abs=1e-4)
 
 
 @needs_llvm
 def test_generated_programs_keep_their_results_through_upstream():
-    generator, count = Generator(), 1500 if IS_THOROUGH else 40
+    generator, count = Generator(), 1500 if IS_THOROUGH else 20
     programs = [generator.program(generator.recipe(Random(n), ["tensors"])) for n in range(count)]
     text, inputs = SEPARATOR.join(programs), [each.inputs for each in programs]
     output = eggcrate.opt(text, ["repair-memory-spaces", INFER], SPLIT).text

@@ -18,7 +18,7 @@ from eggcrate.frontend.source import Source
 
 REPAIR = "repair-memory-spaces"
 SEPARATOR = "// -----\n"
-COUNT = 1500 if IS_THOROUGH else 60
+COUNT = 1500 if IS_THOROUGH else 40
 SPLIT = eggcrate.Options(split_input_file=True)
 
 

@@ -66,7 +66,8 @@ def _with_attributes(tree: Tree, space_of: _SpaceOf) -> Source:
 
 def _replace(facts: Facts, tree: Tree, space_of: _SpaceOf) -> None:
     constants = Globals(tree)
-    by_name = forms.FORMS | relayouts.FORMS | winograd.FORMS | {"arith.constant": constants.form}
+    by_name = forms.FORMS | relayouts.FORMS | winograd.FORMS
+    by_name |= {"arith.constant": constants.form, "tensor.expand_shape": forms.expand_scalar}
     chosen: dict[Operation, forms.Form] = {
         operation: forms.elementwise
         for (operation,) in facts.rows("elementwise")
@@ -75,14 +76,23 @@ def _replace(facts: Facts, tree: Tree, space_of: _SpaceOf) -> None:
     chosen |= {operation: forms.plain_copy for (operation,) in facts.rows("stops-insisting")}
     for operation in facts.program.operations:
         form = chosen.get(operation) or by_name.get(operation.name)
-        if not (form and operation.results and all(has_buffer(r.type) for r in operation.results)):
-            continue
-        spaces = [*map(space_of, operation.results)]
-        # Upstream pads in the space of the source, unless that is the default one.
-        is_pad = operation.name == "tensor.pad" and spaces[0].as_space != DEFAULT_SPACE
-        if not (is_pad and spaces[0] is space_of(operation.operands[0])):
-            forms.apply(form, tree, operation, spaces)
+        has_buffers = (
+            form and operation.results and all(has_buffer(r.type) for r in operation.results)
+        )
+        if form and has_buffers and not _is_fine(operation, space_of):
+            forms.apply(form, tree, operation, [*map(space_of, operation.results)])
     constants.declare()
+
+
+def _is_fine(operation: Operation, space_of: _SpaceOf) -> bool:
+    """Upstream gets most cases of these two right."""
+    if operation.name == "tensor.pad":
+        space = space_of(operation.results[0])
+        return space is space_of(operation.operands[0]) and space.as_space != DEFAULT_SPACE
+    if operation.name == "tensor.expand_shape":
+        source, result = operation.operands[0].type, operation.results[0].type
+        return not (source and result and not source.shape and "?" in result.shape)
+    return False
 
 
 def _warnings(facts: Facts) -> Iterator[Diagnostic]:

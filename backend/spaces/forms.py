@@ -125,6 +125,17 @@ def _concat(site: Site) -> None:
         tensor = code.insert_slice(part, sizes[number], tensor, offsets)
 
 
+def expand_scalar(site: Site) -> None:
+    """A memref of rank 0 expands only into sizes that are known to be 1."""
+    source, shape = site.node.operands[0], ("1",) * len(site.type.shape)
+    ones = literals.shaped("tensor", shape, element_of(source))
+    text = f"tensor.expand_shape {source} [] output_shape [{', '.join(shape)}]"
+    expanded = site.code.value(
+        "expanded", ones, f"{text} : {type_of(source).text} into {ones.text}"
+    )
+    site.code.emit(f"tensor.cast {typed(expanded)} to {site.type.text}")
+
+
 def plain_copy(site: Site) -> None:
     source, destination = site.node.operands
     site.code.emit(
