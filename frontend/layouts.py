@@ -67,7 +67,7 @@ class BufferType(NamedTuple):
 
 
 def _number(text: str) -> Number:
-    return None if text == "?" else int(text, 16 if "x" in text else 10)
+    return None if text in "?*" else int(text, 16 if "x" in text else 10)
 
 
 def _spelled(number: Number) -> str:

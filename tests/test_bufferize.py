@@ -301,6 +301,14 @@ REFUSED = {
           %s = tensor.extract_slice %t[0, 0] [2, 2] [1, 1] : {ROW} to tensor<2x2xf32>  // Here.
           return
         }}""",
+    "needs the attribute 'reassociation'": f"""func.func @f(%t: {ROW}) {{
+          %s = "tensor.collapse_shape"(%t) : ({ROW}) -> {ROW}  // Here.
+          return
+        }}""",
+    "do not fit together": f"""func.func @f(%t: {ROW}) {{
+          %s = tensor.concat dim(3) %t, %t : ({ROW}, {ROW}) -> tensor<8xf32>  // Here.
+          return
+        }}""",
     "inconsistent memory space": f"""func.func @f(%c: i1) {{
           %a = bufferization.alloc_tensor() {{memory_space = 1}} : {ROW}
           %b = bufferization.alloc_tensor() {{memory_space = 2}} : {ROW}

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from eggcrate.backend.bufferizing import malformed
 from eggcrate.backend.bufferizing.buffer_types import BufferTypes
 from eggcrate.backend.bufferizing.buffers import Buffers
 from eggcrate.backend.bufferizing.code import Code, anchor_of
@@ -30,11 +31,15 @@ _TO_TENSOR, _TO_BUFFER = "bufferization.to_tensor", CONVERSIONS[1:]
 class Conversion:
     def __init__(self, decisions: Decisions) -> None:
         program = self._program = decisions.program
+        self._tensors = {value for value in program.values if is_tensor(value)}
+        owners, is_unused = {value.owner for value in self._tensors}, self._tensors.isdisjoint
+        self._touched = [o for o in program.operations if o in owners or not is_unused(o.operands)]
+        for operation in self._touched:
+            malformed.check(operation)
         self._copies = decisions.copies
         self._types, self._splicer = BufferTypes(decisions), Splicer(program)
         self._buffers = Buffers(decisions, self._types, self._splicer)
         self._retyper, self._constants = Retyper(program), Constants(program, self._splicer)
-        self._tensors = {value for value in program.values if is_tensor(value)}
         self._signatures = {f: s for chunk in program.chunks for f, s in chunk.signatures.items()}
         self._tied = {
             op: {v for pair in ties(op) for v in pair} for op in decisions.users_operations
@@ -45,10 +50,8 @@ class Conversion:
         self._dropped: set[tuple[Operation, int]] = set()
 
     def source(self) -> Source:
-        owners, kept = {value.owner for value in self._tensors}, self._buffers.kept
-        kept.update(op for op in owners if op.name == _CONSTANT and not outermost(op))
-        operations, tensors = self._program.operations, self._tensors
-        touched = [op for op in operations if op in owners or not tensors.isdisjoint(op.operands)]
+        touched, tensors, kept = self._touched, self._tensors, self._buffers.kept
+        kept.update(op for op in touched if op.name == _CONSTANT and not outermost(op))
         self._keep_bridges(touched)
         for operation in reversed(touched):
             if operation not in kept:

@@ -7,7 +7,7 @@ from eggcrate.backend.facts import Facts
 from eggcrate.backend.spaces import forms, relayouts
 from eggcrate.backend.spaces.tensor_code import has_buffer
 from eggcrate.frontend import literals
-from eggcrate.frontend.diagnostics import Diagnostic
+from eggcrate.frontend.diagnostics import Diagnostic, InvalidIR
 from eggcrate.frontend.layouts import UNRANKED
 from eggcrate.frontend.retyping import Retyper
 from eggcrate.frontend.source import Source
@@ -44,7 +44,11 @@ def decomposed(decisions: Decisions) -> Source:
             continue
         if operation.form != "opaque":
             spaces = [decisions.space(each) or literals.integer(0) for each in operation.results]
-            forms.apply(form, tree, operation, spaces)
+            try:
+                forms.apply(form, tree, operation, spaces)
+            except (AssertionError, LookupError, StopIteration, ValueError):
+                message = f"the types and attributes of this {operation.name} do not fit together"
+                raise InvalidIR(operation.start, message) from None
     return text_of(tree)
 
 
