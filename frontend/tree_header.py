@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from eggcrate.frontend import literals
 from eggcrate.frontend.custom import read_custom
 from eggcrate.frontend.edits import attribute_splices, spellings_of
-from eggcrate.frontend.generic import SEGMENT_ATTRIBUTES, read_generic
+from eggcrate.frontend.generic import SEGMENT_ATTRIBUTES, read_generic, segment_sizes
 from eggcrate.frontend.ir import Operation, Program, Value
 from eggcrate.frontend.literals import Type
 from eggcrate.frontend.printer import print_directive
@@ -221,7 +221,7 @@ def _fields_in(directive: directives.Directive) -> Iterator[str]:
             yield from (name for item in items for name in _fields_in(item))
         case directives.CommaList(item):
             yield from _fields_in(item)
-        case Idiom("result-types", arguments):
+        case Idiom("result-types" | "short-type", arguments):
             yield from arguments
 
 
@@ -235,6 +235,9 @@ def _segments(node: Node, operation: Operation) -> dict[str, str]:
         own, passed = (passed, []) if counts else (passed[:1], passed[1:])
         sizes.append(sum(own))
         found[counts] = own
+    # Upstream's operation may lack the last fields, such as the queue.
+    while len(sizes) > len(segment_sizes(operation.attributes) or sizes) and not sizes[-1]:
+        sizes.pop()
     found |= dict.fromkeys(SEGMENT_ATTRIBUTES, sizes)
     return {
         name: literals.integers(numbers, literals.I32).text

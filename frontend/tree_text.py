@@ -264,7 +264,8 @@ class _Writer:
                 self._keep(lead, lead + length)
                 self._is_in_comment = True
             return False
-        if lead == operation.start and self.pieces and self.pieces[-1][1:] != (lead, ""):
+        is_bare = lead == operation.start or not self._text[lead].isspace()
+        if is_bare and self.pieces and self.pieces[-1][1:] != (lead, ""):
             self._add(
                 self._break if operation.parent and is_closed(operation.parent) else " ", lead
             )
