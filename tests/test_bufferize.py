@@ -106,7 +106,7 @@ PROGRAMS = {
           %c = arith.constant dense<{list(range(3000))}> : tensor<3000xi32>
           return
         }}""",
-        "@__constant_1 : memref<4xf32> = #data",
+        "@__constant_1 : memref<4xf32> = dense<[1.5e+00, 2.0, 3.0, 4.0]>\n",
         "2998, 2999]>\n        func.func @f",
         "%a = memref.get_global @__constant_1",
         "%b = memref.get_global @__constant_1",

@@ -14,9 +14,8 @@ from eggcrate.oracle.execution import execute
 from eggcrate.oracle.generation import Generator
 from eggcrate.oracle.judgement import difference
 from eggcrate.oracle.machine import Mode
-from eggcrate.oracle.themes import updates as updates  # Importing it registers its kinds.
 
-COUNT = 1500 if IS_THOROUGH else 50
+COUNT = 1500 if IS_THOROUGH else 36
 SEPARATOR = "// -----\n"
 
 

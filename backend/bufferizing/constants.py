@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import count
 
 from eggcrate.backend.bufferizing.code import Code
-from eggcrate.backend.bufferizing.decisions import CannotBufferize
+from eggcrate.backend.spaces.constants import written_contents
 from eggcrate.frontend.ir import Operation, Program
 from eggcrate.frontend.layouts import BufferType
 from eggcrate.frontend.splicer import Splicer
@@ -35,7 +35,7 @@ class Constants:
         user = outermost(constant)
         assert user
         assert user.parent
-        key = _, _, contents = user.parent, of, self._contents(constant)
+        key = _, _, contents = user.parent, of, written_contents(self._program, constant)
         if key not in self._symbols:
             symbol = self._symbols[key] = self._fresh(user.parent)
             line = f'memref.global "private" constant @{symbol} : {of.text} = {contents}'
@@ -49,18 +49,3 @@ class Constants:
             names = (f"__constant_{number}" for number in count())
             self._unused[table] = (name for name in names if name not in taken)
         return next(self._unused[table])
-
-    def _contents(self, constant: Operation) -> str:
-        """Return the data as the source spells it, without its type."""
-        parser = self._program.parser_at(constant)
-        parser.advance()
-        if constant.form == "generic":
-            while parser.advance() != "value" or not parser.accept("="):
-                if parser.start >= constant.end:
-                    raise CannotBufferize(constant.start, "this constant has no value")
-        elif parser.token == "{":
-            parser.dictionary()
-        start = parser.start
-        parser.advance()
-        end = parser.angles_end(parser.start) if parser.token == "<" else parser.previous_end
-        return parser.text[start:end]

@@ -28,7 +28,7 @@ class Globals:
     def form(self, site: Site) -> None:
         (tensor,) = site.node.results
         of = literals.shaped("memref", site.type.shape, element_of(tensor), None, site.spaces[0])
-        contents = _contents(self._tree.program, site.operation)
+        contents = written_contents(self._tree.program, site.operation)
         table = next(filter(_holds_symbols, site.operation.ancestors()))
         names = self._names[table]
         if (of.text, contents) not in names:
@@ -61,7 +61,7 @@ def _holds_symbols(operation: Operation) -> bool:
     return operation.block is None or has_trait(operation, "symbol-table")
 
 
-def _contents(program: Program, constant: Operation) -> str:
+def written_contents(program: Program, constant: Operation) -> str:
     """Return the value as it is written, without its type. The reader keeps no long data."""
     parser, wanted = program.parser_at(constant), constant.attributes["value"].text
     while parser.start < constant.end:
