@@ -133,3 +133,11 @@ func.func @one_before_and_one_after_a_doubtful_wait(%d: memref<8xf32>, %x: f32, 
   gpu.memset %d, %x : memref<8xf32>, f32  // expected-warning {{async-race}}
   return
 }
+
+func.func @a_chosen_token(%d: memref<8xf32>, %x: f32, %c: i1, %s: !gpu.async.token) {
+  %t = gpu.memset async %d, %x : memref<8xf32>, f32
+  %either = arith.select %c, %t, %s : !gpu.async.token
+  gpu.memset %d, %x : memref<8xf32>, f32  // expected-error {{async-race}}
+  %u = gpu.memset async [%either] %d, %x : memref<8xf32>, f32  // expected-warning {{async-race}}
+  return
+}
