@@ -22,6 +22,7 @@ gpu.module @k {
 // CHECK-NEXT: gpu.memcpy %out, %out_gpu
 func.func private @helper(%ready: !m, %out: !m, %n: index) {
   gpu.launch_func @k::@add blocks in (%n, %n, %n) threads in (%n, %n, %n) args(%ready : !m, %out : !m)
+  %x = memref.load %out[%n] : !m
   return
 }
 func.func private @make() -> !m {
