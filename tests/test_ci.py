@@ -7,8 +7,7 @@ import shutil
 import subprocess
 
 import pytest
-from in_process import command
-from support import ENVIRONMENT, ROOT, marked, marked_place, reported
+from support import ENVIRONMENT, ROOT, command, marked, marked_place, reported
 
 import eggcrate
 

@@ -5,7 +5,6 @@ import os
 import subprocess
 import sys
 
-import in_process
 import pytest
 from support import ROOT, command
 
@@ -155,7 +154,7 @@ def test_the_layering_check_can_fail(tmp_path):
     ],
 )
 def test_wrong_options_of_passes(flags, complaint):
-    done = in_process.command("opt", SPACES, *flags.split())
+    done = command("opt", SPACES, *flags.split())
     assert (done.returncode, done.stdout) == (2, b"")
     assert complaint in done.stderr
 
@@ -167,9 +166,7 @@ def test_timing_names_the_phases_and_a_users_slow_rule(tmp_path):
         '(rule ((three a a a) (result o _ a) (op-name o "no.such")) ((error o "never" "")))'
     )
     text = "".join(f"%t{n} = tensor.empty() : tensor<4xf32>\n" for n in range(30))
-    done = in_process.command(
-        "check", "-", "--timing", "--rules", tmp_path / "slow.egg", stdin=text.encode()
-    )
+    done = command("check", "-", "--timing", "--rules", tmp_path / "slow.egg", stdin=text.encode())
     assert (done.returncode, done.stdout) == (0, b"")
     phases, rules = (table.splitlines()[1:] for table in done.stderr.decode().split("\n\n"))
     *parts, total = (float(line.split()[0]) for line in phases)
@@ -179,5 +176,5 @@ def test_timing_names_the_phases_and_a_users_slow_rule(tmp_path):
 
 
 def test_why_explains_a_finding_with_notes_at_values_and_at_operations():
-    done = in_process.command("why", "examples/report.mlir", "error", "13", "--format", "json")
+    done = command("why", "examples/report.mlir", "error", "13", "--format", "json")
     assert [steps[-1]["relation"] for steps in json.loads(done.stdout)] == ["value-note", "note"]

@@ -8,8 +8,7 @@ import re
 from functools import cache
 
 import pytest
-from in_process import command
-from support import ROOT
+from support import ROOT, command
 
 import eggcrate
 from eggcrate._arguments import parse_arguments, stated_options
@@ -19,6 +18,10 @@ from eggcrate.frontend.source import Source
 CODES = {code.name: code for code in eggcrate.codes()}
 PAGE = ROOT / "docs/diagnostics.md"
 SEVERITIES = ("error", "warning", "remark")
+
+
+def name_of(node):
+    return getattr(node, "id", getattr(node, "attr", ""))
 
 
 def codes_in_python(texts):
@@ -33,11 +36,9 @@ def codes_in_python(texts):
     for node in nodes:
         given = []
         if isinstance(node, ast.Assign):
-            given = [node.value] * bool(
-                re.fullmatch(r"(?i)(.*[._])?code", ast.unparse(node.targets[0]))
-            )
+            given = [node.value] * (name_of(node.targets[0]).lower().rpartition("_")[2] == "code")
         elif isinstance(node, ast.Call):
-            place = places.get(ast.unparse(node.func).rpartition(".")[2])
+            place = places.get(name_of(node.func))
             given = [each.value for each in node.keywords if each.arg == "code"]
             given += [] if place is None else node.args[place : place + 1]
         for value in given:

@@ -6,8 +6,7 @@ import shutil
 import subprocess
 
 import pytest
-from in_process import command
-from support import ROOT
+from support import ROOT, command
 
 import eggcrate
 

@@ -10,8 +10,7 @@ import shutil
 from contextlib import contextmanager
 
 import pytest
-from in_process import command
-from support import IS_THOROUGH, ROOT
+from support import IS_THOROUGH, ROOT, command
 from tile_programs import generated
 
 import eggcrate
