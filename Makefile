@@ -35,6 +35,7 @@ benchmark: $(VENV)/installed
 	$(BIN)/python benchmarks/bufferize_speed.py $(WORKLOAD)
 	$(BIN)/python benchmarks/bufferize_corpus.py $(WORKLOAD)
 	$(BIN)/python benchmarks/report_speed.py $(WORKLOAD)
+	$(BIN)/python benchmarks/inferred_spaces.py
 	$(BIN)/python benchmarks/matmul_chains.py
 	$(BIN)/python benchmarks/tile_growth.py
 	$(BIN)/python benchmarks/tile_traffic.py

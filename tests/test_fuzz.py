@@ -4,7 +4,7 @@ import re
 
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support import ROOT
+from support import IS_THOROUGH, ROOT
 from test_formats import RARE
 from test_reader import GENERIC, OPAQUE
 from test_spaces import SHARING, backwards
@@ -53,12 +53,12 @@ def assert_located(diagnostics, text):
 
 
 @MANY
-@given(mutants(PROGRAMS))
-def test_a_mutated_program(text):
+@given(mutants(PROGRAMS), st.permutations(eggcrate.PASSES))
+def test_a_mutated_program(text, passes):
     diagnostics = eggcrate.check(text)
     assert_located(diagnostics, text)
     try:
-        output = eggcrate.opt(text, eggcrate.PASSES).text
+        output = eggcrate.opt(text, passes if IS_THOROUGH else passes[:3]).text
     except eggcrate.InputError as error:
         assert any(found.severity == "error" for found in error.diagnostics)
     else:

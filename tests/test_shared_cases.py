@@ -4,7 +4,8 @@ import sys
 import pytest
 from support import ENVIRONMENT, SHARED, needs_llvm, needs_shared
 
-import eggcrate
+from eggcrate.frontend.reader import read
+from eggcrate.frontend.source import Source
 
 
 @needs_shared
@@ -21,5 +22,4 @@ def test_every_case_is_read_through_formats():
     paths = sorted(SHARED.glob("cases/*/*.mlir"))
     assert paths
     for path in paths:
-        codes = {d.code for d in eggcrate.check(path)}
-        assert not codes & {"syntax", "invalid-ir", "opaque-op"}, path
+        assert read(Source(path.name, path.read_text()))[1] == [], path

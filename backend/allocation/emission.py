@@ -1,6 +1,9 @@
 """Writes a plan into a tree."""
 
 from collections import Counter
+from collections.abc import Iterator
+from functools import reduce
+from operator import or_
 
 from eggcrate.backend.allocation.flow import Run
 from eggcrate.backend.allocation.joins import Joins, Names, fresh_like
@@ -39,10 +42,16 @@ class _Emitter:
             make(run.inlet.operation, run.inlet.index).before += nodes
         self._drop_unread()
         if self._routine.operation.parent:
-            used = 0
-            for variable, tile in (pair for each in plan.layouts.values() for pair in each.items()):
-                used |= MASKS[variable.bits][tile]
-            _state(tree.node(self._routine.operation), IN_USE, used)
+            _state(tree.node(self._routine.operation), IN_USE, reduce(or_, self._written(), 0))
+
+    def _written(self) -> Iterator[int]:
+        """Yield the mask of each tile that the new code writes."""
+        for run, lists in self._plan.actions.items():
+            yield from (MASKS[each.target.bits][each.tile] for some in lists for each in some)
+            for step in self._routine.steps[run]:
+                if not step.operation or self._tree.node(step.operation).replacement is None:
+                    layout = self._plan.layouts[step]
+                    yield from (MASKS[h.variable.bits][layout[h.variable]] for h in step.writes)
 
     def _run(self, run: Run, names: Names) -> Names:
         steps = self._routine.steps[run]

@@ -58,7 +58,10 @@ def outcomes(plan: Plan) -> list[Outcome]:
 def _deeds(plan: Plan) -> Iterator[Deed]:
     for run, lists in plan.actions.items():
         for moment, actions in zip(plan.routine.moments(run)[1:], lists, strict=True):
-            real = (action for action in actions if action.kind != "rename")
+            # A move that the program itself asks for is no choice of ours.
+            is_stated = isinstance(moment, Step) and moment.operation and moment.source
+            plain = ("rename", "move") if is_stated else ("rename",)
+            real = (action for action in actions if action.kind not in plain)
             yield from (Deed(action, _place(run, moment), run.frequency) for action in real)
 
 
