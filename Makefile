@@ -36,6 +36,8 @@ benchmark: $(VENV)/installed
 	$(BIN)/python benchmarks/bufferize_corpus.py $(WORKLOAD)
 	$(BIN)/python benchmarks/report_speed.py $(WORKLOAD)
 	$(BIN)/python benchmarks/inferred_spaces.py
+	$(BIN)/python benchmarks/deallocs_memcheck.py
+	$(BIN)/python benchmarks/order_growth.py $(WORKLOAD)
 	$(BIN)/python benchmarks/matmul_chains.py
 	$(BIN)/python benchmarks/tile_growth.py
 	$(BIN)/python benchmarks/tile_traffic.py

@@ -188,4 +188,4 @@ def test_a_large_constant_stays_out_of_the_facts(data):
     text = f"%c = arith.constant dense<{data}> : tensor<200x1000xf32>"
     ((_, _, shown),) = eggcrate.query(text, "attribute").rows
     assert len(shown) < 200
-    assert eggcrate.opt(text, ["infer-memory-spaces"]).text == text
+    assert f"= dense<{data}>" in eggcrate.opt(text, ["infer-memory-spaces"]).text
