@@ -141,6 +141,24 @@ func.func @edges(%c: i1, %p: !m, %q: !m) {
   return
 }
 
+// CHECK-LABEL: @handed_out_unused
+// CHECK: %new = memref.alloc
+// CHECK-NEXT: memref.dealloc %a
+// CHECK: scf.yield %a, %a
+// CHECK-NEXT: }
+// CHECK-NEXT: memref.dealloc %r#1
+// CHECK-NEXT: return
+func.func @handed_out_unused(%c: i1) {
+  %a = memref.alloc() : !m
+  %r:2 = scf.if %c -> (!m, !m) {
+    %new = memref.alloc() : !m
+    scf.yield %a, %new : !m, !m
+  } else {
+    scf.yield %a, %a : !m, !m
+  }
+  return
+}
+
 // CHECK-LABEL: @lent_twice
 // CHECK: iter_args(%x = %a, %y = %a, %owns_x = %false, %owns_y = %false)
 func.func @lent_twice(%n: index) {

@@ -72,6 +72,12 @@ func.func @same_condition(%c: i1, %p: !m) {
   scf.if %c { memref.dealloc %r : !m }
   return
 }
+func.func @past_an_unknown_region(%c: i1) {
+  %a = memref.alloc() : !m
+  "test.later"() ({ "test.end"() : () -> () }) : () -> ()
+  scf.if %c { memref.dealloc %a : !m } else { memref.dealloc %a : !m }
+  return
+}
 func.func @awaited() {
   %done, %future = async.execute -> !async.value<!m> {
     %a = memref.alloc() : !m
