@@ -19,3 +19,6 @@ show "Why %scratch is in space 3" "eggcrate why examples/spaces.mlir space %scra
 show "Cheaper arithmetic, by equality saturation" "eggcrate opt examples/algebra.mlir --saturate" 0
 show "Queues, propagated" "eggcrate opt examples/queues.mlir --propagate-queues" 0
 show "SME virtual tiles, coloured with a spill" "eggcrate opt examples/tiles.mlir --assign-tile-ids" 0
+show "A race between the host and a copy" "eggcrate check examples/race.mlir" 1
+show "Tensors to memrefs, with frees" "eggcrate opt examples/in_place.mlir --bufferize --insert-deallocs" 0
+show "More sums than tiles" "eggcrate opt examples/crowded.mlir --allocate-tiles" 0
