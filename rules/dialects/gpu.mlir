@@ -70,7 +70,7 @@ module attributes {gpu.container_module} {
   }
   func.func @launches(%m: memref<4xf32>, %x: f32, %t: !gpu.async.token, %passed: !gpu.async.token,
                       %i: index, %j: index, %k: index, %u: index, %v: index, %w: index) {
-    // expected-fact: (submits @here) (touches @here %m) (reads @here %m) (writes @here %m)
+    // expected-fact: (submits @here) (touches @here %m) (not (reads @here _)) (not (writes @here _))
     // expected-fact: (not (touches @here %x)) (awaits @here %t) (not (awaits @here %passed))
     %done = gpu.launch_func async [%t] @kernels::@run blocks in (%i, %j, %k) threads in (%u, %v, %w)
         args(%m : memref<4xf32>, %x : f32, %passed : !gpu.async.token)

@@ -71,6 +71,8 @@ func.func @kernel(%given: !m, %i: index, %c: i1) {
   }
   %grown = memref.realloc %h : !m to !m
   call @run(%grown, %i) : (!m, index) -> ()  // expected-warning {{device-access}}
+  %copy = bufferization.clone %given : !m to !m
+  call @run(%copy, %i) : (!m, index) -> ()  // expected-warning {{device-access}}
   call @run(%d, %i) : (!m, index) -> ()
   return
 }

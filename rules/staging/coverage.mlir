@@ -22,6 +22,7 @@ gpu.module @more {
 // CHECK-NOT: gpu.memcpy {{%.*_gpu}},
 // CHECK: gpu.memcpy %part_gpu, %part
 // CHECK-NEXT: gpu.launch_func
+// CHECK-NOT: gpu.memcpy %square_gpu
 // CHECK: gpu.memcpy %diagonal_gpu, %diagonal
 // CHECK-NOT: gpu.memcpy {{%.*_gpu}},
 // CHECK: return
