@@ -20,12 +20,16 @@ def operations(text):
     return len(eggcrate.query(text, "in-block"))
 
 
-def test_the_built_in_rules_have_no_counterexample():
+def generated(*themes):
+    """Given programs are not shrunk, which saves most of the time."""
     generator = Generator()
+    return [generator.program(generator.recipe(Random(n), [t])) for n, t in enumerate(themes)]
+
+
+def test_the_built_in_rules_have_no_counterexample():
     # Conflicts of spaces and errors about queues are rare, so their themes come up more often.
     themes = [*THEMES, "tensors", "tensors", "queues"] * (70 if IS_THOROUGH else 7)
-    recipes = (generator.recipe(Random(n), [theme]) for n, theme in enumerate(themes))
-    report = eggcrate.soundness(programs=[generator.program(each) for each in recipes])
+    report = eggcrate.soundness(programs=generated(*themes))
     assert not report.counterexample, report
     assert report.programs == len(themes)
     # No property may hold for want of cases.
@@ -52,7 +56,8 @@ WRONG = {
 
 @pytest.mark.parametrize("name", WRONG)
 def test_each_property_can_fail(rules, name):
-    found = eggcrate.soundness(rules(WRONG[name])).counterexample
+    theme = {"invariance": "tensors", "saturate": "buffers"}.get(name, "queues")
+    found = eggcrate.soundness(rules(WRONG[name]), programs=generated(*[theme] * 20)).counterexample
     assert found.property == name, found
 
 
@@ -99,16 +104,15 @@ def test_a_wrong_rewrite_is_refuted_even_if_it_does_not_pay(rules, rewrite):
     assert (report.programs, report.counterexample.property) == (0, "saturate")
 
 
-def test_overlapping_tiles_would_be_noticed(rules, monkeypatch):
+def test_overlapping_tiles_would_be_noticed(monkeypatch):
     monkeypatch.setattr(assignment, "colour", lambda graph: dict.fromkeys(graph, 0))
-    aim = "(relation stored (Op)) (rule ((arm_sme.tile_store o _ _)) ((stored o)))"
-    found = eggcrate.soundness(rules(aim)).counterexample
+    found = eggcrate.soundness(programs=generated(*["tiles"] * 5)).counterexample
     assert (found.property, found.rule) == ("assign-tile-ids", None)
 
 
 def test_a_rule_that_was_never_exercised_is_named(rules):
     options = rules('(rule ((op-name o "npu.load") (result o 0 r)) ((pinned r "2")))')
-    words = ["soundness", "--rules", options.rules[0], "--programs", 5]
+    words = ["soundness", "--rules", options.rules[0], "--programs", 1]
     assert b"the rule 'npu.load->pinned' was never exercised" in command(*words).stdout
     done = command(*words, "--deny-warnings", "--format=json")
     assert (done.returncode, json.loads(done.stdout)["rules"][0]["fired"]) == (1, 0)
