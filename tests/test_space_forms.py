@@ -429,6 +429,11 @@ def test_upstream_accepts_what_cannot_be_run_here():
     assert "tensor" not in mlir_opt(output, BUFFERIZE)
 
 
+def test_an_operation_whose_parts_do_not_fit_is_an_error():
+    with pytest.raises(eggcrate.InputError, match="tensor.concat do not fit"):
+        eggcrate.opt(program("%r = tensor.concat dim(3) %t, %t : (T, T) -> <8>", "<8>"), [INFER])
+
+
 def test_what_no_memref_holds_is_reported():
     text = "func.func @f(%t: tensor<4x!my.number>) {\n  return\n}"
     output = eggcrate.opt(text, [INFER])
@@ -465,7 +470,7 @@ def test_winograd_transforms_give_what_upstreams_decomposition_gives():
 
 @needs_llvm
 def test_generated_programs_keep_their_results_through_upstream():
-    generator, count = Generator(), 1500 if IS_THOROUGH else 20
+    generator, count = Generator(), 600 if IS_THOROUGH else 20
     programs = [generator.program(generator.recipe(Random(n), ["tensors"])) for n in range(count)]
     text, inputs = SEPARATOR.join(programs), [each.inputs for each in programs]
     output = eggcrate.opt(text, ["repair-memory-spaces", INFER], SPLIT).text

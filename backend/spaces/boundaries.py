@@ -17,6 +17,7 @@ from eggcrate.backend.spaces.tensor_code import (
     typed,
 )
 from eggcrate.frontend import literals
+from eggcrate.frontend.diagnostics import InvalidIR
 from eggcrate.frontend.ir import Operation, Region, Signature, Value
 from eggcrate.frontend.literals import Attribute, Type
 from eggcrate.frontend.signatures import signature_splices
@@ -97,6 +98,9 @@ class Boundaries:
         lends, copies = set(facts.rows("lends")), set(facts.rows("gives-copy"))
         lent = {value for (value,) in facts.rows("gets-lent")}
         for operation in handing:
+            if operation.form == "opaque":
+                message = f"cannot give {operation.name} memrefs: it has no format"
+                raise InvalidIR(operation.start, message)
             node, callee = tree.node(operation), callees.get(operation)
             code, loans = TensorCode(tree, node.before), TensorCode(tree, [])
             slots, targets = operand_slots(node), self._targets(operation, callee)

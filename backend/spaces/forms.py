@@ -15,6 +15,7 @@ from eggcrate.backend.spaces.tensor_code import (
     typed,
 )
 from eggcrate.frontend import literals
+from eggcrate.frontend.diagnostics import InvalidIR
 from eggcrate.frontend.ir import Operation
 from eggcrate.frontend.literals import Attribute, Type
 from eggcrate.frontend.printer import Sketch, print_operation
@@ -56,8 +57,13 @@ Form = Callable[[Site], None]
 def apply(form: Form, tree: Tree, operation: Operation, spaces: Sequence[Attribute]) -> None:
     node = tree.node(operation)
     site = Site(operation, node, TensorCode(tree, []), spaces)
-    form(site)
-    last = site.code.nodes[-1]
+    try:
+        form(site)
+        last = site.code.nodes[-1]
+    except (AssertionError, LookupError, StopIteration, ValueError):
+        # The reader verifies only what the analyses rely on.
+        message = f"the types and attributes of this {operation.name} do not fit together"
+        raise InvalidIR(operation.start, message) from None
     if last.results[-1:] != node.results[-1:]:
         last.results = node.results
     node.replacement = site.code.nodes
