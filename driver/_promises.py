@@ -22,12 +22,12 @@ class Promise(NamedTuple):
     # It may return a clone in place of a buffer. Results are compared as if both were one.
     clones: bool = False
 
-    def broken_by(self, before: Record, after: Record, is_fully_known: bool) -> str | None:
+    def broken_by(self, before: Record, after: Record, is_cured: bool) -> str | None:
         if self.cures and any(lapse.code != "leak" for lapse in before.lapses):
             return None
         problem = self.further(before, after) or difference(before, after)
         if not problem and self.cures and is_defined(before) and not before.ending:
-            return new_faults(before, after, gone=[self.cures] * is_fully_known)
+            return new_faults(before, after, gone=[self.cures] * is_cured)
         return problem
 
     def unkept_in(

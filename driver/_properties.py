@@ -277,19 +277,20 @@ class Trial:
                 yield Violation(index, name, f"a second --{name} changes the program again")
             if text != self._programs[index]:
                 self._tally.comparisons[name] += 1
-                yield from self._same_results(name, promise, index, chunk)
+                yield from self._same_results(name, promise, index, chunk, found)
             if promise.cures:
                 before, after = self._file.findings[index], edited.findings[number]
                 if problem := promise.unkept_in(before, after, found):
                     yield Violation(index, name, f"after --{name}, {problem}")
 
     def _same_results(
-        self, name: str, promise: Promise, index: int, chunk: Chunk
+        self, name: str, promise: Promise, index: int, chunk: Chunk, told: Sequence[Diagnostic]
     ) -> Iterator[Violation]:
         mode = replace(self._mode, clones_share=promise.clones)
+        is_cured = self._file.is_fully_known(index) and all(d.code != promise.cures for d in told)
         for arguments, before in zip(self._programs[index].inputs, self._runs[index], strict=True):
             after = run_chunk(chunk, ENTRY, arguments, mode)
-            if problem := promise.broken_by(before, after, self._file.is_fully_known(index)):
+            if problem := promise.broken_by(before, after, is_cured):
                 yield Violation(index, name, f"after --{name}, {problem}", arguments)
                 return
 
