@@ -55,11 +55,11 @@ def codes_in_rules(texts):
 
     rules = [lists(rule) for text in texts for rule in read_nodes(Source("", text))]
     columns = {(severity, 2) for severity in SEVERITIES}
+    cells = [
+        [(node.head, n, item.text) for node in rule for n, item in enumerate(node.items) if n]
+        for rule in rules
+    ]
     while True:
-        cells = [
-            [(node.head, n, item.text) for node in rule for n, item in enumerate(node.items) if n]
-            for rule in rules
-        ]
         found = [{text for *column, text in rule if tuple(column) in columns} for rule in cells]
         feeding = {
             (head, n)
