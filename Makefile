@@ -38,6 +38,7 @@ benchmark: $(VENV)/installed
 	$(BIN)/python benchmarks/inferred_spaces.py
 	$(BIN)/python benchmarks/deallocs_memcheck.py
 	$(BIN)/python benchmarks/order_growth.py $(WORKLOAD)
+	$(BIN)/python benchmarks/repair_growth.py $(WORKLOAD)
 	$(BIN)/python benchmarks/matmul_chains.py
 	$(BIN)/python benchmarks/tile_growth.py
 	$(BIN)/python benchmarks/tile_traffic.py

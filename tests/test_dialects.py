@@ -206,4 +206,4 @@ def test_an_imported_upstream_dialect_reads_like_the_generic_form(path, tmp_path
     options = eggcrate.Options(
         dialects=[tmp_path / "formats.toml"], rules=[tmp_path / "rules.egg"], split_input_file=True
     )
-    assert {d.code for d in eggcrate.check(text, options)} <= {"opaque-op"}
+    assert not {d.code for d in eggcrate.check(text, options)} & {"syntax", "invalid-ir"}

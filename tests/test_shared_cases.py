@@ -7,10 +7,12 @@ from support import ENVIRONMENT, SHARED, needs_llvm, needs_shared
 from eggcrate.frontend.reader import read
 from eggcrate.frontend.source import Source
 
+FOLDERS = "published spaces queues tiles spills rewrites lifetime async bufferize"
+
 
 @needs_shared
 @needs_llvm
-@pytest.mark.parametrize("folder", ["published", "spaces", "queues", "tiles", "spills", "rewrites"])
+@pytest.mark.parametrize("folder", FOLDERS.split())
 def test_acceptance_cases(folder):
     words = [sys.executable, SHARED / "tools/cases.py", SHARED / "cases" / folder]
     done = subprocess.run(words, env=ENVIRONMENT, capture_output=True, text=True, check=False)
