@@ -170,3 +170,13 @@ func.func @freed_before_the_download(%n: index, %c: i1) -> !m {
   gpu.wait [%t]
   return %either : !m
 }
+
+func.func @a_kernel_may_keep_it(%n: index) {
+  %a = memref.alloc() : !m
+  gpu.launch blocks(%bx, %by, %bz) in (%gx = %n, %gy = %n, %gz = %n)
+      threads(%tx, %ty, %tz) in (%sx = %n, %sy = %n, %sz = %n) {
+    "test.use"(%a) : (!m) -> ()
+    gpu.terminator
+  }
+  return
+}
