@@ -39,9 +39,8 @@ def assert_propagation(text):
     """`«queue %q»` marks what the pass must add. Diagnostics must not change by it."""
     wanted = text.replace("«", "").replace("»", "")
     given = re.sub(" «.*?»", "", text)
-    assert_diagnostics(given)
     assert run_pass(given, "propagate-queues").text == wanted
-    assert_diagnostics(wanted)
+    assert_diagnostics(f"{given}\n// -----\n{wanted}", split_input_file=True)
 
 
 KERNELS = "gpu.module @k { gpu.func @run(%m: M) kernel { gpu.return } }"
