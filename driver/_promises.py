@@ -8,6 +8,9 @@ from eggcrate.frontend.diagnostics import Diagnostic
 from eggcrate.oracle.judgement import difference, is_defined
 from eggcrate.oracle.machine import Record
 
+# A buffer that comes from several queues, or outlives its own, has none on which to be freed.
+_NO_QUEUE = (("warning", "queue-ambiguous"), ("warning", "queue-destroyed"))
+
 
 def _lost_tile(_: Record, after: Record) -> str | None:
     return next((fault.message for fault in after.faults if fault.code == "tile-lost"), None)
@@ -34,10 +37,9 @@ class Promise(NamedTuple):
         self, before: Sequence[Diagnostic], after: Sequence[Diagnostic], told: Sequence[Diagnostic]
     ) -> str | None:
         """`told` is what the pass itself has reported."""
-        # A buffer that comes from several queues has none of its own on which it could be freed.
-        allowed = {"queue-ambiguous", *(each.code for each in before)} - {self.cures}
+        allowed = {each.code for each in before} - {self.cures}
         allowed.update(each.code for each in told)
-        new = (each for each in after if each.code not in allowed)
+        new = (d for d in after if d.code not in allowed and (d.severity, d.code) not in _NO_QUEUE)
         return next((f"there is a new finding: {each.message} [{each.code}]" for each in new), None)
 
 

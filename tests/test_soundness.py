@@ -12,8 +12,17 @@ import eggcrate
 from eggcrate.backend.tiles import assignment
 from eggcrate.oracle.generation import THEMES, Generator
 from eggcrate.oracle.recipes import Statement
+from eggcrate.oracle.writer import with_inputs
 
 UNSOUND = ROOT / "examples/unsound"
+CONFLICT = """func.func @f(%c: i1) -> tensor<2xi32> {
+  %a = arith.constant dense<[1, 2]> : tensor<2xi32>
+  %near = bufferization.alloc_tensor() copy(%a) {memory_space = 1} : tensor<2xi32>
+  %far = bufferization.alloc_tensor() copy(%a) {memory_space = 2} : tensor<2xi32>
+  %r = arith.select %c, %near, %far : tensor<2xi32>
+  return %r : tensor<2xi32>
+}
+"""
 
 
 def operations(text):
@@ -27,11 +36,11 @@ def generated(*themes):
 
 
 def test_the_built_in_rules_have_no_counterexample():
-    # Conflicts of spaces and errors about queues are rare, so their themes come up more often.
+    # Errors about queues are rare, so their theme comes up more often. So are conflicts.
     themes = [*THEMES, "tensors", "tensors", "queues"] * (70 if IS_THOROUGH else 7)
-    report = eggcrate.soundness(programs=generated(*themes))
+    report = eggcrate.soundness(programs=[*generated(*themes), with_inputs(CONFLICT, ["i1"])])
     assert not report.counterexample, report
-    assert report.programs == len(themes)
+    assert report.programs == len(themes) + 1
     # No property may hold for want of cases.
     assert all(report.comparisons.values()), report.comparisons
     assert len(report.operations) > 90

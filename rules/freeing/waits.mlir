@@ -15,6 +15,18 @@ func.func @on_its_queue(%p: !m, %x: f32) {
   return
 }
 
+// CHECK-LABEL: @outlives_its_queue
+// CHECK: gpu.dealloc async [%read] %d :
+func.func @outlives_its_queue(%p: !m) {
+  %q = gpu.create_queue
+  %other = gpu.create_queue
+  %d = gpu.alloc () queue %q : !m
+  gpu.destroy_queue %q
+  %read = gpu.memcpy async %p, %d queue %other : !m, !m
+  gpu.destroy_queue %other
+  return
+}
+
 // CHECK-LABEL: @after_the_wait_that_is_there
 // CHECK: gpu.memset
 // CHECK-NEXT: gpu.wait [%later]
