@@ -15,7 +15,6 @@ from eggcrate.frontend.tree_names import Spellings
 _TRAILING_COMMENT = re.compile(r"(?:[ \t]*//[^\r\n]*)?")
 _INDENT = re.compile(r"[\r\n]([ \t]*)\Z")
 _LABEL = re.compile(r"\^[\w$.-]+")
-_STEP = "  "
 
 # The writing of something nested, which the caller must finish before it goes on.
 _Steps = Iterator["_Steps"]
@@ -33,6 +32,10 @@ def text_of(tree: Tree) -> Source:
         else:
             stack.append(nested)
     return source.rebuilt(writer.pieces)
+
+
+def _step(indent: str) -> str:
+    return "\t" if indent.endswith("\t") else "  "
 
 
 class _Writer:
@@ -120,7 +123,9 @@ class _Writer:
             if isinstance(part, int):
                 self._keep(start, start + 1)
                 region = operation.regions[part]
-                yield self._blocks(node.regions[part], region, start + 1, end - 1, indent, _STEP)
+                yield self._blocks(
+                    node.regions[part], region, start + 1, end - 1, indent, _step(indent)
+                )
                 self._keep(end - 1, end)
             else:
                 omitted = zip(node.regions, operation.regions, strict=True)
@@ -157,7 +162,7 @@ class _Writer:
                 self._add(self._break + indent + self._heading(body, "^bb0"), place)
             if body.origin and (old := body.origin.region).opening is not None:
                 self._lay_out(old, old.opening + 1)
-            yield self._nodes(body.nodes, indent + _STEP, near or self._near(place))
+            yield self._nodes(body.nodes, indent + _step(indent), near or self._near(place))
             self._add(f"{self._break}{indent}}}{following}", place)
 
     def _near(self, offset: int) -> Operation:

@@ -54,7 +54,7 @@ WITHOUT_MEANING = {
         complex.bitcast complex.comparison complex.constant complex.create
         complex.powi index.bool.constant index.cast index.cmp index.constant
         index.sizeof linalg.index memref.atomic_yield arm_sme.streaming_vl
-        gpu.all_reduce gpu.barrier gpu.coordinate gpu.printf gpu.rotate gpu.shuffle gpu.subgroup_broadcast
+        gpu.all_reduce gpu.barrier gpu.printf gpu.rotate gpu.shuffle gpu.subgroup_broadcast
         gpu.subgroup_coordinate gpu.subgroup_mma_compute gpu.subgroup_mma_constant_matrix
         gpu.subgroup_mma_elementwise gpu.subgroup_mma_extract_thread_local
         gpu.subgroup_mma_insert_thread_local gpu.subgroup_reduce
@@ -66,11 +66,11 @@ WITHOUT_MEANING = {
         vector.reshape vector.scalable.extract vector.scalable.insert vector.scan vector.shuffle
         vector.splat vector.step vector.to_elements vector.transpose vector.vscale""",
     "the structure says all: they hold symbols, branch or end a block": """
-        builtin.module func.func async.func gpu.func gpu.module gpu.binary memref.global
-        cf.br cf.cond_br cf.switch gpu.module_end gpu.terminator""",
-    "they manage coroutines, groups and reference counts": """
+        builtin.module gpu.func gpu.binary memref.global
+        cf.br cf.switch gpu.module_end gpu.terminator""",
+    "they manage coroutines and reference counts": """
         async.coro.begin async.coro.free async.coro.id async.coro.save async.coro.suspend async.on_handle
-        async.create_group async.runtime_source async.runtime.add_ref async.runtime.drop_ref""",
+        async.runtime_source async.runtime.add_ref async.runtime.drop_ref""",
     "their tiles are already allocated": "arm_sme.get_tile_id arm_sme.intrinsic arm_sme.tile_id_cast",
 }
 

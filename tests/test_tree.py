@@ -8,7 +8,7 @@ from support import core_corpus, mlir_opt, needs_llvm, needs_shared
 import eggcrate
 from eggcrate.frontend.reader import read
 from eggcrate.frontend.source import Source
-from eggcrate.frontend.tree import Tree, is_closed
+from eggcrate.frontend.tree import REGION, Tree, is_closed
 from eggcrate.frontend.tree_code import Code
 from eggcrate.frontend.tree_text import text_of
 
@@ -125,3 +125,11 @@ def test_a_moved_operation_is_renamed_where_it_clashes():
     output = text_of(tree)
     assert eggcrate.check(output.text) == []
     assert output.original(output.text.index("scf.if"))[1] == text.index("scf.if")
+
+
+def test_new_regions_are_indented_like_the_old():
+    tree, operations = tree_of("func.func @f(%c: i1) {\n\treturn\n}")
+    flag = tree.name(named(operations, "func.func").regions[0].blocks[0].arguments[0])
+    with Code(tree, tree.node(operations[-1]).before).holding(f"scf.if {flag} {REGION}") as inner:
+        inner.emit("scf.yield")
+    assert "\n\tscf.if %c {\n\t\tscf.yield\n\t}" in text_of(tree).text
