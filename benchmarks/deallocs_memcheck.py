@@ -80,6 +80,13 @@ def findings(texts: Texts) -> Iterator[tuple[int, eggcrate.Diagnostic]]:
         yield numbers[each.line - 1], each
 
 
+def with_escapes(texts: Texts) -> set[int]:
+    """A buffer that a callee frees on some paths only has escaped, and no pass frees it."""
+    pattern = "(may-free p) (not (must-free p))"
+    rows = eggcrate.query(_SEPARATOR.join(texts.values()), pattern, _SPLIT).rows
+    return {int(number) for row in rows for number in re.findall(r"_(\d+)/", str(row[0]))}
+
+
 def upstream(texts: Texts) -> Iterator[tuple[int, str]]:
     """Yield the outputs for the programs that it accepts."""
     for number, text in texts.items():
@@ -133,6 +140,7 @@ def measure(title: str, theme: str, how_many: int, seed: str) -> bool:
     candidates = islice(generated(theme, seed), 2 * how_many)
     texts = {number: with_main(program, number) for number, program in enumerate(candidates)}
     faulty = {number for number, each in findings(texts) if each.code != "leak"}
+    faulty |= with_escapes(texts)
     texts = dict(islice(((n, text) for n, text in texts.items() if n not in faulty), how_many))
     expected = printed(texts)
     print(f"{title}: {len(texts)} programs, of which {len(expected)} run as they are", flush=True)
