@@ -78,6 +78,29 @@ func.func @past_an_unknown_region(%c: i1) {
   scf.if %c { memref.dealloc %a : !m } else { memref.dealloc %a : !m }
   return
 }
+func.func @clones_under_another_guard(%c: i1, %p: !m) -> !m {
+  %true = arith.constant true
+  %false = arith.constant false
+  %d = "test.decide"() : () -> i1
+  scf.if %d { }
+  cf.cond_br %d, ^work, ^fail
+^fail:
+  ub.unreachable
+^work:
+  %r, %owns = scf.if %c -> (!m, i1) {
+    %new = memref.alloc() : !m
+    scf.yield %new, %true : !m, i1
+  } else {
+    scf.yield %p, %false : !m, i1
+  }
+  %fresh = scf.if %owns -> !m {
+    scf.yield %r : !m
+  } else {
+    %clone = bufferization.clone %r : !m to !m
+    scf.yield %clone : !m
+  }
+  return %fresh : !m  // expected-fact: (not (may-return _ %p))
+}
 func.func @awaited() {
   %done, %future = async.execute -> !async.value<!m> {
     %a = memref.alloc() : !m
