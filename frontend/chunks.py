@@ -14,7 +14,7 @@ _HEADER_TAIL = re.compile(r"\s*(?:\('[^']*' operation[^)]*\)\s*)?(?://----- //|\
 _NOISE = re.compile(rf"{_LINE_START}(?:(?:[^\s/][^\r\n]*?: )?(?:error|warning|note|remark): |===-)")
 # Where the tool's output follows the last dump.
 _OUTPUT = re.compile(
-    rf"""{_LINE_START}\}}[^\r\n]*+ (?:\r?\n\#loc[^\r\n]*+)*+ (?:\s*\{{-\#[^\#]*+\#-\}})?
+    rf"""{_LINE_START}\}}[^\r\n]*+ (?:\r?\n\#loc[^\r\n]*+|(?!))*+ (?:\s*\{{-\#[^\#]*+\#-\}})?
     \r?\n\s*\n (?=[\#!]\w+\ = | module | "builtin)""",
     re.VERBOSE,
 )

@@ -35,7 +35,7 @@ _SPACED = {",": ", ", ":": " : ", "->": " -> "} | {
     operator: f" {operator} " for operator in ("=", "==", "<=", ">=", "+")
 }
 _WRAPPED = re.compile(rf"([#!]\w+)<({BARE_NAME}(?:<.*>)?)>")
-_ESCAPES = re.compile(r'(?:\\(?:[0-9a-fA-F]{2}|["\\nt]))++')
+_ESCAPES = re.compile(r'(?:\\(?:[0-9a-fA-F]{2}|["\\nt])|(?!))++')
 _SHORT_ESCAPES = {'"': 0x22, "\\": 0x5C, "n": 0x0A, "t": 0x09}
 _LONGEST_NORMALISED = 10_000  # Longer constants are data, which nothing reads.
 

@@ -27,7 +27,7 @@ _FLAT = r"""[^(){}\[\]"/]*+"""
 _COARSE = re.compile(
     rf"""
     (?: [^\r\n(){{}}\[\]"/<]++ | \({_FLAT}\) | \[{_FLAT}\] | {NUMBERS} | <
-      | [\r\n]\s*+(?!{_START}) | {STRING} | {COMMENT} | /
+      | [\r\n]\s*+(?!{_START}) | {STRING} | {COMMENT} | / | (?!)
     )*+
     (?: \s++(?P<START>)
       | (?P<LBRACE>\{{) | (?P<RBRACE>\}}) | (?P<LPAR>\() | (?P<RPAR>\))

@@ -4,14 +4,17 @@ import re
 
 from eggcrate.frontend.diagnostics import ReadError
 
+# Before Python 3.11.5, a possessive group keeps what its last, failed attempt has read.
+# A final choice `(?!)`, here and elsewhere, gives that back.
 # Constants can be huge, and a search for one character is many times faster than one for a set.
-STRING = r'(?:"0x[^"]*+(?<![\\\s])"|"(?:[^"\\\r\n]++|\\.)*+")'
+STRING = r'(?:"0x[^"]*+(?<![\\\s])"|"(?:[^"\\\r\n]++|\\.|(?!))*+")'
 NUMBERS = r'(?<=dense)<\[++[^">][^>]*+>(?=\s*:)'
 COMMENT = r"//[^\r\n]*+"
 BARE_NAME = r"[^\W\d][\w$.]*+"
 SUFFIX_NAME = r"(?:[0-9]++|[\w$.-]++)"
-GAP = rf"\s*+(?:{COMMENT}\s*+)*+"
-RESULTS = rf"%{SUFFIX_NAME}(?:\s*:\s*\d+)?(?:{GAP},{GAP}%{SUFFIX_NAME}(?:\s*:\s*\d+)?)*+{GAP}="
+GAP = rf"\s*+(?:{COMMENT}\s*+|(?!))*+"
+_RESULT = rf"%{SUFFIX_NAME}(?:\s*:\s*\d+)?"
+RESULTS = rf"{_RESULT}(?:{GAP},{GAP}{_RESULT}|(?!))*+{GAP}="
 
 _TOKEN = re.compile(
     rf"""{GAP}(
