@@ -24,6 +24,8 @@ class Promise(NamedTuple):
     further: Callable[[Record, Record], str | None] = _lost_tile
     # It may return a clone in place of a buffer. Results are compared as if both were one.
     clones: bool = False
+    # It gives memrefs to users' operations, whose meanings in Python are about tensors.
+    retypes: bool = False
 
     def broken_by(self, before: Record, after: Record, is_cured: bool) -> str | None:
         if self.cures and any(lapse.code != "leak" for lapse in before.lapses):
@@ -50,7 +52,7 @@ PROMISES = {
     "saturate": Promise("func"),
     "repair-memory-spaces": Promise("tensor"),
     "tensor-copy-insertion": Promise("tensor"),
-    "bufferize": Promise("tensor"),
+    "bufferize": Promise("tensor", retypes=True),
     "lower-queues": Promise("gpu.create_queue", further=moved_work),
     "insert-gpu-allocs": Promise("gpu.launch", cures="device-access"),
     "insert-deallocs": Promise("alloc", cures="leak", clones=True),

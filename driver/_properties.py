@@ -223,6 +223,8 @@ class Trial:
     def _pass(self, name: str) -> Iterator[Violation]:
         words = PROMISES[name].words.split()
         chosen = [n for n, text in enumerate(self._programs) if any(word in text for word in words)]
+        for own in self._mode.meanings if PROMISES[name].retypes else ():
+            chosen = [n for n in chosen if own not in self._programs[n]]
         yield from self.preserved(
             name, chosen, lambda source: self._session.transform(source, [name])
         )

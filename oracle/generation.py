@@ -88,7 +88,11 @@ class Generator:
         return {name: Odds(weight, self.kinds[name].blocks) for name, weight in weights.items()}
 
     def recipe(self, chance: Random, among: Sequence[str] = THEMES) -> Recipe:
-        aimed = chance.sample(self._aimed, min(len(self._aimed), 2))
+        # Each theme gets an equal share, however many of its statements are aimed at.
+        themes = sorted({self.kinds[name].theme for name in self._aimed})
+        theme = chance.choice(themes) if themes else None
+        aimed = [name for name in self._aimed if self.kinds[name].theme in (theme, _CONTROL)]
+        aimed = chance.sample(aimed, min(len(aimed), 2))
         chosen = {self.kinds[name].theme for name in aimed} - {_CONTROL}
         chosen = chosen or set(chance.choices(among, k=chance.choice((1, 1, 1, 2))))
         return random_recipe(chance, self._odds(chosen, aimed), chance.randint(2, 10))

@@ -111,3 +111,27 @@ module attributes {gpu.container_module} {
     return
   }
 }
+
+// -----
+
+// The write that insisted on the view has become a copy, so the view must not be written either.
+func.func @gives_up_its_place(%outer: tensor<4xi32>, %new: tensor<4xi32>, %x: i32, %i: index) {
+  affine.for %k = 0 to 4 {
+    %view = tensor.cast %outer : tensor<4xi32> to tensor<?xi32>  // expected-fact: (must-not-write %view %outer)
+    %written = tensor.insert %x into %view[%i] : tensor<?xi32>
+    %again = tensor.cast %view : tensor<?xi32> to tensor<4xi32>
+    %r = bufferization.materialize_in_destination %new in %again : (tensor<4xi32>, tensor<4xi32>) -> tensor<4xi32>
+  }
+  return
+}
+
+// -----
+
+func.func @keeps_its_place(%m: memref<4xi32>, %new: tensor<?xi32>) {
+  %outer = bufferization.to_tensor %m restrict writable : memref<4xi32> to tensor<4xi32>
+  affine.for %k = 0 to 4 {
+    %view = tensor.cast %outer : tensor<4xi32> to tensor<?xi32>  // expected-fact: (holds-its-place %view %outer)
+    %r = bufferization.materialize_in_destination %new in %view : (tensor<?xi32>, tensor<?xi32>) -> tensor<?xi32>
+  }
+  return
+}
