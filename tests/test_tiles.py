@@ -276,3 +276,14 @@ def test_one_wide_tile_is_spilled_rather_than_four_narrow_ones():
         graph, {n: {"bits": 32 if n else 8, "cost": 2 if n else 3} for n in graph}
     )
     assert set(colour(graph)) == {1, 2, 3, 4}
+
+
+def test_a_tile_that_no_operation_names_does_not_unsettle_the_mask():
+    text = """!t = vector<[4]x[4]xi32>
+    func.func @f(%idle: !t, %stored: !t, %m: memref<4x4xi32>, %i: index) -> !t {
+      %wide = arm_sme.zero : vector<[16]x[16]xi8>
+      arm_sme.tile_store %stored, %m[%i, %i] : memref<4x4xi32>, !t
+      return %idle : !t
+    }"""
+    for name in ("assign-tile-ids", "allocate-tiles"):
+        assert "arm_sme.tiles_in_use" in run_pass(text, name).text

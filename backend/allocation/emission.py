@@ -1,16 +1,13 @@
 """Writes a plan into a tree."""
 
 from collections import Counter
-from collections.abc import Iterator
-from functools import reduce
-from operator import or_
 
 from eggcrate.backend.allocation.flow import Run
 from eggcrate.backend.allocation.joins import Joins, Names, fresh_like
 from eggcrate.backend.allocation.plan import Action, Plan
 from eggcrate.backend.allocation.slots import allocate_slots
 from eggcrate.backend.allocation.steps import Held, Step
-from eggcrate.backend.tiles.za import IN_USE, MASKS
+from eggcrate.backend.tiles.za import IN_USE, MASKS, mask_to_state
 from eggcrate.frontend.ir import Operation, Region
 from eggcrate.frontend.tree import Name, Node, Tree, walk
 from eggcrate.frontend.tree_code import Code
@@ -41,17 +38,25 @@ class _Emitter:
             make = tree.split_edge if run.inlet.kind == "passed" else tree.terminator
             make(run.inlet.operation, run.inlet.index).before += nodes
         self._drop_unread()
-        if self._routine.operation.parent:
-            _state(tree.node(self._routine.operation), IN_USE, reduce(or_, self._written(), 0))
+        if (routine := self._routine.operation).parent:
+            _state(tree.node(routine), IN_USE, mask_to_state(routine, *self._masks()))
 
-    def _written(self) -> Iterator[int]:
-        """Yield the mask of each tile that the new code writes."""
+    def _masks(self) -> tuple[int, int]:
+        """Return the granules that operations of the new code name, and those that others write."""
+        named = unnamed = 0
         for run, lists in self._plan.actions.items():
-            yield from (MASKS[each.target.bits][each.tile] for some in lists for each in some)
+            for action in (each for some in lists for each in some if each.kind != "rename"):
+                named |= MASKS[action.target.bits][action.tile]
             for step in self._routine.steps[run]:
-                if not step.operation or self._tree.node(step.operation).replacement is None:
-                    layout = self._plan.layouts[step]
-                    yield from (MASKS[h.variable.bits][layout[h.variable]] for h in step.writes)
+                if step.operation and self._tree.node(step.operation).replacement is not None:
+                    continue
+                layout = self._plan.layouts[step]
+                if held := self._routine.accessed(step):
+                    named |= MASKS[held.variable.bits][layout[held.variable]]
+                elif not (step.source or (step.reads and not step.operation)):
+                    for held in step.writes:
+                        unnamed |= MASKS[held.variable.bits][layout[held.variable]]
+        return named, unnamed
 
     def _run(self, run: Run, names: Names) -> Names:
         steps = self._routine.steps[run]

@@ -10,7 +10,7 @@ from eggcrate.backend.facts import Facts
 from eggcrate.backend.tiles import reports
 from eggcrate.backend.tiles.coalescing import Group, Tie, coalesce
 from eggcrate.backend.tiles.colouring import colour
-from eggcrate.backend.tiles.za import FIRST_IN_MEMORY, MASKS, mask
+from eggcrate.backend.tiles.za import FIRST_IN_MEMORY, MASKS, mask, mask_to_state
 from eggcrate.frontend.diagnostics import Diagnostic
 from eggcrate.frontend.ir import Operation, Value
 
@@ -80,12 +80,14 @@ class _Assigner:
         tiles = given | colour(graph.subgraph(set(graph) - (set(given) - set(in_za))).copy())
         taken = set(given.values())
         unused = (tile for tile in count(FIRST_IN_MEMORY) if tile not in taken)
-        self.assignment.masks[routine] = 0
+        masks = {True: 0, False: 0}
         for node, group in enumerate(groups):
             if node not in tiles:
                 tiles[node] = next(unused)
             self.assignment.ids.update(dict.fromkeys(group.values, tiles[node]))
-            self.assignment.masks[routine] |= mask(self._bits[group.values[0]], tiles[node])
+            is_named = any(value in self._costs for value in group.values)
+            masks[is_named] |= mask(self._bits[group.values[0]], tiles[node])
+        self.assignment.masks[routine] = mask_to_state(routine, masks[True], masks[False])
         self._report(groups, graph, given)
 
     def _group_graph(self, groups: list[Group]) -> "nx.Graph[int]":

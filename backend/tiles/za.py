@@ -2,6 +2,8 @@
 
 from collections.abc import Hashable, Iterable
 
+from eggcrate.frontend.ir import Operation
+
 GRANULES = 16
 FIRST_IN_MEMORY = 16
 # The attribute of a function that holds the union of its tiles' masks.
@@ -38,3 +40,13 @@ def arrangement(held: Iterable[tuple[int, int, int]]) -> Hashable:
         path = [names.setdefault((count, tile % count), len(names)) for count in counts]
         described.append((holder, *path))
     return tuple(described)
+
+
+def mask_to_state(routine: Operation, named: int, unnamed: int) -> int:
+    """Unite the granules of the tiles that operations name, and of the others, such as parameters.
+
+    No text fixes where those others are, so a stated mask that has all the named ones stands.
+    """
+    stated = routine.attributes.get(IN_USE)
+    is_kept = unnamed and stated and stated.kind == "integer" and not named & ~stated.integer
+    return stated.integer if stated and is_kept else named | unnamed
