@@ -75,9 +75,9 @@ class Facts:
 
     @cached_property
     def allocation(self) -> "Version":
-        from eggcrate.backend.allocation.search import search
+        from eggcrate.backend.allocation.search import as_written, search
 
-        return search(self)
+        return search(as_written(self))
 
     @cached_property
     def tiles(self) -> "Assignment":

@@ -92,10 +92,14 @@ class Version:
         return version
 
 
-def search(facts: Facts) -> Version:
+def as_written(facts: Facts) -> Version:
+    """Return the first version that can be planned: only its selects have become branches."""
     version = Version(facts)
-    if (source := without_selects(version.knowledge)) is not facts.program.source:
-        version = version.reread(source)
+    source = without_selects(version.knowledge)
+    return version if source is facts.program.source else version.reread(source)
+
+
+def search(version: Version) -> Version:
     numbers = list(range(len(version.knowledge.routines)))
     for _ in range(_MOST_ROUNDS):
         version, numbers = _improved(version, [number for number, _ in version.crowded(numbers)])

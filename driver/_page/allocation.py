@@ -7,18 +7,14 @@ order. --allocate-tiles may do better by restructuring, and then a remark says s
 from dataclasses import replace
 
 from eggcrate.backend.allocation.reports import choices
-from eggcrate.backend.allocation.search import Version, search
-from eggcrate.backend.allocation.selects import without_selects
+from eggcrate.backend.allocation.search import Version, as_written, search
 from eggcrate.backend.facts import Facts
 from eggcrate.frontend.diagnostics import Diagnostic
 
 
 def allocate_as_written(facts: Facts) -> tuple[Version, list[Diagnostic]]:
-    written = best = search(facts)
-    if any(best.remarks):
-        written = Version(facts)
-        if (source := without_selects(written.knowledge)) is not facts.program.source:
-            written = written.reread(source)
+    written = as_written(facts)
+    best = search(written)
     found = [*best.errors, *(remark for remarks in best.remarks for remark in remarks)]
     for number, plan in written.plans.items():
         for each in choices(written.facts.program.source, plan):
