@@ -10,8 +10,8 @@ from itertools import chain, count
 from eggcrate.frontend.ir import Block, Operation, Program, Value
 from eggcrate.frontend.literals import Type
 from eggcrate.frontend.source import Splice
-from eggcrate.frontend.tree import NAME_MARK, Body, Name, Node, operand_lists
-from eggcrate.frontend.tree_header import Headers
+from eggcrate.frontend.tree.header import Headers
+from eggcrate.frontend.tree.nodes import NAME_MARK, Body, Name, Node, operand_lists
 
 _NAME = re.compile(r"%[\w$.-]+(?:#[0-9]+)?")
 _LABEL = re.compile(r"\^[\w$.-]+")

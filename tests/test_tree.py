@@ -8,9 +8,7 @@ from support import core_corpus, mlir_opt, needs_llvm, needs_shared
 import eggcrate
 from eggcrate.frontend.reader import read
 from eggcrate.frontend.source import Source
-from eggcrate.frontend.tree import REGION, Tree, is_closed
-from eggcrate.frontend.tree_code import Code
-from eggcrate.frontend.tree_text import text_of
+from eggcrate.frontend.tree import REGION, Code, Tree, is_closed, text_of
 
 JOINS = """// The head.
 func.func @f(%c: i1, %n: index, %k: i32, %x: f32) -> f32 {  // The function.

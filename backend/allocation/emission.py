@@ -9,8 +9,7 @@ from eggcrate.backend.allocation.slots import allocate_slots
 from eggcrate.backend.allocation.steps import Held, Step
 from eggcrate.backend.tiles.za import IN_USE, MASKS, mask_to_state
 from eggcrate.frontend.ir import Operation, Region
-from eggcrate.frontend.tree import Name, Node, Tree, walk
-from eggcrate.frontend.tree_code import Code
+from eggcrate.frontend.tree import Code, Name, Node, Tree, walk
 
 
 def emit(plan: Plan, tree: Tree) -> None:

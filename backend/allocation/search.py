@@ -17,8 +17,7 @@ from eggcrate.backend.facts import Facts
 from eggcrate.frontend.diagnostics import Diagnostic
 from eggcrate.frontend.ir import Block
 from eggcrate.frontend.source import Source
-from eggcrate.frontend.tree import Tree
-from eggcrate.frontend.tree_text import text_of
+from eggcrate.frontend.tree import Tree, text_of
 
 # Each round splits one more level of a nest of loops.
 _MOST_ROUNDS = 3

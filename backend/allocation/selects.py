@@ -2,8 +2,7 @@
 
 from eggcrate.backend.allocation.knowledge import Knowledge
 from eggcrate.frontend.source import Source
-from eggcrate.frontend.tree import REGION, Body, Tree
-from eggcrate.frontend.tree_text import text_of
+from eggcrate.frontend.tree import REGION, Body, Tree, text_of
 
 
 def without_selects(knowledge: Knowledge) -> Source:

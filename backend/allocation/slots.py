@@ -9,8 +9,7 @@ from eggcrate.backend.allocation.plan import Plan
 from eggcrate.backend.allocation.variables import Variable
 from eggcrate.frontend.ir import Region
 from eggcrate.frontend.literals import Type
-from eggcrate.frontend.tree import Name, Node, Tree
-from eggcrate.frontend.tree_code import Code
+from eggcrate.frontend.tree import Code, Name, Node, Tree
 
 
 @dataclass(frozen=True)

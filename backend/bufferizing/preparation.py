@@ -12,8 +12,7 @@ from eggcrate.frontend.layouts import UNRANKED
 from eggcrate.frontend.retyping import Retyper
 from eggcrate.frontend.source import Source
 from eggcrate.frontend.splicer import Splicer
-from eggcrate.frontend.tree import Tree
-from eggcrate.frontend.tree_text import text_of
+from eggcrate.frontend.tree import Tree, text_of
 
 
 class Unreadable(Exception):

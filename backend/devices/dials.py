@@ -8,8 +8,7 @@ from itertools import count
 from eggcrate.backend.facts import Term
 from eggcrate.frontend.ir import Operation, Value
 from eggcrate.frontend.symbols import has_trait
-from eggcrate.frontend.tree import Name, Tree
-from eggcrate.frontend.tree_code import Code
+from eggcrate.frontend.tree import Code, Name, Tree
 
 _CELL = "memref<i32>"
 _NUMBERED = re.compile(r"gpu:(-?[0-9]+)", re.ASCII)

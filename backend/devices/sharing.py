@@ -4,9 +4,7 @@ from eggcrate.backend.devices.twins import code_after_definition, type_text
 from eggcrate.backend.facts import Facts
 from eggcrate.frontend.ir import Value
 from eggcrate.frontend.source import Source
-from eggcrate.frontend.tree import Tree
-from eggcrate.frontend.tree_code import Code
-from eggcrate.frontend.tree_text import text_of
+from eggcrate.frontend.tree import Code, Tree, text_of
 
 
 def with_shared_allocations(facts: Facts) -> Source:

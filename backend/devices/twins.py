@@ -6,9 +6,7 @@ from typing import Any
 from eggcrate.backend.facts import Facts
 from eggcrate.frontend.ir import Operation, Value
 from eggcrate.frontend.source import Source
-from eggcrate.frontend.tree import Name, Node, Tree, walk
-from eggcrate.frontend.tree_code import Code
-from eggcrate.frontend.tree_text import text_of
+from eggcrate.frontend.tree import Code, Name, Node, Tree, text_of, walk
 
 
 def with_twins(facts: Facts, is_shared: bool) -> Source:

@@ -5,8 +5,7 @@ import re
 from eggcrate.backend.freeing.frees import type_text
 from eggcrate.backend.freeing.logic import Flag
 from eggcrate.frontend.literals import Type
-from eggcrate.frontend.tree import REGION, Body, Name
-from eggcrate.frontend.tree_code import Code
+from eggcrate.frontend.tree import REGION, Body, Code, Name
 
 _STRIDED = re.compile(r", strided<\[([^\]]*)\](?:, offset: ([^>]+))?>")
 

@@ -12,8 +12,7 @@ from eggcrate.backend.freeing.logic import Addresses, Constants, Flag, both
 from eggcrate.backend.freeing.places import Places
 from eggcrate.backend.freeing.plan import Plan, Slot
 from eggcrate.frontend.ir import Block, Operation, Value
-from eggcrate.frontend.tree import Name, Tree
-from eggcrate.frontend.tree_code import Code
+from eggcrate.frontend.tree import Code, Name, Tree
 
 # An owner, and the kind of storage that the flag speaks of.
 Owner = tuple[Value, str]

@@ -4,8 +4,7 @@ from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from eggcrate.frontend.ir import Value
-from eggcrate.frontend.tree import REGION, Name
-from eggcrate.frontend.tree_code import Code
+from eggcrate.frontend.tree import REGION, Code, Name
 
 _GPU_TOKEN, _QUEUE, _FUTURE = "!gpu.async.token", "!gpu.queue", "!async.value<"
 _DEVICE_FREE, _HOST_FREE = "gpu.dealloc", "memref.dealloc"

@@ -1,8 +1,7 @@
 """Flags, and the arithmetic on them. What is known at once costs no operation."""
 
 from eggcrate.frontend.ir import Block, Operation
-from eggcrate.frontend.tree import Name, Tree, is_closed
-from eggcrate.frontend.tree_code import Code
+from eggcrate.frontend.tree import Code, Name, Tree, is_closed
 
 Flag = Name | bool
 

@@ -2,8 +2,7 @@
 
 from eggcrate.backend.facts import Term
 from eggcrate.frontend.ir import Block, Operation
-from eggcrate.frontend.tree import REGION, Body, Name, Node, Tree
-from eggcrate.frontend.tree_code import Code
+from eggcrate.frontend.tree import REGION, Body, Code, Name, Node, Tree
 
 
 def position(site: Term) -> tuple[Block, int]:

@@ -6,8 +6,7 @@ from typing import NamedTuple
 
 from eggcrate.backend.intrinsics.prologue import Prologue, Tile
 from eggcrate.frontend import literals
-from eggcrate.frontend.tree import Name
-from eggcrate.frontend.tree_code import Code
+from eggcrate.frontend.tree import Code, Name
 
 _LAST_STRIDE = re.compile(r"strided<\[(?:[^\]]*, )?(-?[0-9]+)\]")
 

@@ -3,8 +3,7 @@
 from collections.abc import Hashable
 from typing import NamedTuple
 
-from eggcrate.frontend.tree import Name
-from eggcrate.frontend.tree_code import Code
+from eggcrate.frontend.tree import Code, Name
 
 _SHORTEST_VECTOR = 128
 

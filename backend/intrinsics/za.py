@@ -6,9 +6,7 @@ from typing import NamedTuple
 
 from eggcrate.backend.intrinsics.addresses import Rows, pointer, rows_of
 from eggcrate.backend.intrinsics.prologue import Prologue, Tile, predicate_type
-from eggcrate.frontend.tree import REGION, Name
-from eggcrate.frontend.tree_code import Code
-from eggcrate.frontend.tree_header import types_of
+from eggcrate.frontend.tree import REGION, Code, Name, types_of
 
 _LETTERS = {8: "b", 16: "h", 32: "w", 64: "d", 128: "q"}
 # The mask of `zero` has a bit for each 64-bit tile. These are the masks of each width's tile 0.

@@ -5,8 +5,7 @@ from eggcrate.backend.allocation.reports import choices
 from eggcrate.backend.facts import Facts
 from eggcrate.frontend.diagnostics import Diagnostic
 from eggcrate.frontend.source import Source
-from eggcrate.frontend.tree import Tree
-from eggcrate.frontend.tree_text import text_of
+from eggcrate.frontend.tree import Tree, text_of
 
 
 def run(facts: Facts) -> tuple[Source, list[Diagnostic]]:

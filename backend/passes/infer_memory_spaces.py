@@ -15,8 +15,7 @@ from eggcrate.frontend.edits import Editor
 from eggcrate.frontend.ir import Operation, Program, Value
 from eggcrate.frontend.literals import DEFAULT_SPACE, Attribute
 from eggcrate.frontend.source import Source
-from eggcrate.frontend.tree import Tree
-from eggcrate.frontend.tree_text import text_of
+from eggcrate.frontend.tree import Tree, text_of
 
 _ALLOCATION = "bufferization.alloc_tensor"
 _EMPTY = "tensor.empty"

@@ -13,9 +13,7 @@ from eggcrate.backend.freeing.plan import Plan, Slot
 from eggcrate.frontend.diagnostics import Diagnostic
 from eggcrate.frontend.ir import Value
 from eggcrate.frontend.source import Source
-from eggcrate.frontend.tree import Name, Tree
-from eggcrate.frontend.tree_code import Code
-from eggcrate.frontend.tree_text import text_of
+from eggcrate.frontend.tree import Code, Name, Tree, text_of
 
 _MOST_ROUNDS = 4
 

@@ -11,9 +11,7 @@ from eggcrate.backend.facts import Facts, Term
 from eggcrate.frontend.diagnostics import Diagnostic, diagnose
 from eggcrate.frontend.ir import Operation, Value
 from eggcrate.frontend.source import Source
-from eggcrate.frontend.tree import Name, Tree
-from eggcrate.frontend.tree_code import Code
-from eggcrate.frontend.tree_text import text_of
+from eggcrate.frontend.tree import Code, Name, Tree, text_of
 
 _UNTOLD = (
     "no queue in scope tells this operation's device, which is known only at run time;"

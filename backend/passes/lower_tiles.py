@@ -17,9 +17,7 @@ from eggcrate.backend.intrinsics.za import Za
 from eggcrate.frontend.diagnostics import Diagnostic
 from eggcrate.frontend.ir import Operation, Value
 from eggcrate.frontend.source import Source
-from eggcrate.frontend.tree import Node, Tree, is_closed
-from eggcrate.frontend.tree_code import Code
-from eggcrate.frontend.tree_text import text_of
+from eggcrate.frontend.tree import Code, Node, Tree, is_closed, text_of
 
 
 def run(facts: Facts) -> tuple[Source, list[Diagnostic]]:

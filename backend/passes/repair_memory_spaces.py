@@ -16,8 +16,7 @@ from eggcrate.frontend.diagnostics import Diagnostic, diagnose
 from eggcrate.frontend.ir import Value
 from eggcrate.frontend.names import short_name
 from eggcrate.frontend.source import Source
-from eggcrate.frontend.tree import Node, Tree
-from eggcrate.frontend.tree_text import text_of
+from eggcrate.frontend.tree import Node, Tree, text_of
 from eggcrate.frontend.uses import Use, operand_slots, told_apart, uses_in
 
 # Costs are whole numbers, so that no rounding can spoil a cut.

@@ -17,8 +17,7 @@ from eggcrate.backend.spaces.tensor_code import (
 from eggcrate.frontend import literals
 from eggcrate.frontend.literals import DEFAULT_SPACE
 from eggcrate.frontend.source import Source
-from eggcrate.frontend.tree import Tree
-from eggcrate.frontend.tree_text import text_of
+from eggcrate.frontend.tree import Tree, text_of
 from eggcrate.frontend.uses import operand_slots
 
 

@@ -5,8 +5,7 @@ from contextlib import contextmanager
 
 from eggcrate.frontend import literals
 from eggcrate.frontend.literals import Attribute, Type
-from eggcrate.frontend.tree import REGION, Body, Name, Node, Tree
-from eggcrate.frontend.tree_code import Code
+from eggcrate.frontend.tree import REGION, Body, Code, Name, Node, Tree
 
 # A size or an index that is known, or that a value holds.
 Extent = int | Name

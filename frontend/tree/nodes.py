@@ -1,7 +1,4 @@
-"""A copy of a program that a pass can restructure. The program, and its facts, stay as they are.
-
-A function is copied when it is first asked for. `tree_text.py` writes the result.
-"""
+"""The operations, blocks and values of a tree. A function is copied when it is first asked for."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence

@@ -8,9 +8,9 @@ from itertools import count
 from eggcrate.frontend.edits import location_of
 from eggcrate.frontend.ir import Block, Operation, Region
 from eggcrate.frontend.source import Piece, Source
-from eggcrate.frontend.tree import NAME_MARK, REGION, Body, Name, Node, Tree, is_closed, walk
-from eggcrate.frontend.tree_header import Headers, is_reshaped, names_arguments, types_of
-from eggcrate.frontend.tree_names import Spellings
+from eggcrate.frontend.tree.header import Headers, is_reshaped, names_arguments, types_of
+from eggcrate.frontend.tree.names import Spellings
+from eggcrate.frontend.tree.nodes import NAME_MARK, REGION, Body, Name, Node, Tree, is_closed, walk
 
 _TRAILING_COMMENT = re.compile(r"(?:[ \t]*//[^\r\n]*)?")
 _INDENT = re.compile(r"[\r\n]([ \t]*)\Z")

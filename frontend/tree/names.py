@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from eggcrate.frontend.tree import Body, Name, Node, walk
+from eggcrate.frontend.tree.nodes import Body, Name, Node, walk
 
 
 def result_groups(results: Sequence[Name]) -> list[list[Name]]:

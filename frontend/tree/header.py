@@ -13,8 +13,8 @@ from eggcrate.frontend.source import Splice
 from eggcrate.frontend.syntax import directives
 from eggcrate.frontend.syntax.draft import Anchors, Parts
 from eggcrate.frontend.syntax.idioms import Idiom
-from eggcrate.frontend.tree import REGION, Body, Name, Node, operand_lists
-from eggcrate.frontend.tree_names import result_groups
+from eggcrate.frontend.tree.names import result_groups
+from eggcrate.frontend.tree.nodes import REGION, Body, Name, Node, operand_lists
 
 
 def types_of(names: Sequence[Name]) -> list[Type]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from eggcrate.frontend.literals import Type
-from eggcrate.frontend.tree import Body, Name, Node, Tree
+from eggcrate.frontend.tree.nodes import Body, Name, Node, Tree
 
 
 class Code:
