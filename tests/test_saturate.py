@@ -114,6 +114,27 @@ def test_a_negation_cancels_within_the_limits(last):
     assert saturated(text) == function("%r = arith.constant 0 : i32\nuse %r;")
 
 
+def test_no_value_comes_to_depend_on_another_however_many_it_has(rules):
+    options = rules('(rewrite (arith.shrui a _) (math.absi a)) (cost "math.absi" 1000)')
+    step = "%s{n} = arith.shli %s{m}, %a overflow<nsw> : i32"
+    body = "\n".join(step.format(n=n + 1, m=n) for n in range(2100))
+    body += """\n%x = arith.shrui %s2100, %b : i32\n%y = math.absi %s2100 : i32
+        %z = arith.addi %s2100, %a : i32\n%same = arith.addi %a, %s2100 : i32
+        use %x;\nuse %y;\nuse %z;\nuse %same;"""
+    output = eggcrate.opt(function(body, "%s0: i32, %a: i32, %b: i32"), ["saturate"], options).text
+    assert re.findall(r'"t.use"\((%\w+)', output) == ["%x", "%y", "%z", "%z"]
+
+
+def test_a_choice_between_filled_tensors_is_not_made_twice():
+    choice = """%e{n} = bufferization.alloc_tensor() : tensor<4xi32>
+        %f{n} = linalg.fill ins(%a : i32) outs(%e{n} : tensor<4xi32>) -> tensor<4xi32>
+        %v{n} = arith.select %c, %v{m}, %f{n} : tensor<4xi32>"""
+    body = "\n".join(choice.format(n=n, m=n - 1) for n in (1, 2, 3))
+    body += '\n"t.keep"(%v3) : (tensor<4xi32>) -> ()'
+    output = saturated(function(body, "%a: i32, %c: i1, %v0: tensor<4xi32>"))
+    assert re.findall(r"arith.select (.*) :", output) == ["%c, %v0, %f3"]
+
+
 def test_a_long_sum_is_factored():
     terms = (
         f'%v{n} = "t.v"() : () -> i32\n%p{n} = arith.muli %v{n}, %a : i32\n%s{n + 1} = arith.addi %s{n}, %p{n} : i32'

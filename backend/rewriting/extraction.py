@@ -11,7 +11,8 @@ from heapq import heapify, heappop, heappush
 from itertools import permutations
 
 from eggcrate.backend.rewriting.choices import Choices, EClass, Node
-from eggcrate.backend.rewriting.instances import MAY_TRAP, Instance, Instances, price
+from eggcrate.backend.rewriting.instances import Instance, Instances, price
+from eggcrate.backend.rewriting.sources import may_cover
 from eggcrate.frontend.ir import Value
 
 _SMALL_CONE = 4
@@ -64,7 +65,7 @@ class Extraction:
 
     def _may_serve(self, instance: Instance, root: Instance) -> bool:
         """The root must not come to depend on more than it did, nor change its memory space."""
-        if instance.sources & ~root.allowance:
+        if not may_cover(root.allowance, instance.sources):
             return False
         return instance.eclass != root.eclass or self._keeps_space(instance, root)
 
@@ -83,7 +84,8 @@ class Extraction:
             return
         there += [root] * (eclass == root.eclass)
         for instance in there:
-            yield instance.cost, instance, set(instance.node.children) if instance.node else ()
+            read = instance.node.children if instance.node else ()
+            yield instance.cost, instance, set(read[: len(read) - instance.overwrites])
         nodes = self._choices.nodes.get(eclass, ()) if may_add else ()
         if nodes and nodes[0].is_constant and not nodes[0].cost and self._choices.sketch(nodes[0]):
             nodes = nodes[:1]
@@ -95,7 +97,7 @@ class Extraction:
                 yield price(node.cost, root.place) + 1, node, set(node.children)
 
     def _may_make(self, node: Node, root: Instance) -> bool:
-        if root.anchor is None or (node.name in self._trapping and not root.sources & MAY_TRAP):
+        if root.anchor is None or (node.name in self._trapping and not root.sources.may_trap):
             return False
         return self._choices.sketch(node) is not None
 
@@ -158,7 +160,11 @@ class Extraction:
         return results[0] if self._keeps_space(results[0], root) else None
 
     def _can_reuse(self, instance: Instance, root: Instance) -> bool:
-        return instance.is_visible_at(root.place) and self._may_serve(instance, root)
+        return (
+            instance.is_visible_at(root.place)
+            and self._may_serve(instance, root)
+            and self._instances.sources.covers(root.allowance, instance.sources)
+        )
 
     def _instantiate(
         self, eclass: EClass, node: Node, children: Sequence[Instance], root: Instance
@@ -172,9 +178,8 @@ class Extraction:
             children = min(ways, key=lambda way: [child.rank for child in way])
         new = Instance(eclass, root.place, None, root.anchor, node, children, is_new=True)
         new.cost = price(node.cost, root.place)
-        new.sources = MAY_TRAP * (node.name in self._trapping)
-        for child in children:
-            new.sources |= child.sources
+        parts = [child.sources for child in children]
+        new.sources = self._instances.sources.make(parts, may_trap=node.name in self._trapping)
         is_fresh = all(c.is_private or c.is_constant for c in children)
         new.is_private = is_fresh and sketch.results[0].kind == "tensor" and not node.is_constant
         return new

@@ -7,14 +7,13 @@ from dataclasses import dataclass, field
 
 from eggcrate.backend.rewriting.choices import Choices, EClass, Node
 from eggcrate.backend.rewriting.places import Place, Setting
+from eggcrate.backend.rewriting.sources import NO_SOURCES, Sources, SourceTable
 from eggcrate.backend.rewriting.units import Unit
 from eggcrate.frontend.flags import BITS
 from eggcrate.frontend.ir import Operation, Value
 
 # Of two programs with one cost, the one with fewer operations is cheaper.
 _COST, OPERATION = 1 << 48, 1 << 24
-MAY_TRAP = 1
-_SOURCE_BITS = 2048
 _NOWHERE = Place(-1, Setting(1, 0, -1))
 # So many equal instances are looked at, from the first on and from the nearest back.
 _LOOKED_AT = 12
@@ -36,8 +35,9 @@ class Instance:
     node: Node | None = None
     children: Sequence["Instance"] = ()
     cost: int = 0
-    # A bit for each value that it depends on and that may be poison, and `MAY_TRAP`.
-    sources: int = 0
+    sources: Sources = NO_SOURCES
+    # If so, it does not read its last child, which is its destination.
+    overwrites: bool = False
     is_new: bool = False
     # If so, it is a fresh tensor, of which each user gets its own.
     is_private: bool = False
@@ -54,9 +54,9 @@ class Instance:
         return found
 
     @property
-    def allowance(self) -> int:
+    def allowance(self) -> Sequence[Sources]:
         """What a replacement may depend on. It may write where this one does."""
-        return self.sources | (self.children[-1].sources if self.children else 0)
+        return (self.sources, self.children[-1].sources) if self.overwrites else (self.sources,)
 
     @property
     def is_constant(self) -> bool:
@@ -85,7 +85,7 @@ class Instances:
         self.total = 0
         self._unit, self._choices, self._trapping = unit, choices, trapping
         self._by_class: defaultdict[EClass, list[Instance]] = defaultdict(list)
-        self._bits: dict[EClass, int] = {}
+        self.sources = SourceTable()
         self._shadowed = unit.places.shadowed()
         staying = []
         for operation in unit.places.operations:
@@ -104,13 +104,11 @@ class Instances:
             for value in unit.operands_of(operation):
                 self.use(self._instance(value))
 
-    def _bit(self, eclass: EClass) -> int:
-        return 2 << self._bits.setdefault(eclass, len(self._bits) % _SOURCE_BITS)
-
     def _instance(self, value: Value) -> Instance:
         if value not in self.of:
             eclass, place = self._choices.class_of(value), self._unit.places.of.get(value, _NOWHERE)
-            sources = 0 if eclass is value else self._bit(eclass)
+            is_source = eclass is not value and value.owner not in self._unit.terms
+            sources = self.sources.make((), eclass) if is_source else NO_SOURCES
             self.of[value] = Instance(eclass, place, value, sources=sources)
             self.offer(self.of[value])
         return self.of[value]
@@ -128,17 +126,18 @@ class Instances:
             instance.node = self._choices.node_of(operation, term)
             instance.cost = price(instance.node.cost + self._surcharge, place)
             may_overflow = term.flags & ~BITS["fast"]
-            instance.sources = instance.sources if may_overflow else 0
-            instance.sources |= MAY_TRAP * (operation.name in self._trapping)
-            overwrites = operation in self._unit.overwriting
-            for child in children[: len(children) - overwrites]:
-                instance.sources |= child.sources
+            instance.overwrites = operation in self._unit.overwriting
+            instance.sources = self.sources.make(
+                [child.sources for child in children[: len(children) - instance.overwrites]],
+                instance.eclass if may_overflow else None,
+                operation.name in self._trapping,
+            )
             self.movable.append(instance)
 
     def _make_replaceable(self, value: Value) -> None:
         instance = self._instance(value)
-        for other in self._unit.replaceable[value]:
-            instance.sources |= self._instance(other).sources
+        others = map(self._instance, self._unit.replaceable[value])
+        instance.sources = self.sources.make([each.sources for each in (instance, *others)])
         if instance.node is None:
             instance.cost = OPERATION
             self.movable.append(instance)
