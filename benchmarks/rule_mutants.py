@@ -22,7 +22,7 @@ from typing import NamedTuple
 
 from eggcrate import Options
 from eggcrate._session import _load_catalog, _load_library
-from eggcrate._testing import run_test
+from eggcrate._testing.runner import run_test
 from eggcrate.backend.engine.evaluation import compile_all
 from eggcrate.backend.engine.library import Library
 from eggcrate.backend.engine.packs import Pack, add_rules

@@ -6,9 +6,6 @@ The names in `__all__` are the public API. Every submodule is private.
 from eggcrate._answers import Answer, Part, Relation, Step
 from eggcrate._api import (
     PASSES,
-    ImportedDialect,
-    Output,
-    Verdict,
     check,
     codes,
     explain,
@@ -21,10 +18,19 @@ from eggcrate._api import (
     why,
 )
 from eggcrate._codes import Code
+from eggcrate._display.diagnostics import render
 from eggcrate._options import InputError, Options
-from eggcrate._pictures import Report, graph, report
-from eggcrate._rendering import render
-from eggcrate._reports import Counterexample, Execution, RuleUse, Soundness
+from eggcrate._pictures import graph, report
+from eggcrate._results import (
+    Counterexample,
+    Execution,
+    ImportedDialect,
+    Output,
+    Report,
+    RuleUse,
+    Soundness,
+    Verdict,
+)
 from eggcrate._semantics import operation, programs, run, soundness
 from eggcrate.frontend.diagnostics import Diagnostic, Note
 from eggcrate.oracle.values import Tensor

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
-from eggcrate._notebook import as_table
+from eggcrate._display.notebook import as_table
 
 if TYPE_CHECKING:
     import networkx

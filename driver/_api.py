@@ -4,19 +4,20 @@ The reader and the engine are imported on first use, so that `--help` is quick.
 """
 
 import os
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 from eggcrate._answers import Answer, Relation, Step
 from eggcrate._codes import Code, built_in_codes, codes_of_rules, unknown_code
+from eggcrate._display.derivations import show_derivations
+from eggcrate._display.diagnostics import render
+from eggcrate._display.notebook import Shown
+from eggcrate._display.tables import show_codes, show_relations
 from eggcrate._files import Input, files_under, rule_sources, source_of
-from eggcrate._notebook import Shown, as_block
 from eggcrate._options import LLVM_VERSIONS, InputError, Options, read_errors
-from eggcrate._rendering import render
+from eggcrate._results import ImportedDialect, Output, Verdict
 from eggcrate._switches import check_switches, switched
-from eggcrate._tables import show_codes, show_derivations, show_relations, show_verdict
 from eggcrate.frontend.diagnostics import Diagnostic
 from eggcrate.frontend.source import Source
 
@@ -40,50 +41,6 @@ PASSES = (
 )
 
 _Result = TypeVar("_Result")
-
-
-@dataclass(frozen=True)
-class Output:
-    """What passes made of a program, and their diagnostics."""
-
-    text: str
-    diagnostics: tuple[Diagnostic, ...]
-
-    def _repr_html_(self) -> str:
-        return as_block(render(self.diagnostics) + self.text)
-
-
-@dataclass(frozen=True)
-class ImportedDialect:
-    """The texts of a dialect file and of its starter rules."""
-
-    name: str
-    formats: str
-    rules: str
-    # For each operation whose custom syntax stays opaque, the reason.
-    uncovered: Mapping[str, str]
-
-    def _repr_html_(self) -> str:
-        return as_block(self.formats) + as_block(self.rules)
-
-
-@dataclass(frozen=True)
-class Verdict:
-    """What `test` found."""
-
-    # For each test file, the ways in which it fails.
-    failures: Mapping[str, tuple[Diagnostic, ...]]
-    # The number of rules under test, and a warning at each that no test made match.
-    rules: int
-    unfired: tuple[Diagnostic, ...]
-
-    @property
-    def passed(self) -> bool:
-        return bool(self.failures) and not any(self.failures.values())
-
-    def _repr_html_(self) -> str:
-        failures = (failure for each in self.failures.values() for failure in each)
-        return as_block(render(dict.fromkeys([*failures, *self.unfired])) + show_verdict(self))
 
 
 def in_session_of(options: Options | None, work: Callable[["Session"], _Result]) -> _Result:
@@ -110,7 +67,7 @@ def transformed(
 
 
 def _verified(source: Source, diagnostics: list[Diagnostic]) -> list[Diagnostic]:
-    from eggcrate._expectations import verify
+    from eggcrate._testing.expectations import verify
 
     return verify(source, diagnostics)
 
@@ -232,7 +189,7 @@ def test(
 
     With `config`, each test also loads what the nearest configuration names.
     """
-    from eggcrate._testing import run_tests
+    from eggcrate._testing.runner import run_tests
 
     if isinstance(paths, str | os.PathLike):
         paths = [paths]

@@ -10,7 +10,7 @@ from typing import TypeVar
 
 from eggcrate._options import Options
 from eggcrate._properties import PROPERTIES, Tally, Trial, Violation
-from eggcrate._reports import Counterexample, RuleUse, Soundness
+from eggcrate._results import Counterexample, RuleUse, Soundness
 from eggcrate._rewrite_trials import is_rewrite, specimens_of, try_rewrite
 from eggcrate._running import load_meanings
 from eggcrate._session import Session, in_session

@@ -8,7 +8,7 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from eggcrate._notebook import as_block
+from eggcrate._display.notebook import as_block
 from eggcrate.frontend.diagnostics import UnknownName, suggestion
 
 if TYPE_CHECKING:

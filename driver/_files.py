@@ -1,7 +1,9 @@
-"""Reads the files that the API is given."""
+"""Finds, reads and writes files."""
 
 import os
+import shutil
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO
 
@@ -45,3 +47,27 @@ def files_under(folder: str | os.PathLike[str], suffix: str = ".mlir") -> list[s
         folders[:] = [name for name in folders if not name.startswith(".")]
         found += [os.path.join(parent, name) for name in names if name.endswith(suffix)]
     return sorted(found, key=Path)
+
+
+def write_atomically(path: str, text: str) -> None:
+    """Replace a file in one step, so that a failure leaves the old contents."""
+    data = text.encode("utf-8", "surrogateescape")
+    if os.path.exists(path) and not os.path.isfile(path):  # A device or a pipe stays what it is.
+        with open(path, "wb") as stream:
+            stream.write(data)
+        return
+    target = os.path.realpath(path)
+    scratch = os.path.join(os.path.dirname(target), f".eggcrate-{os.urandom(6).hex()}")
+    try:
+        with open(scratch, "xb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        with suppress(FileNotFoundError):
+            shutil.copymode(target, scratch)
+        os.replace(scratch, target)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, path) from None
+    finally:
+        with suppress(OSError):
+            os.unlink(scratch)

@@ -114,7 +114,7 @@ class InputError(Exception):
         super().__init__(self.diagnostics)
 
     def __str__(self) -> str:
-        from eggcrate._rendering import headline
+        from eggcrate._display.diagnostics import headline
 
         return "\n".join(map(headline, self.diagnostics))
 

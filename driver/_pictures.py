@@ -1,14 +1,14 @@
 """The part of the Python API that draws: the report, and graphs."""
 
 import os
-from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from eggcrate._api import codes, in_session_of
 from eggcrate._files import Input, source_of
 from eggcrate._options import Options
+from eggcrate._results import Report
 from eggcrate._switches import switched
-from eggcrate.frontend.diagnostics import Diagnostic, in_source_order
+from eggcrate.frontend.diagnostics import in_source_order
 
 if TYPE_CHECKING:
     import graphviz  # type: ignore[import-untyped]
@@ -18,21 +18,6 @@ if TYPE_CHECKING:
 GRAPHS = ("interference", "egraph")
 # Keeping every match of the rules costs several times the analysis.
 _MOST_OPERATIONS_DERIVED = 30_000
-
-
-@dataclass(frozen=True)
-class Report:
-    """A self-contained page, and the diagnostics on it."""
-
-    html: str = field(repr=False)
-    diagnostics: tuple[Diagnostic, ...]
-
-    def _repr_html_(self) -> str:
-        from html import escape
-
-        style = "width:100%;height:600px;border:1px solid #8884"
-        page = escape(self.html)
-        return f'<iframe sandbox="allow-scripts" style="{style}" srcdoc="{page}"></iframe>'
 
 
 def report(source: Input, options: Options | None = None, *, name: str | None = None) -> Report:
@@ -87,7 +72,7 @@ def graph(
 
     `function` picks one by its symbol. The result's `source` is DOT.
     """
-    from eggcrate._graphs import draw
+    from eggcrate._display.graphs import draw
 
     if kind not in GRAPHS:
         raise ValueError(f"a graph is one of {', '.join(GRAPHS)}, not {kind!r}")

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from eggcrate._api import in_session_of
 from eggcrate._files import Input, source_of
 from eggcrate._options import Options
-from eggcrate._reports import Execution, Soundness
+from eggcrate._results import Execution, Soundness
 from eggcrate._switches import switched
 
 if TYPE_CHECKING:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Literal, get_args
 
 from eggcrate._codes import built_in_codes, codes_of_rules, unknown_code
+from eggcrate._comments import comments
 from eggcrate._files import rule_sources
 from eggcrate.frontend.diagnostics import (
     Diagnostic,
@@ -79,8 +80,6 @@ def _read_comments(
     source: Source, reported: set[str], states: dict[tuple[int, str], bool]
 ) -> Iterator[Diagnostic]:
     """Note for each line and code whether it is on, and yield the faults of the comments."""
-    from eggcrate._expectations import comments
-
     for comment in comments(source) if _MARK in source.text else ():
         if match := _COMMENT.search(source.text, *comment.span()):
             try:

@@ -6,7 +6,7 @@ import sys
 from support import ROOT
 
 import eggcrate
-from eggcrate._batch import Task, check_all
+from eggcrate._cli.batch import Task, check_all
 from eggcrate.backend.engine.library import Library
 from eggcrate.backend.engine.rule import Rule, name_of
 from eggcrate.backend.engine.timing import measuring

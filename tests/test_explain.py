@@ -11,7 +11,8 @@ import pytest
 from support import ROOT, command
 
 import eggcrate
-from eggcrate._arguments import parse_arguments, stated_options
+from eggcrate._cli.arguments import parse_arguments
+from eggcrate._flags import stated_options
 from eggcrate.backend.engine.sexpr import read_nodes
 from eggcrate.frontend.source import Source
 

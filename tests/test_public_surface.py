@@ -13,8 +13,8 @@ import pytest
 from support import ROOT
 
 import eggcrate
-from eggcrate import _tables
-from eggcrate._arguments import grammar
+from eggcrate._cli.grammar import grammar
+from eggcrate._display import derivations, tables
 from eggcrate.frontend.catalog import built_in_dialects
 
 SNAPSHOT = ROOT / "tests/stored/public_surface.txt"
@@ -79,11 +79,11 @@ def json_keys():
     found = eggcrate.Soundness(0, 0, eggcrate.Counterexample("", "", "", [], rule), {}, {}, (rule,))
     for command, text in {
         "check": eggcrate.render(eggcrate.check(path), format="json"),
-        "query": _tables.show_answer(eggcrate.query(path, "space"), "json", has_lines=True),
-        "why": _tables.show_derivations(eggcrate.why(path, "space"), "json", in_full=False),
-        "relations": _tables.show_relations(eggcrate.relations(), "json"),
-        "explain": _tables.show_codes(eggcrate.codes(), "json"),
-        "soundness": _tables.show_soundness(found, "json", has_coverage=True),
+        "query": tables.show_answer(eggcrate.query(path, "space"), "json", has_lines=True),
+        "why": derivations.show_derivations(eggcrate.why(path, "space"), "json", in_full=False),
+        "relations": tables.show_relations(eggcrate.relations(), "json"),
+        "explain": tables.show_codes(eggcrate.codes(), "json"),
+        "soundness": tables.show_soundness(found, "json", has_coverage=True),
     }.items():
         yield from keys(command, json.loads(text))
 

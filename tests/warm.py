@@ -53,7 +53,7 @@ def _load_everything():
     from eggcrate.frontend.source import Source
 
     passes = (f"backend.passes.{name.replace('-', '_')}" for name in eggcrate.PASSES)
-    for name in ("_cli", "_inquiry", "_project", "_testing", "backend.findings", *passes):
+    for name in ("_cli", "_inquiry", "_project", "_testing.runner", "backend.findings", *passes):
         import_module(f"eggcrate.{name}")
     session = Session(eggcrate.Options(), ())
     session.read(Source("", ""))

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+from eggcrate._display.text import printable
 from eggcrate._page.parts import Parts
-from eggcrate._rendering import printable
 from eggcrate.backend.engine.tables import Table, plain_name
 from eggcrate.backend.selection import Selection
 from eggcrate.frontend.ir import Operation, Value

@@ -5,11 +5,11 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from eggcrate._codes import Code
+from eggcrate._display.text import printable
 from eggcrate._page.colourings import colourings
 from eggcrate._page.listing import listing
 from eggcrate._page.parts import Parts
 from eggcrate._page.tracks import tracks
-from eggcrate._rendering import printable
 from eggcrate.backend.engine.rule import Rule
 from eggcrate.backend.engine.tables import Table, plain_name
 from eggcrate.backend.explanations import NOTES, Reason, explain_together

@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from string import Template
 
-from eggcrate._rendering import printable
+from eggcrate._display.text import printable
 
 _SCRIPTS = ("shared", "listing", "tracks", "overview", "inspector", "controls")
 

@@ -4,8 +4,8 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
+from eggcrate._display.text import printable
 from eggcrate._page.parts import Part, Parts
-from eggcrate._rendering import printable
 from eggcrate.frontend.ir import Operation, Program
 from eggcrate.frontend.tokens import BARE_NAME, COMMENT, STRING, SUFFIX_NAME
 

@@ -1,12 +1,78 @@
-"""What `run` and `soundness` return."""
+"""What the functions of the API return, but for the answers to questions."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
-from eggcrate._notebook import as_block
-from eggcrate._rendering import render
+from eggcrate._display.diagnostics import render
+from eggcrate._display.notebook import as_block
 from eggcrate.frontend.diagnostics import Diagnostic, counted
+
+
+@dataclass(frozen=True)
+class Output:
+    """What passes made of a program, and their diagnostics."""
+
+    text: str
+    diagnostics: tuple[Diagnostic, ...]
+
+    def _repr_html_(self) -> str:
+        return as_block(render(self.diagnostics) + self.text)
+
+
+@dataclass(frozen=True)
+class ImportedDialect:
+    """The texts of a dialect file and of its starter rules."""
+
+    name: str
+    formats: str
+    rules: str
+    # For each operation whose custom syntax stays opaque, the reason.
+    uncovered: Mapping[str, str]
+
+    def _repr_html_(self) -> str:
+        return as_block(self.formats) + as_block(self.rules)
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """What `test` found."""
+
+    # For each test file, the ways in which it fails.
+    failures: Mapping[str, tuple[Diagnostic, ...]]
+    # The number of rules under test, and a warning at each that no test made match.
+    rules: int
+    unfired: tuple[Diagnostic, ...]
+
+    @property
+    def passed(self) -> bool:
+        return bool(self.failures) and not any(self.failures.values())
+
+    def _repr_html_(self) -> str:
+        failures = (failure for each in self.failures.values() for failure in each)
+        return as_block(render(dict.fromkeys([*failures, *self.unfired])) + show_verdict(self))
+
+
+def show_verdict(verdict: Verdict) -> str:
+    failed = sum(map(bool, verdict.failures.values()))
+    passed = f"{counted(len(verdict.failures) - failed, 'test')} passed"
+    fired = f"; {verdict.rules - len(verdict.unfired)} of {counted(verdict.rules, 'rule')} fired"
+    return passed + f", {failed} failed" * bool(failed) + fired * bool(verdict.rules) + "\n"
+
+
+@dataclass(frozen=True)
+class Report:
+    """A self-contained page, and the diagnostics on it."""
+
+    html: str = field(repr=False)
+    diagnostics: tuple[Diagnostic, ...]
+
+    def _repr_html_(self) -> str:
+        from html import escape
+
+        style = "width:100%;height:600px;border:1px solid #8884"
+        page = escape(self.html)
+        return f'<iframe sandbox="allow-scripts" style="{style}" srcdoc="{page}"></iframe>'
 
 
 @dataclass(frozen=True)

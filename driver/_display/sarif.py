@@ -11,7 +11,8 @@ from pathlib import Path
 from urllib.parse import quote
 
 from eggcrate._codes import Code
-from eggcrate._rendering import marked_length, printable
+from eggcrate._display.diagnostics import marked_length
+from eggcrate._display.text import printable
 from eggcrate.frontend.diagnostics import Diagnostic, Note
 
 _SCHEMA = (

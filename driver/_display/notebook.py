@@ -3,14 +3,14 @@
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, TypeVar
 
+from eggcrate._display.text import printable
+
 _MOST_ROWS = 200
 _Item = TypeVar("_Item")
 
 
 def _escaped(text: str) -> str:
     import html
-
-    from eggcrate._rendering import printable
 
     # A notebook would set what stands between two dollar signs as a formula.
     return "\n".join(html.escape(printable(line)) for line in text.split("\n")).replace(

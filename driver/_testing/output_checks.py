@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from eggcrate._expectations import Mismatch, comments, pattern_with_holes, without_comments
+from eggcrate._comments import comments, without_comments
+from eggcrate._testing.expectations import Mismatch, pattern_with_holes
 from eggcrate.frontend.diagnostics import Diagnostic, Note
 from eggcrate.frontend.source import Source
 

@@ -1,4 +1,4 @@
-"""The command line's input, output and complaints."""
+"""The command line's input, output, complaints and exit statuses."""
 
 import os
 import sys
@@ -7,10 +7,16 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TextIO
 
-from eggcrate._files import Input
-from eggcrate._output import write_atomically
-from eggcrate._rendering import printable, render
+from eggcrate._display.diagnostics import render
+from eggcrate._display.text import printable
+from eggcrate._files import Input, write_atomically
 from eggcrate.frontend.diagnostics import Diagnostic
+
+CLEAN, ERRORS, USAGE = 0, 1, 2
+
+
+class UsageError(Exception):
+    pass
 
 
 def input_of(file: str) -> tuple[Input, str]:

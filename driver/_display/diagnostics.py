@@ -5,21 +5,15 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 from typing import Literal
 
-from eggcrate._output import json_list
+from eggcrate._display.text import json_list, printable
 from eggcrate.frontend.diagnostics import Diagnostic, Note
 
 _STYLES = {"error": "1;31", "warning": "1;33", "remark": "1;34", "note": "1;36", "gutter": "1;34"}
 _WIDEST_EXCERPT = 160
 _TAB = "    "
-# Control characters could drive a terminal, and stray bytes cannot be printed.
-_UNPRINTABLE = re.compile("[\x00-\x08\x0a-\x1f\x7f-\x9f\ud800-\udfff]")
 # What a marker underlines: results and an operation's name, or else one token.
 _MARKED = re.compile(r'%[\w$.:, %-]*= *[\w$."]+|[%^@#!"]?[\w$.#-]+"?|')
 _MARKED_BY_NOTE = re.compile(r'[%^@#!"]?[\w$.#-]+"?|')
-
-
-def printable(text: str) -> str:
-    return _UNPRINTABLE.sub("\ufffd", text)
 
 
 def _paint(text: str, style: str, colour: bool) -> str:
@@ -77,7 +71,7 @@ def render(
         return json_list(map(as_json, diagnostics))
     if format == "sarif":
         from eggcrate._codes import built_in_codes
-        from eggcrate._sarif import as_sarif
+        from eggcrate._display.sarif import as_sarif
 
         return as_sarif(list(diagnostics), built_in_codes())
     if format != "text":

@@ -6,11 +6,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from eggcrate._comments import comments
 from eggcrate.frontend.diagnostics import Diagnostic, Note, ReadError, diagnose, in_source_order
 from eggcrate.frontend.source import Source
-from eggcrate.frontend.tokens import COMMENT, STRING
 
-_COMMENT = re.compile(f"{STRING}|({COMMENT})")
 _EXPECTATION = re.compile(r"expected-(error|warning|remark|note)(-re)?(?![\w-])")
 _REST = re.compile(r"\s*(?:@([+-]\d{1,9}|above|below|unknown))?\s*\{\{(.*)\}\}\s*$")
 
@@ -28,14 +27,6 @@ class _Expectation(NamedTuple):
     line: int | None
     text: str
     pattern: re.Pattern[str]
-
-
-def comments(source: Source) -> Iterator[re.Match[str]]:
-    return (match for match in _COMMENT.finditer(source.text) if match[1])
-
-
-def without_comments(text: str) -> str:
-    return _COMMENT.sub(lambda match: "" if match[1] else match[0], text)
 
 
 def pattern_with_holes(text: str, offset: int) -> re.Pattern[str]:

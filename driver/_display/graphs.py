@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 from graphviz import Digraph, Graph, escape  # type: ignore[import-untyped]
 
-from eggcrate._rendering import printable
+from eggcrate._display.text import printable
 from eggcrate.backend.facts import Facts
 from eggcrate.backend.passes.saturate import LIMITS
 from eggcrate.backend.rewriting.choices import Choices, Node

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import Any
 
-from eggcrate._expectations import Mismatch, comments
+from eggcrate._comments import comments
+from eggcrate._testing.expectations import Mismatch
 from eggcrate.backend.engine.sexpr import Node, RuleError, read_nodes
 from eggcrate.backend.facts import Facts
 from eggcrate.backend.queries import match_pattern

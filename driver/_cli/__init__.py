@@ -1,0 +1,50 @@
+"""The `eggcrate` command."""
+
+import os
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, nullcontext
+
+from eggcrate._cli.arguments import parse_arguments
+from eggcrate._cli.batch import collect_rarely, describe_crash
+from eggcrate._cli.commands import COMMANDS
+from eggcrate._cli.terminal import ERRORS, USAGE, UsageError, complain, show, write
+from eggcrate._display.tables import show_timing
+from eggcrate._options import InputError, PatternError
+from eggcrate.frontend.diagnostics import UnknownName
+
+_INTERRUPTED, _PIPE_CLOSED = 130, 141
+
+
+def main(words: Sequence[str] | None = None) -> int:
+    arguments = parse_arguments(words)
+    collect_rarely()
+    try:
+        with _timed() if arguments.timing else nullcontext():
+            return COMMANDS[arguments.command](arguments)
+    except InputError as error:
+        show(error.diagnostics, sys.stderr, arguments)
+        return USAGE if isinstance(error, PatternError) else ERRORS
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes at exit.
+        return _PIPE_CLOSED
+    except (OSError, UsageError, UnknownName) as error:
+        complain(error)
+        return USAGE
+    except KeyboardInterrupt:
+        return _INTERRUPTED
+    except Exception as error:
+        complain(describe_crash(error))
+        return USAGE
+
+
+@contextmanager
+def _timed() -> Iterator[None]:
+    """A command that fails or is interrupted shows its times too, as a slow rule may be why."""
+    from eggcrate.backend.engine.timing import measuring
+
+    try:
+        with measuring() as timing:
+            yield
+    finally:
+        write(show_timing(timing), sys.stderr)

@@ -1,0 +1,78 @@
+"""`eggcrate check`: gathers the files, has them checked, and sums up."""
+
+import os
+import sys
+from argparse import Namespace
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from eggcrate._api import codes
+from eggcrate._cli.arguments import options_for
+from eggcrate._cli.batch import Task, check_all
+from eggcrate._cli.terminal import CLEAN, ERRORS, USAGE, complain, problem_text, show, write
+from eggcrate._display.diagnostics import render
+from eggcrate._files import files_under
+from eggcrate._options import InputError, Options
+from eggcrate._switches import check_switches
+from eggcrate.frontend.diagnostics import Diagnostic, counted
+
+
+def _files(arguments: Namespace) -> Iterator[str]:
+    for given in arguments.files:
+        found = files_under(given) if os.path.isdir(given) else [given]
+        if not found:
+            complain(f"{given}: there is no .mlir file in this folder")
+        yield from found
+
+
+def check_files(arguments: Namespace) -> int:
+    diagnostics: list[Diagnostic] = []
+    tasks = []
+    files = list(dict.fromkeys(_files(arguments)))
+    for file in files:
+        try:
+            options = options_for(arguments, file)
+            check_switches(options.codes, options.rules)
+            tasks.append(Task(None if file == "-" else file, options, arguments.verify_diagnostics))
+        except InputError as error:
+            diagnostics += error.diagnostics
+    outcomes = check_all(tasks, 1 if arguments.timing else arguments.jobs)
+    diagnostics += (found for outcome in outcomes for found in outcome.diagnostics)
+    # A faulty rule file fails on every input, and is reported once.
+    diagnostics = list(dict.fromkeys(diagnostics))
+    failures = list(dict.fromkeys(problem_text(each.failure) for each in outcomes if each.failure))
+    for failure in failures:
+        complain(failure)
+    counts: Counter[str] = Counter(diagnostic.severity for diagnostic in diagnostics)
+    if arguments.format == "sarif":
+        write(_sarif(diagnostics, tasks, failures), sys.stdout)
+    elif arguments.format == "json":
+        write(render(diagnostics, format="json"), sys.stdout)
+    else:
+        _sum_up(diagnostics, counts, arguments)
+    if failures or not files:
+        return USAGE
+    has_failed = counts["error"] or (arguments.deny_warnings and counts["warning"])
+    return ERRORS if has_failed else CLEAN
+
+
+def _sarif(
+    diagnostics: Sequence[Diagnostic], tasks: Sequence[Task], failures: Sequence[str]
+) -> str:
+    from eggcrate._display.sarif import as_sarif
+
+    named = dict.fromkeys(file for task in tasks for file in task.options.rules)
+    known = codes(Options(rules=[file for file in named if os.path.isfile(str(file))]))
+    return as_sarif(diagnostics, {code.name: code for code in known}, failures)
+
+
+def _sum_up(diagnostics: Sequence[Diagnostic], counts: Counter[str], arguments: Namespace) -> None:
+    shown = [d for d in diagnostics if arguments.remarks or d.severity != "remark"]
+    show(shown, sys.stdout, arguments)
+    totals = [counted(counts[s], s) for s in ("error", "warning", "remark") if counts[s]]
+    is_opaque = all(d.code == "opaque-op" for d in diagnostics if d.severity == "remark")
+    hint = (
+        f" (--remarks shows {'the operations that no format describes' if is_opaque else 'each'})"
+    )
+    if totals:
+        write(f"{', '.join(totals)}{hint * (len(shown) < len(diagnostics))}\n", sys.stdout)

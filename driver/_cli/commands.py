@@ -1,0 +1,202 @@
+"""The commands. Each calls the API, prints, and returns its exit status."""
+
+import os
+import sys
+from argparse import Namespace
+from pathlib import Path
+
+from eggcrate._api import codes, explain, import_dialect, opt, query, relations, test, why
+from eggcrate._cli.arguments import options_for
+from eggcrate._cli.check import check_files
+from eggcrate._cli.terminal import (
+    CLEAN,
+    ERRORS,
+    UsageError,
+    deliver,
+    input_of,
+    show,
+    write,
+)
+from eggcrate._display.derivations import show_derivations
+from eggcrate._display.tables import (
+    show_answer,
+    show_codes,
+    show_relations,
+    show_soundness,
+)
+from eggcrate._display.text import printable
+from eggcrate._files import write_atomically
+from eggcrate._pictures import graph, report
+from eggcrate._results import show_execution, show_verdict
+from eggcrate._semantics import USUAL_PROGRAMS, run, soundness
+from eggcrate.frontend.diagnostics import Diagnostic, counted, has_errors
+
+
+def _query(arguments: Namespace) -> int:
+    source, name = input_of(arguments.file)
+    answer = query(source, arguments.relation, options_for(arguments, arguments.file), name=name)
+    write(show_answer(answer, arguments.format, arguments.lines), sys.stdout)
+    return CLEAN
+
+
+def _why(arguments: Namespace) -> int:
+    source, name = input_of(arguments.file)
+    relation, words, options = (
+        arguments.relation,
+        arguments.words,
+        options_for(arguments, arguments.file),
+    )
+    derivations = why(source, relation, words, options, name=name, full=arguments.full)
+    asked = printable(" ".join([relation, *words]))
+    if not derivations:
+        write(f"eggcrate: no row matches '{asked}', so there is nothing to derive\n", sys.stderr)
+    elif derivations[0][-1].relation == f"rival-{relation}" and arguments.format == "text":
+        write(f"No row matches '{asked}', as these conflict.\n\n", sys.stdout)
+    write(show_derivations(derivations, arguments.format, arguments.full), sys.stdout)
+    return CLEAN if derivations else ERRORS
+
+
+def _relations(arguments: Namespace) -> int:
+    listed = relations(options_for(arguments, "-"), dialect=arguments.of)
+    write(show_relations(listed, arguments.format), sys.stdout)
+    return CLEAN
+
+
+def _explain(arguments: Namespace) -> int:
+    options = options_for(arguments, "-")
+    listed = [explain(arguments.code, options)] if arguments.code else codes(options)
+    if arguments.code and arguments.format == "text":
+        write("\n".join(map(printable, str(listed[0]).split("\n"))), sys.stdout)
+    else:
+        write(show_codes(listed, arguments.format), sys.stdout)
+    return CLEAN
+
+
+def _test(arguments: Namespace) -> int:
+    looks_for_config = not (arguments.config or arguments.no_config)
+    verdict = test(arguments.paths, options_for(arguments, None), config=looks_for_config)
+    failures = [failure for each in verdict.failures.values() for failure in each]
+    show(list(dict.fromkeys([*failures, *verdict.unfired])), sys.stdout, arguments)
+    if not verdict.failures:
+        raise UsageError("found no test: a .mlir file with expected-... or CHECK comments")
+    write(show_verdict(verdict), sys.stdout)
+    return ERRORS if failures or (arguments.deny_warnings and verdict.unfired) else CLEAN
+
+
+def _run(arguments: Namespace) -> int:
+    source, name = input_of(arguments.file)
+    limits = {"entry": arguments.entry, "vscale": arguments.vscale, "steps": arguments.steps}
+    done = run(
+        source, arguments.arguments, options_for(arguments, arguments.file), name=name, **limits
+    )
+    write(show_execution(done), sys.stdout)
+    show(done.diagnostics, sys.stderr, arguments)
+    has_failed = has_errors(done.diagnostics) or (arguments.deny_warnings and done.diagnostics)
+    return ERRORS if has_failed else CLEAN
+
+
+def _soundness(arguments: Namespace) -> int:
+    from tqdm import tqdm
+
+    count = arguments.programs or (None if arguments.seconds else USUAL_PROGRAMS)
+    with tqdm(total=count, unit=" programs", leave=False, disable=None) as bar:
+        report = soundness(
+            options_for(arguments, "-"),
+            programs=count or sys.maxsize,
+            seconds=arguments.seconds,
+            seed=arguments.seed,
+            progress=bar.update,
+        )
+    write(show_soundness(report, arguments.format, arguments.coverage), sys.stdout)
+    is_idle = arguments.deny_warnings and not all(rule.fired for rule in report.rules)
+    return ERRORS if report.counterexample or is_idle else CLEAN
+
+
+def _is_summed_up(diagnostic: Diagnostic) -> bool:
+    """A copy between spaces costs time at every run, so whoever asks for a repair sees each."""
+    return diagnostic.severity == "remark" and diagnostic.code != "space-copy"
+
+
+def _opt(arguments: Namespace) -> int:
+    source, name = input_of(arguments.file)
+    passes, options = arguments.passes or (), options_for(arguments, arguments.file)
+    output = opt(
+        source, passes, options, name=name, verify_diagnostics=arguments.verify_diagnostics
+    )
+    shown = [d for d in output.diagnostics if arguments.remarks or not _is_summed_up(d)]
+    show(shown, sys.stderr, arguments)
+    if left_out := len(output.diagnostics) - len(shown):
+        write(f"{counted(left_out, 'remark')} (--remarks shows each)\n", sys.stderr)
+    if arguments.verify_diagnostics and (output.diagnostics or not output.text):
+        return ERRORS if output.diagnostics else CLEAN
+    deliver(output.text, arguments.output)
+    return ERRORS if has_errors(output.diagnostics) else CLEAN
+
+
+def _report(arguments: Namespace) -> int:
+    source, name = input_of(arguments.file)
+    if arguments.output is None and sys.stdout.isatty():
+        raise UsageError("name the page to write, as in -o report.html")
+    _keep_input(arguments)
+    made = report(source, options_for(arguments, arguments.file), name=name)
+    deliver(made.html, arguments.output or "-")
+    unread = [each for each in made.diagnostics if each.code in ("syntax", "invalid-ir")]
+    show(unread, sys.stderr, arguments)
+    return ERRORS if unread else CLEAN
+
+
+def _graph(arguments: Namespace) -> int:
+    source, name = input_of(arguments.file)
+    _keep_input(arguments)
+    options = options_for(arguments, arguments.file)
+    drawn = graph(source, arguments.kind, options, name=name, function=arguments.function)
+    deliver(drawn.source, arguments.output)
+    if not any("subgraph" in line for line in drawn.body):
+        lacking = "tile value" if arguments.kind == "interference" else "pure operation"
+        write(f"eggcrate: there is no {lacking}, so the graph is empty\n", sys.stderr)
+    return CLEAN
+
+
+def _keep_input(arguments: Namespace) -> None:
+    files = arguments.file, arguments.output or "-"
+    if "-" not in files and all(map(os.path.isfile, files)) and os.path.samefile(*files):
+        raise UsageError(f"{arguments.output} is the input, and would be lost")
+
+
+def _import_dialect(arguments: Namespace) -> int:
+    source, name = input_of(arguments.file)
+    imported = import_dialect(source, arguments.name, name=name)
+    formats = Path(arguments.output or f"{imported.name}.toml")
+    if formats.suffix != ".toml":
+        raise UsageError(f"{formats}: the name of a dialect file ends in .toml")
+    texts = {formats: imported.formats, formats.with_suffix(".egg"): imported.rules}
+    for path, text in texts.items():
+        if path.exists() and path.read_bytes() != text.encode() and not arguments.force:
+            raise UsageError(
+                f"{path} is there already, and may hold your edits; --force replaces it"
+            )
+    for path, text in texts.items():
+        write_atomically(str(path), text)
+    lines = [f"wrote {' and '.join(map(str, texts))}"]
+    if imported.uncovered:
+        count = counted(len(imported.uncovered), "operation")
+        lines.append(f"the custom syntax of {count} stays opaque until you give it a 'syntax':")
+        lines += (f"  {operation}: {reason}" for operation, reason in imported.uncovered.items())
+    write("".join(f"{printable(line)}\n" for line in lines), sys.stdout)
+    return CLEAN
+
+
+COMMANDS = {
+    "check": check_files,
+    "query": _query,
+    "why": _why,
+    "relations": _relations,
+    "explain": _explain,
+    "test": _test,
+    "run": _run,
+    "soundness": _soundness,
+    "opt": _opt,
+    "report": _report,
+    "graph": _graph,
+    "import-dialect": _import_dialect,
+}

@@ -1,0 +1,1 @@
+"""Shows results as text, JSON, CSV, SARIF and DOT, and in notebooks."""

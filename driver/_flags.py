@@ -1,0 +1,145 @@
+"""The flags that name passes and options. The commands share them with `// flags:` comments."""
+
+import argparse
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
+
+from eggcrate._api import PASSES
+from eggcrate._options import GPU_ALLOCS, LLVM_VERSIONS
+from eggcrate._switches import Level
+
+_PASS_HELP = {
+    "infer-memory-spaces": "write the inferred spaces, so that upstream can bufferize",
+    "propagate-queues": "write the inferred queue on each gpu operation",
+    "assign-tile-ids": "give each arm_sme operation the id of its tile",
+    "saturate": "rewrite pure operations into the cheapest equal ones",
+    "allocate-tiles": "fit tile values into ZA, with the cheapest moves and spills",
+    "lower-tiles": "turn arm_sme operations with ids into intrinsics",
+    "insert-deallocs": "free each buffer once, after its last use",
+    "insert-gpu-allocs": "give kernels device memory",
+    "lower-queues": "turn queues into upstream's gpu operations",
+    "repair-memory-spaces": "resolve space conflicts with the cheapest copies",
+    "tensor-copy-insertion": "make out-of-place writes to tensors explicit",
+    "bufferize": "turn tensors into memrefs in the inferred spaces",
+}
+_SWITCHES: dict[str, tuple[Level, str]] = {
+    "--disable": ("off", "do not report these"),
+    "--enable": ("on", "report these as usual, whatever the configuration says"),
+    "--deny": ("error", "report these as errors"),
+}
+_PLAIN_OPTIONS = (
+    "split_input_file",
+    "must_infer_memory_space",
+    "default_memory_space",
+    "use_encoding_for_memory_space",
+    "gpu_allocs",
+    "llvm_version",
+)
+
+
+def parse_test_flags(words: Sequence[str]) -> argparse.Namespace:
+    """Read the flags that a test states in a comment. Raises `ArgumentError` or `ValueError`."""
+    parser = argparse.ArgumentParser(allow_abbrev=False, add_help=False, exit_on_error=False)
+    add_passes(parser)
+    add_switches(parser)
+    add_shared_options(parser)
+    flags, unknown = parser.parse_known_args(words)
+    if unknown:
+        raise ValueError(f"'{unknown[0]}' is neither a pass nor a shared option")
+    return flags
+
+
+def stated_options(flags: argparse.Namespace) -> dict[str, Any]:
+    """Return the fields of `Options` that the flags set, but for files. Raises `ValueError`."""
+    stated = {name: vars(flags).get(name) for name in _PLAIN_OPTIONS}
+    numbers: dict[str, int] = {}
+    for description, number in vars(flags).get("device_number", ()):
+        if numbers.setdefault(description, number) != number:
+            raise ValueError(f"--device-number gives '{description}' two numbers")
+    stated["device_numbers"] = numbers or None
+    stated["codes"] = dict(vars(flags).get("codes", ())) or None
+    return {name: value for name, value in stated.items() if value not in (None, False)}
+
+
+def add_passes(parser: argparse.ArgumentParser) -> None:
+    passes = parser.add_argument_group("passes")
+    for name in PASSES:
+        passes.add_argument(
+            f"--{name}", dest="passes", action="append_const", const=name, help=_PASS_HELP[name]
+        )
+    group = parser.add_argument_group("options of passes")
+    group.add_argument(
+        "--device-number",
+        action="append",
+        type=_device_number,
+        default=[],
+        metavar="DESC=N",
+        help="for --lower-queues, queues with this desc are on device N; repeatable",
+    )
+    group.add_argument(
+        "--llvm-version",
+        type=int,
+        choices=LLVM_VERSIONS,
+        help=f"write what passes add in this release's syntax (default: {LLVM_VERSIONS[-1]})",
+    )
+    group.add_argument(
+        "--gpu-allocs",
+        choices=GPU_ALLOCS,
+        help="what --insert-gpu-allocs gives kernels (default: copy)",
+    )
+
+
+def _switch(level: Level, text: str) -> list[tuple[str, Level]]:
+    return [(code, level) for code in text.replace(",", " ").split()]
+
+
+def add_switches(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("codes (repeatable; the last flag wins)")
+    for flag, (level, effect) in _SWITCHES.items():
+        group.add_argument(
+            flag,
+            dest="codes",
+            action="extend",
+            type=partial(_switch, level),
+            default=[],
+            metavar="CODE,...",
+            help=effect,
+        )
+
+
+def add_shared_options(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("shared options")
+    group.add_argument(
+        "--rules", action="append", default=[], metavar="FILE", help="load a rule file; repeatable"
+    )
+    group.add_argument(
+        "--dialect", action="append", default=[], metavar="FILE", help="load formats; repeatable"
+    )
+    project = group.add_mutually_exclusive_group()
+    project.add_argument("--config", metavar="FILE", help="use this, not the nearest eggcrate.toml")
+    project.add_argument("--no-config", action="store_true", help="look for no configuration")
+    group.add_argument(
+        "--split-input-file", action="store_true", help="read the parts between '// -----' apart"
+    )
+    default = group.add_mutually_exclusive_group()
+    default.add_argument(
+        "--must-infer-memory-space", action="store_true", help="have no default memory space"
+    )
+    default.add_argument(
+        "--default-memory-space", metavar="X", help="the space of what nothing places (default: 0)"
+    )
+    group.add_argument(
+        "--use-encoding-for-memory-space",
+        action="store_true",
+        help="take a tensor's encoding as its space",
+    )
+    group.add_argument("--timing", action="store_true", help="show the phases and costliest rules")
+    group.add_argument("--color", choices=["auto", "always", "never"], default="auto")
+
+
+def _device_number(text: str) -> tuple[str, int]:
+    description, is_split, number = text.rpartition("=")
+    if not (is_split and number.isdecimal()):
+        raise argparse.ArgumentTypeError("expected a description and its number, such as npu=2")
+    return description, int(number)

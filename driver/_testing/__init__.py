@@ -1,0 +1,1 @@
+"""Holds what happens against the comments of annotated MLIR."""

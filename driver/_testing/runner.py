@@ -1,0 +1,123 @@
+"""`eggcrate test`: runs the annotated MLIR that sits beside rule files."""
+
+import os
+import re
+import shlex
+from argparse import ArgumentError
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from eggcrate._api import transformed
+from eggcrate._comments import comments
+from eggcrate._files import source_of
+from eggcrate._flags import parse_test_flags, stated_options
+from eggcrate._options import InputError, Options
+from eggcrate._results import Verdict
+from eggcrate._session import Session, in_session
+from eggcrate._switches import check_switches, switched
+from eggcrate._testing.coverage import Coverage
+from eggcrate._testing.discovery import discover, name_if_built_in, rule_files_of, with_files_beside
+from eggcrate._testing.expectations import Mismatch, verify
+from eggcrate._testing.expected_facts import ExpectedFacts
+from eggcrate._testing.output_checks import check_output, checks_in
+from eggcrate.backend.engine.rule import Rule
+from eggcrate.frontend.diagnostics import Diagnostic, UnknownName, in_source_order
+from eggcrate.frontend.source import Source
+
+_FLAGS = re.compile(r"//+\s*flags:(.*)")
+
+
+def run_tests(paths: Sequence[str], options: Options, uses_config: bool) -> Verdict:
+    tests, rule_files = discover(paths)
+    coverage = Coverage()
+    for file in rule_files:
+        coverage.watch(file)
+    failures = {}
+    for test in tests:
+        found, fired = run_test(test, options, uses_config, coverage)
+        failures[test] = tuple(found)
+        coverage.note_fired(fired)
+    for file in rule_files:
+        if not coverage.has_loaded(file):  # No test is beside it.
+            try:
+                own = with_files_beside(file, options, uses_config)
+                in_session(own, lambda session: coverage.note_rules(session.library))
+            except InputError as error:
+                failures[file] = error.diagnostics
+    return Verdict(failures, len(coverage.rules), tuple(coverage.unfired()))
+
+
+def _with_flags(source: Source, options: Options) -> tuple[Options, list[str]]:
+    """Apply the `// flags:` comments, and return the passes that they name."""
+    passes: list[str] = []
+    folder = os.path.dirname(source.name)
+    for comment in comments(source):
+        if match := _FLAGS.match(comment[0]):
+            try:
+                flags = parse_test_flags(shlex.split(match[1]))
+                rules, dialects = (
+                    [os.path.join(folder, name) for name in names]
+                    for names in (flags.rules, flags.dialect)
+                )
+                if missing := [file for file in (*rules, *dialects) if not os.path.isfile(file)]:
+                    raise ValueError(f"there is no file {missing[0]}")
+                stated = stated_options(flags)
+                stated["codes"] = {**options.codes, **stated.get("codes", {})}
+                options = replace(
+                    options,
+                    rules=(*options.rules, *rules),
+                    dialects=(*options.dialects, *dialects),
+                    **stated,
+                )
+                check_switches(options.codes, options.rules)
+            except (ArgumentError, UnknownName, ValueError) as error:
+                raise Mismatch(comment.start(), str(error)) from None
+            passes += flags.passes or ()
+    return options, passes
+
+
+def run_test(
+    path: str, options: Options, uses_config: bool, coverage: Coverage | None = None
+) -> tuple[list[Diagnostic], set[Rule]]:
+    """Return the ways in which a test fails, and the rules that fired."""
+    source = source_of(Path(path), path)
+
+    def work(session: Session) -> tuple[list[Diagnostic], set[Rule]]:
+        awaited = coverage.note_rules(session.library) if coverage else set()
+        return _judge(session, source, passes, awaited), session.fired
+
+    try:
+        options, passes = _with_flags(source, with_files_beside(path, options, uses_config))
+        if (checks := checks_in(source)) and not passes:
+            raise Mismatch(checks[0].offset, "no pass runs; name one, as in // flags: --saturate")
+        return in_session(options, work)
+    except Mismatch as error:
+        return [error.diagnostic(source)], set()
+    except InputError as error:
+        return list(error.diagnostics), set()
+
+
+def _judge(
+    session: Session, source: Source, passes: Sequence[str], awaited: set[Rule]
+) -> list[Diagnostic]:
+    facts, diagnostics = session.check(source)
+    is_built_in = any(map(name_if_built_in, rule_files_of(source.name)))
+    failures = list(ExpectedFacts(facts, is_built_in).failures())
+    for rule in session.library.rules:
+        if rule in awaited:  # Its tables may be ones that nothing has asked for.
+            facts.evaluation.apply(rule)
+    if passes:
+        try:
+            output, found = transformed(session, source, passes)
+            failures += check_output(source, output.text)
+        except InputError as error:
+            found = list(error.diagnostics)
+            message = "a pass failed, so there is no output"
+            failures += (
+                Mismatch(c.offset, message).diagnostic(source) for c in checks_in(source)[:1]
+            )
+        diagnostics = list(dict.fromkeys(diagnostics + found))
+    return in_source_order(
+        failures + verify(source, switched(source, diagnostics, session.options.codes))
+    )
