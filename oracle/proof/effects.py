@@ -25,6 +25,7 @@ _DESCRIBING = re.compile(
 )
 _READING = re.compile(r"\w+\.(\w*load\w*|transfer_read|gather|prefetch)")
 _SHOWING = re.compile(r"vector\.print|arm_sme\.intr\..*|cf\.assert|func\.call.*")
+_LENGTHS = ("arm_sme.streaming_vl", "arm_sme.intr.cnts")
 _PER_VSCALE = {"byte": 16, "half": 8, "word": 4, "double": 2}
 
 
@@ -97,7 +98,9 @@ class Effects:
         return list(dict.fromkeys(places)), is_shown or not _READING.fullmatch(name)
 
     def may_use_za(self, operation: Operation) -> bool:
-        return operation in self._users_of_za and operation.name.startswith("func.call")
+        """Tell whether it may overwrite tiles that it does not name."""
+        is_blind = operation.name.startswith(("func.call", "arm_sme.intr."))
+        return is_blind and operation in self._users_of_za
 
     def _callee(self, call: Operation) -> Operation | None:
         """Return the function that is called, if it is known and has a body."""
@@ -165,7 +168,8 @@ class Effects:
 
 
 def _is_on_za(operation: Operation) -> bool:
-    return operation.name.startswith("arm_sme.") and operation.name != "arm_sme.streaming_vl"
+    name = operation.name
+    return name.startswith("arm_sme.") and not name.startswith(_LENGTHS)
 
 
 def _moves_a_whole_tile(operation: Operation) -> bool:

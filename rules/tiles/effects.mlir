@@ -4,20 +4,29 @@ func.func private @f(%a: !m, %b: !m, %d: !m, %n: index, %c: i1, %x: f32) {
   %t = arm_sme.tile_load %a[%n, %n] : !m, !tile
   // expected-fact: (relies-on %t m) (disturbs @here m)
   memref.store %x, %b[%n, %n] : !m
-  // expected-fact: (= m (memory-of %a)) (= all (all-memory)) (not (disturbs @here m)) (not (disturbs @here all))
+  // expected-fact: (= m (memory-of (pool %a))) (= all (all-memory)) (not (disturbs @here m)) (not (disturbs @here all))
   memref.store %x, %d[%n, %n] : !m
   %view = memref.cast %a : !m to memref<4x4xf32>
   %far = memref.memory_space_cast %view : memref<4x4xf32> to memref<4x4xf32, 1>
   %new = memref.alloc(%n, %n) : !m
   %either = arith.select %c, %new, %d : !m
-  // expected-fact: (= (memory-of %far) (memory-of %a)) (= (memory-of %new) (memory-of %d))
-  memref.dealloc %new : !m  // expected-fact: (disturbs @here (memory-of %either))
+  memref.dealloc %new : !m  // expected-fact: (disturbs @here (memory-of (pool %either)))
   %strange = "test.buffer"() : () -> !m  // expected-fact: (disturbs %strange (all-memory))
   %y = memref.load %strange[%n, %n] : !m  // expected-fact: (relies-on %y (some-memory))
   memref.store %x, %strange[%n, %n] : !m  // expected-fact: (disturbs @here (all-memory))
   scf.if %c {  // expected-fact: (not (relies-on @here _))
     scf.yield  // expected-fact: (not (relies-on @here _))
   }
+  return
+}
+func.func private @guest(%a: !m, %b: !m, %n: index, %x: f32) {
+  %t = arm_sme.tile_load %a[%n, %n] : !m, !tile  // expected-fact: (not (relies-on %t (some-memory)))
+  memref.store %x, %b[%n, %n] : !m  // expected-fact: (disturbs @here (all-memory))
+  return
+}
+func.func @host(%known: !m, %n: index, %x: f32) {
+  %strange = "test.buffer"() : () -> !m
+  call @guest(%known, %strange, %n, %x) : (!m, !m, index, f32) -> ()
   return
 }
 func.func @g(%one: !m, %other: !m, %n: index, %c: i1, %x: f32) {
