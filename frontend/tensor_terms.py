@@ -51,6 +51,16 @@ def _distant_definitions(program: Program) -> _Rows:
     return ((value.id, value.block.id, value.point) for value in values if value.block)
 
 
+def _next_uses(program: Program) -> _Rows:
+    for block in program.blocks:
+        users: dict[Value, Operation] = {}
+        for op in block.operations:
+            for _, value, _ in _tensors(op.operands):
+                if users.setdefault(value, op) is not op:
+                    yield users[value].id, value.id, op.id
+                    users[value] = op
+
+
 def _guests(program: Program) -> _Rows:
     names = {op.name for op in program.operations}
     hosts = {name for name in names if name.startswith(_HOSTS) and BUILT_IN.format_of(name)}
@@ -140,6 +150,7 @@ TENSOR_TABLES: dict[str, Callable[[Program], _Rows]] = {
     "tensor-place": _places,
     "distant-use": _distant_uses,
     "distant-definition": _distant_definitions,
+    "next-use": _next_uses,
     "guest-of-tensors": _guests,
     "window": _windows,
     "indexing-map": _indexing_maps,
