@@ -258,6 +258,20 @@ def test_both_forms_and_both_line_breaks_give_one_program():
     assert mlir_opt(generic) == mlir_opt(windows)
 
 
+@needs_llvm
+def test_a_function_of_another_dialect_gets_its_own_constants():
+    body = "%i = arith.constant 0 : index \n %z = arm_sme.zero : T \n %v = arm_sme.extract_tile_slice %z[%i] : V from T"
+    text = f"llvm.func @f() {{ {body} \n llvm.return }}"
+    text = filled(text, T="vector<[4]x[4]xf32>", V="vector<[4]xf32>")
+    assert "read.horiz" in mlir_opt(eggcrate.opt(text, ["allocate-tiles", "lower-tiles"]).text)
+
+
+def test_a_padding_of_poison_costs_nothing():
+    text = kernel("%pad = ub.poison : f32" + filled(MASKED, PAD="%pad", LAYOUT=""))
+    lowered = eggcrate.opt(text, ["assign-tile-ids", "lower-tiles"]).text
+    assert set(re.findall(r"intr\.(\w+)", lowered)) == {"ld1w", "st1w"}
+
+
 def test_a_tile_is_saved_only_if_it_is_live():
     def stores(body):
         return eggcrate.opt(kernel(body), ["lower-tiles"]).text.count("intr.st1")
@@ -290,6 +304,8 @@ UNSUPPORTED = f"""
     arm_sme.tile_store %a, %out[%c0, %c0], %mask {ID} : M, T  // error: tile-unsupported
     %gaps = memref.subview %in[0, 0] [4, 4] [1, 2] : M to memref<4x4xf32, strided<[16, 2]>>
     %g = arm_sme.tile_load %gaps[%c0, %c0] {ID} : memref<4x4xf32, strided<[16, 2]>>, T  // error: tile-unsupported
+    %turned = memref.alloca() : memref<4x4xf32, affine_map<(i, j) -> (j, i)>>
+    arm_sme.tile_store %g, %turned[%c0, %c0] {ID} : memref<4x4xf32, affine_map<(i, j) -> (j, i)>>, T  // error: tile-unsupported
     %q = "test.wide"() : () -> vector<[1]xi128>
     %p = arm_sme.outerproduct %q, %q {ID} : vector<[1]xi128>, vector<[1]xi128>  // error: tile-unsupported"""
 OVERLAPPING = f"""

@@ -1,6 +1,5 @@
 """Finds the pointers that the intrinsics take in place of a memref and its indices."""
 
-import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -8,20 +7,12 @@ from eggcrate.backend.intrinsics.prologue import Prologue, Tile
 from eggcrate.frontend import literals
 from eggcrate.frontend.tree import Code, Name
 
-_LAST_STRIDE = re.compile(r"strided<\[(?:[^\]]*, )?(-?[0-9]+)\]")
-
 
 class Rows(NamedTuple):
     """Slices in memory: the address of the first, and how far each is from the next, in bytes."""
 
     start: Name
     pitch: Name
-
-
-def has_gaps(memref: literals.Type) -> bool:
-    """Tell whether its type says that the elements of a row do not follow each other."""
-    stated = _LAST_STRIDE.search(memref.text)
-    return bool(stated and stated[1] != "1")
 
 
 def arithmetic(code: Code, operation: str, left: Name, right: Name, hint: str = "at") -> Name:

@@ -4,14 +4,18 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from eggcrate.backend.facts import Facts
-from eggcrate.backend.intrinsics.addresses import has_gaps
 from eggcrate.backend.intrinsics.masks import is_rectangle
-from eggcrate.backend.intrinsics.operations import COPY, LOWERINGS, UNDEFINED, optional
+from eggcrate.backend.intrinsics.operations import (
+    COPY,
+    LOWERINGS,
+    UNDEFINED,
+    WHOLE_TRANSFERS,
+    optional,
+)
 from eggcrate.frontend.diagnostics import Diagnostic, diagnose
 from eggcrate.frontend.ir import Operation, Value
+from eggcrate.frontend.layouts import buffer_type
 from eggcrate.frontend.names import short_name
-
-_WHOLE = ("arm_sme.tile_load", "arm_sme.tile_store")
 
 
 def obstacles(facts: Facts) -> list[Diagnostic]:
@@ -63,15 +67,24 @@ def _reason(operation: Operation, is_on_tile: bool) -> str | None:
     if operation.name == "arm_sme.outerproduct" and _has_widest_elements(operation.results[0]):
         return "no instruction multiplies 128-bit elements"
     base, mask = optional(operation, "base"), optional(operation, "mask")
-    if base and not (base.type and base.type.kind == "memref" and base.type.shape != ("*",)):
-        return f"{short_name(base)} is not a ranked memref"
-    if base and base.type and has_gaps(base.type):
-        return f"a slice must be contiguous, and the last stride of {short_name(base)} is not 1"
-    if mask and operation.name in _WHOLE and not is_rectangle(mask):
+    if base and (reason := _unfit_for_slices(base)):
+        return reason
+    if mask and operation.name in WHOLE_TRANSFERS and not is_rectangle(mask):
         return (
             f"the mask {short_name(mask)} must be a constant, come from vector.create_mask, or be"
             " the arith.andi of such masks"
         )
+    return None
+
+
+def _unfit_for_slices(base: Value) -> str | None:
+    """A last stride that is known only at run time is taken to be 1, as upstream does."""
+    is_memref = base.type and base.type.kind == "memref"
+    strides = buffer_type(base.type).strides if base.type and is_memref else None
+    if strides is None:
+        return f"{short_name(base)} is not a ranked memref with a strided layout"
+    if strides.steps[-1:] not in ((), (1,), (None,)):
+        return f"a slice must be contiguous, and the last stride of {short_name(base)} is not 1"
     return None
 
 

@@ -98,16 +98,17 @@ def _transfer_rows(work: Work, verb: str) -> None:
 
 def _load(work: Work) -> None:
     mask, padding = optional(work.operation, "mask"), optional(work.operation, "padding")
-    if mask and padding and not _is_zero(padding):
+    if not (mask and padding) or padding.owner.name in UNDEFINED:
+        _transfer_rows(work, "ld1")
+    elif _is_zero(padding):
+        work.za.zero(work.tile)
+        _transfer_rows(work, "ld1")
+    else:
         rows, size = work.rows(), extent(work.za, work.tile, mask)
         with work.za.each_slice(work.tile) as (za, row):
             at, lanes = work.slice(za, row), _lanes_of_row(za, work.tile, row, *size)
             za.transfer("ld1", at, pointer(za.code, rows, row), lanes)
             _pad(za, at, lanes, work.name("padding"))
-        return
-    if mask:
-        work.za.zero(work.tile)
-    _transfer_rows(work, "ld1")
 
 
 def _lanes_of_row(za: Za, tile: Tile, row: Name, height: Name, width: Name) -> Name:
@@ -199,5 +200,6 @@ _BY_NAME: dict[str, Callable[[Work], None]] = {
 }
 LOWERINGS = {f"arm_sme.{name}": lower for name, lower in _BY_NAME.items()}
 COPY = "arm_sme.copy_tile"
+WHOLE_TRANSFERS = ("arm_sme.tile_load", "arm_sme.tile_store")
 # What these make has no defined contents, so they need no code.
 UNDEFINED = ("arm_sme.get_tile", "arm_sme.materialize_ssa_tile", "ub.poison")

@@ -8,6 +8,7 @@ from eggcrate.backend.intrinsics.obstacles import obstacles
 from eggcrate.backend.intrinsics.operations import (
     COPY,
     LOWERINGS,
+    WHOLE_TRANSFERS,
     Work,
     optional,
     streaming_length,
@@ -15,8 +16,9 @@ from eggcrate.backend.intrinsics.operations import (
 from eggcrate.backend.intrinsics.prologue import Prologue, Tile
 from eggcrate.backend.intrinsics.za import Za
 from eggcrate.frontend.diagnostics import Diagnostic
-from eggcrate.frontend.ir import Operation, Value
+from eggcrate.frontend.ir import Operation, Region, Value
 from eggcrate.frontend.source import Source
+from eggcrate.frontend.symbols import has_trait
 from eggcrate.frontend.tree import Code, Node, Tree, is_closed, text_of
 
 
@@ -26,10 +28,20 @@ def run(facts: Facts) -> tuple[Source, list[Diagnostic]]:
     return text_of(_Lowering(facts).tree), []
 
 
+def _function_body(operation: Operation) -> Region:
+    """An unknown operation in a module, such as `llvm.func`, may well see no value outside it."""
+    regions: list[Region] = []
+    while operation.block and not (regions and is_closed(operation)):
+        regions.append(operation.block.region)
+        operation = operation.block.region.owner
+    is_unknown = len(regions) > 1 and not regions[-2].owner.format
+    return regions[-2] if is_unknown and not has_trait(operation, "function") else regions[-1]
+
+
 class _Lowering:
     def __init__(self, facts: Facts) -> None:
         self.tree = Tree(facts.program)
-        self._prologues: dict[Operation, Prologue] = {}
+        self._prologues: dict[Region, Prologue] = {}
         self._tiles = {
             value: Tile(facts.tiles.ids[value], value.type.element.text, bits)
             for value, bits, _ in facts.rows("tile-value")
@@ -51,12 +63,12 @@ class _Lowering:
         self._drop_masks(facts.program.operations)
 
     def _za(self, near: Operation, nodes: list[Node]) -> Za:
-        routine = next(filter(is_closed, near.ancestors()))
-        if routine not in self._prologues:
+        body = _function_body(near)
+        if body not in self._prologues:
             holder = Node(replacement=[])
-            self.tree.body(routine.regions[0].blocks[0]).nodes.insert(0, holder)
-            self._prologues[routine] = Prologue(Code(self.tree, holder.before))
-        return Za(Code(self.tree, nodes), self._prologues[routine])
+            self.tree.body(body.blocks[0]).nodes.insert(0, holder)
+            self._prologues[body] = Prologue(Code(self.tree, holder.before))
+        return Za(Code(self.tree, nodes), self._prologues[body])
 
     def _in_place_of(self, operation: Operation) -> Za:
         nodes = self.tree.node(operation).replacement = list[Node]()
@@ -87,10 +99,8 @@ class _Lowering:
 
     def _drop_masks(self, operations: list[Operation]) -> None:
         """LLVM has no type for the mask of a whole tile, so one that is now unused must go."""
-        lowered = (op for op in operations if op.name.endswith((".tile_load", ".tile_store")))
-        pending = [
-            mask for op in lowered if op.name in LOWERINGS and (mask := optional(op, "mask"))
-        ]
+        transfers = (each for each in operations if each.name in WHOLE_TRANSFERS)
+        pending = [mask for each in transfers if (mask := optional(each, "mask"))]
         if not pending:
             return
         uses = Counter(operand for operation in operations for operand in operation.operands)
