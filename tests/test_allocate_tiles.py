@@ -114,6 +114,10 @@ CASES = {
         BORN_EARLY + "func.call @outside() : () -> () \n store %a %out",
         {"store 0": 1, "load 0": 1},
     ),
+    "an intrinsic": (
+        BORN_EARLY + '"arm_sme.intr.zero"() <{tile_mask = 255 : i32}> : () -> () \n store %a %out',
+        {"store 0": 1, "load 0": 1},
+    ),
     "a call of code without tiles": (
         BORN_EARLY + "func.call @harmless() : () -> () \n store %a %out",
         {},
@@ -275,9 +279,16 @@ def test_a_spill_is_explained_and_can_be_queried():
     assert held and "@f/%a" not in {row.v for row in held}
 
 
-def test_queries_name_the_original_values_of_a_split_loop():
-    rows = eggcrate.query(function(THREE_SUMS.format("")), "in-za").rows
-    assert {"@f/%x1", "@f/%y1", "@f/%t1"} <= {row.value for row in rows}
+def test_answers_name_the_original_values_of_a_split_loop():
+    """Each of the two loops numbers its results from 0."""
+    uses = "".join(f"loop {{ {BUSY} \n store %r#{n} %more }} \n" for n in range(3))
+    text = function(THREE_SUMS.format("") + "\n" + uses)
+    results = {"%r#0", "%r#1", "%r#2"}
+    rows = eggcrate.query(text, "in-za").rows
+    assert {"%x1", "%y1", "%t1", *results} <= {row.value.removeprefix("@f/") for row in rows}
+    found = allocated(text).diagnostics
+    assert any("split into 2" in each.message for each in found)
+    assert {each.message.split()[0] for each in found if each.code == "tile-spill"} == results
 
 
 UNUSUAL = {

@@ -43,18 +43,17 @@ class _Emitter:
     def _masks(self) -> tuple[int, int]:
         """Return the granules that operations of the new code name, and those that others write."""
         named = unnamed = 0
-        for run, lists in self._plan.actions.items():
-            for action in (each for some in lists for each in some if each.kind != "rename"):
-                named |= MASKS[action.target.bits][action.tile]
-            for step in self._routine.steps[run]:
-                if step.operation and self._tree.node(step.operation).replacement is not None:
-                    continue
-                layout = self._plan.layouts[step]
-                if held := self._routine.accessed(step):
-                    named |= MASKS[held.variable.bits][layout[held.variable]]
-                elif not (step.source or (step.reads and not step.operation)):
-                    for held in step.writes:
-                        unnamed |= MASKS[held.variable.bits][layout[held.variable]]
+        for action in (each for each in self._plan.all_actions() if each.kind != "rename"):
+            named |= MASKS[action.target.bits][action.tile]
+        for step in self._routine.all_steps():
+            if step.operation and self._tree.node(step.operation).replacement is not None:
+                continue
+            layout = self._plan.layouts[step]
+            if held := self._routine.accessed(step):
+                named |= MASKS[held.variable.bits][layout[held.variable]]
+            elif not (step.source or (step.reads and not step.operation)):
+                for held in step.writes:
+                    unnamed |= MASKS[held.variable.bits][layout[held.variable]]
         return named, unnamed
 
     def _run(self, run: Run, names: Names) -> Names:
@@ -143,11 +142,9 @@ class _Emitter:
 
     def _drop_unread(self) -> None:
         """A value that is computed again for each of its uses need not be computed first."""
-        steps = [step for each in self._routine.steps.values() for step in each]
         recomputed = {
             operation
-            for lists in self._plan.actions.values()
-            for action in (action for actions in lists for action in actions)
+            for action in self._plan.all_actions()
             if action.kind == "recompute" and action.held.recipe
             for operation in action.held.recipe.operations
         }
@@ -155,7 +152,8 @@ class _Emitter:
             return
         root = self._tree.node(self._routine.operation)
         uses = Counter(name for node in walk(root) for name in node.operands)
-        for operation in (step.operation for step in steps[::-1] if step.operation in recomputed):
+        steps = reversed(self._routine.all_steps())
+        for operation in (step.operation for step in steps if step.operation in recomputed):
             assert operation
             node = self._tree.node(operation)
             if not uses[node.results[0]]:

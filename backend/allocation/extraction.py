@@ -48,7 +48,7 @@ class Residence:
         self.at: defaultdict[Moment, dict[Variable, Held]] = defaultdict(dict)
         # The gaps of the variables that do not simply stay in ZA.
         self.choices: dict[Variable, list[Choice]] = {}
-        for step in (step for steps in routine.steps.values() for step in steps):
+        for step in routine.all_steps():
             self.at[step].update((held.variable, held) for held in (*step.reads, *step.writes))
         moments = {run: routine.moments(run) for run in routine.flow.runs}
         for variable, gaps in find_gaps(routine, room).items():

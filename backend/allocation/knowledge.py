@@ -4,6 +4,7 @@ from collections import defaultdict
 from functools import cached_property
 from typing import Any
 
+from eggcrate.backend.allocation.ways import Ways
 from eggcrate.backend.facts import Facts
 from eggcrate.frontend.ir import Block, Operation, Region, Value
 
@@ -30,6 +31,10 @@ class Knowledge:
     def _in_order(self, name: str) -> dict[Any, list[Value]]:
         rows = self._lists(name).items()
         return {key: [v for _, v in sorted(pairs, key=lambda p: p[0])] for key, pairs in rows}
+
+    @cached_property
+    def ways(self) -> Ways:
+        return Ways(self.facts, self.bits)
 
     @cached_property
     def frequency(self) -> dict[Block, float]:

@@ -46,10 +46,13 @@ def outcomes(plan: Plan) -> list[Outcome]:
         held, way = deed.action.held, _way(deed.action)
         # A slot serves all the values of a variable, and a recipe gives one.
         if (key := (held.value if held.recipe else held.variable, way)) not in found:
-            is_copy = way == "moved" or held.variable is not plan.routine.variables[held.value]
-            shortage = None if is_copy else _shortage(plan, held)
+            value = held.value
+            if way == "from-slot" and held.variable is not plan.routine.variables[value]:
+                value = held.variable.first  # It holds a copy, and the original is elsewhere.
+            is_own = way != "moved" and held.variable is plan.routine.variables[value]
+            shortage = _shortage(plan, held) if is_own else None
             idler = _idler(plan, shortage) if shortage and way == "from-slot" else None
-            found[key] = Outcome("parked" if idler else way, held.value, shortage, idler)
+            found[key] = Outcome("parked" if idler else way, value, shortage, idler)
         found[key].deeds.append(deed)
         found[key].cost += deed.times * plan.price(deed.action)
     return list(found.values())

@@ -37,6 +37,9 @@ class Plan:
             for run, lists in self.actions.items()
         }
 
+    def all_actions(self) -> Iterator[Action]:
+        return (action for lists in self.actions.values() for each in lists for action in each)
+
     def price(self, action: Action) -> int:
         prices, recipe = self.routine.ways.prices[action.target.bits], action.held.recipe
         if action.kind == "recompute" and recipe:

@@ -2,7 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 
+from eggcrate.backend.allocation.lineage import Lineage
 from eggcrate.backend.allocation.outcomes import Outcome, Shortage, outcomes
 from eggcrate.backend.allocation.plan import Plan
 from eggcrate.backend.allocation.pressure import pressures
@@ -12,7 +14,6 @@ from eggcrate.backend.allocation.steps import Step
 from eggcrate.backend.tiles.za import GRANULES
 from eggcrate.frontend.diagnostics import Diagnostic, counted, diagnose
 from eggcrate.frontend.ir import Operation
-from eggcrate.frontend.names import short_name
 from eggcrate.frontend.source import Source
 
 _CHOICE = "tile-choice"
@@ -33,18 +34,19 @@ _DEEDS = {
 }
 
 
-def choices(source: Source, plan: Plan) -> Iterator[Diagnostic]:
-    routine, found = plan.routine, outcomes(plan)
+def choices(plan: Plan, lineage: Lineage) -> Iterator[Diagnostic]:
+    routine, found, name = plan.routine, outcomes(plan), lineage.name
+    source = routine.knowledge.facts.program.source
     needs = pressures(routine.knowledge, routine.flow, routine.uses) if found else {}
     for outcome in found:
-        message = f"{short_name(outcome.value)} {_WAYS[outcome.way]}: {_bill(outcome)}"
-        notes = [_cause(plan, outcome.shortage, needs)] if outcome.shortage else []
+        message = f"{name(outcome.value)} {_WAYS[outcome.way]}: {_bill(outcome)}"
+        notes = [_cause(plan, outcome.shortage, needs, lineage)] if outcome.shortage else []
         if outcome.idler:
             notes.append((outcome.idler.start, "it waits for this, which has no use for it"))
         for action, place, _ in outcome.deeds[:_MOST_DEEDS]:
             where = "from" if action.kind == "store" else "in"
             done = f"{_DEEDS[action.kind][1]} {where} tile {action.tile}"
-            notes.append((place.start, f"{short_name(action.held.value)} is {done} before this"))
+            notes.append((place.start, f"{name(action.held.value)} is {done} before this"))
         start = outcome.value.owner.start
         if outcome.way in ("moved", "computed"):
             yield diagnose(source, start, "remark", _CHOICE, message, notes)
@@ -64,15 +66,17 @@ def _amount(number: float) -> str:
     return f"{number:,.0f}" if number >= 10 else f"{number:.2g}"
 
 
-def _cause(plan: Plan, shortage: Shortage, needs: Mapping[Operation, int]) -> tuple[int, str]:
+def _cause(
+    plan: Plan, shortage: Shortage, needs: Mapping[Operation, int], lineage: Lineage
+) -> tuple[int, str]:
     value, moment, _, place = shortage
-    name = short_name(value)
+    name = lineage.name(value)
     if isinstance(moment, Step) and moment.clobbers:
         return place.start, f"{name} is live across this, which may overwrite any tile"
     if not isinstance(moment, Step) and moment.is_barrier:
         return place.start, f"{name} is live here, where no tile can be passed on"
     layout, held = plan.layouts[moment], plan.residence.at[moment]
-    holders = (f"{short_name(held[each].value)} (tile {tile})" for each, tile in layout.items())
+    holders = (f"{lineage.name(held[each].value)} (tile {tile})" for each, tile in layout.items())
     message = f"{name} is live here with {', '.join(holders) or 'other values'}"
     if (granules := needs.get(place, 0)) > GRANULES:
         message += f"; all live values need {granules} granules, and ZA has {GRANULES}"
@@ -90,3 +94,11 @@ def split(source: Source, made: Split) -> Diagnostic:
 def delays(source: Source, routine: Operation, moves: Moves) -> Diagnostic:
     message = f"delayed until their results are needed: {counted(len(moves), 'operation')}"
     return diagnose(source, routine.start, "remark", _CHOICE, message)
+
+
+def only_tried(change: Diagnostic) -> Diagnostic:
+    return replace(change, message=f"--allocate-tiles tries a change: {change.message}")
+
+
+def in_this_order(choice: Diagnostic) -> Diagnostic:
+    return replace(choice, severity="remark", message=f"in this order, {choice.message}")

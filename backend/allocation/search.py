@@ -2,21 +2,20 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
-from functools import cached_property, partial
+from functools import partial
 
 from eggcrate.backend.allocation import reports
 from eggcrate.backend.allocation.knowledge import Knowledge
+from eggcrate.backend.allocation.lineage import Descent, Lineage
 from eggcrate.backend.allocation.plan import Plan
 from eggcrate.backend.allocation.selects import without_selects
 from eggcrate.backend.allocation.sinking import apply_delays, find_delays
 from eggcrate.backend.allocation.splitting import apply_split, find_splits, find_strands
 from eggcrate.backend.allocation.steps import Routine
 from eggcrate.backend.allocation.uses import Unsupported, inside
-from eggcrate.backend.allocation.ways import Ways
 from eggcrate.backend.facts import Facts
 from eggcrate.frontend.diagnostics import Diagnostic
 from eggcrate.frontend.ir import Block
-from eggcrate.frontend.source import Source
 from eggcrate.frontend.tree import Tree, text_of
 
 # Each round splits one more level of a nest of loops.
@@ -37,20 +36,16 @@ class Version:
     def __init__(self, facts: Facts) -> None:
         self.facts = facts
         self.knowledge = Knowledge(facts)
+        self.lineage = Lineage()
         self.errors: list[Diagnostic] = []
         # For each routine, how it came to be as it is.
         self.remarks: list[list[Diagnostic]] = [[] for _ in self.knowledge.routines]
         self._plans: dict[int, Plan | None] = {}
 
-    @cached_property
-    def _ways(self) -> Ways:
-        return Ways(self.facts)
-
     def plan(self, number: int) -> Plan | None:
         if number not in self._plans:
             try:
-                routine = Routine(self.knowledge, self._ways, self.knowledge.routines[number])
-                self._plans[number] = Plan(routine)
+                self._plans[number] = Plan(Routine(self.knowledge, self.knowledge.routines[number]))
             except Unsupported as error:
                 self._plans[number] = None
                 self.errors.append(error.diagnostic(self.facts.program.source))
@@ -72,10 +67,12 @@ class Version:
         work = map(self.knowledge.cost_of, inside(self.knowledge.routines[number]))
         return sum(plan.costs.values()) + sum(work) if plan else float("inf")
 
-    def reread(self, source: Source) -> "Version":
-        facts, errors = self.facts.of(source)
+    def reread(self, tree: Tree) -> "Version":
+        facts, errors = self.facts.of(text_of(tree))
         assert not errors, errors
         version = Version(facts)
+        heirs = zip(self.knowledge.routines, version.knowledge.routines, strict=True)
+        version.lineage = Descent(self.lineage, tree, heirs)
         version.remarks = [list(each) for each in self.remarks]
         return version
 
@@ -85,7 +82,7 @@ class Version:
         tree = Tree(self.facts.program)
         for edit in (edit for change in changes.values() for edit in change.edits):
             edit(tree)
-        version = self.reread(text_of(tree))
+        version = self.reread(tree)
         for number, change in changes.items():
             version.remarks[number] += change.remarks
         return version
@@ -94,8 +91,21 @@ class Version:
 def as_written(facts: Facts) -> Version:
     """Return the first version that can be planned: only its selects have become branches."""
     version = Version(facts)
-    source = without_selects(version.knowledge)
-    return version if source is facts.program.source else version.reread(source)
+    tree = without_selects(version.knowledge)
+    return version.reread(tree) if tree.roots else version
+
+
+def preview(version: Version) -> list[Diagnostic]:
+    """Tell what its plans choose, and which changes the search would try. None is tried."""
+    numbers = list(version.plans)
+    tried = _splits(version, numbers), _delays(version, numbers)
+    found = list(version.errors)
+    for number, plan in version.plans.items():
+        changes = [each for by in tried if number in by for each in by[number].remarks]
+        found += map(reports.only_tried, changes)
+        choices = reports.choices(plan, version.lineage)
+        found += map(reports.in_this_order, choices) if changes else choices
+    return list({(each.line, each.column, each.message): each for each in found}.values())
 
 
 def search(version: Version) -> Version:

@@ -1,11 +1,10 @@
 """Turns each choice between two tiles into a branch, on whose arms a move can stand."""
 
 from eggcrate.backend.allocation.knowledge import Knowledge
-from eggcrate.frontend.source import Source
-from eggcrate.frontend.tree import REGION, Body, Tree, text_of
+from eggcrate.frontend.tree import REGION, Body, Tree
 
 
-def without_selects(knowledge: Knowledge) -> Source:
+def without_selects(knowledge: Knowledge) -> Tree:
     tree = Tree(knowledge.facts.program)
     for operation, *operands in knowledge.facts.rows("selects-tile"):
         condition, *arms = map(tree.name, operands)
@@ -13,4 +12,4 @@ def without_selects(knowledge: Knowledge) -> Source:
         bodies = [Body(nodes=[tree.new(f"scf.yield {arm} : {of}")]) for arm in arms]
         text = f"scf.if {condition} -> ({of}) {REGION} else {REGION}"
         node.replacement = [tree.new(text, node.results, bodies)]
-    return text_of(tree)
+    return tree

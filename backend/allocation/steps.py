@@ -8,7 +8,7 @@ from eggcrate.backend.allocation.flow import Flow, Junction, Run
 from eggcrate.backend.allocation.knowledge import Knowledge
 from eggcrate.backend.allocation.uses import Unsupported, Use, Uses
 from eggcrate.backend.allocation.variables import Variable, coalesce
-from eggcrate.backend.allocation.ways import Recipe, Ways
+from eggcrate.backend.allocation.ways import Recipe
 from eggcrate.backend.tiles.za import GRANULES
 from eggcrate.frontend.ir import Operation, Value
 
@@ -51,8 +51,8 @@ Moment = Step | Junction
 
 
 class Routine:
-    def __init__(self, knowledge: Knowledge, ways: Ways, operation: Operation) -> None:
-        self.knowledge, self.ways, self.operation = knowledge, ways, operation
+    def __init__(self, knowledge: Knowledge, operation: Operation) -> None:
+        self.knowledge, self.ways, self.operation = knowledge, knowledge.ways, operation
         self.flow = Flow(knowledge, operation)
         self.uses = Uses(knowledge, self.flow)
         self.variables = coalesce(knowledge, self.flow, self.uses)
@@ -64,16 +64,16 @@ class Routine:
     def moments(self, run: Run) -> list[Moment]:
         return [run.source, *self.steps[run], run.sink]
 
+    def all_steps(self) -> list[Step]:
+        return [step for steps in self.steps.values() for step in steps]
+
     def accessed(self, step: Step) -> Held | None:
         """Return the value whose tile the step's operation names."""
         value = self.knowledge.accesses.get(step.operation) if step.operation else None
         return next((held for held in (*step.writes, *step.reads) if held.value is value), None)
 
     def _held(self, value: Value) -> Held:
-        variable, recipe = self.variables[value], self.ways.recipes.get(value)
-        prices = self.ways.prices[variable.bits]
-        is_worthwhile = recipe and recipe.cost < prices.store + prices.load
-        return Held(variable, value, recipe if is_worthwhile else None)
+        return Held(self.variables[value], value, self.ways.recipes.get(value))
 
     def _live(self, junction: Junction) -> dict[Variable, Held]:
         joined = (values[0] for _, values in self.uses.lanes(junction))

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left, insort
 from collections import defaultdict
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from eggcrate.backend.allocation.flow import Flow, Run
 from eggcrate.backend.allocation.knowledge import Knowledge
@@ -19,10 +19,10 @@ class Variable:
     first: Value
     bits: int
     scope: Region
-    number: int = 0
     # Where it is live, as sorted ranges of positions that do not overlap.
-    ranges: list[_Range] = field(default_factory=list)
-    values: list[Value] = field(default_factory=list)
+    ranges: list[_Range]
+    values: list[Value]
+    number: int = 0
 
     @property
     def granules(self) -> int:
@@ -40,26 +40,17 @@ def coalesce(knowledge: Knowledge, flow: Flow, uses: Uses) -> dict[Value, Variab
 
 class _Coalescer:
     def __init__(self, knowledge: Knowledge, flow: Flow, uses: Uses) -> None:
-        self._bits, self._uses, self._copies = knowledge.bits, uses, knowledge.copies
+        self._uses, self._copies = uses, knowledge.copies
         self._ranges: defaultdict[Value, list[_Range]] = defaultdict(list)
         self._scopes: dict[Value, Region] = {}
         self._ties: list[tuple[float, int, Value, Value]] = []
         position = 0
         for run in flow.runs:
             position = self._scan(run, position)
-        self.variables = {
-            value: Variable(
-                value,
-                self._bits[value],
-                self._scopes.get(value, flow.runs[0].scope),
-                0,
-                each,
-                [value],
-            )
-            for value, each in self._ranges.items()
-        }
-        for variable in self.variables.values():
-            variable.ranges.sort()
+        self.variables: dict[Value, Variable] = {}
+        for value, ranges in self._ranges.items():
+            bits, scope = knowledge.bits[value], self._scopes.get(value, flow.runs[0].scope)
+            self.variables[value] = Variable(value, bits, scope, sorted(ranges), [value])
         for junction in flow.junctions:
             for _, (first, *others) in uses.lanes(junction):
                 for other in others:

@@ -1,6 +1,7 @@
 """Reads from the e-graph the ways of keeping each tile value, and extracts the cheapest recipe."""
 
 from collections import defaultdict
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -26,13 +27,18 @@ class Recipe:
 
 
 class Ways:
-    def __init__(self, facts: Facts) -> None:
+    def __init__(self, facts: Facts, widths: Mapping[Value, int]) -> None:
         self.prices = {bits: Prices(*rest) for bits, *rest in facts.rows("transfer-price")}
         # The values for which a region has no use, although they outlive it.
         self.parked: defaultdict[Region, set[Value]] = defaultdict(set)
         for value, region in facts.rows("parked-way"):
             self.parked[region].add(value)
-        self.recipes = _cheapest_recipes(facts)
+        # Of the values for which one is cheaper than a slot.
+        self.recipes = {
+            value: recipe
+            for value, recipe in _cheapest_recipes(facts).items()
+            if recipe.cost < self.prices[widths[value]].store + self.prices[widths[value]].load
+        }
 
 
 def _cheapest_recipes(facts: Facts) -> dict[Value, Recipe]:

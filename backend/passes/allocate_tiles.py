@@ -16,5 +16,5 @@ def run(facts: Facts) -> tuple[Source, list[Diagnostic]]:
     tree, found = Tree(version.facts.program), [each for row in version.remarks for each in row]
     for plan in plans:
         emit(plan, tree)
-        found += choices(version.facts.program.source, plan)
+        found += choices(plan, version.lineage)
     return text_of(tree), found

@@ -20,7 +20,8 @@ func.func private @f(%a: !m, %b: !m, %d: !m, %n: index, %c: i1, %x: f32) {
   return
 }
 func.func private @guest(%a: !m, %b: !m, %n: index, %x: f32) {
-  %t = arm_sme.tile_load %a[%n, %n] : !m, !tile  // expected-fact: (not (relies-on %t (some-memory)))
+  %t = arm_sme.tile_load %a[%n, %n] : !m, !tile
+  // expected-fact: (= some (some-memory)) (not (relies-on %t some))
   memref.store %x, %b[%n, %n] : !m  // expected-fact: (disturbs @here (all-memory))
   return
 }
