@@ -73,7 +73,7 @@ def soundness(
     `programs` is how many to try, or some that the strategy `programs()` has made.
     `progress` is told the size of each batch that is done.
     """
-    from eggcrate._campaign import Budget, Campaign
+    from eggcrate._soundness.campaign import Budget, Campaign
     from eggcrate.oracle.writer import Program
 
     given = None if isinstance(programs, int) else list(programs)

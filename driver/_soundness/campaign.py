@@ -9,11 +9,11 @@ from random import Random
 from typing import TypeVar
 
 from eggcrate._options import Options
-from eggcrate._properties import PROPERTIES, Tally, Trial, Violation
 from eggcrate._results import Counterexample, RuleUse, Soundness
-from eggcrate._rewrite_trials import is_rewrite, specimens_of, try_rewrite
 from eggcrate._running import load_meanings
 from eggcrate._session import Session, in_session
+from eggcrate._soundness.properties import PROPERTIES, Tally, Trial, Violation
+from eggcrate._soundness.rewrites import is_rewrite, specimens_of, try_rewrite
 from eggcrate.backend.engine.library import Library
 from eggcrate.backend.engine.rule import Rule
 from eggcrate.backend.engine.tables import plain_name

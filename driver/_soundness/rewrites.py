@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Mapping, Sequence
 from random import Random
 
-from eggcrate._properties import Tally, Trial, Violation
 from eggcrate._session import Session
+from eggcrate._soundness.properties import Tally, Trial, Violation
 from eggcrate.backend.engine.operation_terms import read_operation
 from eggcrate.backend.engine.rule import Rule
 from eggcrate.backend.engine.sexpr import Node

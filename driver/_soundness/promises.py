@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from eggcrate._device_properties import moved_work, new_faults
+from eggcrate._soundness.devices import moved_work, new_faults
 from eggcrate.frontend.diagnostics import Diagnostic
 from eggcrate.oracle.judgement import difference, is_defined
 from eggcrate.oracle.machine import Record

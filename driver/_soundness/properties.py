@@ -7,13 +7,13 @@ from functools import cached_property
 from random import Random
 from typing import Any, NamedTuple
 
-from eggcrate._device_properties import disagreements
-from eggcrate._generated_file import SEPARATOR, GeneratedFile
-from eggcrate._lifetime_properties import false_errors, missed_faults
 from eggcrate._options import InputError
-from eggcrate._promises import PROMISES, Promise
 from eggcrate._running import as_diagnostic, run_chunk
 from eggcrate._session import Session
+from eggcrate._soundness.devices import disagreements
+from eggcrate._soundness.generated_file import SEPARATOR, GeneratedFile
+from eggcrate._soundness.lifetimes import false_errors, missed_faults
+from eggcrate._soundness.promises import PROMISES, Promise
 from eggcrate.backend.facts import Facts
 from eggcrate.frontend.diagnostics import Diagnostic
 from eggcrate.frontend.ir import Chunk, Operation, Value

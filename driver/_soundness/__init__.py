@@ -1,0 +1,1 @@
+"""`eggcrate soundness`: holds the rules and the passes against the oracle."""
