@@ -16,7 +16,7 @@ from lark.lexer import Lexer
 
 from eggcrate.frontend.diagnostics import ReadError
 from eggcrate.frontend.limits import DEEPEST_BRACKETS
-from eggcrate.frontend.tokens import COMMENT, GAP, NUMBERS, RESULTS, STRING, SUFFIX_NAME
+from eggcrate.frontend.tokens import COMMENT, GAP, NUMBERS, RESULTS, STRING, SUFFIX_NAME, Cursor
 
 _START = rf"""
     {RESULTS} | [^\W\d][\w$]*+\.[\w$.]++(?![ \t]*[=,]) | {STRING}\s*\(
@@ -35,7 +35,7 @@ _COARSE = re.compile(
     )""",
     re.VERBOSE,
 )
-_OPENERS = ("LBRACE", "LPAR", "LSQB")
+_OPENERS, _CLOSERS = ("LBRACE", "LPAR", "LSQB"), ("RBRACE", "RPAR", "RSQB")
 
 
 @dataclass
@@ -115,6 +115,40 @@ def outline(text: str, start: int, end: int) -> Outline:
     except UnexpectedToken as error:
         raise _unbalanced(text, start, end, error) from None
     return found
+
+
+class Level(NamedTuple):
+    """What stands in a stretch of text, but for what is nested in it."""
+
+    end: int
+    # Offsets of the lines that start an operation, an alias or a block.
+    starts: list[int]
+    # The offsets of each outermost `{` and of its `}`.
+    braces: list[tuple[int, int]]
+
+
+def level_within(text: str, start: int, end: int) -> Level:
+    """This is quicker than an outline, and takes the brackets to be balanced."""
+    level = Level(end, [], [])
+    start = Cursor(text, start, end).start
+    level.starts.extend([start] * (start < end))
+    depth = braces = opening = 0
+    for match in _COARSE.finditer(text, start, end):
+        kind = match.lastgroup
+        if kind == "START":
+            if not depth:
+                level.starts.append(match.end())
+        elif kind in _OPENERS:
+            depth += 1
+            if kind == "LBRACE":
+                opening = opening if braces else match.start(kind)
+                braces += 1
+        elif kind in _CLOSERS:
+            depth -= 1
+            braces -= kind == "RBRACE"
+            if kind == "RBRACE" and not braces:
+                level.braces.append((opening, match.start(kind)))
+    return level
 
 
 def _unbalanced(text: str, start: int, end: int, error: UnexpectedToken) -> ReadError:

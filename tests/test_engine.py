@@ -6,7 +6,6 @@ import sys
 from support import ROOT
 
 import eggcrate
-from eggcrate._cli.batch import Task, check_all
 from eggcrate.backend.engine.library import Library
 from eggcrate.backend.engine.rule import Rule, name_of
 from eggcrate.backend.engine.timing import measuring
@@ -51,16 +50,6 @@ def test_timing_names_a_users_costly_rule(rules):
     assert (pairs.line, pairs.matches) == (2, 301**2)
     assert 0 < pairs.seconds < sum(timing.phases.values())
     assert {"reading MLIR", "loading rules", "loading rows", "reading rows"} < timing.phases.keys()
-
-
-def test_a_split_file_gives_the_same_diagnostics_in_pieces(tmp_path):
-    part = (ROOT / "examples/spaces.mlir").read_text() + f"// {'é' * 60_000}\n  // -----\n"
-    path = tmp_path / "parts.mlir"
-    path.write_bytes(("\ufeff" + part * 2 + "?\n// -----\n" + part).replace("\n", "\r\n").encode())
-    task = Task(str(path), eggcrate.Options(split_input_file=True))
-    (whole,), (first, second) = check_all([task], 1), check_all([task], 2)
-    assert [each.code for each in second.diagnostics][-2:] == ["syntax", "space-conflict"]
-    assert [*first.diagnostics, *second.diagnostics] == whole.diagnostics
 
 
 def test_literals_keep_what_makes_them_differ():

@@ -1,4 +1,4 @@
-"""Checks many files, or the parts of a large split file, on several cores if that pays."""
+"""Checks many files, or the unrelated parts of a large one, on several cores if that pays."""
 
 import atexit
 import gc
@@ -7,14 +7,14 @@ import signal
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
-from itertools import pairwise
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
 from eggcrate._api import check
 from eggcrate._files import source_of
 from eggcrate._options import InputError, Options
-from eggcrate.frontend.diagnostics import Diagnostic
+from eggcrate.frontend.diagnostics import Diagnostic, InvalidIR, ReadError, in_source_order
 
 # A program is a web of objects that all stay alive, so looking for garbage in it is wasted time.
 _ALLOCATIONS_BETWEEN_COLLECTIONS = 5_000_000
@@ -79,30 +79,32 @@ def _usual_jobs(paths: Sequence[str]) -> int:
 
 
 def _pieces(task: Task, count: int) -> list[Task]:
-    """Cut a split file, unless a user's rule, a comment or a log may tie its parts together."""
-    options = task.options
-    if not (task.path and _paths([task]) and options.split_input_file):
+    """Cut a large file, unless a user's rule or a comment may tie its parts together."""
+    if not (task.path and _paths([task])) or task.options.rules or task.verifies:
         return [task]
     count = min(count, os.path.getsize(task.path) // _FEW_BYTES + 1)
-    if count < 2 or options.rules or task.verifies:
+    if count < 2:
         return [task]
-    from eggcrate.frontend.chunks import chunk_spans
+    from eggcrate.frontend.partition import partition
 
     try:
         source = source_of(Path(task.path), task.path)
     except OSError:
         return [task]
-    text, spans = source.text, chunk_spans(source, split_input_file=True)
-    if len(spans) < 2 or spans[0].moment or "disable-file" in text:
+    if "disable-file" in source.text:
         return [task]
-    starts = [span.start for span in spans[1:]]
-    wanted = (len(text) * number // count for number in range(1, count))
-    cuts = sorted({0, *(min(starts, key=lambda start: abs(start - at)) for at in wanted)})
-    return [
-        task._replace(piece="\n" * (source.place(start)[0] - 1) + text[start:end])
-        for start, end in pairwise([*cuts, len(text)])
-        if start < end
-    ]
+    texts = partition(source, task.options.split_input_file, count)
+    return [task._replace(piece=text) for text in texts] if texts[1:] else [task]
+
+
+def _joined(task: Task, outcomes: Sequence[Outcome]) -> Outcome:
+    """A fault in reading hides more than its own piece, so then the whole file is checked."""
+    if not outcomes[1:]:
+        return outcomes[0]
+    found = in_source_order(dict.fromkeys(d for outcome in outcomes for d in outcome.diagnostics))
+    is_unread = any(each.code in (ReadError.code, InvalidIR.code) for each in found)
+    failure = next((outcome.failure for outcome in outcomes if outcome.failure), None)
+    return _run(task) if is_unread and not failure else Outcome(found, failure)
 
 
 def _in_parallel(tasks: Sequence[Task], workers: int, stack: ExitStack) -> Iterator[Outcome]:
@@ -125,22 +127,20 @@ def _in_parallel(tasks: Sequence[Task], workers: int, stack: ExitStack) -> Itera
 
 
 def check_all(tasks: Sequence[Task], jobs: int | None) -> list[Outcome]:
-    """Return outcomes in the order of the tasks, and show progress on a terminal.
-
-    A file that was cut has an outcome for each piece.
-    """
+    """Return outcomes in the order of the tasks, and show progress on a terminal."""
     jobs = jobs or _usual_jobs(_paths(tasks))
-    if len(tasks) < jobs:
-        tasks = [piece for task in tasks for piece in _pieces(task, jobs)]
-    workers = min(jobs, len(_paths(tasks)))
+    cut = [_pieces(task, jobs) if len(tasks) < jobs else [task] for task in tasks]
+    pieces = [piece for each in cut for piece in each]
+    workers = min(jobs, len(_paths(pieces)))
     with ExitStack() as stack:
-        outcomes: Iterable[Outcome] = map(_run, tasks)
+        outcomes: Iterable[Outcome] = map(_run, pieces)
         if workers > 1:
-            outcomes = _in_parallel(tasks, workers, stack)
+            outcomes = _in_parallel(pieces, workers, stack)
         if len(tasks) > 1 and sys.stderr.isatty():
             from tqdm import tqdm
 
             outcomes = stack.enter_context(
-                tqdm(outcomes, total=len(tasks), unit="file", leave=False)
+                tqdm(outcomes, total=len(pieces), unit="file", leave=False)
             )
-        return list(outcomes)
+        done = iter(list(outcomes))
+    return [_joined(t, [*islice(done, len(each))]) for t, each in zip(tasks, cut, strict=True)]
