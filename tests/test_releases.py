@@ -8,7 +8,6 @@ import pytest
 
 import eggcrate
 
-OLDER = shutil.which("mlir-opt-19")
 PROGRAM = """
 func.func @f(%t: tensor<4xf32>, %x: f32, %i: index) -> tensor<4xf32> {
   %r = tensor.insert %x into %t[%i] : tensor<4xf32>
@@ -45,15 +44,19 @@ def test_each_release_gets_its_spelling(release, words):
     assert eggcrate.check(text) == []
 
 
-@pytest.mark.skipif(not OLDER, reason="mlir-opt-19 is not installed")
-def test_the_older_release_reads_it():
+@pytest.mark.parametrize(("release", "unreadable"), [(19, 20), (20, 21), (21, 20)])
+def test_an_older_release_reads_its_spelling(release, unreadable):
+    tool = shutil.which(f"mlir-opt-{release}")
+    if not tool:
+        pytest.skip(f"mlir-opt-{release} is not installed")
+
     def reads(text):
-        done = subprocess.run([OLDER], input=text.encode(), capture_output=True, check=False)
+        done = subprocess.run([tool], input=text.encode(), capture_output=True, check=False)
         return done.returncode == 0
 
-    assert reads(output(19))
-    assert reads(output(19, (*PASSES, "lower-tiles")))
-    assert not reads(output(22))
+    assert reads(output(release))
+    assert reads(output(release, (*PASSES, "lower-tiles")))
+    assert not reads(output(unreadable))
 
 
 def test_a_file_that_no_pass_changes_stays_as_it_is():
