@@ -133,6 +133,16 @@ def Relu : Op<Npu, "relu", [Pure, Elementwise, SameOperandsAndResultType]> {
   let results = (outs AnyTensor);
   let assemblyFormat = "operands attr-dict `:` type($input)";
 }
+def Npu_EndOp : Op<Npu, "end", [Terminator]> { let assemblyFormat = "attr-dict"; }
+def Task : Op<Npu, "task", [SingleBlockImplicitTerminator<"::npu::EndOp">]> {
+  let regions = (region AnyRegion:$body);
+  let assemblyFormat = "$body attr-dict";
+}
+def Brief : Op<Npu, "brief"> {
+  let regions = (region AnyRegion:$body);
+  let assemblyFormat = "$body attr-dict";
+  let extraClassDeclaration = [{ static StringRef getDefaultDialect() { return "npu"; } }];
+}
 def Odd : Op<Npu, "odd"> { let hasCustomAssemblyFormat = 1; }
 """
 PROGRAM = """func.func @f(%a: memref<4xf32>, %b: memref<4xf32, 1>, %i: index) {
@@ -140,6 +150,8 @@ PROGRAM = """func.func @f(%a: memref<4xf32>, %b: memref<4xf32, 1>, %i: index) {
   %t = bufferization.to_tensor %b : memref<4xf32, 1> to tensor<4xf32>
   %r = npu.relu %t : tensor<4xf32>
   npu.odd ???
+  npu.task {}
+  npu.brief { end }
   return
 }"""
 
@@ -151,9 +163,10 @@ def test_import_dialect(tmp_path):
     done = command("import-dialect", "-", stdin=dump, cwd=tmp_path)
     assert (done.returncode, done.stdout.splitlines()[-1]) == (0, b"  npu.odd: its parser is C++")
     options = {"dialects": [tmp_path / "npu.toml"], "rules": [tmp_path / "npu.egg"]}
-    assert [(d.line, d.code) for d in eggcrate.check(PROGRAM, eggcrate.Options(**options))] == [
-        (5, "opaque-op")
-    ]
+    found = eggcrate.check(PROGRAM, eggcrate.Options(**options))
+    assert {(d.line, d.code) for d in found} == {(5, "opaque-op"), (7, "opaque-op")}
+    assert "npu.end" in facts(PROGRAM, "op-name", **options).values()
+    assert "npu.relu" not in eggcrate.opt(PROGRAM, ["saturate"], eggcrate.Options(**options)).text
     types = facts(PROGRAM, "type-of", **options)
     assert (types["%h"], types["%ok"], types["%r"]) == ("!npu.handle<3>", "i1", "tensor<4xf32>")
     assert facts(PROGRAM, "space", **options)["%r"] == "1"

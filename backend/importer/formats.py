@@ -27,12 +27,16 @@ def entry_for(definition: Definition) -> tuple[dict[str, Any], str | None]:
     }
     if traits := sorted({ours for name, ours in _TRAITS.items() if definition.has_trait(name)}):
         entry["traits"] = " ".join(traits)
+    if terminator := definition.implicit_terminator:
+        entry["terminator"] = f"{terminator.dialect}.{terminator.name}"
     if definition.has_unsized_operands:
         entry["operands"] = "inputs*"  # Their sizes are stated nowhere.
         return entry, "its operand lists have no sizes of their own"
     if not definition.record.text("assemblyFormat"):
         is_custom = definition.record.is_set("hasCustomAssemblyFormat")
         return entry, "its parser is C++" if is_custom else None
+    if definition.has_default_dialect:
+        return entry, "the operations in its regions leave out the name of their dialect"
     try:
         translation = Translation(definition)
         types = _types(definition, translation)

@@ -9,6 +9,7 @@ from eggcrate.frontend.fields import Field, FieldKind
 
 # Names that mean something else in a format.
 _RESERVED = {"operands", "results", "regions", "successors", "index", "unknown", "none"}
+_IMPLICIT_TERMINATOR = re.compile(r"SingleBlockImplicitTerminator<(?:\w*::)*(\w+)>")
 _BUILT_TYPES = [
     (r"getIndexType\(\)", "index"),
     (r"getIntegerType\((\d+)\)", r"i\1"),
@@ -44,6 +45,9 @@ class Record:
 
     def records(self, key: str) -> list["Record"]:
         return [Record(self._dump, item["def"]) for item in self._values.get(key) or ()]
+
+    def all_of(self, kind: str) -> list["Record"]:
+        return [Record(self._dump, name) for name in self._dump["!instanceof"][kind]]
 
     def arguments(self, key: str) -> list[tuple["Record", str | None]]:
         pairs = (self._values.get(key) or {}).get("args", ())
@@ -119,6 +123,28 @@ class Definition:
         """Tell whether several operand lists are only said to be equally long."""
         lists = [field for field in self.fields("operands") if not field.is_single]
         return len(lists) > 1 and self.has_trait("SameVariadicOperandSize")
+
+    @property
+    def implicit_terminator(self) -> "Definition | None":
+        """The trait names a C++ class, which is the name of a record without its prefix."""
+        for trait in self.traits:
+            if match := _IMPLICIT_TERMINATOR.match(trait.text("trait")):
+                peers = (
+                    Definition(each)
+                    for each in self.record.all_of("Op")
+                    if each.name.rpartition("_")[2] == match[1]
+                )
+                return next((each for each in peers if each.dialect == self.dialect), None)
+        return None
+
+    @property
+    def has_default_dialect(self) -> bool:
+        """Tell whether the operations in its regions may leave out the dialect's name."""
+        overridden = (
+            name for each in self.traits for name in each.texts("alwaysOverriddenMethods")
+        )
+        declared = self.record.text("extraClassDeclaration")
+        return "getDefaultDialect" in declared or "getDefaultDialect" in overridden
 
     def has_trait(self, *names: str) -> bool:
         spellings = (

@@ -25,6 +25,16 @@ class StarterRules:
     def __iter__(self) -> Iterator[str]:
         for facts, actions in (*self._effects(), *self._traits()):
             yield f"(rule ({' '.join(facts)}) ({' '.join(actions)}))"
+        if self._is_pure:
+            yield f'(pure "{self._table}")'
+
+    @property
+    def _is_pure(self) -> bool:
+        """Only an operation with one result and no region is rewritten."""
+        definition = self._definition
+        traits = map(definition.has_trait, ("NoMemoryEffect", "AlwaysSpeculatable"))
+        has_one_result = [field.is_single for field in self._results] == [True]
+        return all(traits) and has_one_result and not definition.fields("regions")
 
     def _item(self, field: Field, variable: str, index: str = "_") -> str:
         position = f"{index} " * (field.arity == "*")
