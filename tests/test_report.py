@@ -235,6 +235,39 @@ def contents(report):
     return json.loads(re.search('id="contents">(.*?)</script>', report.html)[1])
 
 
+def test_a_fault_is_drawn_on_what_has_it():
+    text = """func.func @f(%n: index, %x: f32) {
+  %gone = memref.alloc() : memref<4xf32>
+  %kept = memref.alloc() : memref<4xf32>
+  memref.dealloc %gone : memref<4xf32>
+  memref.copy %kept, %gone : memref<4xf32> to memref<4xf32>
+  memref.dealloc %kept : memref<4xf32>
+  %d = gpu.alloc () : memref<4xf32>
+  %t = gpu.memset async %d, %x : memref<4xf32>, f32
+  %u = gpu.launch async blocks(%a, %b, %c) in (%e = %n, %f = %n, %g = %n) threads(%h, %i, %j) in (%k = %n, %l = %n, %m = %n) {
+    %y = memref.load %d[%n] : memref<4xf32>
+    gpu.terminator
+  }
+  gpu.wait [%t, %u]
+  vendor.op
+  vendor.op
+  vendor.other
+  return
+}"""
+    page = contents(eggcrate.report(text, eggcrate.Options(codes={"leak": "error"})))
+    queues, buffers = (track["pictures"][0] for track in page["tracks"])
+    faults = [title for *_, style, _, _, title, _ in buffers["bars"] if style == "faulty"]
+    assert faults == ["%gone is used after its life", "%d leaks"]
+    lanes = {line: lane for lane, line, *_ in queues["marks"]}
+    assert lanes[10] == lanes[9] != lanes[13]
+    shown = {each["line"]: each for each in page["diagnostics"]}
+    assert (shown[7]["severity"], shown[7]["table"]) == ("error", "warning")
+    assert [shown[line]["message"] for line in shown if line > 13] == [
+        "no format describes vendor.op, here and in 1 more place",
+        "no format describes vendor.other",
+    ]
+
+
 def test_each_name_leads_to_the_value_in_scope():
     page = contents(
         eggcrate.report("""func.func @f(%c: i1, %x: i32) {

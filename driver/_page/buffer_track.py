@@ -15,6 +15,7 @@ _SHAPES: dict[str, Shape] = {"uses": "ring", "writes": "dot", "hands on": "leave
 _ORDER = list(_SHAPES)
 # Drawn to its real end, each leak would take a lane for good.
 _LEAK_LINES = 2
+_LATE_USES = ("use-after-free", "double-free", "returns-freed")
 
 
 @dataclass(eq=False)
@@ -61,20 +62,21 @@ class _Drawer:
     def __init__(self, facts: Facts, parts: Parts, lives: dict[Value, _Life]) -> None:
         self._parts, self._lives = parts, lives
         self._spaces = dict(facts.rows("space")) if lives else {}
-        rows = (*facts.rows("error"), *facts.rows("warning"))
-        findings = [row for row in rows if parts.is_reported(row[0], row[1])]
-        self._leaking = {operation for operation, code, _ in findings if code == "leak"}
-        late = ("use-after-free", "double-free", "returns-freed")
-        self._late = {operation for operation, code, _ in findings if code in late}
+        leaked, dangling = (facts.rows(name) if lives else [] for name in ("leaked", "may-dangle"))
+        self._leaking = {lives.get(v) for (v,) in leaked if parts.is_reported(v.owner, "leak")}
+        self._late = {
+            (operation, lives.get(value))
+            for operation, value in dangling
+            if any(parts.is_reported(operation, code) for code in _LATE_USES)
+        }
 
     def _span(self, life: _Life) -> tuple[int, int, int]:
         """Return the first line, the last that is in order, and the last of a fault."""
         line = self._parts.line
         first = line(life.value)
-        lines = [line(operation) for operation in life.deeds if operation not in self._late]
-        last = max([first, *lines])
-        faulty = [line(operation) for operation in life.deeds if operation in self._late]
-        if life.value.owner in self._leaking and (holder := life.value.owner.parent):
+        last = max([first, *(line(each) for each in life.deeds if (each, life) not in self._late)])
+        faulty = [line(each) for each in life.deeds if (each, life) in self._late]
+        if life in self._leaking and (holder := life.value.owner.parent):
             faulty.append(min(last + _LEAK_LINES, self._parts.last_line(holder)))
         return first, last, max([last, *faulty])
 
@@ -93,7 +95,7 @@ class _Drawer:
             )
             picture.bars.append(bar)
             if end > last:
-                fault = "leaks" if value.owner in self._leaking else "is used after its life"
+                fault = "leaks" if life in self._leaking else "is used after its life"
                 late = bar._replace(
                     first=last + 1, last=end, style="faulty", title=f"{name} {fault}"
                 )

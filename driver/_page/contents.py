@@ -1,8 +1,9 @@
 """Gathers what the page shows: the source, its diagnostics, the facts and their derivations."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from typing import Any
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple
 
 from eggcrate._codes import Code
 from eggcrate._display.text import printable
@@ -15,7 +16,7 @@ from eggcrate.backend.engine.tables import Table, plain_name
 from eggcrate.backend.explanations import NOTES, Reason, explain_together
 from eggcrate.backend.facts import Facts
 from eggcrate.backend.selection import Selection, offset_of, position
-from eggcrate.frontend.diagnostics import Diagnostic
+from eggcrate.frontend.diagnostics import Diagnostic, counted
 from eggcrate.frontend.ir import Operation, Value
 
 # Relations that can list pairs of everything are left to `query`.
@@ -26,7 +27,13 @@ _FEW_ROWS, _ROWS_PER_OPERATION, _STEPS_PER_ROW = 10_000, 4, 40
 
 # A row as egglog has it, and as the program's parts.
 _Row = tuple[tuple[Any, ...], tuple[Any, ...]]
-_Findings = defaultdict[tuple[int, int, str], list[tuple[Any, ...]]]
+
+
+class _Finding(NamedTuple):
+    # "error" or "warning", whatever a switch has made of the diagnostic.
+    table: str
+    # The rows that explain it: its notes, if it has any.
+    goals: list[tuple[Any, ...]]
 
 
 class Contents:
@@ -66,7 +73,7 @@ class Contents:
         pictures = tracks(self._facts, self._parts)
         findings = self._findings()
         goals = [raw for rows in self._rows.values() for raw, _ in rows]
-        goals = [*(goal for each in findings.values() for goal in each), *goals]
+        goals = [*(goal for each in findings.values() for goal in each.goals), *goals]
         has_matches = self._witnessed is not self._facts
         most_steps = _FEW_ROWS + _STEPS_PER_ROW * len(goals) if has_matches else 0
         reasons, indices = explain_together(self._witnessed, goals, most_steps)
@@ -93,8 +100,8 @@ class Contents:
             "steps": [self._step(reason, rules) for reason in reasons],
             "rules": list(map(_described, rules)),
             "diagnostics": [
-                _placed(d) | {"steps": [steps[g] for g in findings[d.line, d.column, d.code]]}
-                for d in diagnostics
+                _placed(d, findings.get((d.line, d.column, d.code), _Finding("", [])), steps)
+                for d in _without_repeated_remarks(diagnostics)
             ],
             "codes": [[c.name, c.summary, c.details] for c in codes if c.name in reported],
             "colourings": list(colourings(decoded, self._own, self._parts, self._selection)),
@@ -102,17 +109,18 @@ class Contents:
             "tracks": pictures,
         }
 
-    def _findings(self) -> _Findings:
-        """For each place and code, the rows that explain its findings: the notes, if it has any."""
+    def _findings(self) -> dict[tuple[int, int, str], _Finding]:
+        """Return the findings of the rules by their line, column and code."""
         notes = defaultdict(list)
         rows = (row for name in NOTES for row in self._rows_of(self._schema[name]))
         for raw, _ in sorted(rows, key=lambda row: offset_of(row[1][1])):
             notes[raw[1]].append(raw)
-        found: _Findings = defaultdict(list)
+        found: dict[tuple[int, int, str], _Finding] = {}
         for severity in ("error", "warning"):
             for raw, (operation, code, _) in self._rows_of(self._schema[severity]):
                 line, column = self._facts.program.source.place(operation.start)
-                found[line, column, code] += notes[raw[-1]] or [raw]
+                finding = found.setdefault((line, column, code), _Finding(severity, []))
+                finding.goals.extend(notes[raw[-1]] or [raw])
         return found
 
     def _cell(self, cell: Any) -> int | str:
@@ -137,8 +145,23 @@ def _described(rule: Rule) -> list[str]:
     return [printable(rule.name), printable(place), text]
 
 
-def _placed(diagnostic: Diagnostic) -> dict[str, object]:
+def _without_repeated_remarks(diagnostics: Sequence[Diagnostic]) -> Iterator[Diagnostic]:
+    """A program in an unknown dialect would have a remark under every line."""
+    counts = Counter(each.message for each in diagnostics if each.code == "opaque-op")
+    for each in diagnostics:
+        if (each.code, each.severity) != ("opaque-op", "remark"):
+            yield each
+        elif count := counts.pop(each.message, 0):
+            more = f", here and in {counted(count - 1, 'more place')}" * (count > 1)
+            yield replace(each, message=each.message + more)
+
+
+def _placed(
+    diagnostic: Diagnostic, finding: _Finding, steps: Mapping[tuple[Any, ...], int]
+) -> dict[str, object]:
     return {
+        "table": finding.table,
+        "steps": [steps[goal] for goal in finding.goals],
         "line": diagnostic.line,
         "severity": diagnostic.severity,
         "code": diagnostic.code,

@@ -133,7 +133,7 @@ function showDiagnostic(diagnostic) {
     html("h2", { class: severity }, html("b", {}, severity), " ", html("code", {}, code), " ", lineLink(line)),
     html("p", { class: "message" }, message),
     notes.length && section("Notes", fill(gradually(notes, note), { class: "notes" }, [])),
-    diagnostic.steps.length && section("Derivation", gradually(diagnostic.steps, (step) => fact(step, [severity, `${line}`, code]))),
+    diagnostic.steps.length && section("Derivation", gradually(diagnostic.steps, (step) => fact(step, [diagnostic.table, `${line}`, code]))),
     summary && section("What it means", [summary, details].map(prose)),
   );
 }

@@ -10,6 +10,8 @@ from eggcrate.frontend.ir import Operation, Value
 from eggcrate.frontend.names import short_name
 
 _HOST, _NO_QUEUE = "host", "no queue"
+# What an operation waits for, and the token. Without one, the two race.
+_Wait = tuple[Operation, Value | None]
 
 
 def queue_pictures(facts: Facts, parts: Parts) -> Iterator[Picture]:
@@ -28,19 +30,16 @@ class _Work:
         self._devices = dict(facts.rows("device"))
         self._created = dict(facts.rows("creates-queue"))
         self._destroyed = dict(facts.rows("destroys-queue"))
-        self._signalling = {operation for operation, _ in facts.rows("signals")}
+        self._asynchronous = {operation for operation, _ in facts.rows("signals")}
         queue_of, assigned = dict(facts.rows("queue")), dict(facts.rows("op-queue"))
         self.lanes: dict[Operation, Value | str] = {}
-        # For an operation, each that it waits for, with the token. Without one, the two race.
-        self._links: defaultdict[Operation, list[tuple[Operation, Value | None]]] = defaultdict(
-            list
-        )
-        for operation in (*(row[0] for row in facts.rows("submits")), *self._signalling):
+        self._links: defaultdict[Operation, list[_Wait]] = defaultdict(list)
+        for operation in (*(row[0] for row in facts.rows("submits")), *self._asynchronous):
             self.lanes[operation] = assigned.get(operation, _NO_QUEUE)
         for operation, queue in (self._created | self._destroyed).items():
             self.lanes[operation] = queue_of.get(queue) or queue
         for (operation,) in facts.rows("joins-queues"):
-            if operation not in self._signalling:
+            if operation not in self._asynchronous:
                 self.lanes[operation] = _HOST
         self._tokens: set[Value] = set()
         for operation, token in facts.rows("awaits"):
@@ -48,11 +47,19 @@ class _Work:
             self._links[operation].append((token.owner, token))
             self._tokens.add(token)
         self._add_joins(facts, queue_of)
-        for operation, earlier in facts.rows("races"):
-            if parts.is_reported(operation, "async-race"):
-                self.lanes.setdefault(operation, _HOST)
-                self.lanes.setdefault(earlier, _HOST)
-                self._links[operation].append((earlier, None))
+        self._add_races(facts)
+
+    def _add_races(self, facts: Facts) -> None:
+        """An access in a kernel or a task belongs to the lane of that work."""
+        spawning = {operation for operation, _ in facts.rows("spawns")} & self.lanes.keys()
+        for later, earlier in facts.rows("races"):
+            if self._parts.is_reported(later, "async-race"):
+                for access in {later, earlier} - self.lanes.keys():
+                    work = next((each for each in access.ancestors() if each in spawning), None)
+                    self.lanes[access] = self.lanes[work] if work else _HOST
+                    if work in self._asynchronous:
+                        self._asynchronous.add(access)
+                self._links[later].append((earlier, None))
 
     def _add_joins(self, facts: Facts, queue_of: dict[Value, Value]) -> None:
         """A token that a loop, a branch or a call hands on gets a mark there."""
@@ -77,7 +84,7 @@ class _Work:
             return "cross", "destroys the queue"
         if operation in self._joins:
             return "ring", "hands a token on"
-        if operation in self._signalling:
+        if operation in self._asynchronous:
             return "dot", "is asynchronous"
         return "square", "is synchronous"
 

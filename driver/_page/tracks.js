@@ -69,10 +69,13 @@ function shapesOf(picture, size, firstLine, lastLine, top, isLabelled) {
     if (!shows(first, last)) continue;
     const thickness = style === "line" ? 2 : Math.max(1, width * size - Math.min(3, size / 4));
     const reach = style === "line" ? 0 : ROW / 2 - 2;
-    const below = picture.tiles.length ? (diagnosticsAt.get(last)?.length ?? 0) * ROW : 0; // ZA has no holes.
+    // ZA has no holes where diagnostics stand, and a fault touches the bar that it continues.
+    const gapAfter = (line) => (diagnosticsAt.get(line)?.length ?? 0) * ROW;
+    const below = picture.tiles.length ? gapAfter(last) : 0;
+    const above = style === "faulty" && !picture.tiles.length ? gapAfter(first - 1) : 0;
     const middle = x(lane + (width - 1) / 2);
     nodes.push(shape("rect", classes("bar", style, size < 4 && "thin"), { colour, part, title }, {
-      x: middle - thickness / 2, y: y(first) - reach, width: thickness, height: y(last) - y(first) + 2 * reach + below, rx: Math.min(3, thickness / 2),
+      x: middle - thickness / 2, y: y(first) - reach - above, width: thickness, height: y(last) - y(first) + 2 * reach + above + below, rx: Math.min(3, thickness / 2),
     }));
     if (label && label.length * CHARACTER < thickness) nodes.push(svg("text", { x: middle, y: y(first) + 3.5 }, label));
   }
