@@ -23,6 +23,8 @@ def find_relation(library: Library, name: str) -> Table:
         hint = suggestion(name, namespace.names_near(name)) or "; `eggcrate relations` lists them"
         if name.startswith("("):
             hint = "; give the relation and its arguments without parentheses"
+        elif name.startswith(("%", "@")):
+            hint = f"; a relation comes first, as in: space {name}"
         elif " " in name.strip():
             hint = f"; a pattern needs parentheses: '({name})'"
         raise UnknownName(f"unknown relation '{name}'{hint}")

@@ -9,16 +9,16 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 from eggcrate._answers import Answer, Relation, Step
-from eggcrate._codes import Code, built_in_codes, codes_of_rules, unknown_code
+from eggcrate._codes import Code, all_codes, unknown_code
 from eggcrate._display.derivations import show_derivations
 from eggcrate._display.diagnostics import render
 from eggcrate._display.notebook import Shown
 from eggcrate._display.tables import show_codes, show_relations
-from eggcrate._files import Input, files_under, rule_sources, source_of
+from eggcrate._files import Input, files_under, source_of
 from eggcrate._options import LLVM_VERSIONS, InputError, Options, read_errors
 from eggcrate._results import ImportedDialect, Output, Verdict
 from eggcrate._switches import check_switches, switched
-from eggcrate.frontend.diagnostics import Diagnostic
+from eggcrate.frontend.diagnostics import Diagnostic, suggestion
 from eggcrate.frontend.source import Source
 
 if TYPE_CHECKING:
@@ -116,7 +116,10 @@ def why(
     name: str | None = None,
     full: bool = False,
 ) -> list[tuple[Step, ...]]:
-    """Return a derivation of each row that begins with the arguments. Its last step is the row."""
+    """Return a derivation of each row that begins with the arguments. Its last step is the row.
+
+    For a diagnostic code in place of the relation, the one argument is a line.
+    """
     from eggcrate._inquiry import derivations
 
     if isinstance(arguments, str):
@@ -136,8 +139,7 @@ def relations(options: Options | None = None, *, dialect: str | None = None) -> 
 
 def codes(options: Options | None = None) -> list[Code]:
     """Return every diagnostic code: the built-in ones, and then those of the rule files."""
-    own = codes_of_rules(rule_sources(options.rules if options else ()))
-    known = built_in_codes() | {name: own[name] for name in own if name not in built_in_codes()}
+    known = all_codes(options.rules if options else ())
     return Shown(known.values(), lambda shown: show_codes(shown, "text"))
 
 
@@ -169,8 +171,11 @@ def opt(
 
     With `verify_diagnostics`, the diagnostics are as for `check`, and a failed pass gives no text.
     """
-    if isinstance(passes, str) or not set(passes) <= set(PASSES):
-        raise ValueError(f"expected a list of passes from {', '.join(PASSES)}; got {passes!r}")
+    if isinstance(passes, str):
+        raise ValueError(f"the passes are a list, such as [{passes!r}]")
+    if unknown := [str(each) for each in passes if each not in PASSES]:
+        hint = suggestion(unknown[0], PASSES) or f"; they are {', '.join(PASSES)}"
+        raise ValueError(f"'{unknown[0]}' is none of the passes{hint}")
     text = source_of(source, name)
     try:
         result, found = in_session_of(options, lambda session: transformed(session, text, passes))

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from eggcrate._display.notebook import as_block
+from eggcrate._files import rule_sources
 from eggcrate.frontend.diagnostics import UnknownName, suggestion
 
 if TYPE_CHECKING:
@@ -66,7 +67,13 @@ def built_in_codes() -> dict[str, Code]:
     return {n: Code(name=n, **e | {"by": tuple(e["by"])}) for n, e in entries.items()}
 
 
-def codes_of_rules(rule_files: Sequence["Source"]) -> dict[str, Code]:
+def all_codes(rules: Sequence[object]) -> dict[str, Code]:
+    """Return the built-in codes, and then those that only the rules report."""
+    own = _codes_of_rules(rule_sources(rules))
+    return built_in_codes() | {name: own[name] for name in own if name not in built_in_codes()}
+
+
+def _codes_of_rules(rule_files: Sequence["Source"]) -> dict[str, Code]:
     """The comment above the first rule that reports a code explains it."""
     from eggcrate.backend.engine.sexpr import RuleError, read_nodes
 

@@ -1,27 +1,37 @@
 """Finds, reads and writes files."""
 
 import os
+import re
 import shutil
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from io import TextIOBase
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, TextIO, cast
 
 from eggcrate.frontend.source import Source
 
-# A path or a binary stream is read. A string, or bytes, is the text itself.
-Input = str | bytes | os.PathLike[str] | BinaryIO
+# A path or a stream is read. A string, or bytes, is the text itself.
+Input = str | bytes | os.PathLike[str] | BinaryIO | TextIO
+# As text, this would be one unknown operation, and so pass every check.
+_FILE_NAME = re.compile(r"[^\n\"%{]*\.(?:mlir|json)")
 
 
 def source_of(given: Input, name: str | None = None) -> Source:
     if isinstance(given, str):
+        if _FILE_NAME.fullmatch(given) and "//" not in given:
+            raise TypeError(f"a string is the text itself; for a file, pass Path({given!r})")
         return Source(name or "<string>", given)
     if isinstance(given, bytes):
         return Source.decode(name or "<string>", given)
-    if not isinstance(given, os.PathLike):
-        return Source.read(name or "<stream>", given)
-    with open(given, "rb") as stream:
-        return Source.read(name or os.fspath(given), stream)
+    if isinstance(given, os.PathLike):
+        with open(given, "rb") as stream:
+            return Source.read(name or os.fspath(given), stream)
+    if isinstance(given, TextIOBase):
+        return Source(name or "<stream>", given.read())
+    if not hasattr(given, "read"):
+        raise TypeError(f"expected a Path, a stream or the text, not {type(given).__name__}")
+    return Source.read(name or "<stream>", cast(BinaryIO, given))
 
 
 def distinct_sources(paths: Iterable[str | os.PathLike[str]]) -> tuple[Source, ...]:

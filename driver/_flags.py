@@ -1,27 +1,28 @@
 """The flags that name passes and options. The commands share them with `// flags:` comments."""
 
 import argparse
+import os
 from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
-from eggcrate._api import PASSES
-from eggcrate._options import GPU_ALLOCS, LLVM_VERSIONS
+from eggcrate._options import GPU_ALLOCS, LLVM_VERSIONS, Options
 from eggcrate._switches import Level
 
+# In the order in which a pipeline runs them.
 _PASS_HELP = {
-    "infer-memory-spaces": "write the inferred spaces, so that upstream can bufferize",
-    "propagate-queues": "write the inferred queue on each gpu operation",
-    "assign-tile-ids": "give each arm_sme operation the id of its tile",
-    "saturate": "rewrite pure operations into the cheapest equal ones",
-    "allocate-tiles": "fit tile values into ZA, with the cheapest moves and spills",
-    "lower-tiles": "turn arm_sme operations with ids into intrinsics",
-    "insert-deallocs": "free each buffer once, after its last use",
-    "insert-gpu-allocs": "give kernels device memory",
-    "lower-queues": "turn queues into upstream's gpu operations",
     "repair-memory-spaces": "resolve space conflicts with the cheapest copies",
+    "infer-memory-spaces": "write the inferred spaces, so that upstream can bufferize",
     "tensor-copy-insertion": "make out-of-place writes to tensors explicit",
     "bufferize": "turn tensors into memrefs in the inferred spaces",
+    "insert-gpu-allocs": "give kernels device memory",
+    "insert-deallocs": "free each buffer once, after its last use",
+    "propagate-queues": "write the inferred queue on each gpu operation",
+    "lower-queues": "turn queues into upstream's gpu operations",
+    "assign-tile-ids": "give each arm_sme operation the id of its tile",
+    "allocate-tiles": "fit tile values into ZA, with the cheapest moves and spills",
+    "lower-tiles": "turn arm_sme operations with ids into intrinsics",
+    "saturate": "rewrite pure operations into the cheapest equal ones",
 }
 _SWITCHES: dict[str, tuple[Level, str]] = {
     "--disable": ("off", "do not report these"),
@@ -62,11 +63,26 @@ def stated_options(flags: argparse.Namespace) -> dict[str, Any]:
     return {name: value for name, value in stated.items() if value not in (None, False)}
 
 
+def as_flags(options: Options) -> list[str]:
+    """Return the flags with which `why` sees the same facts."""
+    named = {"--rules": options.rules, "--dialect": options.dialects}
+    flags = [
+        f"{flag}={os.path.relpath(path)}"
+        for flag, paths in named.items()
+        for path in paths
+        if isinstance(path, str | os.PathLike)
+    ]
+    for name in ("split_input_file", "must_infer_memory_space", "use_encoding_for_memory_space"):
+        flags += [f"--{name.replace('_', '-')}"] * getattr(options, name)
+    space = options.default_memory_space
+    return flags + [f"--default-memory-space={space}"] * (space is not None)
+
+
 def add_passes(parser: argparse.ArgumentParser) -> None:
-    passes = parser.add_argument_group("passes")
-    for name in PASSES:
+    passes = parser.add_argument_group("passes (run in the order given)")
+    for name, help in _PASS_HELP.items():
         passes.add_argument(
-            f"--{name}", dest="passes", action="append_const", const=name, help=_PASS_HELP[name]
+            f"--{name}", dest="passes", action="append_const", const=name, help=help
         )
     group = parser.add_argument_group("options of passes")
     group.add_argument(
@@ -114,7 +130,11 @@ def add_shared_options(parser: argparse.ArgumentParser) -> None:
         "--rules", action="append", default=[], metavar="FILE", help="load a rule file; repeatable"
     )
     group.add_argument(
-        "--dialect", action="append", default=[], metavar="FILE", help="load formats; repeatable"
+        "--dialect",
+        action="append",
+        default=[],
+        metavar="FILE",
+        help="load a dialect file; repeatable",
     )
     project = group.add_mutually_exclusive_group()
     project.add_argument("--config", metavar="FILE", help="use this, not the nearest eggcrate.toml")
@@ -135,7 +155,9 @@ def add_shared_options(parser: argparse.ArgumentParser) -> None:
         help="take a tensor's encoding as its space",
     )
     group.add_argument("--timing", action="store_true", help="show the phases and costliest rules")
-    group.add_argument("--color", choices=["auto", "always", "never"], default="auto")
+    group.add_argument(
+        "--color", choices=["auto", "always", "never"], default="auto", help="default: auto"
+    )
 
 
 def _device_number(text: str) -> tuple[str, int]:

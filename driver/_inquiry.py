@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from eggcrate._answers import Answer, Cell, Part, Relation, Step, typed_row
+from eggcrate._codes import all_codes
 from eggcrate._options import PatternError
 from eggcrate._session import Session
 from eggcrate.backend.engine.sexpr import RuleError, read_nodes
@@ -23,6 +24,8 @@ _HEADING = re.compile(r"^\r?\n;;; ([^\r\n]*?)(?:\.\s|\.?\r?$)", re.MULTILINE)
 
 def answer(session: Session, source: Source, question: str) -> Answer:
     is_pattern = question.lstrip().startswith("(")
+    if not is_pattern and _is_code(session, question):
+        raise UnknownName(f"'{question}' is a diagnostic code: `check` lists it, `why` derives it")
     table = None if is_pattern else find_relation(session.library, question)
     facts = session.facts(session.read(source)[0])
     selection = Selection(facts.program)
@@ -38,6 +41,13 @@ def answer(session: Session, source: Source, question: str) -> Answer:
     rows = sorted(facts.rows_of(table), key=position)
     cells = (tuple(_cell(facts, selection, cell) for cell in row) for row in rows)
     return Answer(columns, tuple(typed_row(columns, row) for row in cells), _sorts(table))
+
+
+def _is_code(session: Session, name: str) -> bool:
+    """A relation of the same name comes first."""
+    return not session.library.user.namespace.find(name) and name in all_codes(
+        session.options.rules
+    )
 
 
 def _sorts(table: Table) -> tuple[str, ...]:
@@ -57,14 +67,20 @@ def _cell(facts: Facts, selection: Selection, cell: Any) -> Cell:
 def derivations(
     session: Session, source: Source, relation: str, words: Sequence[str], in_full: bool
 ) -> list[tuple[Step, ...]]:
-    table = find_relation(session.library, relation)
-    if len(words) > len(table.columns):
-        columns = f"{counted(len(table.columns), 'column')} ({' '.join(table.columns)})"
-        raise UnknownName(f"'{relation}' has {columns}, not {len(words)}")
+    if _is_code(session, relation):
+        if len(words) > 1 or not re.fullmatch("[0-9]+|_", words[0] if words else "_"):
+            raise UnknownName(f"'{relation}' is a diagnostic code, which takes just a line")
+        tables = [find_relation(session.library, name) for name in ("error", "warning")]
+        words = [words[0] if words else "_", relation]
+    else:
+        tables = [find_relation(session.library, relation)]
+    if len(words) > len(columns := tables[0].columns):
+        listed = f"{counted(len(columns), 'column')} ({' '.join(columns)})"
+        raise UnknownName(f"'{relation}' has {listed}, not {len(words)}")
     facts = session.facts(session.read(source)[0], keeps_matches=True)
     selection = Selection(facts.program)
-    found = explain(facts, table, words, in_full)
-    for word, sort in zip(words if not found else (), table.sorts, strict=False):
+    found = [reasons for table in tables for reasons in explain(facts, table, words, in_full)]
+    for word, sort in zip(words if not found else (), tables[0].sorts, strict=False):
         if sort.name == "Value" and word != "_" and not selection.parts(word):
             hint = suggestion(word, selection.known_names(word))
             raise UnknownName(f"the program has no value {word}{hint}")

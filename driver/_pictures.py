@@ -1,6 +1,5 @@
 """The part of the Python API that draws: the report, and graphs."""
 
-import os
 from typing import TYPE_CHECKING
 
 from eggcrate._api import codes, in_session_of
@@ -22,6 +21,7 @@ _MOST_OPERATIONS_DERIVED = 30_000
 
 def report(source: Input, options: Options | None = None, *, name: str | None = None) -> Report:
     """Return a page of the source with its diagnostics, facts, derivations and pictures."""
+    from eggcrate._flags import as_flags
     from eggcrate._page.contents import Contents
     from eggcrate._page.document import as_html
 
@@ -39,26 +39,10 @@ def report(source: Input, options: Options | None = None, *, name: str | None = 
         found = switched(text, found, session.options.codes)
         is_small = len(facts.program.operations) <= _MOST_OPERATIONS_DERIVED
         contents = Contents(facts, witnessed if is_small else None, found).as_json(codes(options))
-        return Report(
-            as_html(text.name, contents | {"flags": _flags(session.options)}), tuple(found)
-        )
+        contents["flags"] = as_flags(session.options)
+        return Report(as_html(text.name, contents), tuple(found))
 
     return in_session_of(options, work)
-
-
-def _flags(options: Options) -> list[str]:
-    """Return the flags with which `why` sees the same facts."""
-    named = {"--rules": options.rules, "--dialect": options.dialects}
-    flags = [
-        f"{flag}={os.path.relpath(path)}"
-        for flag, paths in named.items()
-        for path in paths
-        if isinstance(path, str | os.PathLike)
-    ]
-    for name in ("split_input_file", "must_infer_memory_space", "use_encoding_for_memory_space"):
-        flags += [f"--{name.replace('_', '-')}"] * getattr(options, name)
-    space = options.default_memory_space
-    return flags + [f"--default-memory-space={space}"] * (space is not None)
 
 
 def graph(

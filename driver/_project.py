@@ -48,7 +48,7 @@ def read_project(source: Source, more_rules: Sequence[object]) -> Project:
     for key, names in settings.items():
         offset = offset_of_key(source, table, key)
         if key not in _KEYS:
-            raise ConfigError(offset, f"unknown key '{key}'; the keys are {', '.join(_KEYS)}")
+            raise ConfigError(offset, f"unknown key '{key}'{_hint(key)}")
         if key == "codes":
             continue
         if not isinstance(names, list) or not all(isinstance(name, str) for name in names):
@@ -56,11 +56,20 @@ def read_project(source: Source, more_rules: Sequence[object]) -> Project:
         for name in names:
             path = os.path.join(os.path.dirname(source.name), name)
             if not os.path.isfile(path):
-                raise ConfigError(offset, f"there is no file {path}")
+                is_many = os.path.isdir(path) or "*" in name
+                raise ConfigError(offset, f"there is no file {path}" + "; name each one" * is_many)
             getattr(project, key).append(path)
     codes = settings.get("codes", {})
     project.codes.update(_codes(source, table, codes, [*project.rules, *more_rules]))
     return project
+
+
+def _hint(key: str) -> str:
+    if key == "tool":
+        return f"; only {_SHARED_FILE} has the keys under [{_TABLE}]"
+    if key in ("disable", "enable", "deny"):
+        return '; give each code a level, as in codes = {leak = "off"}'
+    return f"; the keys are {', '.join(_KEYS)}"
 
 
 def _codes(source: Source, table: str, codes: Any, rules: Sequence[object]) -> dict[str, Level]:

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from eggcrate import rules as built_in
 from eggcrate._display.diagnostics import render
 from eggcrate._display.notebook import as_block
 from eggcrate.frontend.diagnostics import Diagnostic, counted
@@ -49,8 +50,13 @@ class Verdict:
         return bool(self.failures) and not any(self.failures.values())
 
     def _repr_html_(self) -> str:
-        failures = (failure for each in self.failures.values() for failure in each)
-        return as_block(render(dict.fromkeys([*failures, *self.unfired])) + show_verdict(self))
+        return as_block(render(diagnostics_of(self)) + show_verdict(self))
+
+
+def diagnostics_of(verdict: Verdict) -> list[Diagnostic]:
+    """A faulty rule file fails each of its tests, and is reported once."""
+    failures = (failure for each in verdict.failures.values() for failure in each)
+    return list(dict.fromkeys([*failures, *verdict.unfired]))
 
 
 def show_verdict(verdict: Verdict) -> str:
@@ -145,7 +151,7 @@ class Soundness:
             notes += [f"run it with --arguments='{' '.join(words)}'"] * bool(found.arguments)
             return "".join(f"// {note}\n" for note in notes) + found.program
         idle = [rule for rule in self.rules if not rule.fired]
-        is_built_in = all(rule.file.startswith("rules/") for rule in self.rules)
+        is_built_in = all(map(_is_built_in, {rule.file for rule in self.rules}))
         lines = [
             f"{r.file}:{r.line}: the rule '{r.name}' was never exercised"
             for r in idle
@@ -157,3 +163,9 @@ class Soundness:
             f" {exercised}"
         )
         return "".join(f"{line}\n" for line in lines)
+
+
+def _is_built_in(file: str) -> bool:
+    """A project may well keep its own rules in a folder of the same name."""
+    folder, _, name = file.partition("/")
+    return folder == "rules" and (built_in.FOLDER / name).is_file()

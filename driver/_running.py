@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
+from eggcrate._codes import built_in_codes
 from eggcrate._files import source_of
 from eggcrate._options import InputError
 from eggcrate.frontend.diagnostics import (
@@ -22,8 +23,6 @@ from eggcrate.oracle.execution import execute
 from eggcrate.oracle.machine import Mode, Record
 from eggcrate.oracle.meanings import Meaning
 from eggcrate.oracle.values import Fault
-
-_WARNINGS = ("leak", "queue-leak", "device-access")
 
 
 def load_meanings(given: Iterable[object]) -> list[Meaning]:
@@ -85,7 +84,8 @@ def run_chunk(chunk: Chunk, entry: str | None, arguments: Sequence[Any], mode: M
 
 def as_diagnostic(program: Program, fault: Fault) -> Diagnostic:
     assert fault.operation
-    severity: Severity = "warning" if fault.code in _WARNINGS else "error"
+    is_warning = built_in_codes()[fault.code].severity == "warning"
+    severity: Severity = "warning" if is_warning else "error"
     notes = [(operation.start, text) for operation, text in fault.notes]
     return diagnose(
         program.source, fault.operation.start, severity, fault.code, fault.message, notes

@@ -43,6 +43,8 @@ def run(
     from eggcrate.oracle.machine import Mode
     from eggcrate.oracle.values import as_lists
 
+    if isinstance(arguments, str):
+        raise TypeError("the arguments are a list, such as [3, [1.5, 2.5]]")
     text = source_of(source, name)
     meanings = {each.name: each for each in load_meanings(options.semantics if options else ())}
     mode = Mode(most_steps=steps, vscale=vscale, meanings=meanings)

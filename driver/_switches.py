@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Literal, get_args
 
-from eggcrate._codes import built_in_codes, codes_of_rules, unknown_code
+from eggcrate._codes import all_codes, built_in_codes, unknown_code
 from eggcrate._comments import comments
 from eggcrate._files import rule_sources
 from eggcrate.frontend.diagnostics import (
@@ -39,7 +39,7 @@ def check_switches(codes: Iterable[str], rules: Sequence[object]) -> None:
             files = rule_sources(rules)
             # A rule may take its code from a table, so any string in a rule file will do.
             if not any(f'"{code}"' in file.text for file in files):
-                raise unknown_code(code, [*built_in_codes(), *codes_of_rules(files)])
+                raise unknown_code(code, list(all_codes(rules)))
 
 
 def switched(

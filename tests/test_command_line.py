@@ -2,6 +2,7 @@ import csv
 import io
 import json
 import os
+import re
 import subprocess
 import sys
 
@@ -51,7 +52,18 @@ def test_warnings_and_remarks():
         (["check", SPACES, "--default-memory-space", "shared"], "a memory space is an attribute"),
         (["check", SPACES, "--default-memory-space=1", "--must-infer-memory-space"], "not allowed"),
         (["query", SPACES, "spaces"], "did you mean 'space'"),
-        (["opt", SPACES, "--assign"], "unrecognized"),
+        (["opt", SPACES, "--assign"], "did you mean --assign-tile-ids?"),
+        (["opt", SPACES, "--one-shot-bufferize"], "did you mean --bufferize?"),
+        (["opt"], "name the file"),
+        ([], "report conflicts and faults"),
+        (["chek", SPACES], "did you mean 'check'?"),
+        ([SPACES], "as in `eggcrate check FILE`"),
+        (["check", SPACES, "--bufferize"], "it belongs to opt"),
+        (["check", "docs", SPACES], "docs: there is no .mlir file"),
+        (["query", SPACES, "space", "%tile"], "'(space %tile s)'"),
+        (["query", SPACES, "leak"], "'leak' is a diagnostic code"),
+        (["why", SPACES, "%tile"], "as in: space %tile"),
+        (["why", SPACES, "leak", "%tile"], "takes just a line"),
         (["opt", SPACES, "-o", "no/such/folder.mlir"], "no/such/folder.mlir: No such file"),
     ],
 )
@@ -59,6 +71,18 @@ def test_wrong_usage(words, message):
     done = command(*words)
     assert done.returncode == 2
     assert message in done.stderr.decode()
+
+
+def test_files_and_flags_come_in_any_order():
+    done = command("check", SPACES, "--format=json", "-", stdin=LEAK)
+    assert {each["file"] for each in json.loads(done.stdout)} == {SPACES, "<stdin>"}
+
+
+def test_each_pass_has_its_flag_and_reads_a_pipe():
+    listed = re.findall(r"^  --([\w-]+)", command("opt", "--help").stdout.decode(), re.M)
+    assert set(eggcrate.PASSES) <= set(listed)
+    done = command("opt", "--bufferize", stdin=b"func.func private @f(tensor<*xf32>)")
+    assert done.stdout == b"func.func private @f(memref<*xf32>)"
 
 
 def test_query_formats():
@@ -124,12 +148,30 @@ def test_excerpts_line_up_and_stay_harmless():
 
 
 def test_the_api_refuses_wrong_arguments():
-    with pytest.raises(ValueError, match="passes"):
+    with pytest.raises(ValueError, match="passes; did you mean 'bufferize'"):
         eggcrate.opt("", ["bufferise"])
+    with pytest.raises(TypeError, match=r"pass Path\('kernel.mlir'\)"):
+        eggcrate.check("kernel.mlir")
+    with pytest.raises(TypeError, match="not list"):
+        eggcrate.check([ROOT / SPACES])
     with pytest.raises(TypeError, match="list of paths"):
         eggcrate.Options(rules="one.egg")
     with pytest.raises(eggcrate.InputError, match=r"x.mlir:1:1: error: .* \[syntax\]"):
         eggcrate.query("?", "space", name="x.mlir")
+
+
+def test_the_api_reads_a_text_stream():
+    with open(ROOT / SPACES) as stream:
+        assert [each.line for each in eggcrate.check(stream)] == [8]
+    assert eggcrate.check("// From kernel.mlir") == []
+
+
+def test_unexercised_rules_are_named_wherever_the_project_keeps_them():
+    def printed(file):
+        return str(eggcrate.Soundness(0, 1, None, {}, {}, (eggcrate.RuleUse("r", file, 1, 0),)))
+
+    assert "never exercised" in printed("rules/mine.egg")
+    assert "never exercised" not in printed("rules/dialects/arith.egg")
 
 
 def test_the_layering_check_can_fail(tmp_path):
@@ -178,3 +220,7 @@ def test_timing_names_the_phases_and_a_users_slow_rule(tmp_path):
 def test_why_explains_a_finding_with_notes_at_values_and_at_operations():
     done = command("why", "examples/report.mlir", "error", "13", "--format", "json")
     assert [steps[-1]["relation"] for steps in json.loads(done.stdout)] == ["value-note", "note"]
+    assert (
+        command("why", "examples/report.mlir", "async-race", "--format=json", "13").stdout
+        == done.stdout
+    )

@@ -60,7 +60,9 @@ def flags(parser, command="eggcrate"):
         name = (action.option_strings or [action.dest])[0]
         yield from (f"command {command} {name} {choice}" for choice in action.choices or ())
     words = (f"{a.dest}{a.nargs or ''}" for a in parser._actions if not a.option_strings)
-    yield f"command {command} takes ({' '.join(words)})"
+    taken = " ".join(words)
+    # A word that may be left out may still be given.
+    yield from {f"command {command} takes ({each})" for each in (taken, taken.replace("?", ""))}
 
 
 def keys(path, item):

@@ -17,7 +17,7 @@ _INTERRUPTED, _PIPE_CLOSED = 130, 141
 
 
 def main(words: Sequence[str] | None = None) -> int:
-    arguments = parse_arguments(words)
+    arguments = parse_arguments(sys.argv[1:] if words is None else words)
     collect_rarely()
     try:
         with _timed() if arguments.timing else nullcontext():

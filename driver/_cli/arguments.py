@@ -1,28 +1,59 @@
 """Reads the words of a command line, and makes the options for an input from them."""
 
-import argparse
 from argparse import Namespace
 from collections.abc import Sequence
 from pathlib import Path
 
-from eggcrate._cli.grammar import grammar
-from eggcrate._cli.terminal import UsageError
+from eggcrate._cli.grammar import Parser, grammar
+from eggcrate._cli.terminal import USAGE, UsageError
 from eggcrate._flags import stated_options
 from eggcrate._options import Options
+from eggcrate.frontend.diagnostics import suggestion
+
+# The lists of words that may go on after a flag, where argparse has ended them.
+_LISTS = ("files", "paths", "words")
+_NEARLY = 0.75
 
 
-def parse_arguments(words: Sequence[str] | None) -> argparse.Namespace:
-    arguments, unknown = grammar().parse_known_args(words)
-    parser = vars(arguments).pop("parser")
-    if unknown:
-        from difflib import get_close_matches
-
-        flag = next((word for word in unknown if word.startswith("-")), unknown[0])
-        near = get_close_matches(flag.partition("=")[0], parser._option_string_actions, 1, 0.75)
-        parser.error(
-            f"unrecognized argument {flag}" + "".join(f"; did you mean {f}?" for f in near)
-        )
+def parse_arguments(words: Sequence[str]) -> Namespace:
+    parser = grammar()
+    if not words:
+        parser.exit(USAGE, parser.format_help())
+    if words[0] not in parser.commands and not words[0].startswith("-"):
+        hint = suggestion(words[0], [*parser.commands, "--help"])
+        hint = hint or "; one comes first, as in `eggcrate check FILE`"
+        parser.error(f"'{words[0]}' is no command{hint}")
+    arguments, rest = parser.parse_known_args(words)
+    command = parser.commands[arguments.command]
+    flags = [word for word in rest if word.startswith("-") and word != "-"]
+    if flags:
+        command.error(f"unrecognized argument {flags[0]}{_hint(flags[0], command, parser)}")
+    if name := next((name for name in _LISTS if name in arguments), None):
+        setattr(arguments, name, [*getattr(arguments, name), *rest])
+    elif rest:
+        command.error(f"unrecognized argument {rest[0]}{_surplus_hint(arguments, rest)}")
     return arguments
+
+
+def _hint(word: str, command: Parser, parser: Parser) -> str:
+    from difflib import get_close_matches
+
+    flag = f"--{word.partition('=')[0].lstrip('-')}"
+    if flag == "--allow-unregistered-dialect":
+        return "; leave it out, as every dialect is read"
+    if takers := [name for name, each in parser.commands.items() if word in each.flags]:
+        return f"; it belongs to {', '.join(takers)}"
+    near = get_close_matches(flag, command.flags, 1, _NEARLY)
+    near += (f for f in command.flags if f.startswith(flag) or flag.endswith(f[1:]))
+    return f"; did you mean {near[0]}?" if near else ""
+
+
+def _surplus_hint(arguments: Namespace, rest: Sequence[str]) -> str:
+    if arguments.command == "query":
+        return f"; a pattern is one word, in quotes, and picks rows: '(space {rest[0]} s)'"
+    if getattr(arguments, "arguments", None):
+        return "; the numbers of --arguments are one word, in quotes"
+    return ""
 
 
 def options_for(arguments: Namespace, file: str | None) -> Options:

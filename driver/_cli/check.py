@@ -4,32 +4,25 @@ import os
 import sys
 from argparse import Namespace
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from itertools import chain
 
-from eggcrate._api import codes
 from eggcrate._cli.arguments import options_for
 from eggcrate._cli.batch import Task, check_all
 from eggcrate._cli.terminal import CLEAN, ERRORS, USAGE, complain, problem_text, show, write
+from eggcrate._codes import all_codes
 from eggcrate._display.diagnostics import render
 from eggcrate._files import files_under
-from eggcrate._options import InputError, Options
+from eggcrate._options import InputError
 from eggcrate._switches import check_switches
 from eggcrate.frontend.diagnostics import Diagnostic, counted
-
-
-def _files(arguments: Namespace) -> Iterator[str]:
-    for given in arguments.files:
-        found = files_under(given) if os.path.isdir(given) else [given]
-        if not found:
-            complain(f"{given}: there is no .mlir file in this folder")
-        yield from found
 
 
 def check_files(arguments: Namespace) -> int:
     diagnostics: list[Diagnostic] = []
     tasks = []
-    files = list(dict.fromkeys(_files(arguments)))
-    for file in files:
+    files = {each: files_under(each) if os.path.isdir(each) else [each] for each in arguments.files}
+    for file in dict.fromkeys(chain.from_iterable(files.values())):
         try:
             options = options_for(arguments, file)
             check_switches(options.codes, options.rules)
@@ -40,7 +33,10 @@ def check_files(arguments: Namespace) -> int:
     diagnostics += (found for outcome in outcomes for found in outcome.diagnostics)
     # A faulty rule file fails on every input, and is reported once.
     diagnostics = list(dict.fromkeys(diagnostics))
-    failures = list(dict.fromkeys(problem_text(each.failure) for each in outcomes if each.failure))
+    failures = [
+        f"{each}: there is no .mlir file in this folder" for each in files if not files[each]
+    ]
+    failures += dict.fromkeys(problem_text(each.failure) for each in outcomes if each.failure)
     for failure in failures:
         complain(failure)
     counts: Counter[str] = Counter(diagnostic.severity for diagnostic in diagnostics)
@@ -50,7 +46,7 @@ def check_files(arguments: Namespace) -> int:
         write(render(diagnostics, format="json"), sys.stdout)
     else:
         _sum_up(diagnostics, counts, arguments)
-    if failures or not files:
+    if failures:
         return USAGE
     has_failed = counts["error"] or (arguments.deny_warnings and counts["warning"])
     return ERRORS if has_failed else CLEAN
@@ -62,8 +58,8 @@ def _sarif(
     from eggcrate._display.sarif import as_sarif
 
     named = dict.fromkeys(file for task in tasks for file in task.options.rules)
-    known = codes(Options(rules=[file for file in named if os.path.isfile(str(file))]))
-    return as_sarif(diagnostics, {code.name: code for code in known}, failures)
+    readable = [file for file in named if os.path.isfile(str(file))]
+    return as_sarif(diagnostics, all_codes(readable), failures)
 
 
 def _sum_up(diagnostics: Sequence[Diagnostic], counts: Counter[str], arguments: Namespace) -> None:

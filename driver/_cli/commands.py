@@ -24,10 +24,10 @@ from eggcrate._display.tables import (
     show_relations,
     show_soundness,
 )
-from eggcrate._display.text import printable
+from eggcrate._display.text import printable, printed
 from eggcrate._files import write_atomically
 from eggcrate._pictures import graph, report
-from eggcrate._results import show_execution, show_verdict
+from eggcrate._results import diagnostics_of, show_execution, show_verdict
 from eggcrate._semantics import USUAL_PROGRAMS, run, soundness
 from eggcrate.frontend.diagnostics import Diagnostic, counted, has_errors
 
@@ -41,11 +41,8 @@ def _query(arguments: Namespace) -> int:
 
 def _why(arguments: Namespace) -> int:
     source, name = input_of(arguments.file)
-    relation, words, options = (
-        arguments.relation,
-        arguments.words,
-        options_for(arguments, arguments.file),
-    )
+    relation, words = arguments.relation, arguments.words
+    options = options_for(arguments, arguments.file)
     derivations = why(source, relation, words, options, name=name, full=arguments.full)
     asked = printable(" ".join([relation, *words]))
     if not derivations:
@@ -66,7 +63,7 @@ def _explain(arguments: Namespace) -> int:
     options = options_for(arguments, "-")
     listed = [explain(arguments.code, options)] if arguments.code else codes(options)
     if arguments.code and arguments.format == "text":
-        write("\n".join(map(printable, str(listed[0]).split("\n"))), sys.stdout)
+        write(printed(str(listed[0]).split("\n")[:-1]), sys.stdout)
     else:
         write(show_codes(listed, arguments.format), sys.stdout)
     return CLEAN
@@ -75,12 +72,11 @@ def _explain(arguments: Namespace) -> int:
 def _test(arguments: Namespace) -> int:
     looks_for_config = not (arguments.config or arguments.no_config)
     verdict = test(arguments.paths, options_for(arguments, None), config=looks_for_config)
-    failures = [failure for each in verdict.failures.values() for failure in each]
-    show(list(dict.fromkeys([*failures, *verdict.unfired])), sys.stdout, arguments)
     if not verdict.failures:
         raise UsageError("found no test: a .mlir file with expected-... or CHECK comments")
+    show(diagnostics_of(verdict), sys.stdout, arguments)
     write(show_verdict(verdict), sys.stdout)
-    return ERRORS if failures or (arguments.deny_warnings and verdict.unfired) else CLEAN
+    return ERRORS if not verdict.passed or (arguments.deny_warnings and verdict.unfired) else CLEAN
 
 
 def _run(arguments: Namespace) -> int:
@@ -100,16 +96,16 @@ def _soundness(arguments: Namespace) -> int:
 
     count = arguments.programs or (None if arguments.seconds else USUAL_PROGRAMS)
     with tqdm(total=count, unit=" programs", leave=False, disable=None) as bar:
-        report = soundness(
+        found = soundness(
             options_for(arguments, "-"),
             programs=count or sys.maxsize,
             seconds=arguments.seconds,
             seed=arguments.seed,
             progress=bar.update,
         )
-    write(show_soundness(report, arguments.format, arguments.coverage), sys.stdout)
-    is_idle = arguments.deny_warnings and not all(rule.fired for rule in report.rules)
-    return ERRORS if report.counterexample or is_idle else CLEAN
+    write(show_soundness(found, arguments.format, arguments.coverage), sys.stdout)
+    is_idle = arguments.deny_warnings and not all(rule.fired for rule in found.rules)
+    return ERRORS if found.counterexample or is_idle else CLEAN
 
 
 def _is_summed_up(diagnostic: Diagnostic) -> bool:
@@ -118,8 +114,11 @@ def _is_summed_up(diagnostic: Diagnostic) -> bool:
 
 
 def _opt(arguments: Namespace) -> int:
-    source, name = input_of(arguments.file)
-    passes, options = arguments.passes or (), options_for(arguments, arguments.file)
+    if arguments.file is None and (not arguments.passes or sys.stdin.isatty()):
+        raise UsageError("name the file to read, or - for standard input")
+    file = arguments.file or "-"
+    source, name = input_of(file)
+    passes, options = arguments.passes or (), options_for(arguments, file)
     output = opt(
         source, passes, options, name=name, verify_diagnostics=arguments.verify_diagnostics
     )
@@ -182,7 +181,7 @@ def _import_dialect(arguments: Namespace) -> int:
         count = counted(len(imported.uncovered), "operation")
         lines.append(f"the custom syntax of {count} stays opaque until you give it a 'syntax':")
         lines += (f"  {operation}: {reason}" for operation, reason in imported.uncovered.items())
-    write("".join(f"{printable(line)}\n" for line in lines), sys.stdout)
+    write(printed(lines), sys.stdout)
     return CLEAN
 
 

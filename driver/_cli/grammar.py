@@ -1,21 +1,47 @@
-"""The grammar of the command line."""
+"""The commands, their flags and their help."""
 
 import argparse
-from typing import Any, NoReturn
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple, NoReturn
 
 from eggcrate._display.text import printable
 from eggcrate._flags import add_passes, add_shared_options, add_switches
 from eggcrate._pictures import GRAPHS
-from eggcrate._semantics import USUAL_STEPS
+from eggcrate._semantics import USUAL_PROGRAMS, USUAL_STEPS
 
-_REMARKS_HELP = "show each remark, not their number"
-_VERIFY_HELP = "hold the diagnostics against the expected-error comments"
+_FILE_HELP = "MLIR text, or - for standard input"
+_EPILOG = """\
+Start with `eggcrate check FILE`. Each command has its own --help.
+Exit status: 0 clean, 1 errors in the input, 2 wrong usage."""
 
 
-class _Parser(argparse.ArgumentParser):
+class Parser(argparse.ArgumentParser):
+    def __init__(self, **settings: Any) -> None:
+        # Abbreviations would stop working when a later release adds a flag.
+        formatter = argparse.RawDescriptionHelpFormatter
+        super().__init__(allow_abbrev=False, formatter_class=formatter, **settings)
+        self.commands: dict[str, Parser] = {}
+
+    @property
+    def flags(self) -> list[str]:
+        return list(self._option_string_actions)
+
     def error(self, message: str) -> NoReturn:
         """The whole usage would bury the message."""
         self.exit(2, f"{self.prog}: error: {printable(message)}\nSee `{self.prog} --help`.\n")
+
+    def switch(self, flag: str, help: str) -> None:
+        self.add_argument(flag, action="store_true", help=help)
+
+    def count(self, *flags: str, help: str, default: int | None = None) -> None:
+        self.add_argument(*flags, type=_positive, default=default, metavar="N", help=help)
+
+    def formats(self, *others: str) -> None:
+        choices = ["text", *others]
+        self.add_argument("--format", choices=choices, default="text", help="default: text")
+
+    def output(self, name: str, help: str, default: str | None = None) -> None:
+        self.add_argument("-o", dest="output", metavar=name, default=default, help=help)
 
 
 class _Version(argparse.Action):
@@ -44,128 +70,231 @@ def _numbers(text: str) -> list[Any]:
         raise argparse.ArgumentTypeError("expected numbers, such as '3 -1.5 1,2,3'") from None
 
 
-def grammar() -> argparse.ArgumentParser:
-    # Abbreviations would stop working when a later release adds a flag.
-    parser = _Parser(
-        prog="eggcrate",
-        description="Infers where the values of an MLIR program live, and explains what conflicts.",
-        epilog="Exit status: 0 clean, 1 errors in the input, 2 wrong usage.",
-        allow_abbrev=False,
+def _add_reporting(parser: Parser) -> None:
+    parser.switch("--remarks", "show each remark, not their number")
+    parser.switch("--verify-diagnostics", "hold the diagnostics against expected-error comments")
+
+
+def _add_semantics(parser: Parser) -> None:
+    parser.add_argument(
+        "--semantics",
+        action="append",
+        default=[],
+        metavar="FILE.py",
+        help="run this Python file, which gives operations a meaning; repeatable",
     )
-    parser.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
-    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
 
-    def command(name: str, summary: str) -> argparse.ArgumentParser:
-        made = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
-        made.set_defaults(parser=made)
-        return made
 
-    file_help = "MLIR text, or - for standard input"
-    check = command("check", "report conflicts and faults")
-    check.add_argument("files", nargs="+", metavar="FILE", help=f"a folder, {file_help}")
-    check.add_argument("--jobs", "-j", type=_positive, metavar="N", help="check N files at a time")
-    check.add_argument("--format", choices=["text", "json", "sarif"], default="text")
-    check.add_argument("--deny-warnings", action="store_true", help="exit with 1 on a warning")
-    check.add_argument("--remarks", action="store_true", help=_REMARKS_HELP)
-    check.add_argument("--verify-diagnostics", action="store_true", help=_VERIFY_HELP)
+def _check(parser: Parser) -> None:
+    parser.add_argument("files", nargs="+", metavar="FILE", help=f"a folder, {_FILE_HELP}")
+    parser.count("--jobs", "-j", help="check N files at a time (default: one on each core)")
+    parser.formats("json", "sarif")
+    parser.switch("--deny-warnings", "exit with 1 on a warning")
+    _add_reporting(parser)
+    add_switches(parser)
 
-    query = command("query", "print the rows of a relation, or the matches of a pattern")
-    query.add_argument("file", metavar="FILE", help=file_help)
-    query.add_argument(
-        "relation",
-        metavar="QUERY",
-        help="a relation such as space, or a pattern: '(space v \"1\")'",
+
+def _opt(parser: Parser) -> None:
+    parser.add_argument(
+        "file", nargs="?", metavar="FILE", help=f"{_FILE_HELP}, which is the default"
     )
-    query.add_argument("--lines", action="store_true", help="add values' lines to JSON and CSV")
-    query.add_argument("--format", choices=["text", "json", "csv"], default="text")
+    parser.output("OUT", "write to this file, which may be FILE", "-")
+    _add_reporting(parser)
+    add_passes(parser)
+    add_switches(parser)
 
-    why = command("why", "show how a fact was derived")
-    why.add_argument("file", metavar="FILE", help=file_help)
-    why.add_argument("relation", metavar="RELATION", help="space, queue, error, or any other")
-    why.add_argument(
-        "words", nargs="*", metavar="ARG", help="the row's first cells, such as @f/%%r; _ is any"
+
+def _query(parser: Parser) -> None:
+    parser.add_argument("file", metavar="FILE", help=_FILE_HELP)
+    parser.add_argument("relation", metavar="QUERY", help="a relation, or a pattern in parentheses")
+    parser.switch("--lines", "add the line of each value to JSON and CSV")
+    parser.formats("json", "csv")
+
+
+def _why(parser: Parser) -> None:
+    parser.add_argument("file", metavar="FILE", help=_FILE_HELP)
+    parser.add_argument("relation", metavar="RELATION", help="or the code of a diagnostic")
+    parser.add_argument(
+        "words",
+        nargs="*",
+        metavar="ARG",
+        help="the row's first cells: a name, a line, or _ for any",
     )
-    why.add_argument("--full", action="store_true", help="show every step, private ones too")
-    why.add_argument("--format", choices=["text", "json"], default="text")
+    parser.switch("--full", "show every step, private ones too")
+    parser.formats("json")
 
-    listing = command("relations", "list the relations that queries and rules can name")
-    listing.add_argument(
-        "of", nargs="?", metavar="NAME", help="list the tables of this dialect or operation"
+
+def _report(parser: Parser) -> None:
+    parser.add_argument("file", metavar="FILE", help=_FILE_HELP)
+    parser.output("OUT.html", "write to this file")
+    add_switches(parser)
+
+
+def _graph(parser: Parser) -> None:
+    parser.add_argument("file", metavar="FILE", help=_FILE_HELP)
+    parser.add_argument("kind", choices=GRAPHS, help="of tile values, or of --saturate")
+    parser.output("OUT", "write to this file", "-")
+    parser.add_argument("--function", metavar="NAME", help="draw only this one")
+
+
+def _explain(parser: Parser) -> None:
+    parser.add_argument("code", nargs="?", metavar="CODE", help="without one, all are listed")
+    parser.formats("json", "markdown")
+
+
+def _relations(parser: Parser) -> None:
+    parser.add_argument(
+        "of", nargs="?", metavar="NAME", help="list just this relation, dialect or operation"
     )
-    listing.add_argument("--format", choices=["text", "json", "markdown"], default="text")
+    parser.formats("json", "markdown")
 
-    explain = command("explain", "say what a diagnostic code means, and how to mend it")
-    explain.add_argument("code", nargs="?", metavar="CODE", help="without one, all are listed")
-    explain.add_argument("--format", choices=["text", "json", "markdown"], default="text")
 
-    test = command("test", "run the annotated MLIR beside rule files")
-    test.add_argument("paths", nargs="+", metavar="PATH", help="a folder, a rule file or a test")
-    test.add_argument("--deny-warnings", action="store_true", help="fail if a rule never fired")
-
-    run = command("run", "interpret a program, and report its first fault")
-    run.add_argument("file", metavar="FILE", help=file_help)
-    run.add_argument("--entry", metavar="NAME", help="by default main, or the one public function")
-    run.add_argument(
+def _run(parser: Parser) -> None:
+    parser.add_argument("file", metavar="FILE", help=_FILE_HELP)
+    parser.add_argument(
+        "--entry", metavar="NAME", help="by default the one public function, or main"
+    )
+    parser.add_argument(
         "--arguments",
         type=_numbers,
         default=[],
         metavar="'X...'",
-        help="numbers; 1,2,3 fills a shape",
+        help="a number for each parameter; a list such as 1,2,3 is repeated to fill a shape",
     )
-    run.add_argument("--vscale", type=_positive, default=1, metavar="N", help="of scalable vectors")
-    run.add_argument("--steps", type=_positive, default=USUAL_STEPS, metavar="N", help="the limit")
-    run.add_argument("--deny-warnings", action="store_true", help="exit with 1 on a leak")
+    parser.count("--vscale", default=1, help="the factor of scalable vectors (default: 1)")
+    parser.count(
+        "--steps", default=USUAL_STEPS, help=f"stop after N operations (default: {USUAL_STEPS:,})"
+    )
+    parser.switch("--deny-warnings", "exit with 1 on a warning, such as a leak")
+    _add_semantics(parser)
+    add_switches(parser)
 
-    sound = command("soundness", "search for a program on which the rules are wrong")
-    sound.add_argument("--programs", type=_positive, metavar="N", help="try so many (default: 300)")
-    sound.add_argument(
-        "--seconds", type=_positive, metavar="N", help="stop searching after so long"
+
+def _test(parser: Parser) -> None:
+    parser.add_argument("paths", nargs="+", metavar="PATH", help="a folder, a rule file or a test")
+    parser.switch("--deny-warnings", "fail if a rule never fired")
+
+
+def _soundness(parser: Parser) -> None:
+    parser.count("--programs", help=f"try so many (default: {USUAL_PROGRAMS})")
+    parser.count("--seconds", help="stop searching after so long")
+    parser.add_argument(
+        "--seed", type=int, default=0, metavar="N", help="pick other programs (default: 0)"
     )
-    sound.add_argument(
-        "--seed", type=int, default=0, metavar="N", help="other programs (default: 0)"
+    parser.switch("--coverage", "show what was exercised how often")
+    parser.switch("--deny-warnings", "fail if a rule was never exercised")
+    parser.formats("json")
+    _add_semantics(parser)
+
+
+def _import_dialect(parser: Parser) -> None:
+    parser.add_argument("file", metavar="JSON", help="the output of llvm-tblgen --dump-json, or -")
+    parser.output("OUT.toml", "the dialect file; the rules go to OUT.egg")
+    parser.add_argument("--name", help="the dialect to take, if the dump has several")
+    parser.switch("--force", "replace files that are there")
+    parser.set_defaults(color="auto", timing=False)
+
+
+class _Command(NamedTuple):
+    add_own_flags: Callable[[Parser], None]
+    summary: str
+    usage: str
+    examples: Sequence[str]
+
+
+_COMMANDS = {
+    "check": _Command(
+        _check,
+        "report conflicts and faults",
+        "FILE... [options]",
+        ["kernel.mlir", "tests --split-input-file --format sarif"],
+    ),
+    "opt": _Command(
+        _opt,
+        "run passes, and keep all other text as it is",
+        "[FILE] PASS... [options]",
+        [
+            "model.mlir --repair-memory-spaces --bufferize --insert-deallocs",
+            "sme.mlir --allocate-tiles --lower-tiles -o lowered.mlir",
+        ],
+    ),
+    "query": _Command(
+        _query,
+        "print the rows of a relation, or the matches of a pattern",
+        "FILE QUERY [options]",
+        ["model.mlir space", "model.mlir '(space v \"1\") (not (pinned v _))'"],
+    ),
+    "why": _Command(
+        _why,
+        "show how a fact or a finding was derived",
+        "FILE RELATION [ARG...] [options]",
+        ["model.mlir space %tile", "kernel.mlir use-after-free 12"],
+    ),
+    "report": _Command(
+        _report,
+        "write one HTML page of the source, facts and pictures",
+        "FILE -o OUT.html [options]",
+        ["kernel.mlir -o report.html"],
+    ),
+    "graph": _Command(
+        _graph,
+        "write the interference graph or the e-graph as DOT",
+        "FILE KIND [options]",
+        ["sme.mlir interference | dot -Tsvg -o tiles.svg"],
+    ),
+    "explain": _Command(
+        _explain,
+        "say what a diagnostic code means, and how to mend it",
+        "[CODE] [options]",
+        ["async-race"],
+    ),
+    "relations": _Command(
+        _relations,
+        "list the relations that queries and rules can name",
+        "[NAME] [options]",
+        ["scf.for"],
+    ),
+    "run": _Command(
+        _run,
+        "interpret a program, and report its first fault",
+        "FILE [options]",
+        ["kernel.mlir --entry scale --arguments '2.5 1,2,3'"],
+    ),
+    "test": _Command(
+        _test, "run the annotated MLIR beside rule files", "PATH... [options]", ["mine.egg"]
+    ),
+    "soundness": _Command(
+        _soundness,
+        "search for a program on which the rules are wrong",
+        "[options]",
+        ["--rules mine.egg --seconds 60"],
+    ),
+    "import-dialect": _Command(
+        _import_dialect,
+        "write a dialect file and starter rules from TableGen",
+        "JSON [options]",
+        ["my.json -o my.toml"],
+    ),
+}
+
+
+def grammar() -> Parser:
+    parser = Parser(
+        prog="eggcrate",
+        description="Infers where the values of an MLIR program live, and explains what conflicts.",
+        epilog=_EPILOG,
     )
-    sound.add_argument("--coverage", action="store_true", help="show what was exercised how often")
-    sound.add_argument("--deny-warnings", action="store_true", help="fail on an unexercised rule")
-    sound.add_argument("--format", choices=["text", "json"], default="text")
-    for each in (run, sound):
-        each.add_argument(
-            "--semantics",
-            action="append",
-            default=[],
-            metavar="FILE.py",
-            help="run this Python file, which gives operations a meaning; repeatable",
+    parser.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+    for name, (add_own_flags, summary, usage, examples) in _COMMANDS.items():
+        command = parser.commands[name] = commands.add_parser(
+            name,
+            help=summary,
+            usage=f"eggcrate {name} {usage}",
+            description=f"{summary[0].upper()}{summary[1:]}.",
+            epilog="examples:" + "".join(f"\n  eggcrate {name} {each}" for each in examples),
         )
-
-    opt = command("opt", "run passes in the order given, and keep all other text as it is")
-    opt.add_argument("file", metavar="FILE", help=file_help)
-    opt.add_argument("-o", dest="output", metavar="OUT", default="-", help="write to this file")
-    opt.add_argument("--verify-diagnostics", action="store_true", help=_VERIFY_HELP)
-    opt.add_argument("--remarks", action="store_true", help=_REMARKS_HELP)
-    add_passes(opt)
-
-    report = command("report", "write one HTML page of the source, its facts and pictures")
-    report.add_argument("file", metavar="FILE", help=file_help)
-    report.add_argument("-o", dest="output", metavar="OUT.html", help="write to this file")
-
-    graph = command("graph", "write the interference graph of tiles, or the e-graph, as DOT")
-    graph.add_argument("file", metavar="FILE", help=file_help)
-    graph.add_argument("kind", choices=GRAPHS)
-    graph.add_argument("-o", dest="output", metavar="OUT", default="-", help="write to this file")
-    graph.add_argument("--function", metavar="NAME", help="draw only this one")
-
-    importer = command("import-dialect", "write a dialect file and starter rules from TableGen")
-    importer.add_argument(
-        "file", metavar="JSON", help="the output of llvm-tblgen --dump-json, or -"
-    )
-    importer.add_argument(
-        "-o", dest="output", metavar="OUT.toml", help="the dialect file; the rules go to OUT.egg"
-    )
-    importer.add_argument("--name", help="the dialect to take, if the dump has several")
-    importer.add_argument("--force", action="store_true", help="replace files that are there")
-    importer.set_defaults(color="auto", timing=False)
-
-    for each in (check, run, opt, report):
-        add_switches(each)
-    for each in (check, query, why, listing, explain, test, run, sound, opt, report, graph):
-        add_shared_options(each)
+        add_own_flags(command)
+        if name != "import-dialect":
+            add_shared_options(command)
     return parser

@@ -43,8 +43,8 @@ def show(diagnostics: Sequence[Diagnostic], stream: TextIO, arguments: Namespace
 
 
 def problem_text(problem: Exception | str) -> str:
-    if isinstance(problem, OSError) and problem.filename:
-        return f"{problem.filename}: {problem.strerror}"
+    if isinstance(problem, OSError) and problem.strerror:
+        return f"{problem.filename}: " * bool(problem.filename) + problem.strerror
     return str(problem)
 
 
