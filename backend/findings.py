@@ -9,6 +9,15 @@ _SEVERITIES: tuple[Severity, ...] = ("error", "warning")
 
 
 def findings(facts: Facts) -> list[Diagnostic]:
+    return _faults(facts) + _remarks(facts)
+
+
+def _remarks(facts: Facts) -> list[Diagnostic]:
+    source, rows = facts.program.source, facts.rows("remark")
+    return [diagnose(source, op.start, "remark", code, message) for op, code, message in rows]
+
+
+def _faults(facts: Facts) -> list[Diagnostic]:
     found = [(severity, row) for severity in _SEVERITIES for row in facts.rows(severity)]
     if not found:
         return []

@@ -8,6 +8,7 @@ from functools import cached_property
 from eggcrate.frontend.cfg import BlockGraph
 from eggcrate.frontend.format import Format
 from eggcrate.frontend.ir import Block, Operation, Program
+from eggcrate.frontend.linear_maps import linear_results
 from eggcrate.frontend.literal_parser import brief
 from eggcrate.frontend.literals import Type
 from eggcrate.frontend.names import short_name
@@ -128,6 +129,13 @@ def _constant_map(terms: Terms) -> Rows:
         for name, attribute in op.attributes.items():
             if found := _CONSTANT_MAP.fullmatch(attribute.text):
                 yield op.id, name, int(found[1])
+
+
+@_table
+def _linear_map(terms: Terms) -> Rows:
+    for op in terms.program.operations:
+        for name, attribute in op.attributes.items():
+            yield from ((op.id, name, *each) for each in linear_results(attribute.text))
 
 
 @_table

@@ -23,7 +23,8 @@ class Plan:
     def __init__(self, facts: Facts) -> None:
         self._facts = facts
         self.left_alone = {value for (value,) in facts.rows("left-alone")}
-        self.deallocators: dict[str, str] = dict(sorted(facts.rows("deallocator")))
+        # Of several for one kind, the one that the rules state first is written.
+        self.deallocators: dict[str, str] = dict(reversed(facts.rows("deallocator")))
         self.kinds: dict[Value, list[str]] = self._lists("may-own", 1)
         self.flagged: list[tuple[Value, str]] = list(self._rows("flagged"))
         self.frees: list[tuple[Value, Term]] = list(self._rows("free-site"))

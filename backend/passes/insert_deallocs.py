@@ -35,8 +35,9 @@ def run(facts: Facts) -> tuple[Source, list[Diagnostic]]:
 def _unmended(facts: Facts) -> list[Diagnostic]:
     place = facts.program.source.place
     left = {place(value.owner.start) for (value,) in facts.rows("left-alone")}
-    found = findings(facts) if left else []
-    return [each for each in found if each.code == "leak" and (each.line, each.column) in left]
+    found = findings(facts) if left or facts.rows("perhaps-frees") else []
+    leaks = [each for each in found if each.code == "leak" and (each.line, each.column) in left]
+    return leaks + [each for each in found if each.code == "ownership-unknown"]
 
 
 class _Mending:

@@ -1,10 +1,13 @@
 // flags: --insert-deallocs --rules flags.pool.facts
 !m = memref<4xf32>
 
+// Of several deallocators, the one that is stated first is written.
 // CHECK-LABEL: @own_deallocator
 // CHECK: "pool.give"(%a) : (memref<4xf32>) -> ()
+// CHECK: memref.dealloc %b
 func.func @own_deallocator() {
   %a = "pool.take"() : () -> !m
+  %b = memref.alloc() : !m
   return
 }
 

@@ -362,3 +362,27 @@ func.func @chain(%c: i1) {
   %r8 = arith.select %c, %r7, %a8 : !m
   return
 }
+
+// -----
+
+// The caller of this has given its buffer up, so a clone would lose the original.
+!m = memref<?xf32>
+// CHECK-LABEL: @grow
+// CHECK-NOT: clone
+func.func @grow(%p: !m, %full: i1, %n: index) -> !m {
+  %r = scf.if %full -> !m {
+    %larger = memref.realloc %p(%n) : !m to !m
+    scf.yield %larger : !m
+  } else {
+    scf.yield %p : !m
+  }
+  return %r : !m
+}
+
+// Nothing tells the symbol with which a clone would be allocated.
+!shifted = memref<4xf32, affine_map<(i)[s] -> (i + s)>>
+func.func @with_a_symbol(%c: i1, %p: !shifted, %n: index) -> !shifted {
+  %d = gpu.alloc ()[%n] : !shifted
+  %r = arith.select %c, %d, %p : !shifted
+  return %r : !shifted
+}

@@ -177,3 +177,44 @@ func.func @caller(%c: i1, %d: !m, %e: !m, %other: !m) {
   %r = call @still_filling() : () -> !m
   return
 }
+
+// -----
+
+// No operation here signals, and yet the calls leave work running.
+!m = memref<4xf32>
+func.func private @start(!m) -> !async.token
+async.func @first(%p: !m, %i: index, %ready: !async.token) -> !async.value<f32> {
+  async.await %ready : !async.token
+  %x = memref.load %p[%i] : !m
+  return %x : f32
+}
+
+// CHECK-LABEL: @calls_that_go_on
+// CHECK: async.await %started
+// CHECK-NEXT: memref.dealloc %a
+// CHECK: async.await %future
+// CHECK-NEXT: memref.dealloc %b
+func.func @calls_that_go_on(%i: index, %ready: !async.token) {
+  %a = memref.alloc() : !m
+  %started = call @start(%a) : (!m) -> !async.token
+  async.await %started : !async.token
+  %b = memref.alloc() : !m
+  %future = async.call @first(%b, %i, %ready) : (!m, index, !async.token) -> !async.value<f32>
+  %x = async.await %future : !async.value<f32>
+  return
+}
+
+// CHECK-LABEL: @freed_in_a_task
+// CHECK: } else {
+// CHECK-NEXT: memref.dealloc %a
+// CHECK: async.await
+// CHECK-NEXT: return
+func.func @freed_in_a_task(%c: i1) {
+  %a = memref.alloc() : !m
+  %done = async.execute {
+    scf.if %c { memref.dealloc %a : !m }
+    async.yield
+  }
+  async.await %done : !async.token
+  return
+}

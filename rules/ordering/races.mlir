@@ -141,3 +141,38 @@ func.func @a_chosen_token(%d: memref<8xf32>, %x: f32, %c: i1, %s: !gpu.async.tok
   %u = gpu.memset async [%either] %d, %x : memref<8xf32>, f32  // expected-warning {{async-race}}
   return
 }
+
+// -----
+
+!m = memref<8xf32>
+func.func @stack(%d: !m, %c: i1) -> !gpu.async.token {
+  %waited = memref.alloca() : !m
+  %left = memref.alloca() : !m
+  %heap = memref.alloc() : !m
+  %s = gpu.memcpy async %waited, %d : !m, !m
+  %t = gpu.memcpy async %left, %d : !m, !m  // expected-note {{this writes %left asynchronously}}
+  %u = gpu.memcpy async %heap, %d : !m, !m
+  gpu.wait [%s]
+  return %t : !gpu.async.token  // expected-warning {{the life of %left ends here}}
+}
+
+func.func @scope(%d: !m) {
+  %outer = memref.alloca() : !m
+  %t = memref.alloca_scope -> !gpu.async.token {
+    %inner = memref.alloca() : !m
+    %s = gpu.memcpy async %inner, %outer : !m, !m
+    memref.alloca_scope.return %s : !gpu.async.token  // expected-warning {{the life of %inner ends}}
+  }
+  gpu.wait [%t]
+  return
+}
+
+func.func @stack_of_a_task(%d: !m) -> !async.token {
+  %done = async.execute {
+    %own = memref.alloca() : !m
+    %t = gpu.memcpy async %own, %d : !m, !m
+    gpu.wait [%t]
+    async.yield
+  }
+  return %done : !async.token
+}
