@@ -119,6 +119,38 @@ def test_overlapping_tiles_would_be_noticed(monkeypatch):
     assert (found.property, found.rule) == ("assign-tile-ids", None)
 
 
+UNSEEN_WRITE = """!t = vector<[16]x[16]xi8>
+!m = memref<16x16xi8>
+func.func private @clear(%m: !m, %i: index) {
+  %zero = arith.constant 0 : i8
+  memref.store %zero, %m[%i, %i] : !m
+  return
+}
+func.func @f(%in: !m, %out: !m, %key: index) {
+  %i = arith.constant 0 : index
+  %secret = arith.constant 12345 : index
+  %a = arm_sme.tile_load %in[%i, %i] : !m, !t
+  arm_sme.tile_store %a, %out[%i, %i] : !m, !t
+  %is = arith.cmpi eq, %key, %secret : index
+  scf.if %is {
+    func.call @clear(%in, %i) : (!m, index) -> ()
+  }
+  %z = arm_sme.zero : !t
+  arm_sme.tile_store %z, %out[%i, %i] : !m, !t
+  arm_sme.tile_store %a, %out[%i, %i] : !m, !t
+  return
+}
+"""
+
+
+def test_the_proof_refutes_an_allocation_that_no_run_does(rules):
+    program = with_inputs(UNSEEN_WRITE, ["memref<16x16xi8>", "memref<16x16xi8>", "index"])
+    options = rules('(self-contained "func.call")')
+    found = eggcrate.soundness(options, programs=[program]).counterexample
+    assert (found.property, found.rule.name) == ("allocate-tiles", "self-contained")
+    assert "the proof fails at arm_sme.tile_load" in found.message
+
+
 def test_a_rule_that_was_never_exercised_is_named(rules):
     options = rules('(rule ((op-name o "npu.load") (result o 0 r)) ((pinned r "2")))')
     words = ["soundness", "--rules", options.rules[0], "--programs", 1]

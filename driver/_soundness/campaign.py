@@ -4,6 +4,7 @@ import time
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import chain, islice
 from random import Random
 from typing import TypeVar
@@ -12,8 +13,9 @@ from eggcrate._options import Options
 from eggcrate._results import Counterexample, RuleUse, Soundness
 from eggcrate._running import load_meanings
 from eggcrate._session import Session, in_session
-from eggcrate._soundness.properties import PROPERTIES, Tally, Trial, Violation
+from eggcrate._soundness.properties import PROPERTIES
 from eggcrate._soundness.rewrites import is_rewrite, specimens_of, try_rewrite
+from eggcrate._soundness.trial import Tally, Trial, Violation
 from eggcrate.backend.engine.library import Library
 from eggcrate.backend.engine.rule import Rule
 from eggcrate.backend.engine.tables import plain_name
@@ -28,6 +30,9 @@ from eggcrate.oracle.writer import Program
 _FIRST_BATCH, _TIMED_BATCH, _BATCH = 40, 120, 1000
 _PROGRAMS_PER_REWRITE = 15
 _MOST_SHRINKS, _SHRINKS_AT_ONCE = 40, 150
+_MOST_SMALLER = 400
+# A rule that states one of these is best tried on tiles.
+_TILE_COSTS = ("tile-cost", "assumed-vscale", "assumed-trips")
 _Result = TypeVar("_Result")
 
 
@@ -42,14 +47,16 @@ def _rules_of(library: Library) -> list[Rule]:
     """Return one rule for each command under test: the user's, or else the built-in ones."""
     packs = [library.user] if library.user_rules else [library.built_in, library.rewrites]
     rules = (r for pack in packs for r in (*pack.rules, *(each.rule for each in pack.pricings)))
-    return list({id(rule.node): rule for rule in rules if rule.facts or rule.absences}.values())
+    return list({id(rule.node): rule for rule in rules}.values())
 
 
 def _operations_named(rules: Sequence[Rule], catalog: Catalog) -> Iterator[str]:
+    """Any string may be such a name, as in `(op-name o "x")` and `(pure "x")`."""
     for rule in rules:
-        yield from (
-            atom.cells[1].strip('"') for atom in rule.premises if atom.table.name == "op-name"
-        )
+        cells = (cell for atom in (*rule.premises, *rule.conclusions) for cell in atom.cells)
+        yield from (cell.strip('"') for cell in cells if cell.startswith('"') and "." in cell)
+        if any(plain_name(table) in _TILE_COSTS for table in rule.writes):
+            yield "arm_sme.outerproduct"
         for name in (plain_name(table).partition("/")[0] for table in rule.reads):
             formats = catalog.formats_of(name.partition(".")[0]) if "." in name else {}
             yield from (member for member, each in formats.items() if name in (member, each.name))
@@ -77,7 +84,7 @@ class Campaign:
         found = (
             self._try_given(given) if given is not None else self._try_rewrites() or self._search()
         )
-        uses = (self._use(rule) for rule in self._rules)
+        uses = (self._use(rule) for rule in self._rules if rule.facts or rule.absences)
         comparisons = {name: self._tally.comparisons[name] for name in PROPERTIES}
         operations = dict(sorted(self._tally.operations.items()))
         return Soundness(
@@ -125,11 +132,10 @@ class Campaign:
     def _first_violation(self, programs: Sequence[Program]) -> Violation | None:
         def work(session: Session) -> Violation | None:
             trial = Trial(session, programs, self._mode, self._tally)
-            found = next(trial.violations(), None)
-            for rule in (
-                rule for rule in session.library.rules if rule in session.library.user_rules
-            ):
-                trial.facts.evaluation.apply(rule)  # No property may have asked for its tables.
+            found = next((each for check in PROPERTIES.values() for each in check(trial)), None)
+            # No property may have asked for the tables of these.
+            for rule in filter(self._library.user_rules.__contains__, self._library.rules):
+                trial.file.facts.evaluation.apply(rule)
             return found
 
         found = self._in_session(work, counts=True)
@@ -159,7 +165,7 @@ class Campaign:
     ) -> list[Violation]:
         def work(session: Session) -> list[Violation]:
             session.library = library
-            return list(Trial(session, programs, self._mode, Tally()).violations([name]))
+            return list(PROPERTIES[name](Trial(session, programs, self._mode, Tally())))
 
         return self._in_session(work)
 
@@ -167,10 +173,10 @@ class Campaign:
         """Try many smaller recipes at once, and go on with the smallest that still fails."""
         program = self._generator.program(recipe)
         for _ in range(_MOST_SHRINKS):
-            made = (
-                (self._generator.program(r), r) for r in chain(shorter(recipe), plainer(recipe))
-            )
-            smaller = dict(islice((pair for pair in made if _size(pair[0]) < _size(program)), 400))
+            recipes = chain(shorter(recipe), plainer(recipe))
+            made = ((self._generator.program(each), each) for each in recipes)
+            gains = (pair for pair in made if _size(pair[0]) < _size(program))
+            smaller = dict(islice(gains, _MOST_SMALLER))
             programs = sorted(smaller, key=_size)[:_SHRINKS_AT_ONCE]
             failing = self._violations(programs, found.property, self._library) if programs else []
             if not failing:
@@ -185,7 +191,7 @@ class Campaign:
         name = found.property
 
         def fired(session: Session) -> set[Rule]:
-            list(Trial(session, [program], self._mode, Tally()).violations([name]))
+            list(PROPERTIES[name](Trial(session, [program], self._mode, Tally())))
             return session.fired
 
         nodes = {id(rule.node) for rule in self._in_session(fired)}
@@ -194,7 +200,7 @@ class Campaign:
         suspects = [r for r in self._rules if id(r.node) in nodes and (r in users or is_rewrite(r))]
         involved = []
         for suspect in suspects:
-            library = self._library.without(lambda rule, node=suspect.node: rule.node is node)  # type: ignore[misc]
+            library = self._library.without(partial(_is_twin, suspect))
             left = [each.message for each in self._violations([program], name, library)]
             if not left:
                 return suspect
@@ -212,6 +218,11 @@ class Campaign:
             arguments,
             self._use(rule) if rule else None,
         )
+
+
+def _is_twin(rule: Rule, other: Rule) -> bool:
+    """One command may give several rules."""
+    return rule.node is other.node
 
 
 def _size(program: str) -> tuple[int, int]:

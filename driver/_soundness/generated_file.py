@@ -27,6 +27,10 @@ class GeneratedFile:
         return cls(session, Source("<generated>", SEPARATOR.join(texts)))
 
     @cached_property
+    def texts(self) -> list[str]:
+        return self.source.text.split(SEPARATOR)
+
+    @cached_property
     def facts(self) -> Facts:
         return self._session.facts(self.program)
 

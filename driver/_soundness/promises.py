@@ -5,8 +5,10 @@ from typing import NamedTuple
 
 from eggcrate._soundness.devices import moved_work, new_faults
 from eggcrate.frontend.diagnostics import Diagnostic
+from eggcrate.frontend.ir import Chunk
 from eggcrate.oracle.judgement import difference, is_defined
 from eggcrate.oracle.machine import Record
+from eggcrate.oracle.proof.tiles import is_provable, prove
 
 # A buffer that comes from several queues, or outlives its own, has none on which to be freed.
 _NO_QUEUE = (("warning", "queue-ambiguous"), ("warning", "queue-destroyed"))
@@ -14,6 +16,11 @@ _NO_QUEUE = (("warning", "queue-ambiguous"), ("warning", "queue-destroyed"))
 
 def _lost_tile(_: Record, after: Record) -> str | None:
     return next((fault.message for fault in after.faults if fault.code == "tile-lost"), None)
+
+
+def _unproven_tiles(before: Chunk, after: Chunk) -> str | None:
+    flaws = prove(before, after) if is_provable(before) else []
+    return next((f"the proof fails at {at.name}: {message}" for at, message in flaws), None)
 
 
 class Promise(NamedTuple):
@@ -26,6 +33,8 @@ class Promise(NamedTuple):
     clones: bool = False
     # It gives memrefs to users' operations, whose meanings in Python are about tensors.
     retypes: bool = False
+    # What keeps its output from being right for all inputs.
+    proof: Callable[[Chunk, Chunk], str | None] | None = None
 
     def broken_by(self, before: Record, after: Record, is_cured: bool) -> str | None:
         if self.cures and any(lapse.code != "leak" for lapse in before.lapses):
@@ -56,5 +65,5 @@ PROMISES = {
     "lower-queues": Promise("gpu.create_queue", further=moved_work),
     "insert-gpu-allocs": Promise("gpu.launch", cures="device-access"),
     "insert-deallocs": Promise("alloc", cures="leak", clones=True),
-    "allocate-tiles": Promise("arm_sme"),
+    "allocate-tiles": Promise("arm_sme", proof=_unproven_tiles),
 }

@@ -4,7 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from random import Random
 
 from eggcrate._session import Session
-from eggcrate._soundness.properties import Tally, Trial, Violation
+from eggcrate._soundness.passes import Pass
+from eggcrate._soundness.trial import Tally, Trial, Violation
 from eggcrate.backend.engine.operation_terms import read_operation
 from eggcrate.backend.engine.rule import Rule
 from eggcrate.backend.engine.sexpr import Node
@@ -102,11 +103,10 @@ def try_rewrite(
     session.library = session.library.without(
         lambda each: is_rewrite(each) and each.node is not rule.node
     )
-    trial = Trial(session, programs, mode, tally)
-    found = trial.preserved(
+    forced = Pass(
+        Trial(session, programs, mode, tally),
         "saturate",
-        range(len(programs)),
         lambda source: (saturate.force(session.facts(session.read(source)[0])), []),
         is_idempotent=False,
     )
-    return next(found, None)
+    return next(forced.violations(range(len(programs))), None)

@@ -37,6 +37,14 @@ def prove(before: Chunk, after: Chunk) -> list[Flaw]:
     return [flaw for pair in zip(old, new, strict=True) for flaw in _compare(pair, effects)]
 
 
+def is_provable(chunk: Chunk) -> bool:
+    """No id tells where a tile is that a parameter, a call or an unknown operation gives."""
+    parameters = (v for each in _functions(chunk) for v in each.regions[0].blocks[0].arguments)
+    makers = (each for each in chunk.operations if _tiles(each.results) and not each.regions)
+    known = ("arm_sme.", "arith.select", *_UNDEFINED)
+    return not _tiles([*parameters]) and all(each.name.startswith(known) for each in makers)
+
+
 def _functions(chunk: Chunk) -> list[Operation]:
     closed = (op for op in chunk.operations if op.block is None or has_trait(op, "isolated"))
     return [op for op in closed if op.regions and op.regions[0].blocks]
