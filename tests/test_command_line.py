@@ -113,6 +113,7 @@ def test_opt_replaces_a_file_only_on_success(tmp_path):
     failed = command("opt", SPACES, "--infer-memory-spaces", "-o", link)
     assert (failed.returncode, failed.stdout, target.read_text()) == (1, b"", "precious")
     assert b"[space-conflict]" in failed.stderr
+    assert b"--repair-memory-spaces" in failed.stderr
     assert (
         command("opt", SPACES, "--propagate-queues", "--assign-tile-ids", "-o", link).returncode
         == 0

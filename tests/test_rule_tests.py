@@ -98,6 +98,8 @@ func.func @f(%x: i32) -> i32 {
     ("test", "words"),
     [
         ('%r = "a.b"() : () -> tensor<i1> // expected-fact: (space %r "1")', "'space' of %r has 2"),
+        ('// expected-facts: (space %r "1")', "did you mean 'expected-fact'?"),
+        ("// expected-warnign @below {{text}}", "did you mean 'expected-warning'?"),
         (
             '%r = "a.b"() : () -> i1 // expected-fact: (result o 0 %r) (operand o _ _)',
             "nothing matches",

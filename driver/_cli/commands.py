@@ -26,6 +26,7 @@ from eggcrate._display.tables import (
 )
 from eggcrate._display.text import printable, printed
 from eggcrate._files import write_atomically
+from eggcrate._options import InputError
 from eggcrate._pictures import graph, report
 from eggcrate._results import diagnostics_of, show_execution, show_verdict
 from eggcrate._semantics import USUAL_PROGRAMS, run, soundness
@@ -119,9 +120,16 @@ def _opt(arguments: Namespace) -> int:
     file = arguments.file or "-"
     source, name = input_of(file)
     passes, options = arguments.passes or (), options_for(arguments, file)
-    output = opt(
-        source, passes, options, name=name, verify_diagnostics=arguments.verify_diagnostics
-    )
+    try:
+        output = opt(
+            source, passes, options, name=name, verify_diagnostics=arguments.verify_diagnostics
+        )
+    except InputError as error:
+        show(error.diagnostics, sys.stderr, arguments)
+        has_conflict = any(each.code == "space-conflict" for each in error.diagnostics)
+        if has_conflict and "repair-memory-spaces" not in passes:
+            write("eggcrate: put --repair-memory-spaces first to insert copies\n", sys.stderr)
+        return ERRORS
     shown = [d for d in output.diagnostics if arguments.remarks or not _is_summed_up(d)]
     show(shown, sys.stderr, arguments)
     if left_out := len(output.diagnostics) - len(shown):

@@ -173,6 +173,7 @@ def _run(parser: Parser) -> None:
 def _test(parser: Parser) -> None:
     parser.add_argument("paths", nargs="+", metavar="PATH", help="a folder, a rule file or a test")
     parser.switch("--deny-warnings", "fail if a rule never fired")
+    add_switches(parser)
 
 
 def _soundness(parser: Parser) -> None:

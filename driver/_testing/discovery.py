@@ -12,8 +12,11 @@ from eggcrate._files import files_under, source_of
 from eggcrate._options import Options
 from eggcrate.backend.engine.library import built_in_name
 
+# What looks like an expectation, however it is spelt.
+EXPECTATION = re.compile(r"//+\s*(expect\w*[-_][\w-]+)\s*(?:@|\{\{|:\s*\()")
 _ANNOTATION = re.compile(
-    r"//.*\bexpected-(?:error|warning|remark|note|fact)|//+\s*(?:CHECK|flags:)"
+    r"//.*\bexpected-(?:error|warning|remark|note|fact)|//+\s*(?:CHECK|flags:)|"
+    + EXPECTATION.pattern
 )
 
 

@@ -17,14 +17,21 @@ from eggcrate._results import Verdict
 from eggcrate._session import Session, in_session
 from eggcrate._switches import check_switches, switched
 from eggcrate._testing.coverage import Coverage
-from eggcrate._testing.discovery import discover, name_if_built_in, rule_files_of, with_files_beside
+from eggcrate._testing.discovery import (
+    EXPECTATION,
+    discover,
+    name_if_built_in,
+    rule_files_of,
+    with_files_beside,
+)
 from eggcrate._testing.expectations import Mismatch, verify
 from eggcrate._testing.expected_facts import ExpectedFacts
 from eggcrate._testing.output_checks import check_output, checks_in
 from eggcrate.backend.engine.rule import Rule
-from eggcrate.frontend.diagnostics import Diagnostic, UnknownName, in_source_order
+from eggcrate.frontend.diagnostics import Diagnostic, UnknownName, in_source_order, suggestion
 from eggcrate.frontend.source import Source
 
+_EXPECTED = [f"expected-{kind}" for kind in ("error", "warning", "remark", "note", "fact")]
 _FLAGS = re.compile(r"//+\s*flags:(.*)")
 
 
@@ -77,6 +84,15 @@ def _with_flags(source: Source, options: Options) -> tuple[Options, list[str]]:
     return options, passes
 
 
+def _refuse_misspellings(source: Source) -> None:
+    """A misspelt expectation would hold whatever happens."""
+    for comment in comments(source):
+        match = EXPECTATION.match(comment[0])
+        if match and match[1].removesuffix("-re") not in _EXPECTED:
+            message = f"'{match[1]}' expects nothing{suggestion(match[1], _EXPECTED)}"
+            raise Mismatch(comment.start() + match.start(1), message)
+
+
 def run_test(
     path: str, options: Options, uses_config: bool, coverage: Coverage | None = None
 ) -> tuple[list[Diagnostic], set[Rule]]:
@@ -88,6 +104,7 @@ def run_test(
         return _judge(session, source, passes, awaited), session.fired
 
     try:
+        _refuse_misspellings(source)
         options, passes = _with_flags(source, with_files_beside(path, options, uses_config))
         if (checks := checks_in(source)) and not passes:
             raise Mismatch(checks[0].offset, "no pass runs; name one, as in // flags: --saturate")
