@@ -171,6 +171,8 @@ def test_import_dialect(tmp_path):
     assert (types["%h"], types["%ok"], types["%r"]) == ("!npu.handle<3>", "i1", "tensor<4xf32>")
     assert facts(PROGRAM, "space", **options)["%r"] == "1"
     assert list(facts(PROGRAM, "writes", **options).values()) == ["%b"]
+    retained = eggcrate.query(PROGRAM, "retains", eggcrate.Options(**options))
+    assert {"@f/%a", "@f/%b"} <= {row["value"] for row in retained}
 
     (tmp_path / "npu.egg").write_text("; My own work.")
     assert command("import-dialect", "-", stdin=dump, cwd=tmp_path).returncode == 2

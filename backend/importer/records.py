@@ -95,6 +95,8 @@ class Definition:
         self.dialect = dialect.text("name") if dialect else ""
         self.name = record.text("opName")
         self.traits = list(_flattened(record.records("traits")))
+        # Those of the operation as a whole.
+        self.effects = [effect for trait in self.traits for effect in trait.records("effects")]
         self.parts: dict[str, Part] = {}
         self.attributes: dict[str, Record] = {}
         self._add("operands", record.arguments("arguments"))

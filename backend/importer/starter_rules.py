@@ -15,6 +15,10 @@ def _effect_words(effects: Sequence[Record]) -> list[str]:
     return list(dict.fromkeys(_EFFECTS[kind] for kind in kinds if kind in _EFFECTS))
 
 
+def _accesses(effects: Sequence[Record]) -> list[str]:
+    return [word for word in _effect_words(effects) if word in ("reads", "writes")]
+
+
 class StarterRules:
     def __init__(self, definition: Definition) -> None:
         self._definition = definition
@@ -23,7 +27,7 @@ class StarterRules:
         self._results = definition.fields("results")
 
     def __iter__(self) -> Iterator[str]:
-        for facts, actions in (*self._effects(), *self._traits()):
+        for facts, actions in (*self._effects(), *self._tokens(), *self._traits()):
             yield f"(rule ({' '.join(facts)}) ({' '.join(actions)}))"
         if self._is_pure:
             yield f'(pure "{self._table}")'
@@ -51,11 +55,20 @@ class StarterRules:
             if words := _effect_words(part.effects):
                 yield [self._item(part.field, "v")], [f"({word} o v)" for word in words]
         # An effect of the whole operation may fall on any buffer that it is given.
-        whole = [effect for trait in definition.traits for effect in trait.records("effects")]
-        words = [word for word in _effect_words(whole) if word in ("reads", "writes")]
-        if words and self._operands:
+        if (words := _accesses(definition.effects)) and self._operands:
             facts = [self._itself, "(operand o _ v)", "(memref v _)"]
             yield facts, [f"({word} o v)" for word in words]
+
+    def _tokens(self) -> Iterator[tuple[list[str], list[str]]]:
+        """A result of a dialect's own type may be the token of an access that goes on."""
+        parts = self._definition.parts.values()
+        if self._operands and _accesses(
+            [*self._definition.effects, *(effect for part in parts for effect in part.effects)]
+        ):
+            for part in parts:
+                if part.field in self._results and part.constraint.is_a("DialectType"):
+                    facts = [self._item(part.field, "_"), "(operand o _ v)", "(memref v _)"]
+                    yield facts, ["(retains o v)"]
 
     def _traits(self) -> Iterator[tuple[list[str], list[str]]]:
         has_trait, operands, results = self._definition.has_trait, self._operands, self._results
