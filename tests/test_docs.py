@@ -80,8 +80,27 @@ def test_the_reference_is_what_the_command_lists():
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
 def test_links_lead_somewhere(page):
-    targets = re.findall(r"\]\((?!https:)([^)#]+)", page.read_text())
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    def leads_somewhere(file, anchor):
+        target = page.parent / file if file else page
+        if not anchor:
+            return target.exists()
+        headings = re.findall(r"^#+ (.*)", target.read_text(), re.M)
+        return anchor in (re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings)
+
+    links = re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", page.read_text())
+    assert [link for link in links if not leads_somewhere(*link)] == []
+
+
+def test_what_the_readme_offers_to_try_works(tmp_path):
+    lines = re.findall(r"^\| `(eggcrate [^`]*)`", PAGES[0].read_text(), re.M)
+    assert lines
+    done = shell(" && ".join(lines).replace("report.html", str(tmp_path / "report.html")))
+    assert done.returncode == 0, done.stdout
+
+
+def test_the_readme_lists_every_page():
+    listed = set(re.findall(r"^\| \[.*\]\(docs/(.*\.md)\)", PAGES[0].read_text(), re.M))
+    assert listed == {page.name for page in PAGES[1:]}
 
 
 def test_the_demo_shows_the_main_job():
