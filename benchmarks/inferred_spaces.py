@@ -16,7 +16,6 @@ from pathlib import Path
 from random import Random
 
 import eggcrate
-from eggcrate.backend.spaces.tensor_code import has_buffer
 from eggcrate.frontend.reader import read
 from eggcrate.frontend.source import Source
 from eggcrate.oracle.generation import Generator
@@ -29,6 +28,7 @@ UPSTREAM = [
     "--split-input-file",
     "--one-shot-bufferize=must-infer-memory-space allow-return-allocs-from-loops",
 ]
+_UNFIT = re.compile(r"tensor<([\d?*x]*!|.*#sparse_tensor)")
 OPTIONS = eggcrate.Options(split_input_file=True)
 
 
@@ -61,7 +61,7 @@ def excuse(text: str) -> str:
         values = (*operation.operands, *operation.results)
         if not operation.format and any(v.type and v.type.kind == "tensor" for v in values):
             return "an unknown operation has a tensor"
-        if any(v.type and v.type.kind == "tensor" and not has_buffer(v.type) for v in values):
+        if any(v.type and _UNFIT.match(v.type.text) for v in values):
             return "a tensor is sparse, or has elements of another dialect"
         if operation.name == "bufferization.to_tensor" and "restrict" not in operation.attributes:
             return "to_tensor without restrict"

@@ -1,6 +1,5 @@
-"""Changes operations by editing their text. Whatever is not changed keeps its bytes."""
+"""Changes the name, the attributes or the operands of operations. The rest keeps its bytes."""
 
-import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -12,9 +11,8 @@ from eggcrate.frontend.format import Format
 from eggcrate.frontend.generic import SEGMENT_ATTRIBUTES, read_generic
 from eggcrate.frontend.ir import Operation, Program, Value
 from eggcrate.frontend.source import Source, Splice
+from eggcrate.frontend.splicer import Splicer
 from eggcrate.frontend.syntax.draft import Anchors, Parser
-
-_LINE_END = re.compile(r"[ \t]*(\r\n|\r|\n|)")
 
 
 @dataclass
@@ -30,7 +28,7 @@ class Editor:
     def __init__(self, program: Program) -> None:
         self._program = program
         self._changes: defaultdict[Operation, _Change] = defaultdict(_Change)
-        self._direct: list[Splice] = []
+        self._splicer = Splicer(program)
 
     def set_attribute(self, operation: Operation, name: str, text: str) -> None:
         self._changes[operation].attributes[name] = text
@@ -45,20 +43,7 @@ class Editor:
 
     def replace(self, operation: Operation, texts: Sequence[str]) -> None:
         """Put whole operations in the place of one. They get its location. With none, it goes."""
-        text, start, end = self._program.source.text, operation.start, operation.end
-        if texts:
-            location = location_of(self._program, operation)
-            self._direct.append(
-                (start, end, self._gap(operation).join(t + location for t in texts))
-            )
-            return
-        after = _LINE_END.match(text, end)
-        assert after
-        indent = self._indent(operation)
-        if after[1] and indent is not None:
-            self._direct.append((start - len(indent), after.end(), ""))
-        else:  # A comment, or another operation, shares its line.
-            self._direct.append((start, after.start(1), ""))
+        self._splicer.replace(operation, texts)
 
     def rename_operands(self, operation: Operation, names: Mapping[Value, str]) -> None:
         """Have an operation use other values. Those in its regions are left alone."""
@@ -71,18 +56,8 @@ class Editor:
                 parser.seek(closing)
                 continue
             if parser.token in spellings and not (operation.regions and parser.peek() == "="):
-                self._direct.append((parser.start, parser.end, spellings[parser.token]))
+                self._splicer.splices.append((parser.start, parser.end, spellings[parser.token]))
             parser.advance()
-
-    def _indent(self, operation: Operation) -> str | None:
-        """Return what stands before the operation on its line, if that is just white space."""
-        source = self._program.source
-        before = source.text[source.offset(source.place(operation.start)[0], 1) : operation.start]
-        return None if before.strip() else before
-
-    def _gap(self, operation: Operation) -> str:
-        indent = self._indent(operation)
-        return " " if indent is None else self._program.source.line_break + indent
 
     def respell_spaces(self, kinds: Collection[str], spellings: Mapping[str, str]) -> None:
         """Spell the spaces in all types of these kinds, such as "memref", as given."""
@@ -91,7 +66,7 @@ class Editor:
             parser.seek(chunk.operations[0].start)
             while parser.token:
                 if parser.token in kinds and parser.text.startswith("<", parser.end):
-                    self._direct += _space_splices(parser, spellings)
+                    self._splicer.splices += _space_splices(parser, spellings)
                 parser.advance()
 
     def changes(self) -> dict[Operation, list[Splice]]:
@@ -99,8 +74,7 @@ class Editor:
         return {op: list(self._splices(op, change)) for op, change in self._changes.items()}
 
     def source(self) -> Source:
-        splices = [splice for each in self.changes().values() for splice in each]
-        return self._program.source.spliced([*splices, *self._direct])
+        return self._splicer.source(splice for each in self.changes().values() for splice in each)
 
     def _splices(self, operation: Operation, change: _Change) -> Iterator[Splice]:
         format = operation.format
@@ -125,18 +99,6 @@ class Editor:
             assert format
             yield from _operand_splices(operation, format, value, anchors)
         yield from attribute_splices(attributes, anchors)
-
-
-def location_of(program: Program, operation: Operation) -> str:
-    """Return the `loc(...)` that ends an operation, with the gap before it."""
-    parser = program.parser_at(operation)
-    while parser.text.find("loc(", parser.start, operation.end) >= 0:
-        before = parser.previous_end
-        parser.skip_location()
-        if parser.previous_end == operation.end:
-            return parser.text[before : operation.end]
-        parser.seek(parser.brace_ends.get(parser.start, parser.end))
-    return ""
 
 
 def spellings_of(name: str) -> tuple[str, ...]:

@@ -1,18 +1,30 @@
-"""Puts lines around operations, or in their place, for a pass that touches most of a large file."""
+"""Puts lines around operations, or in their place. It is quicker than a tree, and moves nothing."""
 
 import re
 from bisect import bisect_right
-from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 
-from eggcrate.frontend.edits import location_of
+from eggcrate.frontend.fresh_names import FreshNames
 from eggcrate.frontend.ir import Operation, Program
 from eggcrate.frontend.source import Source, Splice
 
 _NAME = re.compile(r"%[\w$.-]+")
 _COMMENT = re.compile(r"(?:[ \t]*//[^\r\n]*)?")
-_LINE_END = re.compile(r"[ \t]*(\r\n|\r|\n)")
+_LINE_END = re.compile(r"[ \t]*(\r\n|\r|\n|)")
 _DEEPEST_INDENT = 200
+
+
+def location_of(program: Program, operation: Operation) -> str:
+    """Return the `loc(...)` that ends an operation, with the gap before it."""
+    parser = program.parser_at(operation)
+    while parser.text.find("loc(", parser.start, operation.end) >= 0:
+        before = parser.previous_end
+        parser.skip_location()
+        if parser.previous_end == operation.end:
+            return parser.text[before : operation.end]
+        parser.seek(parser.brace_ends.get(parser.start, parser.end))
+    return ""
 
 
 class Splicer:
@@ -26,7 +38,7 @@ class Splicer:
         self._before: defaultdict[Operation, list[str]] = defaultdict(list)
         self._replacements: dict[Operation, Sequence[str]] = {}
         self._firsts = [chunk.operations[0].id for chunk in program.chunks]
-        self._names: dict[int, tuple[set[str], Counter[str]]] = {}
+        self._names: dict[int, FreshNames] = {}
 
     def fresh(self, hint: str, near: Operation) -> str:
         """Return a name unlike all others in that part of the file."""
@@ -34,15 +46,8 @@ class Splicer:
         if index not in self._names:
             chunk = self._program.chunks[index]
             found = _NAME.findall(self._text, chunk.operations[0].start, chunk.parser.limit)
-            self._names[index] = set(found), Counter()
-        taken, counts = self._names[index]
-        stem = hint.lstrip("%").replace("#", "_")
-        name = stem = f"%v{stem}" if stem[0].isdigit() else f"%{stem}"
-        while name in taken:
-            name = f"{stem}_{counts[stem]}"
-            counts[stem] += 1
-        taken.add(name)
-        return name
+            self._names[index] = FreshNames(found)
+        return self._names[index].like(hint)
 
     def _indent(self, operation: Operation) -> str | None:
         """Return what stands before the operation on its line, if that is just white space."""
@@ -75,20 +80,24 @@ class Splicer:
 
     def _removal(self, operation: Operation) -> Splice:
         indent, line_end = self._indent(operation), _LINE_END.match(self._text, operation.end)
-        if line_end and indent is not None:
+        assert line_end
+        if line_end[1] and indent is not None:
             return operation.start - len(indent), line_end.end(), ""
-        return operation.start, operation.end, ""
+        return operation.start, line_end.start(1), ""  # Something else shares its line.
 
-    def source(self) -> Source:
-        splices, before = list(self.splices), dict(self._before)
+    def insertion(self, operation: Operation, lines: Sequence[str]) -> Splice:
+        return (
+            operation.start,
+            operation.start,
+            self._joined(operation, lines) + self._gap(operation),
+        )
+
+    def source(self, further: Iterable[Splice] = ()) -> Source:
+        splices, before = [*further, *self.splices], dict(self._before)
         for op, lines in self._replacements.items():
             if both := [*before.pop(op, ()), *lines]:
                 splices.append((op.start, op.end, self._joined(op, both)))
             else:
                 splices.append(self._removal(op))
-        splices += (
-            (op.start, op.start, self._joined(op, lines) + self._gap(op))
-            for op, lines in before.items()
-            if lines
-        )
+        splices += (self.insertion(op, lines) for op, lines in before.items() if lines)
         return self._program.source.spliced(splices)

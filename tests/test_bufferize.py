@@ -305,7 +305,7 @@ REFUSED = {
           %s = "tensor.collapse_shape"(%t) : ({ROW}) -> {ROW}  // Here.
           return
         }}""",
-    "do not fit together": f"""func.func @f(%t: {ROW}) {{
+    "an axis below 1": f"""func.func @f(%t: {ROW}) {{
           %s = tensor.concat dim(3) %t, %t : ({ROW}, {ROW}) -> tensor<8xf32>  // Here.
           return
         }}""",
@@ -341,6 +341,28 @@ def test_what_is_done_otherwise_is_a_warning():
     assert "tensor.splat" in output.text
 
 
+def test_a_copy_for_a_layout_is_a_remark():
+    text = """func.func @f(%t: tensor<2x2xf32>) -> tensor<4xf32> {
+      %r = tensor.collapse_shape %t [[0, 1]] : tensor<2x2xf32> into tensor<4xf32>
+      return %r : tensor<4xf32>
+    }"""
+    (remark,) = eggcrate.opt(text, ["bufferize"]).diagnostics
+    assert (remark.line, remark.severity, remark.code) == (2, "remark", "layout-copy")
+    assert "needs a memref<2x2xf32>, and %t is a memref<2x2xf32, strided" in remark.message
+
+
+def test_a_chain_into_one_destination_has_it_every_other_time():
+    square = "tensor<2x2xi32>"
+    steps = (
+        f"%v{n + 1} = linalg.transpose ins(%v{n} : {square}) outs(%e : {square}) permutation = [1, 0]"
+        for n in range(21)
+    )
+    head = f"func.func @f(%v0: {square}) -> {square} {{\n%e = tensor.empty() : {square}"
+    output = eggcrate.opt("\n".join([head, *steps, f"return %v21 : {square}\n}}"]), ["bufferize"])
+    assert output.text.count("memref.alloc") == 11
+    assert eggcrate.run(output.text, [[1, 2, 3, 4]], entry="f").results == ([[1, 3], [2, 4]],)
+
+
 DIALECT = """format-version = 1
 dialect = "npu"
 [scale]
@@ -357,6 +379,8 @@ MEANING = """
 (rule ((npu.scale o dest factor) (npu.scale/result o r)) ((updates o dest r) (reads o dest) (reads o factor)))
 (rule ((npu.move o r source)) ((allocates o r) (reads o source)))
 (rule ((op-name o "npu.clear") (operand o 0 dest) (result o 0 r)) ((updates o dest r) (overwrites o r)))
+(rule ((op-name o "npu.abs")) ((elementwise o)))
+(rule ((op-name o "npu.exp")) ((elementwise o) (works-on-buffers o)))
 (rule ((op-name o "npu.flip") (operand o 0 v) (result o 0 r)) ((views o v r)))
 """
 
@@ -380,6 +404,17 @@ def test_an_operation_of_the_user_joins_in(npu):
     assert f'%v = "npu.flip"(%t_copy) : (M) -> memref<4xf32, {ANY}>' in output
     assert '%b = "npu.clear"(%a_new) : (M) -> M' in output
     assert (output.count("memref.copy"), output.count("tensor")) == (1, 0)
+
+
+def test_an_elementwise_operation_gets_scalars_unless_it_works_on_buffers(npu):
+    text = f"""func.func @f(%t: {ROW}) -> {ROW} {{
+      %a = "npu.abs"(%t) : ({ROW}) -> {ROW}
+      %b = "npu.exp"(%a) : ({ROW}) -> {ROW}
+      return %b : {ROW}
+    }}"""
+    output = eggcrate.opt(text, ["bufferize"], npu).text
+    assert '"npu.abs"(%in) : (f32) -> f32' in output
+    assert '"npu.exp"(%storage) : (memref<4xf32>) -> memref<4xf32>' in output
 
 
 def test_a_format_with_one_type_for_two_memrefs(npu):

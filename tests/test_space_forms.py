@@ -430,7 +430,7 @@ def test_upstream_accepts_what_cannot_be_run_here():
 
 
 def test_an_operation_whose_parts_do_not_fit_is_an_error():
-    with pytest.raises(eggcrate.InputError, match="concat do not fit"):
+    with pytest.raises(eggcrate.InputError, match="concat needs an axis"):
         eggcrate.opt(program("%r = tensor.concat dim(3) %t, %t : (T, T) -> <8>", "<8>"), [INFER])
 
 

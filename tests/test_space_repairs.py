@@ -11,8 +11,8 @@ from support import IS_THOROUGH, run_pass
 from test_spaces import expand, function
 
 import eggcrate
-from eggcrate.backend.spaces import cuts
-from eggcrate.backend.spaces.demands import OUTERMOST, Demand
+from eggcrate.backend.repair import cuts
+from eggcrate.backend.repair.demands import OUTERMOST, Demand
 from eggcrate.frontend.reader import read
 from eggcrate.frontend.source import Source
 

@@ -6,17 +6,12 @@ from heapq import heapify, heappop, heappush
 from typing import NamedTuple
 
 from eggcrate.backend.bufferizing import views
-from eggcrate.backend.bufferizing.decisions import (
-    CannotBufferize,
-    Decisions,
-    Operand,
-    is_tensor,
-    type_of,
-)
+from eggcrate.backend.bufferizing.decisions import CannotBufferize, Decisions, Operand
 from eggcrate.backend.bufferizing.user_formats import ties
-from eggcrate.frontend.ir import Value
+from eggcrate.backend.spaces.placement import is_tensor, type_of
+from eggcrate.frontend.ir import Operation, Value
 from eggcrate.frontend.layouts import BufferType, buffer_type, common, space_text
-from eggcrate.frontend.tensor_terms import WHOLE, window_of
+from eggcrate.frontend.tensor_terms import WHOLE
 
 
 class _State(NamedTuple):
@@ -32,18 +27,20 @@ class BufferTypes:
         self.updates, self._views = decisions.updates(), decisions.views()
         # For each operand that is handed on, one of the values that get it.
         self.targets: dict[Operand, Value] = {}
-        self._sources: defaultdict[Value, list[Operand]] = defaultdict(list)
+        # The joins that a value goes to, and for each join what has come since it was looked at.
+        self._feeds: defaultdict[Value, list[Value]] = defaultdict(list)
+        self._arrivals: dict[Value, list[_State]] = {}
+        self._users: defaultdict[Value, list[Value]] = defaultdict(list)
         # The targets of one operand must have one type.
         self._peers: defaultdict[Value, list[Value]] = defaultdict(list)
         self._outcomes = {r: w for _, w, r in decisions.facts.rows("delivers") if is_tensor(r)}
-        self._shown = {value for (value,) in decisions.facts.rows("shows-storage")}
+        self._memrefs: dict[Value, Value] = dict(decisions.facts.rows("stands-for-memref"))
+        self._foreign = {value for (value,) in decisions.facts.rows("has-any-strides")}
+        self._windows: dict[Operation, str] = dict(decisions.facts.rows("shows-window"))
         self._in_signatures: set[Value] = set()
         self._stated = self._signatures()
         for operand, target in decisions.joins():
-            self._sources[target].append(operand)
-            if (first := self.targets.setdefault(operand, target)) is not target:
-                self._peers[first].append(target)
-                self._peers[target].append(first)
+            self._connect(operand, target)
         self._tied_results = self._tie()
         self._states: dict[Value, _State] = {}
         self._slices: dict[Hashable, int] = {}
@@ -77,6 +74,18 @@ class BufferTypes:
             self._plain[key] = BufferType(of.shape, of.element.text, None, space_text(space))
         return self._plain[key]
 
+    def _connect(self, operand: Operand, target: Value) -> None:
+        source, arrivals = operand[0].operands[operand[1]], self._arrivals.setdefault(target, [])
+        if operand in self._copies:
+            arrivals.append(_State(self.plain(source), operand))
+        else:
+            self._feeds[source].append(target)
+            self._users[source].append(target)
+        if (first := self.targets.setdefault(operand, target)) is not target:
+            for one, other in ((first, target), (target, first)):
+                self._peers[one].append(other)
+                self._users[one].append(other)
+
     def _signatures(self) -> dict[Value, BufferType]:
         """Code outside the file may bring any strides, unless a parameter states its layout."""
         facts, stated = self._decisions.facts, dict[Value, BufferType]()
@@ -88,8 +97,8 @@ class BufferTypes:
                 if not function.regions[0].blocks:
                     unseen = [*signature.parameters, *signature.outcomes]
                 stated |= {each: self.plain(each).general for each in unseen if is_tensor(each)}
-        for parameter, name, text in facts.rows("parameter-attribute"):
-            if name == "bufferization.buffer_layout" and is_tensor(parameter):
+        for parameter, text in facts.rows("asks-for-layout"):
+            if is_tensor(parameter):
                 stated[parameter] = views.stated_layout(parameter, self.plain(parameter), text)
         return stated
 
@@ -106,26 +115,21 @@ class BufferTypes:
 
     def _settle(self, tensors: list[Value]) -> None:
         """In the order of the program, so that a loop settles before what follows it is visited."""
-        users: defaultdict[Value, list[Value]] = defaultdict(list)
         for target, (operation, index) in (self.updates | self._views).items():
-            users[operation.operands[index]].append(target)
-        for target, operands in self._sources.items():
-            for operation, index in operands:
-                users[operation.operands[index]].append(target)
+            self._users[operation.operands[index]].append(target)
         for result, outcome in self._outcomes.items():
-            users[outcome].append(result)
-        self._spread(tensors, users)
+            self._users[outcome].append(result)
+        self._spread(tensors)
         # Nothing reaches these: a block that never runs, or a function that never returns.
         for value in sorted((v for v in tensors if v not in self._states), key=self._is_derived):
             if value not in self._states:
-                self._states[value] = _State(self.plain(value), value)
-                self._spread([*users[value], *self._peers[value]], users)
+                self._spread(self._change(value, _State(self.plain(value), value)))
 
     def _is_derived(self, value: Value) -> bool:
         return value in self.updates or value in self._views or value in self._outcomes
 
-    def _spread(self, values: Iterable[Value], users: dict[Value, list[Value]]) -> None:
-        waiting, states = set(filter(is_tensor, values)), self._states
+    def _spread(self, values: Iterable[Value]) -> None:
+        waiting = set(filter(is_tensor, values))
         heap = [(value.point, value.id, value) for value in waiting]
         heapify(heap)
         while heap:
@@ -134,12 +138,18 @@ class BufferTypes:
             state = self._evaluate(value)
             if state and value in self._tied_results:
                 state = state._replace(type=state.type.general)
-            if state and state != states.get(value):
-                states[value] = state
-                for user in (*users.get(value, ()), *self._peers.get(value, ())):
+            if state and state != self._states.get(value):
+                for user in self._change(value, state):
                     if user not in waiting and is_tensor(user):
                         waiting.add(user)
                         heappush(heap, (user.point, user.id, user))
+
+    def _change(self, value: Value, state: _State) -> Iterable[Value]:
+        """Return the values that must be looked at again."""
+        self._states[value] = state
+        for target in self._feeds.get(value, ()):
+            self._arrivals[target].append(state)
+        return self._users.get(value, ())
 
     def _operand(self, operand: Operand) -> _State | None:
         value = operand[0].operands[operand[1]]
@@ -158,29 +168,27 @@ class BufferTypes:
             return source and self._view(value, source)
         if stated := self._stated.get(value):
             return _State(stated, value)
-        if value in self._sources:
+        if value in self._arrivals:
             return self._join(value)
         if outcome := self._outcomes.get(value):
             returned = self._states.get(outcome)
             return returned and _State(returned.type, value)
-        if owner.name == "bufferization.to_tensor":
-            return _State(buffer_type(type_of(owner.operands[0])), value)
-        is_foreign = value in self._shown and owner.name != "arith.constant"
-        return _State(self.plain(value).general if is_foreign else self.plain(value), value)
+        if memref := self._memrefs.get(value):
+            return _State(buffer_type(type_of(memref)), value)
+        plain = self.plain(value)
+        return _State(plain.general if value in self._foreign else plain, value)
 
     def _view(self, value: Value, source: _State) -> _State:
         operation = value.owner
         of = views.view_type(operation, source.type, self.plain(value))
-        if operation.name == "tensor.cast":
-            return _State(of, source.origin)
-        if operation.name == "tensor.extract_slice":
-            return _State(of, self._slice_of(source, window_of(operation)))
-        return _State(of, value)
+        window = self._windows.get(operation)
+        return _State(of, self._slice_of(source, window) if window else value)
 
     def _join(self, value: Value) -> _State | None:
         """A join only ever gets more general, so the search ends."""
-        found = [self._states.get(value), *map(self._operand, self._sources[value])]
-        states = [state for state in found if state]
+        states, self._arrivals[value] = self._arrivals[value], []
+        if own := self._states.get(value):
+            states.insert(0, own)
         if not states:
             return None
         of, origin = states[0]

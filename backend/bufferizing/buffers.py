@@ -1,16 +1,15 @@
 """Names the buffer of each tensor, and writes the new ones that out-of-place operands get."""
 
 from eggcrate.backend.bufferizing.buffer_types import BufferTypes
-from eggcrate.backend.bufferizing.code import Buffer, Code, anchor_of, copy_name
+from eggcrate.backend.bufferizing.code import Buffer, Code, copy_name
 from eggcrate.backend.bufferizing.decisions import (
     CannotBufferize,
     Decisions,
     Operand,
-    is_tensor,
     ranked_source,
     stated_sizes,
-    type_of,
 )
+from eggcrate.backend.spaces.placement import is_tensor, type_of
 from eggcrate.frontend.ir import Operation, Value
 from eggcrate.frontend.splicer import Splicer
 
@@ -27,7 +26,7 @@ class Buffers:
         # The tensors that stay tensors, and are needed as buffers too.
         self.borrowed: list[Value] = []
         self.kept, self.blanks = set(decisions.kept), decisions.blanks
-        self._copies, self._splicer = decisions.copies, splicer
+        self._copies, self._anchor, self._splicer = decisions.copies, decisions.anchor, splicer
         self._copy_names = {each: copy_name(splicer, each, decisions) for each in self._copies}
 
     def name(self, value: Value) -> str:
@@ -76,4 +75,4 @@ class Buffers:
             if has_contents:
                 code.copy(self.of(source), new)
             code.converted(new, wanted, name)
-            self._splicer.before(anchor_of(operation)).extend(code.lines)
+            self._splicer.before(self._anchor(operation)).extend(code.lines)

@@ -8,7 +8,6 @@ from eggcrate.frontend.ir import Operation
 from eggcrate.frontend.layouts import UNRANKED, BufferType, can_be_cast
 from eggcrate.frontend.splicer import Splicer
 
-_HOLD_NOTHING_ELSE = ("vector.mask", "scf.forall.in_parallel")
 # As upstream aligns its buffers.
 _ALIGNMENT = "{alignment = 64 : i64}"
 
@@ -53,13 +52,12 @@ def copy_name(splicer: Splicer, operand: Operand, decisions: Decisions) -> str:
     return splicer.fresh(f"{operation.operands[index].name}_{suffix}", operation)
 
 
-def anchor_of(operation: Operation) -> Operation:
-    """Return the operation before which the lines for this one stand."""
-    parent = operation.parent
-    return parent if parent and parent.name in _HOLD_NOTHING_ELSE else operation
-
-
 class Code(Lines):
+    def __init__(self, splicer: Splicer, operation: Operation) -> None:
+        super().__init__(splicer, operation)
+        # The buffers that were copied only for their layout, and the type that each had to get.
+        self.relaid: list[tuple[Buffer, BufferType]] = []
+
     def allocate(self, of: BufferType, sizes: Iterable[str], name: str = "") -> Buffer:
         text = f"memref.alloc({', '.join(sizes)}) {_ALIGNMENT} : {of.text}"
         return Buffer(self.value("buffer", text, name), of)
@@ -89,6 +87,7 @@ class Code(Lines):
             if plain.shape == UNRANKED or not can_be_cast(plain, wanted):
                 message = f"a {wanted.text} is needed here, and a new buffer has another layout"
                 raise CannotBufferize(self.operation.start, message)
+            self.relaid.append((source, wanted))
             source = self.copy(source, self.allocate_like(plain, source, name * (plain == wanted)))
         elif source.type.space != wanted.space:  # Two spellings of one space.
             moved = source.type._replace(space=wanted.space)

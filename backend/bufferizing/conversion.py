@@ -2,20 +2,16 @@
 
 from collections.abc import Sequence
 
-from eggcrate.backend.bufferizing import malformed
 from eggcrate.backend.bufferizing.buffer_types import BufferTypes
 from eggcrate.backend.bufferizing.buffers import Buffers
-from eggcrate.backend.bufferizing.code import Code, anchor_of
-from eggcrate.backend.bufferizing.constants import Constants, outermost
-from eggcrate.backend.bufferizing.decisions import (
-    ALLOCATIONS,
-    CannotBufferize,
-    Decisions,
-    is_tensor,
-    type_of,
-)
+from eggcrate.backend.bufferizing.code import Code
+from eggcrate.backend.bufferizing.decisions import ALLOCATIONS, CannotBufferize, Decisions
 from eggcrate.backend.bufferizing.lowerings import CONVERSIONS, LOWERINGS, converted_type
 from eggcrate.backend.bufferizing.user_formats import ties
+from eggcrate.backend.forms import malformed
+from eggcrate.backend.forms.globals import Globals, outermost
+from eggcrate.backend.spaces.placement import is_tensor, type_of
+from eggcrate.frontend.diagnostics import Diagnostic, diagnose
 from eggcrate.frontend.ir import Operation, Signature, Value
 from eggcrate.frontend.layouts import as_type
 from eggcrate.frontend.literals import Type
@@ -36,10 +32,10 @@ class Conversion:
         self._touched = [o for o in program.operations if o in owners or not is_unused(o.operands)]
         for operation in self._touched:
             malformed.check(operation)
-        self._copies = decisions.copies
+        self._copies, self._anchor = decisions.copies, decisions.anchor
         self._types, self._splicer = BufferTypes(decisions), Splicer(program)
         self._buffers = Buffers(decisions, self._types, self._splicer)
-        self._retyper, self._constants = Retyper(program), Constants(program, self._splicer)
+        self._retyper, self._globals = Retyper(program), Globals(program, "__constant")
         self._signatures = {f: s for chunk in program.chunks for f, s in chunk.signatures.items()}
         self._tied = {
             op: {v for pair in ties(op) for v in pair} for op in decisions.users_operations
@@ -48,6 +44,7 @@ class Conversion:
         self._bridges: set[Operation] = set()
         # The operands that go, since the results that they stood for do.
         self._dropped: set[tuple[Operation, int]] = set()
+        self.remarks: list[Diagnostic] = []
 
     def source(self) -> Source:
         touched, tensors, kept = self._touched, self._tensors, self._buffers.kept
@@ -73,6 +70,8 @@ class Conversion:
                 self._splicer.replace(operation, ())
         for value in sorted(self._buffers.borrowed, key=lambda v: v.id if v.is_result else -v.id):
             self._borrow(value)
+        for user, lines in self._globals.declarations.items():
+            self._splicer.before(user)[:0] = lines
         return self._splicer.source()
 
     def _keep_bridges(self, operations: Sequence[Operation]) -> None:
@@ -110,12 +109,13 @@ class Conversion:
                 self._dropped.update(map(updates.__getitem__, results))
 
     def _convert(self, operation: Operation) -> None:
-        code, anchor = Code(self._splicer, operation), anchor_of(operation)
+        code, anchor = Code(self._splicer, operation), self._anchor(operation)
         is_replaced = True
         if lowering := LOWERINGS.get(operation.name):
             lowering(operation, code, self._buffers)
         elif operation.name == _CONSTANT:
-            self._constants.load(operation, code, self._types.of(operation.results[0]))
+            name, of = self._buffers.of(operation.results[0])
+            code.value("constant", self._globals.load(operation, of.text), name)
         else:
             is_replaced = False
             self._retype(operation, code)
@@ -123,6 +123,11 @@ class Conversion:
             self._splicer.replace(operation, code.lines if anchor is operation else ())
         if code.lines and not (is_replaced and anchor is operation):
             self._splicer.before(anchor).extend(code.lines)
+        for buffer, wanted in code.relaid:
+            message = f"copied for its layout: {operation.name} needs a {wanted.text}"
+            message += f", and {buffer.name} is a {buffer.type.text}"
+            source = self._program.source
+            self.remarks.append(diagnose(source, operation.start, "remark", "layout-copy", message))
 
     def _changes(self, values: Sequence[Value]) -> Changes:
         aliases, of = self._buffers.aliases, self._types.of
@@ -191,7 +196,7 @@ class Conversion:
                 names[value] = code.value(f"{value.name}_tensor", text)
             else:
                 names[value] = self._memref_name(value)
-        self._splicer.before(anchor_of(operation)).extend(code.lines)
+        self._splicer.before(self._anchor(operation)).extend(code.lines)
         if any(name != value.name for value, name in names.items()):
             spelled = [names[value] for value in operation.operands]
             self._splicer.splices += self._retyper.header(operation, spelled)

@@ -2,39 +2,27 @@
 
 from functools import cached_property
 
-from eggcrate.backend.facts import Facts
-from eggcrate.backend.findings import findings
-from eggcrate.backend.spaces.spellings import Spellings
+from eggcrate.backend.spaces.placement import Placement, type_of
 from eggcrate.frontend.catalog import BUILT_IN
 from eggcrate.frontend.diagnostics import Diagnostic, ReadError, diagnose
 from eggcrate.frontend.ir import Operation, Value
-from eggcrate.frontend.literals import Attribute, Type
+from eggcrate.frontend.layouts import UNRANKED
 from eggcrate.frontend.names import short_name
 
 # An operation, and the index of one of its operands.
 Operand = tuple[Operation, int]
 
 ALLOCATIONS = ("tensor.empty", "bufferization.alloc_tensor", "linalg.init_tensor")
-_PROMISES_A_DESTINATION = "bufferization.materialize_in_destination"
 
 
 class CannotBufferize(ReadError):
     code = "cannot-bufferize"
 
 
-def type_of(value: Value) -> Type:
-    assert value.type
-    return value.type
-
-
-def is_tensor(value: Value) -> bool:
-    return value.type is not None and value.type.kind == "tensor"
-
-
 def ranked_source(operation: Operation, value: Value) -> Value:
     """Return the value, or the one of known rank that it was cast from."""
     source, seen = value, set()
-    while type_of(source).shape == ("*",):
+    while type_of(source).shape == UNRANKED:
         if not source.is_result or source.owner.name != "tensor.cast" or source in seen:
             message = f"{short_name(value)} needs a copy here, and its rank is unknown"
             note = value.offset, "cast it to a type of known rank, or from one"
@@ -54,10 +42,7 @@ def stated_sizes(value: Value) -> list[str] | None:
     return [size.name for size in owner.format.values(owner, "sizes")] or None
 
 
-class Decisions:
-    def __init__(self, facts: Facts) -> None:
-        self.facts, self.program = facts, facts.program
-
+class Decisions(Placement):
     @cached_property
     def copies(self) -> dict[Operand, bool]:
         """The operands that get a new buffer, and whether their contents go into it."""
@@ -94,30 +79,11 @@ class Decisions:
         rows, kept = self.facts.rows("operand-goes-to"), self.kept
         return [((o, index), target) for o, index, target in rows if o not in kept]
 
-    @cached_property
-    def _spaces(self) -> dict[Value, str]:
-        return dict(self.facts.rows("inferred"))
-
-    @cached_property
-    def _spellings(self) -> Spellings:
-        return Spellings(self.facts)
-
-    def space(self, value: Value) -> Attribute | None:
-        """None if nothing places the value, and there is no default."""
-        default = self.facts.settings.default_space
-        found = self._spaces.get(value) or (default and default.as_space)
-        return self._spellings.of(found, value.owner) if found else None
-
-    def space_errors(self) -> list[Diagnostic]:
-        """Findings cost all the analyses, so they are asked for only if there can be one."""
-        if self.facts.settings.default_space and not self.facts.rows("contested"):
-            return []
-        return [d for d in findings(self.facts) if d.code in ("space-conflict", "space-unknown")]
-
     def broken_promises(self) -> list[Diagnostic]:
         source, warnings = self.program.source, []
+        promises = set(self.facts.rows("writes-there"))
         for operation, index in self.copies:
-            if operation.name == _PROMISES_A_DESTINATION:
+            if (operation, operation.operands[index]) in promises:
                 name = short_name(operation.operands[index])
                 message = f"{name} is read-only or still needed, so this writes into a new buffer"
                 warnings.append(

@@ -6,13 +6,8 @@ from math import prod
 from eggcrate.backend.bufferizing import views
 from eggcrate.backend.bufferizing.buffers import Buffers
 from eggcrate.backend.bufferizing.code import Buffer, Code
-from eggcrate.backend.bufferizing.decisions import (
-    ALLOCATIONS,
-    CannotBufferize,
-    is_tensor,
-    ranked_source,
-    type_of,
-)
+from eggcrate.backend.bufferizing.decisions import ALLOCATIONS, CannotBufferize, ranked_source
+from eggcrate.backend.spaces.placement import is_tensor, type_of
 from eggcrate.frontend.ir import Operation, Value
 from eggcrate.frontend.layouts import UNRANKED, BufferType, buffer_type, reduced
 from eggcrate.frontend.literals import DYNAMIC
@@ -170,11 +165,6 @@ def _collapse(operation: Operation, code: Code, buffers: Buffers) -> None:
 def _expand(operation: Operation, code: Code, buffers: Buffers) -> None:
     source, of = buffers.operand(operation, 0), buffers.types.of(operation.results[0])
     text = f"memref.expand_shape {source.name} {views.groups_of(operation)}"
-    if not source.type.shape and "?" in of.shape:  # A memref of one element must say so.
-        ones = views.view_type(operation, source.type, of._replace(shape=("1",) * len(of.shape)))
-        text += f" output_shape {[1] * len(of.shape)} : {source.type.text} into {ones.text}"
-        code.cast(Buffer(code.value("ones", text), ones), of, operation.results[0].name)
-        return
     if "static_output_shape" in operation.attributes:
         sizes = _lists(operation, ("static_output_shape",), 1)
     else:

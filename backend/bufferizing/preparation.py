@@ -2,12 +2,11 @@
 
 from dataclasses import replace
 
-from eggcrate.backend.bufferizing.decisions import CannotBufferize, Decisions, type_of
+from eggcrate.backend.bufferizing.decisions import CannotBufferize, Decisions
 from eggcrate.backend.facts import Facts
-from eggcrate.backend.spaces import forms, relayouts
-from eggcrate.backend.spaces.tensor_code import has_buffer
-from eggcrate.frontend import literals
-from eggcrate.frontend.diagnostics import Diagnostic, InvalidIR
+from eggcrate.backend.forms.choice import spell_out, usual_forms
+from eggcrate.backend.spaces.placement import type_of
+from eggcrate.frontend.diagnostics import Diagnostic
 from eggcrate.frontend.layouts import UNRANKED
 from eggcrate.frontend.retyping import Retyper
 from eggcrate.frontend.source import Source
@@ -34,20 +33,8 @@ def reread(facts: Facts, edited: Source) -> Facts:
 
 def decomposed(decisions: Decisions) -> Source:
     """Spell out in simpler tensor code what no operation on memrefs does, such as padding."""
-    facts, tree = decisions.facts, Tree(decisions.program)
-    known = forms.FORMS | relayouts.FORMS
-    elementwise = {operation for (operation,) in facts.rows("elementwise")}
-    for operation in facts.program.operations:
-        form = forms.elementwise if operation in elementwise else known.get(operation.name)
-        if not (form and operation.results and all(has_buffer(r.type) for r in operation.results)):
-            continue
-        if operation.form != "opaque":
-            spaces = [decisions.space(each) or literals.integer(0) for each in operation.results]
-            try:
-                forms.apply(form, tree, operation, spaces)
-            except (AssertionError, LookupError, StopIteration, ValueError):
-                message = f"the types and attributes of this {operation.name} do not fit together"
-                raise InvalidIR(operation.start, message) from None
+    tree = Tree(decisions.program)
+    spell_out(usual_forms(decisions), tree, decisions)
     return text_of(tree)
 
 

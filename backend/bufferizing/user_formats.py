@@ -2,7 +2,7 @@
 
 from itertools import cycle
 
-from eggcrate.backend.bufferizing.decisions import is_tensor
+from eggcrate.backend.spaces.placement import is_tensor
 from eggcrate.frontend.catalog import BUILT_IN
 from eggcrate.frontend.ir import Operation, Value
 

@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 
 from eggcrate.backend.bufferizing.conversion import Conversion
-from eggcrate.backend.bufferizing.decisions import CannotBufferize, Decisions, type_of
+from eggcrate.backend.bufferizing.decisions import CannotBufferize, Decisions
 from eggcrate.backend.bufferizing.preparation import Unreadable, decomposed, reread, settled
 from eggcrate.backend.facts import Facts
+from eggcrate.backend.spaces.placement import type_of
 from eggcrate.frontend.diagnostics import Diagnostic, diagnose
 from eggcrate.frontend.names import short_name
 from eggcrate.frontend.source import Source
@@ -18,10 +19,11 @@ def run(facts: Facts) -> tuple[Source, list[Diagnostic]]:
     try:
         facts = settled(reread(facts, decomposed(decisions)))
         decisions = decisions if facts is decisions.facts else Decisions(facts)
-        converted = Conversion(decisions).source()
+        conversion = Conversion(decisions)
+        converted = conversion.source()
         if decisions.users_operations:
             reread(facts, converted)
-        return converted, [*decisions.broken_promises(), *_kept(facts)]
+        return converted, [*decisions.broken_promises(), *_kept(facts), *conversion.remarks]
     except Unreadable as error:
         return source, [error.diagnostic]
     except CannotBufferize as error:

@@ -7,11 +7,11 @@ from functools import cache, partial
 
 from eggcrate.backend.facts import Facts
 from eggcrate.backend.findings import findings
-from eggcrate.backend.spaces.copies import Copy, Supply
-from eggcrate.backend.spaces.demands import Group
-from eggcrate.backend.spaces.places import Place, Places, Way
+from eggcrate.backend.forms.tensor_code import TensorCode
+from eggcrate.backend.repair.copies import Copy, Supply
+from eggcrate.backend.repair.demands import Group
+from eggcrate.backend.repair.places import Place, Places, Way
 from eggcrate.backend.spaces.spellings import ATTRIBUTE, Spellings
-from eggcrate.backend.spaces.tensor_code import TensorCode
 from eggcrate.frontend.diagnostics import Diagnostic, diagnose
 from eggcrate.frontend.ir import Value
 from eggcrate.frontend.names import short_name
@@ -40,7 +40,7 @@ def run(facts: Facts) -> tuple[Source, list[Diagnostic]]:
     needs = {use: groups[stand_in] for use, stand_in in stand_ins.items()}
     needs = {use: group for use, group in needs.items() if members[group] > 1 or group in pins}
 
-    from eggcrate.backend.spaces.cuts import assign  # It imports networkx.
+    from eggcrate.backend.repair.cuts import assign  # It imports networkx.
 
     places, sizes = Places(facts), dict(facts.rows("copy-bytes"))
     supplies = _supplies(facts, needs, groups, places, sizes)

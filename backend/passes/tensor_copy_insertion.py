@@ -1,16 +1,16 @@
 """--tensor-copy-insertion: gives each write that cannot happen in place a tensor of its own."""
 
-from eggcrate.backend.bufferizing.code import Lines, anchor_of, copy_name
+from eggcrate.backend.bufferizing.code import Lines, copy_name
 from eggcrate.backend.bufferizing.decisions import (
     CannotBufferize,
     Decisions,
     Operand,
     ranked_source,
     stated_sizes,
-    type_of,
 )
 from eggcrate.backend.bufferizing.preparation import Unreadable, reread, settled
 from eggcrate.backend.facts import Facts
+from eggcrate.backend.spaces.placement import type_of
 from eggcrate.frontend.diagnostics import Diagnostic
 from eggcrate.frontend.ir import Operation
 from eggcrate.frontend.literals import DEFAULT_SPACE
@@ -43,7 +43,7 @@ def run(facts: Facts) -> tuple[Source, list[Diagnostic]]:
 def _unknown_spaces(decisions: Decisions) -> list[Diagnostic]:
     """A copy follows its source into any space, but a tensor without contents must state one."""
     empty = (op.operands[index] for (op, index), full in decisions.copies.items() if not full)
-    return decisions.space_errors() if any(not decisions.space(each) for each in empty) else []
+    return decisions.space_errors() if not all(map(decisions.is_placed, empty)) else []
 
 
 def _with_copies(decisions: Decisions) -> Source:
@@ -53,7 +53,7 @@ def _with_copies(decisions: Decisions) -> Source:
         operation, index = operand
         code, name = Lines(splicer, operation), copy_name(splicer, operand, decisions)
         _allocate(decisions, operand, code, name)
-        splicer.before(anchor_of(operation)).extend(code.lines)
+        splicer.before(decisions.anchor(operation)).extend(code.lines)
         names.setdefault(operation, [value.name for value in operation.operands])[index] = name
     for operation, spelled in names.items():
         splicer.splices += retyper.header(operation, spelled)
@@ -66,12 +66,11 @@ def _allocate(decisions: Decisions, operand: Operand, code: Lines, name: str) ->
     of, read = type_of(source), value.name
     if source is not value:
         read = code.value("ranked", f"tensor.cast {read} : {type_of(value).text} to {of.text}")
-    space = None if decisions.copies[operand] else decisions.space(value)
-    if space is None:
+    if decisions.copies[operand] or not decisions.is_placed(value):
         text = f"bufferization.alloc_tensor() copy({read})"
     else:
         sizes = stated_sizes(source) or code.open_sizes("tensor", read, of.text, of.shape)
-        default = decisions.facts.settings.default_space
+        space, default = decisions.space(value), decisions.facts.settings.default_space
         is_usual = default and space.as_space == default.as_space == DEFAULT_SPACE
         stated = "" if is_usual else f" {{memory_space = {space.text}}}"
         text = f"bufferization.alloc_tensor({', '.join(sizes)}){stated}"

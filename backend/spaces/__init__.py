@@ -1,1 +1,1 @@
-"""Writes inferred memory spaces into a program, and repairs their conflicts."""
+"""Writes inferred memory spaces into a program."""

@@ -4,22 +4,20 @@ rules/spaces/boundaries.egg says where, and who may write each buffer.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
-from eggcrate.backend.facts import Facts
-from eggcrate.backend.spaces.buffers import buffer_type, to_buffer, to_tensor
-from eggcrate.backend.spaces.places import outside_seals
-from eggcrate.backend.spaces.tensor_code import (
+from eggcrate.backend.forms.tensor_code import (
     TensorCode,
-    has_buffer,
     hint_for,
     is_ranked,
     typed,
 )
+from eggcrate.backend.spaces.buffers import buffer_type, to_buffer, to_tensor
+from eggcrate.backend.spaces.placement import Placement
 from eggcrate.frontend import literals
 from eggcrate.frontend.diagnostics import InvalidIR
 from eggcrate.frontend.ir import Operation, Region, Signature, Value
-from eggcrate.frontend.literals import Attribute, Type
+from eggcrate.frontend.literals import Type
 from eggcrate.frontend.signatures import signature_splices
 from eggcrate.frontend.tree import Body, Node, Tree
 from eggcrate.frontend.uses import operand_slots
@@ -27,10 +25,11 @@ from eggcrate.frontend.verify import forwarded_operands
 
 
 class Boundaries:
-    def __init__(self, facts: Facts, tree: Tree, space_of: Callable[[Value], Attribute]) -> None:
-        self._facts, self._tree, self._space_of = facts, tree, space_of
-        self._sealed = {operation for (operation,) in facts.rows("seals")}
-        self._arriving = {v for (v,) in facts.rows("arrives-as-buffer") if has_buffer(v.type)}
+    def __init__(self, placement: Placement, tree: Tree) -> None:
+        facts = self._facts = placement.facts
+        self._tree, self._anchor = tree, placement.anchor
+        self._space_of, self._has_buffer = placement.space, placement.has_buffer
+        self._arriving = {v for (v,) in facts.rows("arrives-as-buffer") if self._has_buffer(v)}
         self._signatures = {f: s for c in facts.program.chunks for f, s in c.signatures.items()}
         self._layouts: dict[Value, str] = dict(facts.rows("stated-layout"))
 
@@ -63,7 +62,7 @@ class Boundaries:
     def _wrapper_type(self, wrapper: Value, models: Mapping[int, Value]) -> Type:
         of = wrapper.type
         assert of
-        slots = {slot: self._buffer_type(v) for slot, v in models.items() if has_buffer(v.type)}
+        slots = {slot: self._buffer_type(v) for slot, v in models.items() if self._has_buffer(v)}
         if of.kind != "function":
             return Type("other", f"{of.text.partition('<')[0]}<{slots[0].text}>") if slots else of
         inputs = (slots.get(index, each) for index, each in enumerate(of.inputs))
@@ -71,16 +70,13 @@ class Boundaries:
 
     def _protect(self, operation: Operation, value: Value) -> None:
         """Upstream never writes into a tensor that stands for a buffer, unless it is told to."""
-        if has_buffer(value.type):
+        if self._has_buffer(value):
             tensor, node = self._tree.name(value), self._tree.node(operation)
-            code = TensorCode(self._tree, self._before(operation))
+            code = TensorCode(self._tree, self._tree.node(self._anchor(operation)).before)
             buffer = to_buffer(code, tensor, self._buffer_type(value), is_lent=True)
             protected = self._tree.fresh(hint_for(tensor, "read_only"), value.type)
             to_tensor(code, buffer, protected, is_writable=False)
             node.use(tensor, protected)
-
-    def _before(self, operation: Operation) -> list[Node]:
-        return self._tree.node(outside_seals(operation, self._sealed)).before
 
     def _targets(self, operation: Operation, callee: Operation | None) -> Iterator[Value | None]:
         """Yield where each operand goes, if that decides how it is handed over."""
@@ -105,7 +101,7 @@ class Boundaries:
             code, loans = TensorCode(tree, node.before), TensorCode(tree, [])
             slots, targets = operand_slots(node), self._targets(operation, callee)
             for (names, n), value, target in zip(slots, operation.operands, targets, strict=True):
-                if not has_buffer(value.type) or (target and target not in self._arriving):
+                if not self._has_buffer(value) or (target and target not in self._arriving):
                     continue
                 tensor, of = names[n], self._buffer_type(target or value)
                 if (operation, value) in lends or (callee and target in lent):

@@ -1,7 +1,7 @@
 """The way from a tensor to a memref, and back."""
 
-from eggcrate.backend.spaces.tensor_code import TensorCode, hint_for, is_ranked, type_of
-from eggcrate.frontend import literals
+from eggcrate.backend.forms.tensor_code import TensorCode, hint_for, is_ranked, type_of
+from eggcrate.frontend.layouts import BufferType, as_type, space_text, with_layout
 from eggcrate.frontend.literals import Attribute, Type
 from eggcrate.frontend.tree import Name
 
@@ -9,9 +9,8 @@ from eggcrate.frontend.tree import Name
 def buffer_type(of: Type, space: Attribute, layout: str | None = None) -> Type:
     """By default any layout will do, as in upstream's signatures. So a slice needs no copy."""
     assert of.element
-    layout = layout or f"strided<[{', '.join('?' * len(of.shape))}], offset: ?>"
-    stated = Attribute("layout", layout) if is_ranked(of) else None
-    return literals.shaped("memref", of.shape, of.element, stated, space)
+    plain = BufferType(of.shape, of.element.text, None, space_text(space))
+    return as_type(with_layout(plain, layout) if layout and is_ranked(of) else plain.general)
 
 
 def to_buffer(code: TensorCode, tensor: Name, of: Type, is_lent: bool) -> Name:

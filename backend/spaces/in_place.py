@@ -4,16 +4,14 @@ rules/spaces/in_place.egg says which those are.
 """
 
 from eggcrate.backend.facts import Facts
-from eggcrate.backend.spaces.buffers import to_buffer, to_tensor
-from eggcrate.backend.spaces.places import outside_seals
-from eggcrate.backend.spaces.spellings import Spellings
-from eggcrate.backend.spaces.tensor_code import (
+from eggcrate.backend.forms.tensor_code import (
     TensorCode,
     element_of,
-    has_buffer,
     hint_for,
     is_ranked,
 )
+from eggcrate.backend.spaces.buffers import to_buffer, to_tensor
+from eggcrate.backend.spaces.placement import Placement
 from eggcrate.frontend import literals
 from eggcrate.frontend.literals import DEFAULT_SPACE
 from eggcrate.frontend.source import Source
@@ -22,10 +20,10 @@ from eggcrate.frontend.uses import operand_slots
 
 
 def make_room(facts: Facts) -> Source:
-    tree = Tree(facts.program)
-    _give_storage(facts, tree)
+    tree, placement = Tree(facts.program), Placement(facts)
+    _give_storage(placement, tree)
     for (value,) in facts.rows("hidden-result"):
-        if has_buffer(value.type) and is_ranked(value.type):
+        if placement.has_buffer(value) and is_ranked(value.type):
             node, tensor = tree.node(value.owner), tree.name(value)
             written = tree.fresh(hint_for(tensor, "written"), tensor.type)
             node.results[node.results.index(tensor)] = written
@@ -35,16 +33,16 @@ def make_room(facts: Facts) -> Source:
     return text_of(tree)
 
 
-def _give_storage(facts: Facts, tree: Tree) -> None:
+def _give_storage(placement: Placement, tree: Tree) -> None:
+    facts = placement.facts
     rows = sorted(facts.rows("gets-own-storage"), key=lambda row: (row[0].id, row[1]))
     if not rows:
         return
-    sealed, spellings = {operation for (operation,) in facts.rows("seals")}, Spellings(facts)
     is_empty = set(facts.rows("needs-no-contents"))
     for operation, index, value in rows:
-        if has_buffer(value.type) and is_ranked(value.type) and operation.format:
-            code = TensorCode(tree, tree.node(outside_seals(operation, sealed)).before)
-            space, old = spellings.of(DEFAULT_SPACE, operation), tree.name(value)
+        if placement.has_buffer(value) and is_ranked(value.type) and operation.format:
+            code = TensorCode(tree, tree.node(placement.anchor(operation)).before)
+            space, old = placement.spellings.of(DEFAULT_SPACE, operation), tree.name(value)
             names, place = operand_slots(tree.node(operation))[index]
             if (operation, index) in is_empty:
                 names[place] = code.allocate_like(value.type, space, old)

@@ -1,9 +1,9 @@
 """Settles how the values of an edited function are spelled. A name is kept unless it clashes."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
+from eggcrate.frontend.fresh_names import FreshNames
 from eggcrate.frontend.tree.nodes import Body, Name, Node, walk
 
 
@@ -20,8 +20,7 @@ class Spellings:
     def __init__(self, root: Node) -> None:
         self.of: dict[Name, str] = {}
         defined = (name for node in walk(root) for name in _definitions(node))
-        self._taken = {name.spelling.partition("#")[0] for name in defined if not name.is_new}
-        self._counts: Counter[str] = Counter()
+        self._fresh = FreshNames(n.spelling.partition("#")[0] for n in defined if not n.is_new)
         self._visible: set[str] = set()
         stack = [self._inside(root)]
         while stack:
@@ -51,20 +50,11 @@ class Spellings:
     def _define(self, group: Sequence[Name]) -> str:
         base = group[0].spelling.partition("#")[0]
         if group[0].is_new or not base or base in self._visible:
-            base = self._fresh(base)
+            base = self._fresh.like(base)
         self._visible.add(base)
         for number, name in enumerate(group):
             self.of[name] = base if len(group) == 1 else f"{base}#{number}"
         return base
-
-    def _fresh(self, hint: str) -> str:
-        stem = hint.lstrip("%")
-        name = stem = f"%{stem}" if stem and not stem[0].isdigit() else f"%v{stem}"
-        while name in self._taken:
-            name = f"{stem}_{self._counts[stem]}"
-            self._counts[stem] += 1
-        self._taken.add(name)
-        return name
 
 
 def _definitions(node: Node) -> Iterator[Name]:

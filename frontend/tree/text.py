@@ -5,9 +5,9 @@ from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from itertools import count
 
-from eggcrate.frontend.edits import location_of
 from eggcrate.frontend.ir import Block, Operation, Region
 from eggcrate.frontend.source import Piece, Source
+from eggcrate.frontend.splicer import location_of
 from eggcrate.frontend.tree.header import Headers, is_reshaped, names_arguments, types_of
 from eggcrate.frontend.tree.names import Spellings
 from eggcrate.frontend.tree.nodes import NAME_MARK, REGION, Body, Name, Node, Tree, is_closed, walk

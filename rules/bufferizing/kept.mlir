@@ -96,3 +96,14 @@ func.func @no_form_for_memrefs(%t: !row, %i: index, %w: tensor<2x3x3x5xf32>, %o:
 async.func @of_another_dialect(%t: !row) -> !async.token {
   return
 }
+
+func.func @elementwise(%t: !row) {
+  // expected-fact: (maps-elements @here)
+  // expected-fact: (left-to-upstream @here)
+  %a = "test.maps"(%t) : (!row) -> !row
+  // expected-fact: (not (maps-elements @here))
+  %b = "test.maps"(%t) {buffers} : (!row) -> !row
+  // expected-fact: (not (maps-elements @here))
+  %c = "test.maps"(%t) {tensors} : (!row) -> !row
+  return
+}

@@ -98,3 +98,48 @@ func.func @futures(%t: !t, %given: !later) {
   %s = async.runtime.load %cell : !later  // expected-fact: (type-slot @here %cell 0 %s)
   return
 }
+
+func.func @forms(%m: memref<2xf32, 3>, %t: tensor<2xf32>, %s: tensor<f32>, %f: f32, %n: index) {
+  %near = bufferization.to_tensor %m restrict : memref<2xf32, 3> to tensor<2xf32>
+  // expected-fact: (left-to-upstream @here)
+  %a = tensor.pad %near low[1] high[1] {
+  ^bb0(%i: index):
+    tensor.yield %f : f32
+  } : tensor<2xf32> to tensor<4xf32>
+  // expected-fact: (not (left-to-upstream @here))
+  %b = tensor.pad %t low[1] high[1] {
+  ^bb0(%i: index):
+    tensor.yield %f : f32
+  } : tensor<2xf32> to tensor<4xf32>
+  // expected-fact: (not (left-to-upstream @here))
+  %c = tensor.pad %t low[1] high[1] {
+  ^bb0(%i: index):
+    tensor.yield %f : f32
+  } : tensor<2xf32> to tensor<4xf32>
+  %d = linalg.copy ins(%b : tensor<4xf32>) outs(%c : tensor<4xf32>) -> tensor<4xf32>
+  %buffer = bufferization.to_buffer %d : tensor<4xf32> to memref<4xf32, 3>
+  // expected-fact: (expands-a-scalar @here)
+  %open = tensor.expand_shape %s [] output_shape [%n] : tensor<f32> into tensor<?xf32>
+  // expected-fact: (not (expands-a-scalar @here))
+  %one = tensor.expand_shape %s [] output_shape [1] : tensor<f32> into tensor<1xf32>
+  // expected-fact: (not (expands-a-scalar @here))
+  %two = tensor.expand_shape %open [[0, 1]] output_shape [%n, 1] : tensor<?xf32> into tensor<?x1xf32>
+  // expected-fact: (maps-elements @here)
+  // expected-fact: (not (left-to-upstream @here))
+  %e = arith.negf %t : tensor<2xf32>
+  // expected-fact: (not (maps-elements @here))
+  %g = arith.negf %f : f32
+  return
+}
+
+func.func @no_memref_holds_them(%e: !test.thing) {
+  // expected-fact: (unfit-origin @here %s)
+  %s = tensor.splat %e : tensor<4x!test.thing>
+  // expected-fact: (not (unfit-origin @here _))
+  %v = tensor.cast %s : tensor<4x!test.thing> to tensor<?x!test.thing>
+  // expected-fact: (not (unfit-origin @here _))
+  %a = tensor.empty() : tensor<4x!test.thing>
+  // expected-fact: (not (unfit-origin @here _))
+  %b = bufferization.alloc_tensor() : tensor<4x!test.thing>
+  return
+}

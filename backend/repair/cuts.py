@@ -12,7 +12,7 @@ import networkx
 from networkx.algorithms.flow import boykov_kolmogorov
 from networkx.utils import UnionFind
 
-from eggcrate.backend.spaces.demands import OUTERMOST, Demand, Group
+from eggcrate.backend.repair.demands import OUTERMOST, Demand, Group
 
 Spaces = dict[Group, str]
 # How many assignments a search may have to try.

@@ -7,8 +7,9 @@ must equal upstream's, since any of the three transforms may have been lowered a
 import re
 from collections.abc import Callable, Sequence
 
-from eggcrate.backend.spaces.forms import Form, Site
-from eggcrate.backend.spaces.tensor_code import TensorCode, element_of, type_of, typed
+from eggcrate.backend.forms.site import Form, Site
+from eggcrate.backend.forms.tensor_code import TensorCode, element_of, type_of, typed
+from eggcrate.frontend.ir import Operation
 from eggcrate.frontend.literals import Type
 from eggcrate.frontend.sizes import bytes_of
 from eggcrate.frontend.tree import Name
@@ -34,13 +35,22 @@ _OUTPUT = {
 }
 
 
-def _sizes(site: Site) -> tuple[int, int]:
-    stated = site.operation.attributes
+def sizes_of(operation: Operation) -> tuple[int, int] | None:
+    """Return the sizes of an output tile and of the filter, if upstream has matrices for them."""
+    stated = operation.attributes
     if "fmr" not in stated:
-        return stated["m"].integer, stated["r"].integer
-    if found := re.search(r"F_(\d)_(\d)", stated["fmr"].text):
-        return int(found[1]), int(found[2])
-    return list(_FILTER)[stated["fmr"].integer]
+        sizes = [stated[name].integer for name in "mr" if name in stated]
+    elif stated["fmr"].kind == "integer":
+        return dict(enumerate(_FILTER)).get(stated["fmr"].integer)
+    else:
+        sizes = [*map(int, re.findall(r"(?<=_)\d", stated["fmr"].text))]
+    return next((known for known in _FILTER if [*known] == sizes), None)
+
+
+def _sizes(site: Site) -> tuple[int, int]:
+    sizes = sizes_of(site.operation)
+    assert sizes
+    return sizes
 
 
 def _converted(code: TensorCode, number: Name, to: Type) -> Name:
@@ -145,3 +155,5 @@ FORMS: dict[str, Form] = {
     "linalg.winograd_input_transform": _input,
     "linalg.winograd_output_transform": _output,
 }
+# Those of the input and of the destination.
+RANKS = dict(zip(FORMS, ((4, 4), (4, 6), (6, 4)), strict=True))

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from eggcrate.backend.spaces.forms import Form, Site
-from eggcrate.backend.spaces.tensor_code import Extent, TensorCode, type_of, typed
+from eggcrate.backend.forms.site import Form, Site
+from eggcrate.backend.forms.tensor_code import Extent, TensorCode, type_of, typed
 from eggcrate.frontend.tree import REGION, Body, Name
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from eggcrate.frontend import literals
+from eggcrate.frontend.layouts import UNRANKED
 from eggcrate.frontend.literals import Attribute, Type
 from eggcrate.frontend.tree import REGION, Body, Code, Name, Node, Tree
 
@@ -37,14 +38,7 @@ def hint_for(name: Name, role: str) -> str:
 
 
 def is_ranked(of: Type) -> bool:
-    return of.shape != ("*",)
-
-
-def has_buffer(of: Type | None) -> bool:
-    """Tell whether it is a tensor that a plain memref can stand for."""
-    if not (of and of.kind == "tensor" and of.element) or of.element.kind == "other":
-        return False
-    return not (of.placement and of.placement.text.startswith("#sparse_tensor"))
+    return of.shape != UNRANKED
 
 
 class TensorCode(Code):

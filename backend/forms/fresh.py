@@ -1,12 +1,13 @@
-"""For each operation that cannot state a memory space, others that do its work and can."""
+"""Forms of the operations that make a new tensor, and cannot state its memory space."""
 
 import re
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
 from functools import reduce
 from itertools import product
 
-from eggcrate.backend.spaces.tensor_code import (
+from eggcrate.backend.forms import malformed
+from eggcrate.backend.forms.site import Form, Site
+from eggcrate.backend.forms.tensor_code import (
     Extent,
     TensorCode,
     element_of,
@@ -16,57 +17,9 @@ from eggcrate.backend.spaces.tensor_code import (
 )
 from eggcrate.frontend import literals
 from eggcrate.frontend.diagnostics import InvalidIR
-from eggcrate.frontend.ir import Operation
 from eggcrate.frontend.literals import Attribute, Type
 from eggcrate.frontend.printer import Sketch, print_operation
-from eggcrate.frontend.tree import Body, Name, Node, Tree
-
-
-@dataclass(frozen=True)
-class Site:
-    """An operation that is replaced. The last one that a form emits takes over its results."""
-
-    operation: Operation
-    node: Node
-    code: TensorCode
-    # The space of each result.
-    spaces: Sequence[Attribute]
-
-    @property
-    def type(self) -> Type:
-        return type_of(self.node.results[0])
-
-    def allocate(self, open_sizes: Sequence[Extent] = ()) -> Name:
-        return self.code.allocate(self.type, self.spaces[0], open_sizes)
-
-    def open_axes(self) -> list[int]:
-        return [axis for axis, size in enumerate(self.type.shape) if size == "?"]
-
-    def integers(self, attribute: str) -> list[int]:
-        stated = self.operation.attributes.get(attribute)
-        return stated.integers() if stated else []
-
-    def mixed(self, attribute: str, values: Sequence[Name]) -> list[Extent]:
-        rest = iter(values)
-        return [next(rest) if n == literals.DYNAMIC else n for n in self.integers(attribute)]
-
-
-Form = Callable[[Site], None]
-
-
-def apply(form: Form, tree: Tree, operation: Operation, spaces: Sequence[Attribute]) -> None:
-    node = tree.node(operation)
-    site = Site(operation, node, TensorCode(tree, []), spaces)
-    try:
-        form(site)
-        last = site.code.nodes[-1]
-    except (AssertionError, LookupError, StopIteration, ValueError):
-        # The reader verifies only what the analyses rely on.
-        message = f"the types and attributes of this {operation.name} do not fit together"
-        raise InvalidIR(operation.start, message) from None
-    if last.results[-1:] != node.results[-1:]:
-        last.results = node.results
-    node.replacement = site.code.nodes
+from eggcrate.frontend.tree import Body, Name
 
 
 def _poison(site: Site) -> None:
@@ -155,7 +108,10 @@ def _on_elements(site: Site, inner: TensorCode, elements: Sequence[Name]) -> Seq
         return [_bitcast(inner, elements[0], types[0])]
     operands = [(f"%operand{n}", type_of(each)) for n, each in enumerate(elements)]
     sketch = Sketch(site.operation.name, operands, types, site.operation.attributes)
-    text = print_operation(sketch, inner.tree.program.catalog, site.operation.form == "generic")
+    try:
+        text = print_operation(sketch, inner.tree.program.catalog, site.operation.form == "generic")
+    except ValueError as clash:
+        raise InvalidIR(site.operation.start, str(clash)) from None
     text = re.sub(r"%operand(\d+)", lambda m: str(elements[int(m[1])]), text, count=len(operands))
     return inner.emit(text, *(inner.tree.fresh("element", each) for each in types)).results
 
@@ -186,6 +142,7 @@ def _mapped(site: Site, operands: Sequence[Name], types: Sequence[Type]) -> list
 
 
 def elementwise(site: Site) -> None:
+    malformed.check_elementwise(site.operation)
     types = [type_of(each) for each in site.node.results]
     if all(is_ranked(type_of(each)) for each in (*site.node.operands, *site.node.results)):
         _mapped(site, site.node.operands, types)

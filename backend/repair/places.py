@@ -1,20 +1,13 @@
 """Where a new operation may stand, and how often it would run there."""
 
 from collections import defaultdict
-from collections.abc import Container
 from typing import NamedTuple
 
 from eggcrate.backend.facts import Facts
+from eggcrate.backend.spaces.placement import Placement
 from eggcrate.frontend.ir import Block, Operation
 from eggcrate.frontend.uses import Use
 from eggcrate.frontend.verify import forwarded_operands
-
-
-def outside_seals(operation: Operation, sealed: Container[Operation]) -> Operation:
-    """Return the nearest operation, from this one outwards, before which another may stand."""
-    while operation.parent and operation.parent in sealed:
-        operation = operation.parent
-    return operation
 
 
 class Way(NamedTuple):
@@ -31,7 +24,7 @@ class Places:
     """A place is inside another if it can be reached only through that."""
 
     def __init__(self, facts: Facts) -> None:
-        self._sealed = {operation for (operation,) in facts.rows("seals")}
+        self._anchor = Placement(facts).anchor
         self._confining = {block for (block,) in facts.rows("confines")}
         self._dominators: dict[Block, Block] = dict(facts.rows("dominator"))
         self._frequencies: dict[Place, float] = dict(facts.rows("frequency"))
@@ -41,7 +34,7 @@ class Places:
 
     def of(self, use: Use) -> tuple[Place, Operation]:
         """Return the innermost place for a copy, and the operation before which it must stand."""
-        operation = outside_seals(use.operation, self._sealed)
+        operation = self._anchor(use.operation)
         assert operation.block
         if operation.format and Way(operation, 0) in self._frequencies:
             first = len(operation.operands)
@@ -58,7 +51,7 @@ class Places:
         elif place in self._dominators:
             operation = self._dominators[place].operations[-1]
         elif place is place.region.blocks[0] and place not in self._confining:
-            operation = outside_seals(place.region.owner, self._sealed)
+            operation = self._anchor(place.region.owner)
         else:
             return None
         return (operation.block, operation) if operation.block else None

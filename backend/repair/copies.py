@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 
-from eggcrate.backend.spaces.demands import OUTERMOST, Demand, Group
-from eggcrate.backend.spaces.places import Place, Places
+from eggcrate.backend.repair.demands import OUTERMOST, Demand, Group
+from eggcrate.backend.repair.places import Place, Places
 from eggcrate.frontend.ir import Operation, Value
 from eggcrate.frontend.uses import Use
 

@@ -1,0 +1,1 @@
+"""Finds the cheapest copies that resolve the conflicts between memory spaces."""
