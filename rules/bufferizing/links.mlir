@@ -15,3 +15,13 @@ func.func @f(%t: tensor<8xf32>, %f: f32, %i: index) -> (tensor<8xf32>, tensor<8x
   }
   return %r#0, %r#1 : tensor<8xf32>, tensor<8xf32>
 }
+
+func.func private @buffer_of(tensor<8xf32> {bufferization.access = "read"}) -> memref<8xf32>
+
+func.func @a_memref_comes_back(%t: tensor<8xf32>, %f: f32, %i: index) -> (tensor<8xf32>, f32) {
+  %m = call @buffer_of(%t) : (tensor<8xf32>) -> memref<8xf32>
+  // expected-fact: (tensor-conflict @here 1 %t %m)
+  %u = tensor.insert %f into %t[%i] : tensor<8xf32>
+  %x = memref.load %m[%i] : memref<8xf32>
+  return %u, %x : tensor<8xf32>, f32
+}

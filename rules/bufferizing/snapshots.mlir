@@ -16,3 +16,58 @@ func.func @f(%m: memref<8xf32>, %n: memref<8xf32>, %f: f32, %i: index) -> f32 {
   %y = tensor.extract %s[%i] : tensor<4xf32>
   return %y : f32
 }
+
+memref.global "private" @state : memref<8xf32>
+
+func.func private @reset(%f: f32) {
+  %m = memref.get_global @state : memref<8xf32>
+  linalg.fill ins(%f : f32) outs(%m : memref<8xf32>)
+  return
+}
+
+func.func private @current() -> tensor<8xf32> {
+  %m = memref.get_global @state : memref<8xf32>
+  // expected-fact: (snapshot %state _)
+  %state = bufferization.to_tensor %m restrict : memref<8xf32> to tensor<8xf32>
+  return %state : tensor<8xf32>
+}
+
+func.func private @view(%m: memref<8xf32>) -> tensor<8xf32> {
+  // expected-fact: (snapshot %view _)
+  %view = bufferization.to_tensor %m restrict : memref<8xf32> to tensor<8xf32>
+  return %view : tensor<8xf32>
+}
+
+func.func @across_calls(%m: memref<8xf32>, %f: f32) -> (tensor<8xf32>, tensor<8xf32>) {
+  %old = call @current() : () -> tensor<8xf32>
+  call @reset(%f) : (f32) -> ()
+  %seen = call @view(%m) : (memref<8xf32>) -> tensor<8xf32>
+  linalg.fill ins(%f : f32) outs(%m : memref<8xf32>)
+  return %old, %seen : tensor<8xf32>, tensor<8xf32>
+}
+
+func.func private @both(tensor<8xf32>, memref<8xf32>)
+
+func.func @in_one_operation(%m: memref<8xf32>, %n: memref<8xf32>) {
+  %t = bufferization.to_tensor %m : memref<8xf32> to tensor<8xf32>
+  // expected-fact: (not (snapshot _ @here))
+  call @both(%t, %n) : (tensor<8xf32>, memref<8xf32>) -> ()
+  // expected-fact: (snapshot %t @here)
+  call @both(%t, %m) : (tensor<8xf32>, memref<8xf32>) -> ()
+  return
+}
+
+func.func @on_the_stack(%m: memref<8xf32>) -> (tensor<8xf32>, tensor<8xf32>) {
+  // expected-fact: (snapshot %inner @here)
+  %r = memref.alloca_scope -> tensor<8xf32> {
+    %a = memref.alloca() : memref<8xf32>
+    %inner = bufferization.to_tensor %a : memref<8xf32> to tensor<8xf32>
+    memref.alloca_scope.return %inner : tensor<8xf32>
+  }
+  %b = memref.alloca() : memref<8xf32>
+  %own = bufferization.to_tensor %b : memref<8xf32> to tensor<8xf32>
+  %given = bufferization.to_tensor %m : memref<8xf32> to tensor<8xf32>
+  // expected-fact: (snapshot %own @here)
+  // expected-fact: (not (snapshot %given _))
+  return %own, %given : tensor<8xf32>, tensor<8xf32>
+}
