@@ -249,6 +249,34 @@ def test_a_loop_is_split_only_where_effects_allow_it():
     assert_proven(text, output)
 
 
+WHILE_SUMS = """%z = zero
+    %r:4 = scf.while (%k = %c0, %x = %z, %y = %z, %t = %z) : (index, S, S, S) -> (S, index, S, S) {{
+      {}
+      scf.condition(%goes_on) %t, %k, %x, %y : S, index, S, S
+    }} do {{
+    ^bb0(%t0: S, %i: index, %x0: S, %y0: S):
+      %u = row %in
+      %x1 = grow %x0 %u \n %y1 = grow %y0 %u \n %t1 = grow %t0 %u
+      %next = arith.addi %i, %c1 : index
+      scf.yield %next, %x1, %y1, %t1 : index, S, S, S
+    }}
+    store %r#0 %out \n store %r#2 %out \n store %r#3 %out"""
+
+
+def test_a_while_loop_is_split_if_its_condition_can_be_repeated():
+    positive = "%e = vector.extract %s[0] : f16 from V \n %goes_on = arith.cmpf ogt, %e, %e : f16"
+    conditions = {
+        "%goes_on = arith.cmpi slt, %k, %n : index": 2,
+        f"%s = vector.load %in[%k, %c0] : M, V \n {positive}": 2,
+        f"%s = arm_sme.extract_tile_slice %x[%c0] : V from S \n {positive}": 1,
+        '%goes_on = "test.more"() : () -> i1': 1,
+    }
+    text = SPLIT.join(function(WHILE_SUMS.format(each)) for each in conditions)
+    output = allocated(text).text
+    assert [each.count("scf.while") for each in output.split(SPLIT)] == list(conditions.values())
+    assert_proven(text, output)
+
+
 @pytest.mark.parametrize(
     ("rule", "case", "wanted"),
     [

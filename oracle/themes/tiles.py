@@ -227,6 +227,23 @@ def _counted_loop(w: Writer, crowd: _Crowd, bound: str, write_round: _Round) -> 
     return _names_in(results)
 
 
+def _while_loop(w: Writer, crowd: _Crowd, bound: str, write_round: _Round) -> list[str]:
+    first, sorts = [w.constant("index", 0), *crowd.made()], ["index", *crowd.sorts]
+    carried, types = [w.name() for _ in first], types_of(sorts)
+    pairs = ", ".join(f"{name} = {value}" for name, value in zip(carried, first, strict=True))
+    with w.results(sorts) as results:
+        with w.region(f"{results}scf.while ({pairs}) : ({types}) -> ({types})"):
+            goes_on = w.passing(f"arith.cmpi slt, {carried[0]}, {bound} : index")
+            w.line(f"scf.condition({goes_on}) {', '.join(carried)} : {types}")
+        with w.region("} do"):
+            counter, *tiles = _label(w, "^bb0", sorts)
+            grown = write_round(w.use(counter), tiles)
+            counter = w.passing(f"arith.addi {counter}, {w.constant('index', 1)} : index")
+            w.line(f"scf.yield {', '.join([counter, *grown])} : {types}")
+        w.line("}")
+    return _names_in(results)[1:]
+
+
 def _loop_of_blocks(w: Writer, crowd: _Crowd, bound: str, write_round: _Round) -> list[str]:
     head, body, done = (w.name("^b") for _ in range(3))
 
@@ -254,7 +271,8 @@ def _accumulators(w: Writer) -> None:
         w.block(0)
         return crowd.swapped(_rarely(w, crowd, counter, tiles) if has_rare_branch else tiles)
 
-    write = _loop_of_blocks if w.choose((0, 0, 1)) and w.function.may_branch else _counted_loop
+    unstructured = _loop_of_blocks if w.function.may_branch else _while_loop
+    write = w.choose((_counted_loop, _counted_loop, unstructured, _while_loop))
     bound = w.value(SMALL) if w.choose((False, True)) else w.constant("index", 4)
     crowd.shown(write(w, crowd, bound, write_round))
 

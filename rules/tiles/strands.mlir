@@ -25,5 +25,12 @@ func.func @f(%in: !m, %out: !m, %n: index, %c: i1, %z: !tile) {
   // expected-fact: (strand-value l %a s) (strand-value l %r#0 s) (strand-work l %grown s)
   // expected-fact: (strand-value l %b s) (strand-value l %d s) (strand-work l %steered s)
   // expected-fact: (strand-value l %a s) (strand-value l %b t) (strand-value l %e u) (!= s t) (!= s u) (!= t u)
+  %last = scf.while (%w = %z) : (!tile) -> !tile {  // expected-fact: (strand-value @here %w _)
+    scf.condition(%c) %w : !tile
+  } do {
+  ^again(%t: !tile):
+    arm_sme.tile_store %t, %out[%n, %n] : !m, !tile
+    scf.yield %t : !tile
+  }
   return
 }
