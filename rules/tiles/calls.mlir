@@ -21,6 +21,8 @@ func.func @f(%pointer: () -> ()) {
   call @outer() : () -> ()  // expected-fact: (clobbers-tiles @here)
   call @lowered() : () -> ()  // expected-fact: (clobbers-tiles @here)
   call_indirect %pointer() : () -> ()  // expected-fact: (clobbers-tiles @here)
+  %known = func.constant @harmless : () -> ()
+  call_indirect %known() : () -> ()  // expected-fact: (not (clobbers-tiles @here))
   "llvm.call"() : () -> ()  // expected-fact: (clobbers-tiles @here)
   return
 }

@@ -8,7 +8,7 @@ func.func private @f(%a: !m, %b: !m, %d: !m, %n: index, %c: i1, %x: f32) {
   memref.store %x, %d[%n, %n] : !m
   %view = memref.cast %a : !m to memref<4x4xf32>
   %far = memref.memory_space_cast %view : memref<4x4xf32> to memref<4x4xf32, 1>
-  %new = memref.alloc(%n, %n) : !m
+  %new = memref.alloc(%n, %n) : !m  // expected-fact: (memory-access %new _ true)
   %either = arith.select %c, %new, %d : !m
   memref.dealloc %new : !m  // expected-fact: (disturbs @here (memory-of (pool %either)))
   %strange = "test.buffer"() : () -> !m  // expected-fact: (disturbs %strange (all-memory))
@@ -17,6 +17,14 @@ func.func private @f(%a: !m, %b: !m, %d: !m, %n: index, %c: i1, %x: f32) {
   scf.if %c {  // expected-fact: (not (relies-on @here _))
     scf.yield  // expected-fact: (not (relies-on @here _))
   }
+  scf.execute_region {
+    ub.unreachable  // expected-fact: (has-hidden-effect @here)
+  }
+  "test.region"() ({
+    "test.end"() : () -> ()  // expected-fact: (has-hidden-effect @here)
+  }) : () -> ()
+  // expected-fact: (relies-on-number %t n) (> n -1) (relies-on-number %t -2)
+  // expected-fact: (disturbs-number %new n) (> n -1) (disturbs-number %new -1)
   return
 }
 func.func private @guest(%a: !m, %b: !m, %n: index, %x: f32) {
@@ -31,6 +39,11 @@ func.func @host(%known: !m, %n: index, %x: f32) {
   return
 }
 func.func @g(%one: !m, %other: !m, %n: index, %c: i1, %x: f32) {
+  // expected-fact: (not (has-hidden-effect @here))
   call @f(%one, %one, %other, %n, %c, %x) : (!m, !m, !m, index, i1, f32) -> ()
+  %own = memref.alloc(%n, %n) : !m  // expected-fact: (not (memory-access @here _ _))
+  %y = memref.load %own[%n, %n] : !m  // expected-fact: (not (memory-access @here _ _))
+  memref.store %y, %own[%n, %n] : !m  // expected-fact: (not (memory-access @here _ _))
+  memref.dealloc %own : !m  // expected-fact: (not (memory-access @here _ _))
   return
 }

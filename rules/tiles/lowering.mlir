@@ -12,9 +12,20 @@ func.func @boundaries(%given: vector<[4]x[4]xf32>) -> vector<[4]x[4]xf32> {
   return %got : vector<[4]x[4]xf32>
 }
 
+func.func private @scalar(i32) -> i32
+
+// expected-fact: (not (crosses-boundary @here _))
+func.func @within(%n: i32) -> i32 {
+  %zero = arm_sme.zero : vector<[4]x[4]xf32>
+  // expected-fact: (not (crosses-boundary @here _)) (not (needs-tile-as-vector @here _))
+  %m = call @scalar(%n) : (i32) -> i32
+  return %m : i32  // expected-fact: (not (crosses-boundary @here _))
+}
+
 // -----
 
-func.func @names(%c: i1, %lanes: vector<[4]x[4]xi1>) {
+// expected-fact: (not (needs-tile-as-vector @here _))
+func.func @names(%c: i1, %lanes: vector<[4]x[4]xi1>, %n: index) {
   // expected-fact: (not (needs-tile-as-vector @here _))
   %zero = arm_sme.zero : vector<[4]x[4]xf32>
   // expected-fact: (not (needs-tile-as-vector @here _))
@@ -25,6 +36,10 @@ func.func @names(%c: i1, %lanes: vector<[4]x[4]xi1>) {
   %yielded = scf.execute_region -> vector<[4]x[4]xf32> {
     // expected-fact: (not (needs-tile-as-vector @here _))
     scf.yield %either : vector<[4]x[4]xf32>
+  }
+  // expected-fact: (not (needs-tile-as-vector @here _))
+  %looped = scf.for %i = %n to %n step %n iter_args(%carried = %zero) -> vector<[4]x[4]xf32> {
+    scf.yield %carried : vector<[4]x[4]xf32>
   }
   // expected-fact: (needs-tile-as-vector @here %inner)
   "test.region"() ({
@@ -49,6 +64,8 @@ func.func @keeping(%i: index) {
   // expected-fact: (must-keep @here %kept)
   // expected-fact: (not (must-keep @here %dead))
   call @outside() : () -> ()
+  // expected-fact: (not (must-keep @here _))
+  "test.other"() {tile_id = 16 : i32} : () -> ()
   // expected-fact: (must-keep @here %kept)
   %in_memory = arm_sme.zero {tile_id = 16 : i32} : vector<[4]x[4]xf32>
   %row = arm_sme.extract_tile_slice %kept[%i] {tile_id = 1 : i32} : vector<[4]xf32> from vector<[4]x[4]xf32>

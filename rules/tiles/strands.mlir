@@ -34,3 +34,49 @@ func.func @f(%in: !m, %out: !m, %n: index, %c: i1, %z: !tile) {
   }
   return
 }
+
+func.func @memory(%left: !m, %right: !m, %n: index, %z: !tile) {
+  %unknown = "test.buffer"() : () -> !m
+  scf.for %i = %n to %n step %n {
+    %a = arm_sme.zero : !tile
+    %b = arm_sme.zero : !tile
+    arm_sme.tile_store %a, %left[%i, %n] : !m, !tile
+    arm_sme.tile_store %b, %right[%i, %n] : !m, !tile
+    // expected-fact: (strand-work l %a s) (strand-work l %b t) (!= s t)
+  }
+  scf.for %i = %n to %n step %n {
+    // expected-fact: (strand-work l @here s) (strand-work l %seen s)
+    arm_sme.tile_store %z, %left[%i, %n] : !m, !tile
+    %seen = arm_sme.tile_load %unknown[%i, %n] : !m, !tile
+  }
+  scf.for %i = %n to %n step %n {
+    arm_sme.tile_store %z, %right[%i, %n] : !m, !tile  // expected-fact: (strand-work _ @here _)
+  }
+  arm_sme.tile_store %z, %left[%n, %n] : !m, !tile  // expected-fact: (not (strand-work _ @here _))
+  return
+}
+
+func.func @nests(%n: index, %c: i1, %z: !tile, %v: !v) {
+  %r:3 = scf.for %i = %n to %n step %n iter_args(%a = %z, %b = %z, %u = %v) -> (!tile, !tile, !v) {
+    // expected-fact: (not (strand-work _ @here _))
+    %inner:2 = scf.for %j = %n to %n step %n iter_args(%x = %a, %y = %b) -> (!tile, !tile) {
+      scf.yield %x, %y : !tile, !tile
+    }
+    %row = arm_sme.extract_tile_slice %inner#0[%i] : !v from !tile
+    %plain = arith.select %c, %v, %v : !v  // expected-fact: (not (strand-value _ %plain _))
+    scf.yield %inner#0, %inner#1, %row : !tile, !tile, !v
+  }
+  // expected-fact: (strand-value l %a s) (strand-value l %u s) (strand-value l %b t) (!= s t)
+  %after = arith.select %c, %r#0, %z : !tile
+  // expected-fact: (not (strand-work _ %after _)) (not (strand-value _ %after _))
+  scf.for %i = %n to %n step %n {  // expected-fact: (not (in-tile-loop _ @here))
+  }
+  scf.parallel (%i) = (%n) to (%n) step (%n) {  // expected-fact: (not (in-tile-loop _ @here))
+    %t = arm_sme.zero : !tile
+  }
+  // expected-fact: (not (strand-value @here _ _))
+  %chosen = scf.execute_region -> !tile {
+    scf.yield %z : !tile
+  }
+  return
+}
