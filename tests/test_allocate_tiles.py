@@ -29,6 +29,7 @@ def function(body, callers=""):
     """ZA has two tiles of this type."""
     text = f"""func.func private @outside()
     func.func private @careful() attributes {{arm_preserves_za}}
+    func.func private @takes(S)
     func.func @harmless() {{ return }}
     func.func @f(%c: i1, %n: index, %v: V, %w: V, %in: M, %out: M, %more: M) {{
       %c0 = arith.constant 0 : index
@@ -130,6 +131,19 @@ CASES = {
         "%a = made \n %b = copy %a \n %d = grow %b %v \n store %d %out \n store %a %out",
         {"move 0": 1},
     ),
+    "a copy of a value that is in a slot": (
+        f"{BORN_EARLY} {BUSY} \n %b = copy %a \n store %b %more",
+        {"store 0": 1, "load 0": 1},
+    ),
+    "a product that is cheaper than a slot only once": (
+        f"%l = load %in \n %a = grow %l %v \n store %a %more \n loop {{ {BUSY} \n store %a %more }}",
+        {"store 0": 1, "load 1": 1},
+    ),
+    "a reload that the other region of a loop needs too": (
+        f"""{BORN_EARLY} scf.while : () -> () {{ {BUSY} \n store %a %more \n scf.condition(%c) }}
+        do {{ store %a %more \n scf.yield }}""",
+        {"store 0": 1, "load 1": 1},
+    ),
     "an else that is left out": (
         f"{BORN_EARLY} loop {{ store %a %more \n scf.if %c {{ {BUSY} }} }}",
         {"store 0": 1, "load 2": 1},
@@ -217,6 +231,15 @@ def test_ids_that_agree_are_kept_and_others_replaced():
     clashing = text.replace("%out[%c0, %c0]", "%out[%c0, %c0] {tile_id = 17 : i32}")
     assert_proven(text, output := allocated(clashing).text)
     assert "17" not in output
+
+
+def test_ids_that_leave_no_tile_for_a_value_are_replaced():
+    narrow = "arm_sme.zero {{tile_id = {} : i32}} : vector<[4]x[4]xf32>"
+    uses = (f'"test.use"(%{name}) : (vector<[4]x[4]xf32>) -> ()' for name in "pq")
+    made = f"%p = {narrow.format(0)} \n %q = {narrow.format(1)} \n %a = made \n store %a %out \n"
+    output = allocated(function(made + "\n".join(uses))).text
+    p, q = map(int, re.findall(r"%[pq] = arm_sme.zero {tile_id = (\d)", output))
+    assert abs(p - q) == 2 and traffic(output) == {}
 
 
 def test_slots_are_shared_and_come_first():
@@ -327,6 +350,7 @@ UNUSUAL = {
     "a dead block": f"{BORN_EARLY} return \n ^dead(%x: S): \n {BUSY} \n store %x %out \n store %a %out",
     "an unknown branch": f"""{BORN_EARLY} "test.jump"()[^next] : () -> () \n ^next: \n store %a %out""",
     "an unknown operation": f"""{BORN_EARLY} %b = made \n %d = "test.mix"(%a, %b) : (S, S) -> S \n {BUSY} \n store %d %out \n store %a %out""",
+    "an argument that lives on": f"""{BORN_EARLY} func.call @takes(%a) : (S) -> () \n store %a %out""",
     "a callee that keeps ZA": BORN_EARLY + "func.call @careful() : () -> () \n store %a %out",
     "an affine loop": THREE_SUMS.format("")
     .replace("loop", "affine.for %i = 0 to 8")
@@ -339,6 +363,9 @@ def test_unusual_programs_and_the_generic_form_stay_valid(outputs):
     text = SPLIT.join(function(body) for body in UNUSUAL.values())
     found = dict(zip(UNUSUAL, allocated(text).text.split(SPLIT), strict=True))
     mlir_opt(SPLIT.join([*found.values(), *outputs.values()]), "--split-input-file")
+    for name in "threads have their own slots", "an unknown region", "an affine loop":
+        assert_proven(function(UNUSUAL[name]), found[name])
+    assert traffic(found["an argument that lives on"]) == {"store 0": 1, "load 0": 1}
     threads = found["threads have their own slots"]
     assert (
         threads.index("memref.alloca")
