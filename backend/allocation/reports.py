@@ -92,7 +92,7 @@ def split(source: Source, made: Split) -> Diagnostic:
 
 
 def delays(source: Source, routine: Operation, moves: Moves) -> Diagnostic:
-    message = f"delayed until their results are needed: {counted(len(moves), 'operation')}"
+    message = f"work is delayed until its results are needed: {counted(len(moves), 'operation')}"
     return diagnose(source, routine.start, "remark", _CHOICE, message)
 
 

@@ -58,16 +58,18 @@ func.func @names(%c: i1, %lanes: vector<[4]x[4]xi1>, %n: index) {
 func.func private @outside()
 
 func.func @keeping(%i: index) {
+  %queue = gpu.create_queue
   %dead = arm_sme.zero {tile_id = 0 : i32} : vector<[4]x[4]xf32>
   // expected-fact: (not (must-keep @here _))
   %kept = arm_sme.zero {tile_id = 1 : i32} : vector<[4]x[4]xf32>
   // expected-fact: (must-keep @here %kept)
-  // expected-fact: (not (must-keep @here %dead))
+  // expected-fact: (not (must-keep @here %dead)) (not (must-keep @here %queue))
   call @outside() : () -> ()
   // expected-fact: (not (must-keep @here _))
   "test.other"() {tile_id = 16 : i32} : () -> ()
   // expected-fact: (must-keep @here %kept)
   %in_memory = arm_sme.zero {tile_id = 16 : i32} : vector<[4]x[4]xf32>
   %row = arm_sme.extract_tile_slice %kept[%i] {tile_id = 1 : i32} : vector<[4]xf32> from vector<[4]x[4]xf32>
+  gpu.destroy_queue %queue
   return
 }

@@ -63,6 +63,7 @@ func.func @nests(%n: index, %c: i1, %z: !tile, %v: !v) {
       scf.yield %x, %y : !tile, !tile
     }
     %row = arm_sme.extract_tile_slice %inner#0[%i] : !v from !tile
+    %twice = arith.addf %u, %u : !v  // expected-fact: (strand-work _ %twice _)
     %plain = arith.select %c, %v, %v : !v  // expected-fact: (not (strand-value _ %plain _))
     scf.yield %inner#0, %inner#1, %row : !tile, !tile, !v
   }

@@ -68,6 +68,16 @@ func.func @shuffled(%in: !m, %out: !m, %n: index, %x: f32) {
   return
 }
 
+func.func @branch_that_may_write(%in: !m, %out: !m, %n: index) {
+  %t = arm_sme.tile_load %in[%n, %n] : !m, !tile  // expected-fact: (origin-changed %t)
+  cf.br ^head
+^head:
+  arm_sme.tile_store %t, %out[%n, %n] : !m, !tile
+  "test.again"()[^head, ^done] : () -> ()
+^done:
+  return
+}
+
 func.func @parking(%out: !m, %n: index, %c: i1) {
   %idle = arm_sme.zero : !tile
   %rare = arm_sme.zero : !tile
