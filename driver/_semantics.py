@@ -39,7 +39,8 @@ def run(
     steps: int = USUAL_STEPS,
 ) -> Execution:
     """Interpret a function, by default @main. It stops at the first fault."""
-    from eggcrate._running import as_diagnostic, load_meanings, run_chunk
+    from eggcrate._meanings import load_meanings
+    from eggcrate._running import as_diagnostic, run_chunk
     from eggcrate.oracle.machine import Mode
     from eggcrate.oracle.values import as_lists
 
@@ -91,7 +92,7 @@ def programs(*themes: str, options: Options | None = None) -> "SearchStrategy[st
 
     Each is a string. Its `inputs` are lists of arguments for `run`.
     """
-    from eggcrate._running import load_meanings
+    from eggcrate._meanings import load_meanings
     from eggcrate.oracle.generation import THEMES, Generator
 
     if not set(themes) <= set(THEMES):

@@ -103,6 +103,8 @@ def test_a_project_names_its_files_once(tmp_path):
         ('rule = ["a.egg"]', "unknown key"),
         ('rules = "a.egg"', "list of paths"),
         ('rules = ["a.egg"]', "no file"),
+        ('rules = ["*.egg"]', "name each one"),
+        ('disable = ["leak"]', "give each code a level"),
     ],
 )
 def test_a_fault_is_reported_in_the_configuration(tmp_path, line, words):

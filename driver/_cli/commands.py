@@ -8,22 +8,9 @@ from pathlib import Path
 from eggcrate._api import codes, explain, import_dialect, opt, query, relations, test, why
 from eggcrate._cli.arguments import options_for
 from eggcrate._cli.check import check_files
-from eggcrate._cli.terminal import (
-    CLEAN,
-    ERRORS,
-    UsageError,
-    deliver,
-    input_of,
-    show,
-    write,
-)
+from eggcrate._cli.terminal import CLEAN, ERRORS, UsageError, deliver, input_of, show, write
 from eggcrate._display.derivations import show_derivations
-from eggcrate._display.tables import (
-    show_answer,
-    show_codes,
-    show_relations,
-    show_soundness,
-)
+from eggcrate._display.tables import show_answer, show_codes, show_relations, show_soundness
 from eggcrate._display.text import printable, printed
 from eggcrate._files import write_atomically
 from eggcrate._options import InputError

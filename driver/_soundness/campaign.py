@@ -9,9 +9,9 @@ from itertools import chain, islice
 from random import Random
 from typing import TypeVar
 
+from eggcrate._meanings import load_meanings
 from eggcrate._options import Options
 from eggcrate._results import Counterexample, RuleUse, Soundness
-from eggcrate._running import load_meanings
 from eggcrate._session import Session, in_session
 from eggcrate._soundness.properties import PROPERTIES
 from eggcrate._soundness.rewrites import is_rewrite, specimens_of, try_rewrite
