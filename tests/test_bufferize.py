@@ -173,6 +173,15 @@ PROGRAMS = {
         }}""",
         "%b = memref.memory_space_cast %m",
     ),
+    "what was written into its memref is not copied there": (
+        f"""func.func @f(%m: memref<4xf32>, %x: f32, %i: index) {{
+          %t = bufferization.to_tensor %m restrict writable : memref<4xf32> to {ROW}
+          %u = tensor.insert %x into %t[%i] : {ROW}
+          bufferization.materialize_in_destination %u in writable %m : ({ROW}, memref<4xf32>) -> ()
+          return
+        }}""",
+        "memref.store %x, %m[%i] : memref<4xf32>\n          return",
+    ),
     "a tensor outlasts its memref's contents": (
         f"""func.func @f(%m: memref<4xf32>, %x: f32, %i: index) -> f32 {{
           %t = bufferization.to_tensor %m : memref<4xf32> to {ROW}

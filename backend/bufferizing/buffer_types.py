@@ -11,13 +11,17 @@ from eggcrate.backend.bufferizing.user_formats import ties
 from eggcrate.backend.spaces.placement import is_tensor, type_of
 from eggcrate.frontend.ir import Operation, Value
 from eggcrate.frontend.layouts import BufferType, buffer_type, common, space_text
-from eggcrate.frontend.tensor_terms import WHOLE
+from eggcrate.frontend.tensor_terms import WHOLE, window_of
 
 
 class _State(NamedTuple):
     type: BufferType
     # Two values with one origin are the very same memory, whatever path is taken.
     origin: Hashable
+
+
+def _memref(value: Value) -> _State:
+    return _State(buffer_type(type_of(value)), value)
 
 
 class BufferTypes:
@@ -54,14 +58,14 @@ class BufferTypes:
         assert state
         return state.type
 
-    def are_one(self, first: Operand, second: Operand, window: str | None = WHOLE) -> bool:
-        """Tell whether one operand is the very memory of another, or of a window of that."""
-        part, whole = self._operand(first), self._operand(second)
+    def lies_in_place(self, operation: Operation) -> bool:
+        """Tell whether the first operand is the very memory of the second, or of its window."""
+        part, whole = self._operand((operation, 0)), self._operand((operation, 1))
         assert part
         assert whole
-        return part.origin == self._slice_of(whole, window)
+        return part.origin == self._slice_of(whole, window_of(operation) or WHOLE)
 
-    def _slice_of(self, whole: _State, window: str | None) -> Hashable:
+    def _slice_of(self, whole: _State, window: str) -> Hashable:
         if window == WHOLE:
             return whole.origin
         return self._slices.setdefault((whole.origin, window), len(self._slices))
@@ -155,7 +159,7 @@ class BufferTypes:
         value = operand[0].operands[operand[1]]
         if operand in self._copies:
             return _State(self.plain(value), operand)
-        return self._states.get(value)
+        return self._states.get(value) or (None if is_tensor(value) else _memref(value))
 
     def _evaluate(self, value: Value) -> _State | None:
         owner = value.owner
@@ -174,7 +178,7 @@ class BufferTypes:
             returned = self._states.get(outcome)
             return returned and _State(returned.type, value)
         if memref := self._memrefs.get(value):
-            return _State(buffer_type(type_of(memref)), value)
+            return _memref(memref)
         plain = self.plain(value)
         return _State(plain.general if value in self._foreign else plain, value)
 

@@ -9,7 +9,7 @@ from eggcrate.backend.bufferizing.decisions import ALLOCATIONS, CannotBufferize,
 from eggcrate.backend.bufferizing.lowerings import CONVERSIONS, LOWERINGS, converted_type
 from eggcrate.backend.bufferizing.user_formats import ties
 from eggcrate.backend.forms import malformed
-from eggcrate.backend.forms.globals import Globals, outermost
+from eggcrate.backend.forms.globals import Globals, possible_tables
 from eggcrate.backend.spaces.placement import is_tensor, type_of
 from eggcrate.frontend.diagnostics import Diagnostic, diagnose
 from eggcrate.frontend.ir import Operation, Signature, Value
@@ -48,7 +48,7 @@ class Conversion:
 
     def source(self) -> Source:
         touched, tensors, kept = self._touched, self._tensors, self._buffers.kept
-        kept.update(op for op in touched if op.name == _CONSTANT and not outermost(op))
+        kept.update(op for op in touched if op.name == _CONSTANT and possible_tables(op))
         self._keep_bridges(touched)
         for operation in reversed(touched):
             if operation not in kept:

@@ -11,7 +11,7 @@ from eggcrate.backend.spaces.placement import is_tensor, type_of
 from eggcrate.frontend.ir import Operation, Value
 from eggcrate.frontend.layouts import UNRANKED, BufferType, buffer_type, reduced
 from eggcrate.frontend.literals import DYNAMIC
-from eggcrate.frontend.tensor_terms import WINDOW, window_of
+from eggcrate.frontend.tensor_terms import WINDOW
 
 Lowering = Callable[[Operation, Code, Buffers], None]
 LOWERINGS: dict[str, Lowering] = {}
@@ -118,8 +118,7 @@ def _extract_slice(operation: Operation, code: Code, buffers: Buffers) -> None:
 
 @_lowers("tensor.insert_slice", "tensor.parallel_insert_slice")
 def _insert_slice(operation: Operation, code: Code, buffers: Buffers) -> None:
-    is_in_place = buffers.types.are_one((operation, 0), (operation, 1), window_of(operation))
-    if is_in_place or operation.operands[0] in buffers.blanks:
+    if buffers.types.lies_in_place(operation) or operation.operands[0] in buffers.blanks:
         return
     source, whole = buffers.operand(operation, 0), buffers.operand(operation, 1)
     part = views.window_type(operation, whole.type, source.type.shape)
@@ -128,7 +127,7 @@ def _insert_slice(operation: Operation, code: Code, buffers: Buffers) -> None:
 
 @_lowers("bufferization.materialize_in_destination", "memref.tensor_store")
 def _materialize(operation: Operation, code: Code, buffers: Buffers) -> None:
-    if not (operation.results and buffers.types.are_one((operation, 0), (operation, 1))):
+    if not buffers.types.lies_in_place(operation):
         code.copy(buffers.operand(operation, 0), _buffer(buffers, operation, 1))
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import count
+from itertools import count, takewhile
 
 from eggcrate.frontend.diagnostics import InvalidIR
 from eggcrate.frontend.ir import Operation, Program
@@ -11,18 +11,15 @@ from eggcrate.frontend.symbols import has_trait
 _DATA = ("dense", "dense_resource", "sparse", "opaque")
 
 
-def outermost(operation: Operation) -> Operation | None:
-    """Return the member of the nearest symbol table that is or holds the operation.
+def _holders(operation: Operation) -> list[Operation]:
+    """Return what holds the operation inside the nearest symbol table, from there outwards."""
+    ancestors = operation.ancestors()
+    return [*takewhile(lambda op: op.block and not has_trait(op, "symbol-table"), ancestors)]
 
-    Upstream takes an unknown operation with one region for a table in which it finds nothing.
-    """
-    for holder in operation.ancestors():
-        if holder.block is None or has_trait(holder, "symbol-table"):
-            break
-        if holder.format is None and len(holder.regions) == 1:
-            return None
-        operation = holder
-    return operation
+
+def possible_tables(operation: Operation) -> list[Operation]:
+    """Upstream takes an unregistered operation with one region for a table without symbols."""
+    return [op for op in _holders(operation) if op.format is None and len(op.regions) == 1]
 
 
 class Globals:
@@ -35,8 +32,7 @@ class Globals:
 
     def load(self, constant: Operation, memref: str) -> str:
         """Return the text of the operation that gives the constant as a memref of this type."""
-        user = outermost(constant)
-        assert user
+        *_, user = constant, *_holders(constant)
         assert user.parent
         key = _, _, contents = user.parent, memref, _written_contents(self._program, constant)
         if key not in self._symbols:

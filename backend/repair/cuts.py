@@ -9,7 +9,7 @@ from collections.abc import Hashable, Iterator, Mapping, Sequence
 from itertools import combinations
 
 import networkx
-from networkx.algorithms.flow import boykov_kolmogorov
+from networkx.algorithms.flow import boykov_kolmogorov, build_residual_network
 from networkx.utils import UnionFind
 
 from eggcrate.backend.repair.demands import OUTERMOST, Demand, Group
@@ -176,7 +176,13 @@ def _cut(
             _connect(graph, tail, head, cost)
         for head, tail, cost in _edges(demand, _FAR if source is None else source, uses, _NEAR):
             _connect(graph, tail, head, cost)
-    _, (_, taken) = networkx.minimum_cut(graph, _NEAR, _FAR, flow_func=boykov_kolmogorov)
+    residual = build_residual_network(graph, "capacity")
+    _, (_, taken) = networkx.minimum_cut(
+        graph, _NEAR, _FAR, flow_func=boykov_kolmogorov, residual=residual
+    )
+    # A graph refers to itself, so it would wait for the collector, which seldom runs.
+    graph.clear()
+    residual.clear()
     return spaces | {group: far if group in taken else near for group in free}
 
 

@@ -1,6 +1,6 @@
 """Has constant tensors show globals, whose types hold a space."""
 
-from eggcrate.backend.forms.globals import Globals, outermost
+from eggcrate.backend.forms.globals import Globals, possible_tables
 from eggcrate.backend.forms.site import Form, Site
 from eggcrate.backend.forms.tensor_code import element_of
 from eggcrate.backend.spaces.buffers import to_tensor
@@ -16,7 +16,9 @@ class Constants:
 
     def forms(self) -> dict[Operation, Form]:
         constants = (op for op in self._tree.program.operations if op.name == "arith.constant")
-        return dict.fromkeys(filter(outermost, constants), self._form)
+        # What has a custom syntax is registered in the tool that reads it.
+        free = (op for op in constants if all(t.form == "opaque" for t in possible_tables(op)))
+        return dict.fromkeys(free, self._form)
 
     def _form(self, site: Site) -> None:
         (tensor,) = site.node.results
