@@ -113,3 +113,26 @@ func.func @threads(%t: !row, %u: !row, %v: !row, %f: f32) -> (!row, !row, !row) 
   }
   return %q#0, %q#1, %r#2 : !row, !row, !row
 }
+
+func.func @two_loops_of_threads(%t: !row, %u: !row, %h: !half) -> !row {
+  %r = scf.forall (%i) in (2) shared_outs(%outer = %t) -> !row {
+    %s = tensor.extract_slice %outer[%i] [4] [2] : !row to !half
+    %e = tensor.empty() : !row
+    %q = scf.forall (%j) in (1) shared_outs(%inner = %e) -> !row {
+      scf.forall.in_parallel {
+        // Only the threads of one loop insert at once.
+        // expected-fact: (not (out-of-place @here _ _))
+        tensor.parallel_insert_slice %s into %inner[%j] [4] [1] : !half into !row
+        // expected-fact: (not (out-of-place @here _ _))
+        tensor.parallel_insert_slice %outer into %inner[0] [8] [1] : !row into !row
+      }
+    }
+    scf.forall.in_parallel {
+      tensor.parallel_insert_slice %h into %outer[%i] [4] [2] : !half into !row
+    }
+  }
+  %part = tensor.extract_slice %u[0] [4] [1] : !row to !half
+  // expected-fact: (not (out-of-place @here 0 _))
+  %moved = tensor.insert_slice %part into %u[2] [4] [1] : !half into !row
+  return %moved : !row
+}

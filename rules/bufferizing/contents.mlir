@@ -108,3 +108,17 @@ func.func @filled_by_threads(%h: !half) -> !row {
   }
   return %r : !row
 }
+
+func.func @an_input_is_also_the_destination(%t: !half, %f: f32) -> (!half, !half, !half) {
+  // expected-fact: (out-of-place @here 1 %t)
+  // expected-fact: (not (copies-contents @here _ _))
+  %a = linalg.exp ins(%t : !half) outs(%t : !half) -> !half
+  %e = tensor.empty() : !half
+  %b = linalg.fill ins(%f : f32) outs(%e : !half) -> !half
+  // What is undefined is not spoiled.
+  // expected-fact: (not (needs-contents @here 0 _))
+  // expected-fact: (not (blank %v))
+  %c = linalg.exp ins(%e : !half) outs(%a : !half) -> !half
+  %v = tensor.cast %t : !half to !half
+  return %v, %b, %c : !half, !half, !half
+}

@@ -107,3 +107,44 @@ func.func @elementwise(%t: !row) {
   %c = "test.maps"(%t) {tensors} : (!row) -> !row
   return
 }
+
+func.func @each_way_to_be_explained(%t: !row, %u: !row, %f: f32, %i: index) {
+  // expected-fact: (not (stays-on-tensors @here))
+  %shown = "test.shows"() : () -> !row
+  // expected-fact: (not (stays-on-tensors @here))
+  %alias = "test.aliases"(%t) : (!row) -> !row
+  // expected-fact: (operand-goes-to @here 0 %picked)
+  // expected-fact: (not (operand-goes-to @here 1 _))
+  %picked = "test.picks"(%t, %u) : (!row, !row) -> !row
+  // expected-fact: (not (unsure-destination @here _))
+  %updated = "test.updates"(%u, %u) {first} : (!row, !row) -> !row
+  // expected-fact: (not (stays-on-tensors @here))
+  "test.frees"(%updated) : (!row) -> ()
+  // expected-fact: (stays-on-tensors @here)
+  // expected-fact: (not (kept-because @here _ _))
+  "test.op"(%t) : (!row) -> ()
+  // expected-fact: (stays-on-tensors @here)
+  test.reads %t
+  // expected-fact: (not (kept-because @here _ _))
+  test.unknown %t
+  // expected-fact: (not (maps-elements @here))
+  // expected-fact: (not (kept-because @here _ _))
+  %written = tensor.insert %f into %picked[%i] : !row
+  return
+}
+
+// expected-fact: (not (stays-on-tensors @here))
+func.func @known_branch(%t: !row, %i: index) {
+  cf.br ^next(%t : !row)
+^next(%a: !row):
+  "test.br"()[^last] : () -> ()
+^last(%n: index):
+  return
+}
+
+// expected-fact: (stays-on-tensors @here)
+func.func @a_tensor_from_nowhere() {
+  "test.br"()[^next] : () -> ()
+^next(%a: !row):
+  return
+}

@@ -91,3 +91,24 @@ func.func @later(%t: !row, %u: !row, %v: !row, %f: f32, %i: index, %c: i1) {
   %x = tensor.extract %v[%i] : !row
   return
 }
+
+func.func @only_the_shape_or_the_buffer(%t: !row, %u: !row, %h: !half, %f: f32, %i: index) -> !row {
+  // expected-fact: (not (tensor-range %t _ _ _))
+  %a = tensor.insert %f into %t[%i] : !row
+  %n = tensor.dim %t, %i : !row
+  // Nobody reads what the insertion leaves of %u.
+  // expected-fact: (not (out-of-place @here _ _))
+  %b = tensor.insert %f into %u[%i] : !row
+  %c = tensor.insert_slice %h into %u[0] [4] [1] : !half into !row
+  return %a : !row
+}
+
+func.func @an_unknown_region_may_run_beside_itself(%f: f32) {
+  %e = tensor.empty() : !row
+  "test.region"() ({
+    // expected-fact: (out-of-place @here 1 %e)
+    %a = linalg.fill ins(%f : f32) outs(%e : !row) -> !row
+    "test.end"() : () -> ()
+  }) : () -> ()
+  return
+}

@@ -71,3 +71,39 @@ func.func @on_the_stack(%m: memref<8xf32>) -> (tensor<8xf32>, tensor<8xf32>) {
   // expected-fact: (not (snapshot %given _))
   return %own, %given : tensor<8xf32>, tensor<8xf32>
 }
+
+func.func private @looks(%m: memref<8xf32>) {
+  return
+}
+
+func.func private @scribbles(%f: f32) -> memref<8xf32> {
+  %m = memref.alloc() : memref<8xf32>
+  linalg.fill ins(%f : f32) outs(%m : memref<8xf32>)
+  return %m : memref<8xf32>
+}
+
+func.func @nothing_changes_in_time(%m: memref<8xf32>, %n: memref<8xf32>, %f: f32, %i: index) -> f32 {
+  memref.store %f, %m[%i] : memref<8xf32>
+  %a = memref.alloca() : memref<8xf32>
+  // expected-fact: (not (snapshot %t _))
+  %t = bufferization.to_tensor %m : memref<8xf32> to tensor<8xf32>
+  // expected-fact: (not (snapshot %stacked _))
+  %stacked = bufferization.to_tensor %a : memref<8xf32> to tensor<8xf32>
+  // expected-fact: (not (snapshot %given _))
+  %given = bufferization.to_tensor %n restrict writable : memref<8xf32> to tensor<8xf32>
+  call @looks(%m) : (memref<8xf32>) -> ()
+  %other = call @scribbles(%f) : (f32) -> memref<8xf32>
+  memref.store %f, %n[%i] : memref<8xf32>
+  %sum = arith.addf %t, %given : tensor<8xf32>
+  %x = tensor.extract %stacked[%i] : tensor<8xf32>
+  return %x : f32
+}
+
+func.func @through_two_views(%m: memref<8xf32>, %f: f32, %i: index) -> tensor<8xf32> {
+  %t = bufferization.to_tensor %m : memref<8xf32> to tensor<8xf32>
+  %open = tensor.cast %t : tensor<8xf32> to tensor<?xf32>
+  %closed = tensor.cast %open : tensor<?xf32> to tensor<8xf32>
+  // expected-fact: (snapshot %t @here)
+  memref.store %f, %m[%i] : memref<8xf32>
+  return %closed : tensor<8xf32>
+}

@@ -104,3 +104,48 @@ func.func @declarations(%t: !row, %u: !row, %v: !row, %f: f32, %i: index) -> (!r
   %w = tensor.insert %f into %u[%i] : !row
   return %t, %w, %v, %r : !row, !row, !row, !row
 }
+
+func.func private @writes_a_part(%t: !row, %f: f32, %i: index) {
+  %v = tensor.cast %t : !row to !row
+  %w = func.call @forwards(%v) : (!row) -> !row
+  %a = tensor.insert %f into %w[%i] : !row
+  return
+}
+func.func private @lends_a_copy(%t: !row, %f: f32, %i: index) -> f32 {
+  call @writes_a_part(%t, %f, %i) : (!row, f32, index) -> ()
+  %x = tensor.extract %t[%i] : !row
+  return %x : f32
+}
+func.func private @views_and_reads(%t: !row, %i: index) -> (!row, f32) {
+  %r = scf.for %j = %i to %i step %i iter_args(%a = %t) -> !row {
+    scf.yield %a : !row
+  }
+  %x = tensor.extract %t[%i] : !row
+  return %r, %x : !row, f32
+}
+
+func.func @writes_behind_views_and_calls(%t: !row, %f: f32, %i: index) -> (!row, !row) {
+  // expected-fact: (copies-contents @here 0 %t)
+  %x = call @copies_it(%t, %f, %i) : (!row, f32, index) -> f32
+  // expected-fact: (not (out-of-place @here _ _))
+  %y = call @lends_a_copy(%t, %f, %i) : (!row, f32, index) -> f32
+  %r:2 = call @views_and_reads(%t, %i) : (!row, index) -> (!row, f32)
+  // expected-fact: (tensor-conflict @here 1 %r#0 %t)
+  %a = tensor.insert %f into %r#0[%i] : !row
+  return %t, %a : !row, !row
+}
+func.func private @copies_it(%t: !row, %f: f32, %i: index) -> f32 {
+  %x = tensor.extract %t[%i] : !row
+  call @writes_a_part(%t, %f, %i) : (!row, f32, index) -> ()
+  return %x : f32
+}
+
+func.func @a_copy_ends_the_sharing(%t: !row, %f: f32, %i: index) -> (!row, !row) {
+  // expected-fact: (not (writing-link @here _ _ _))
+  %a = tensor.insert %f into %t[%i] : !row
+  // expected-fact: (not (writing-link @here _ _ _))
+  %v = tensor.cast %a : !row to !row
+  // expected-fact: (not (has-any-strides %k))
+  %k = arith.constant dense<1.0> : !row
+  return %t, %v : !row, !row
+}

@@ -135,3 +135,47 @@ func.func @keeps_its_place(%m: memref<4xi32>, %new: tensor<?xi32>) {
   }
   return
 }
+
+// -----
+
+!t = tensor<4xf32>
+func.func private @writes(!t) -> i32
+func.func private @two(!t) -> (!t, !t)
+func.func @what_crosses(%returned: !t, %passed: !t, %read: !t, %n: index, %x: f32) -> !t {
+  %r = scf.for %i = %n to %n step %n iter_args(%inner = %read) -> !t {
+    scf.yield %inner : !t  // expected-fact: (not (crosses @here _)) (not (arrives-as-buffer %inner))
+  }
+  // expected-fact: (not (hands-for-good @here _))
+  %code = call @writes(%passed) : (!t) -> i32
+  // expected-fact: (not (arrives-as-buffer %code)) (arrives-owned %passed) (arrives-owned %returned)
+  // expected-fact: (not (arrives-owned %r))
+  %whole = tensor.splat %x : tensor<8xf32>  // expected-fact: (not (arrives-owned %whole))
+  %part = tensor.extract_slice %whole[0] [4] [1] : tensor<8xf32> to !t
+  // The second result may be the slice too.
+  %both:2 = call @two(%part) : (!t) -> (!t, !t)  // expected-fact: (gives-copy @here %part)
+  %put = tensor.insert_slice %both#0 into %whole[0] [4] [1] : !t into tensor<8xf32>
+  return %returned : !t
+}
+
+func.func @given_to_a_block(%t: !t, %x: f32) {
+  cf.br ^next(%t : !t)  // expected-fact: (gives-copy @here %t)
+^next(%given: !t):
+  %e = tensor.empty() : !t
+  %code = call @writes(%e) : (!t) -> i32  // expected-fact: (not (gives-copy @here _))
+  %late = linalg.fill ins(%x : f32) outs(%t : !t) -> !t
+  return
+}
+
+func.func @given_in_each_round(%t: !t, %x: f32, %i: index) {
+  %e = tensor.empty() : !t
+  affine.for %k = 0 to 4 {
+    %code = func.call @writes(%t) : (!t) -> i32  // expected-fact: (must-not-write @here %t)
+    %y = tensor.extract %t[%i] : !t  // expected-fact: (not (must-not-write @here _))
+    %f = linalg.fill ins(%x : f32) outs(%e : !t) -> !t  // expected-fact: (not (first-touch @here _))
+  }
+  return
+}
+
+async.func private @goes_on_beside_its_caller(%t: !t) -> !async.token {
+  async.return  // expected-fact: (arrives-owned %t)
+}

@@ -84,3 +84,49 @@ func.func @insisting(%s: !t, %safe: !t, %read: !t, %a: !t, %b: !t, %m: memref<4x
   %7 = bufferization.materialize_in_destination %s in %6 : (!t, !t) -> !t  // expected-fact: (stops-insisting %7)
   return %read, %shown : !t, !t
 }
+
+// -----
+
+!t = tensor<4xf32>
+!h = tensor<2xf32>
+func.func @plainly_safe(%t: !t, %u: !t, %w: !t, %s: !t, %h: !h, %m: memref<4xf32>, %x: f32, %i: index) -> !h {
+  %a = linalg.fill ins(%x : f32) outs(%t : !t) -> !t  // expected-fact: (not (gets-own-storage @here _ _))
+  %n = tensor.dim %t, %i : !t  // expected-fact: (needed-once %t)
+  %b = bufferization.materialize_in_destination %s in %a : (!t, !t) -> !t
+  // expected-fact: (not (stops-insisting %b))
+  %lent = bufferization.to_tensor %m restrict : memref<4xf32> to !t
+  %c = linalg.fill ins(%x : f32) outs(%lent : !t) -> !t  // expected-fact: (gets-own-storage @here 1 _)
+  %e = tensor.empty() : !t
+  %first = tensor.cast %e : !t to !t
+  %second = tensor.cast %e : !t to !t  // expected-fact: (not (may-be-shared %second))
+  %part = tensor.extract_slice %u[%i] [2] [1] : !t to !h
+  %filled = linalg.fill ins(%x : f32) outs(%part : !h) -> !h
+  // What is put back is needed afterwards, or is no part of the whole.
+  %back = tensor.insert_slice %filled into %u[%i] [2] [1] : !h into !t
+  // expected-fact: (not (restores %back _))
+  %other = tensor.extract_slice %w[%i] [2] [1] : !t to !h
+  %y = tensor.extract %other[%i] : !h
+  %instead = tensor.insert_slice %h into %w[%i] [2] [1] : !h into !t
+  // expected-fact: (not (restores %instead _))
+  return %filled : !h
+}
+
+// -----
+
+!t = tensor<4xf32>
+func.func @left_alone(%t: !t, %s: !t, %read: !t, %dest: !t, %c: i1, %x: f32, %i: index) -> (!t, !t, !t) {
+  // Upstream can copy for a write that reads.
+  %a = tensor.insert %x into %t[%i] : !t  // expected-fact: (not (hidden-result %a))
+  %b = tensor.insert %x into %t[%i] : !t  // expected-fact: (not (gets-own-storage _ _ %t))
+  %either = arith.select %c, %a, %b : !t
+  // expected-fact: (not (gets-own-storage @here _ _))
+  %m = bufferization.materialize_in_destination %s in %read : (!t, !t) -> !t
+  %far = bufferization.alloc_tensor() copy(%s) {memory_space = 1} : !t
+  %idle = arith.select %c, %far, %far : !t  // expected-fact: (not (gets-own-storage @here _ _))
+  %e = tensor.empty() : !t
+  %g = tensor.empty() : !t
+  %blank = arith.select %c, %e, %g : !t  // expected-fact: (not (gets-own-storage @here _ _))
+  %shared = bufferization.alloc_tensor() copy(%s) : !t
+  %unread = arith.select %c, %shared, %s : !t  // expected-fact: (gets-own-storage @here 1 %shared)
+  return %either, %read, %shared : !t, !t, !t
+}

@@ -66,3 +66,18 @@ func.func @ways(%c: i1) {
 ^end(%r: !t):
   return
 }
+
+// -----
+
+!t = tensor<4xf32>
+func.func @a_kernel_keeps_its_copies(%n: index, %c: i1, %x: f32) {
+  %near = bufferization.alloc_tensor() {memory_space = 1} : !t
+  %far = bufferization.alloc_tensor() {memory_space = 2} : !t
+  gpu.launch blocks(%bx, %by, %bz) in (%gx = %n, %gy = %n, %gz = %n)
+             threads(%tx, %ty, %tz) in (%sx = %n, %sy = %n, %sz = %n) {
+    %written = tensor.insert %x into %near[%n] : !t  // expected-fact: (copyable @here %near)
+    %either = arith.select %c, %written, %far : !t  // expected-fact: (in-block @here b) (confines b)
+    gpu.terminator
+  }
+  return
+}
