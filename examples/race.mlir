@@ -7,5 +7,6 @@ func.func @main() {
   %copied = gpu.memcpy async [%filled] %host, %device : memref<4xi32>, memref<4xi32>
   vector.print %one : i32
   %x = memref.load %host[%first] : memref<4xi32>
+  gpu.wait [%copied]
   return
 }
