@@ -185,6 +185,11 @@ def _branch_passes(terms: Terms) -> Rows:
 
 
 @_table
+def _unknown_branch(terms: Terms) -> Rows:
+    return ((op.id,) for op in terms.program.operations if op.successors and not op.format)
+
+
+@_table
 def _name(terms: Terms) -> Rows:
     return ((value.id, short_name(value)) for value in terms.program.values)
 

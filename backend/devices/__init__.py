@@ -1,1 +1,1 @@
-"""What the passes about GPUs share."""
+"""Carries out what rules/staging and rules/queues decide for the passes about GPUs."""

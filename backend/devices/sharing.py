@@ -1,7 +1,8 @@
 """Lets kernels reach a host buffer itself: as shared memory, or by registering it."""
 
-from eggcrate.backend.devices.twins import code_after_definition, type_text
+from eggcrate.backend.devices.twins import code_after_definition
 from eggcrate.backend.facts import Facts
+from eggcrate.backend.memrefs import reshaped, type_of, type_text
 from eggcrate.frontend.ir import Value
 from eggcrate.frontend.source import Source
 from eggcrate.frontend.tree import Code, Tree, text_of
@@ -32,11 +33,7 @@ def with_registrations(facts: Facts) -> Source:
 
 def _emit(operation: str, buffer: Value, code: Code) -> None:
     """Both operations take an unranked memref."""
-    of, name = buffer.type, code.tree.name(buffer)
-    assert of
-    assert of.element
-    space = f", {of.placement.text}" if of.placement else ""
-    unranked = f"memref<*x{of.element.text}{space}>"
+    of, name, unranked = type_of(buffer), code.tree.name(buffer), reshaped(buffer, "*").text
     if "*" not in of.shape:
         name = code.value("unranked", unranked, f"memref.cast {name} : {of.text} to {unranked}")
     code.emit(f"{operation} {name} : {unranked}")

@@ -4,6 +4,7 @@ from collections import defaultdict
 from typing import Any
 
 from eggcrate.backend.facts import Facts
+from eggcrate.backend.memrefs import dynamic_sizes, type_text
 from eggcrate.frontend.ir import Operation, Value
 from eggcrate.frontend.source import Source
 from eggcrate.frontend.tree import Code, Name, Node, Tree, text_of, walk
@@ -23,11 +24,6 @@ def with_twins(facts: Facts, is_shared: bool) -> Source:
     return text_of(twins.tree)
 
 
-def type_text(value: Value) -> str:
-    assert value.type
-    return value.type.text
-
-
 def code_after_definition(tree: Tree, value: Value) -> Code:
     if value.is_result:
         return Code(tree, tree.node(value.owner).after)
@@ -42,13 +38,9 @@ class _Twins:
         self._of = {v: self.tree.fresh(f"{v.name.partition('#')[0]}_gpu", v.type) for v in values}
 
     def allocate(self, root: Value, is_shared: bool) -> None:
-        assert root.type
-        code, name, sizes = code_after_definition(self.tree, root), self.tree.name(root), []
-        for axis in (axis for axis, size in enumerate(root.type.shape) if size == "?"):
-            index = code.value("axis", "index", f"arith.constant {axis} : index")
-            size = code.value("size", "index", f"memref.dim {name}, {index} : {type_text(root)}")
-            sizes.append(str(size))
-        text = f"gpu.alloc{' host_shared' * is_shared} ({', '.join(sizes)}) : {type_text(root)}"
+        code = code_after_definition(self.tree, root)
+        sizes = dynamic_sizes(code, self.tree.name(root))
+        text = f"gpu.alloc{' host_shared' * is_shared} ({sizes}) : {type_text(root)}"
         code.emit(text, self._of[root])
 
     def repeat_views(self) -> None:

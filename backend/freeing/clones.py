@@ -1,13 +1,9 @@
 """Copies a buffer into new storage, under the same type."""
 
-import re
-
-from eggcrate.backend.freeing.frees import type_text
 from eggcrate.backend.freeing.logic import Flag
-from eggcrate.frontend.literals import Type
+from eggcrate.backend.memrefs import dynamic_sizes, reshaped, type_of, type_text
+from eggcrate.frontend.layouts import Strides, buffer_type
 from eggcrate.frontend.tree import REGION, Body, Code, Name
-
-_STRIDED = re.compile(r", strided<\[([^\]]*)\](?:, offset: ([^>]+))?>")
 
 
 def owned_copy(code: Code, buffer: Name, is_owned: Flag, kind: str) -> Name:
@@ -25,25 +21,16 @@ def owned_copy(code: Code, buffer: Name, is_owned: Flag, kind: str) -> Name:
 
 
 def _clone(code: Code, buffer: Name, kind: str) -> Name:
-    of = buffer.type
-    assert of
-    layout = _STRIDED.search(of.text)
-    strides = [each.strip() for each in layout[1].split(",") if each] if layout else []
-    offset = layout[2] or "0" if layout else "0"
-    # Upstream lowers a clone to a new buffer in row-major order, which the type must allow.
-    is_dense = not layout or (offset in "0?" and set(strides[:-1]) <= {"?"})
-    is_dense &= strides[-1:] in ([], ["1"], ["?"])
-    if kind == "heap" and is_dense:
+    of = type_of(buffer)
+    memref = buffer_type(of)
+    strides = memref.strides if memref.layout else None
+    if kind == "heap" and (not strides or _may_be_dense(strides)):
         return code.value("%clone", of, f"bufferization.clone {buffer} : {of.text} to {of.text}")
     allocate = "memref.alloc" if kind == "heap" else "gpu.alloc host_shared "
-    if layout:
-        copy = _laid_out_alike(code, buffer, allocate, offset, strides)
+    if strides:
+        copy = _laid_out_alike(code, buffer, allocate, strides)
     else:
-        axes = (_index(code, axis) for axis, size in enumerate(of.shape) if size == "?")
-        sizes = [
-            code.value("%size", "index", f"memref.dim {buffer}, {n} : {of.text}") for n in axes
-        ]
-        copy = code.value("%clone", of, f"{allocate}({', '.join(map(str, sizes))}) : {of.text}")
+        copy = code.value("%clone", of, f"{allocate}({dynamic_sizes(code, buffer)}) : {of.text}")
     if kind == "heap":
         code.emit(f"memref.copy {buffer}, {copy} : {of.text} to {of.text}")
     else:
@@ -51,37 +38,32 @@ def _clone(code: Code, buffer: Name, kind: str) -> Name:
     return copy
 
 
-def _index(code: Code, number: int) -> Name:
-    return code.value(f"%c{number}", "index", f"arith.constant {number} : index")
+def _may_be_dense(strides: Strides) -> bool:
+    """Upstream lowers a clone to a new buffer in row-major order, which the type must allow."""
+    outer, innermost = set(strides.steps[:-1]), set(strides.steps[-1:])
+    return not strides.offset and outer <= {None} and innermost <= {None, 1}
 
 
-def _with_shape(of: Type, shape: str) -> str:
-    assert of.element
-    return f"memref<{shape}{of.element.text}{f', {of.placement.text}' if of.placement else ''}>"
-
-
-def _laid_out_alike(
-    code: Code, buffer: Name, allocate: str, offset: str, strides: list[str]
-) -> Name:
+def _laid_out_alike(code: Code, buffer: Name, allocate: str, strides: Strides) -> Name:
     """Allocate up to the buffer's last element, and view that with its offset and strides."""
-    of, rank = buffer.type, len(strides)
-    assert of
-    numbers = [code.tree.fresh(hint, "index") for hint in ("%offset", *["%size"] * rank)]
-    numbers += (code.tree.fresh("%stride", "index") for _ in strides)
-    base = code.tree.fresh("%base", _with_shape(of, ""))
+    of, rank = type_of(buffer), len(strides.steps)
+    hints = "%offset", *["%size"] * rank, *["%stride"] * rank
+    numbers = [code.tree.fresh(hint, "index") for hint in hints]
+    base = code.tree.fresh("%base", reshaped(buffer))
     types = ", ".join(map(type_text, (base, *numbers)))
     code.emit(f"memref.extract_strided_metadata {buffer} : {of.text} -> {types}", base, *numbers)
-    end = code.value("%end", "index", f"arith.addi {numbers[0]}, {_index(code, 1)} : index")
+    one = code.value("%c1", "index", "arith.constant 1 : index")
+    end = code.value("%end", "index", f"arith.addi {numbers[0]}, {one} : index")
     for size, stride in zip(numbers[1 : rank + 1], numbers[rank + 1 :], strict=True):
         extent = code.value("%extent", "index", f"arith.muli {size}, {stride} : index")
         end = code.value("%end", "index", f"arith.addi {end}, {extent} : index")
-    flat = _with_shape(of, "?x")
-    storage = code.value("%storage", flat, f"{allocate}({end}) : {flat}")
-    stated = (offset, *of.shape, *strides)
-    first, *rest = (
-        f"{n}" if text == "?" else text for text, n in zip(stated, numbers, strict=True)
+    flat = reshaped(buffer, "?")
+    storage = code.value("%storage", flat, f"{allocate}({end}) : {flat.text}")
+    stated = strides.offset, *buffer_type(of).sizes, *strides.steps
+    offset, *rest = (
+        f"{found if known is None else known}" for known, found in zip(stated, numbers, strict=True)
     )
-    view = f"offset: [{first}], sizes: [{', '.join(rest[:rank])}]"
+    view = f"offset: [{offset}], sizes: [{', '.join(rest[:rank])}]"
     view += f", strides: [{', '.join(rest[rank:])}]"
-    text = f"memref.reinterpret_cast {storage} to {view} : {flat} to {of.text}"
+    text = f"memref.reinterpret_cast {storage} to {view} : {flat.text} to {of.text}"
     return code.value("%clone", of, text)

@@ -3,16 +3,12 @@
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
+from eggcrate.backend.memrefs import reshaped, type_of, type_text
 from eggcrate.frontend.ir import Value
 from eggcrate.frontend.tree import REGION, Code, Name
 
 _GPU_TOKEN, _QUEUE, _FUTURE = "!gpu.async.token", "!gpu.queue", "!async.value<"
 _DEVICE_FREE, _HOST_FREE = "gpu.dealloc", "memref.dealloc"
-
-
-def type_text(value: Name | Value) -> str:
-    assert value.type
-    return value.type.text
 
 
 def _listed(code: Code, tokens: Sequence[Value]) -> str:
@@ -62,6 +58,10 @@ def free(code: Code, release: Release, flag: Name | Literal[True]) -> None:
 
 
 def _free_on_device(code: Code, buffer: Name, tokens: Sequence[Value], queue: str) -> None:
+    if "*" in type_of(buffer).shape:  # gpu.dealloc takes only ranked memrefs.
+        cell, empty = reshaped(buffer), "offset: [0], sizes: [], strides: []"
+        text = f"memref.reinterpret_cast {buffer} to {empty} : {type_text(buffer)} to {cell.text}"
+        buffer = code.value("%ranked", cell, text)
     rest, after = f"{buffer} {queue}: {type_text(buffer)}", _listed(code, tokens)
     if len(tokens) > 1:  # Upstream lowers a free with one dependency only.
         after = str(code.value("%done", _GPU_TOKEN, f"gpu.wait async [{after}] {queue}".rstrip()))

@@ -1,5 +1,6 @@
 """Flags, and the arithmetic on them. What is known at once costs no operation."""
 
+from eggcrate.backend.memrefs import type_text
 from eggcrate.frontend.ir import Block, Operation
 from eggcrate.frontend.tree import Code, Name, Tree, is_closed
 
@@ -40,8 +41,8 @@ class Addresses:
 
     def _of(self, buffer: Name) -> Name:
         if buffer not in self._known:
-            assert buffer.type
-            text = f"memref.extract_aligned_pointer_as_index {buffer} : {buffer.type.text} -> index"
+            of = type_text(buffer)
+            text = f"memref.extract_aligned_pointer_as_index {buffer} : {of} -> index"
             self._known[buffer] = self._code.value("%address", "index", text)
         return self._known[buffer]
 

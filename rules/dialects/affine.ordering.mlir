@@ -41,3 +41,25 @@ func.func @cells(%a: memref<8x8xf32>, %x: f32, %i: index, %j: index) {
   async.await %done : !async.token
   return
 }
+
+// The last chunk is smaller.
+!rest = memref<?xf32, strided<[1], offset: ?>>
+func.func @clipped(%a: !m, %b: !m, %c: !m, %d: !m, %x: f32, %n: index) {
+  %c8 = arith.constant 8 : index
+  affine.for %i = 0 to %n step 8 {
+    %fits = affine.min affine_map<(d0)[s0] -> (-d0 + s0, 8)>(%i)[%n]
+    %v = memref.subview %a[%i] [%fits] [1] : !m to !rest
+    %s = gpu.memset async %v, %x : !rest, f32
+    %spills = affine.min affine_map<(d0)[s0] -> (-d0 + s0, 9)>(%i)[%n]
+    %w = memref.subview %b[%i] [%spills] [1] : !m to !rest
+    %t = gpu.memset async %w, %x : !rest, f32  // expected-warning {{async-race}}
+    %left = arith.subi %n, %i : index
+    %signed = arith.minsi %left, %c8 : index
+    %y = memref.subview %c[%i] [%signed] [1] : !m to !rest
+    %u = gpu.memset async %y, %x : !rest, f32
+    %unsigned = arith.minui %c8, %left : index
+    %z = memref.subview %d[%i] [%unsigned] [1] : !m to !rest
+    %k = gpu.memset async %z, %x : !rest, f32
+  }
+  return
+}

@@ -386,3 +386,56 @@ func.func @with_a_symbol(%c: i1, %p: !shifted, %n: index) -> !shifted {
   %r = arith.select %c, %d, %p : !shifted
   return %r : !shifted
 }
+
+// -----
+
+// CHECK-LABEL: @without_a_rank
+// CHECK: %ranked = memref.reinterpret_cast %r to offset: [0], sizes: [], strides: []
+// CHECK-NEXT: gpu.dealloc %ranked : memref<f32>
+func.func @without_a_rank(%c: i1) {
+  %r = scf.execute_region -> memref<*xf32> {
+    %d = gpu.alloc () : memref<4xf32>
+    %view = memref.cast %d : memref<4xf32> to memref<*xf32>
+    scf.yield %view : memref<*xf32>
+  }
+  return
+}
+
+// -----
+
+// An unknown branch is fine as long as it need not change.
+!m = memref<4xf32>
+// CHECK-LABEL: @unknown_branches
+// CHECK-NOT: owns
+// CHECK-NOT: dealloc %on_one_way
+// CHECK: ^end:
+// CHECK: memref.dealloc %fine
+// CHECK-NOT: ^bb
+func.func @unknown_branches(%p: !m, %q: !m) {
+  %fine = memref.alloc() : !m
+  %on_one_way = memref.alloc() : !m
+  "odd.fork"()[^use, ^end] : () -> ()
+^use:
+  memref.copy %on_one_way, %p : !m to !m
+  cf.br ^end
+^end:
+  memref.copy %fine, %q : !m to !m
+  return
+}
+// CHECK-LABEL: @unknown_flags
+// CHECK-NOT: owns
+// CHECK-NOT: dealloc %r
+func.func @unknown_flags(%c: i1, %p: !m, %q: !m) {
+  %partly = memref.alloc() : !m
+  cf.cond_br %c, ^known, ^unknown
+^known:
+  %new = memref.alloc() : !m
+  memref.dealloc %partly : !m
+  cf.br ^join(%new : !m)
+^unknown:
+  "odd.jump"(%p)[^join] : (!m) -> ()
+^join(%r: !m):
+  memref.copy %r, %q : !m to !m
+  %rank = memref.rank %partly : !m
+  return
+}

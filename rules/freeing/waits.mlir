@@ -218,3 +218,48 @@ func.func @freed_in_a_task(%c: i1) {
   async.await %done : !async.token
   return
 }
+
+// -----
+
+// A clone reads its source.
+!m = memref<4xf32>
+!t = !gpu.async.token
+
+// CHECK-LABEL: @cloned_after_its_work
+// CHECK: gpu.wait [%set]
+// CHECK: bufferization.clone
+func.func @cloned_after_its_work(%c: i1, %p: !m, %x: f32) -> (!m, !t) {
+  %set = gpu.memset async %p, %x : !m, f32
+  %new = memref.alloc() : !m
+  %r = arith.select %c, %new, %p : !m
+  return %r, %set : !m, !t
+}
+
+// CHECK-LABEL: @given_busy
+// CHECK-NOT: clone
+func.func private @given_busy(%c: i1, %p: !m) -> !m {
+  %new = memref.alloc() : !m
+  %r = arith.select %c, %new, %p : !m
+  return %r : !m
+}
+func.func private @given_device_memory(%c: i1, %p: !m) -> !m {
+  %new = memref.alloc() : !m
+  %r = arith.select %c, %new, %p : !m
+  return %r : !m
+}
+func.func private @between(%c: i1, %p: !m, %q: !m) {
+  %r = call @given_busy(%c, %p) : (i1, !m) -> !m
+  %s = call @given_device_memory(%c, %q) : (i1, !m) -> !m
+  return
+}
+// CHECK-LABEL: @caller
+func.func @caller(%c: i1, %p: !m, %x: f32, %i: index) {
+  %d = gpu.alloc () : !m
+  %done = async.execute {
+    memref.store %x, %p[%i] : !m
+    async.yield
+  }
+  call @between(%c, %p, %d) : (i1, !m, !m) -> ()
+  async.await %done : !async.token
+  return
+}

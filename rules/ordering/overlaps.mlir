@@ -77,3 +77,36 @@ func.func @results_of_one_call(%a: !h, %x: f32) {
   gpu.memset %c, %x : !h, f32  // expected-warning {{async-race}}
   return
 }
+
+// -----
+
+// Each buffer travels with the token of its last use.
+!m = memref<8xf32>
+!t = !gpu.async.token
+func.func @double_buffering(%a: !m, %b: !m, %v: f32, %n: index, %idle: !t) {
+  %r:4 = scf.for %i = %n to %n step %n iter_args(%x = %a, %y = %b, %s = %idle, %t = %idle) -> (!m, !m, !t, !t) {
+    %u = gpu.memset async [%s] %x, %v : !m, f32
+    scf.yield %y, %x, %t, %u : !m, !m, !t, !t
+  }
+  gpu.wait [%r#2, %r#3]
+  gpu.memset %a, %v : !m, f32
+  return
+}
+
+func.func @triple_buffering(%a: !m, %b: !m, %c: !m, %v: f32, %n: index, %idle: !t) {
+  %r:6 = scf.for %i = %n to %n step %n iter_args(%x = %a, %y = %b, %z = %c, %s = %idle, %t = %idle, %w = %idle)
+      -> (!m, !m, !m, !t, !t, !t) {
+    %u = gpu.memset async [%s] %x, %v : !m, f32
+    scf.yield %y, %z, %x, %t, %w, %u : !m, !m, !m, !t, !t, !t
+  }
+  return
+}
+
+func.func @two_buffers_for_three_tokens(%a: !m, %b: !m, %v: f32, %n: index, %idle: !t) {
+  %r:5 = scf.for %i = %n to %n step %n iter_args(%x = %a, %y = %b, %s = %idle, %t = %idle, %w = %idle)
+      -> (!m, !m, !t, !t, !t) {
+    %u = gpu.memset async [%s] %x, %v : !m, f32  // expected-warning {{async-race}}
+    scf.yield %y, %x, %t, %w, %u : !m, !m, !t, !t, !t
+  }
+  return
+}

@@ -180,3 +180,23 @@ func.func @a_kernel_may_keep_it(%n: index) {
   }
   return
 }
+
+// CHECK-LABEL: @unknown_branches
+// CHECK-NOT: _gpu
+func.func @unknown_branches(%n: index, %c: i1, %p: !m) {
+  %passed = memref.alloc() : !m
+  cf.cond_br %c, ^join(%passed : !m), ^other
+^other:
+  "odd.jump"(%p)[^join] : (!m) -> ()
+^join(%r: !m):
+  gpu.launch_func @k::@look blocks in (%n, %n, %n) threads in (%n, %n, %n) args(%r : !m)
+  cf.cond_br %c, ^inner, ^end
+^inner:
+  %a = memref.alloc() : !m
+  "odd.fork"()[^use, ^end] : () -> ()
+^use:
+  gpu.launch_func @k::@look blocks in (%n, %n, %n) threads in (%n, %n, %n) args(%a : !m)
+  cf.br ^end
+^end:
+  return
+}
