@@ -156,6 +156,13 @@ func.func @stack(%d: !m, %c: i1) -> !gpu.async.token {
   return %t : !gpu.async.token  // expected-warning {{the life of %left ends here}}
 }
 
+func.func @said_once(%d: !m, %i: index) {
+  %a = memref.alloca() : !m
+  %t = gpu.memcpy async %a, %d : !m, !m
+  %x = memref.load %a[%i] : !m  // expected-error {{async-race}}
+  return
+}
+
 func.func @scope(%d: !m) {
   %outer = memref.alloca() : !m
   %t = memref.alloca_scope -> !gpu.async.token {
