@@ -3,12 +3,13 @@
 Names do not tell: a loop that loses a result numbers the others anew.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import cached_property
 
+from eggcrate.backend.allocation.uses import inside
 from eggcrate.frontend.ir import Block, Operation, Value
 from eggcrate.frontend.names import short_name
-from eggcrate.frontend.tree import Name, Tree, is_closed, walk
+from eggcrate.frontend.tree import Name, Tree, walk
 
 
 class Lineage:
@@ -54,18 +55,10 @@ class Descent(Lineage):
                 values[value] = by_name.get(name) or by_spelling.get((origin, name.spelling))
 
         for old, heir in self._routines:
-            for node, operation in zip(walk(tree.node(old)), _in_order(heir), strict=True):
+            for node, operation in zip(walk(tree.node(old)), inside(heir), strict=True):
                 operations[operation] = node.origin
                 pair(node.origin, node.results, operation.results)
                 for bodies, region in zip(node.regions, operation.regions, strict=False):
                     for body, block in zip(bodies, region.blocks, strict=True):
                         pair(body.origin, body.arguments, block.arguments)
         return operations, values
-
-
-def _in_order(routine: Operation) -> Iterator[Operation]:
-    pending = [routine]
-    while pending:
-        yield (last := pending.pop())
-        if last is routine or not is_closed(last):
-            pending += reversed([*last.children()])

@@ -7,6 +7,7 @@ from eggcrate.backend.allocation.flow import Flow, Junction, Run
 from eggcrate.backend.allocation.knowledge import Knowledge
 from eggcrate.frontend.diagnostics import ReadError
 from eggcrate.frontend.ir import Operation, Value
+from eggcrate.frontend.tree import is_closed
 
 
 class Unsupported(ReadError):
@@ -25,11 +26,12 @@ class Use:
 
 
 def inside(operation: Operation) -> Iterator[Operation]:
-    """Yield an operation, and all that it holds."""
+    """Yield an operation and all that it holds, in order. An inner function is not entered."""
     pending = [operation]
     while pending:
         yield (last := pending.pop())
-        pending += last.children()
+        if last.regions and (last is operation or not is_closed(last)):
+            pending += reversed([*last.children()])
 
 
 class Uses:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from eggcrate.backend.intrinsics.prologue import Prologue, Tile
+from eggcrate.backend.tiles.prologue import Prologue, Tile
 from eggcrate.frontend import literals
 from eggcrate.frontend.tree import Code, Name
 

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from functools import reduce
 
 from eggcrate.backend.intrinsics.addresses import arithmetic
-from eggcrate.backend.intrinsics.prologue import Tile
 from eggcrate.backend.intrinsics.za import Za
+from eggcrate.backend.tiles.prologue import Tile
 from eggcrate.frontend.ir import Operation, Value
 from eggcrate.frontend.tree import Name
 

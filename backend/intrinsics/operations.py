@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from eggcrate.backend.intrinsics.addresses import Rows, pointer
 from eggcrate.backend.intrinsics.masks import extent
-from eggcrate.backend.intrinsics.prologue import Tile
 from eggcrate.backend.intrinsics.za import MEMORY_ONLY, Slice, Za
+from eggcrate.backend.tiles.prologue import Tile
 from eggcrate.frontend.ir import Operation, Value
 from eggcrate.frontend.tree import Name
 
@@ -128,7 +128,7 @@ def _pad(za: Za, at: Slice, lanes: Name, padding: Name) -> None:
     if tile.bits == MEMORY_ONLY:
         slot, address = za.prologue.slot("scratch", tile), za.scratch(tile)[0]
         with za.each_slice(tile) as (inner, lane):
-            place = f"{slot}[{za.prologue.index(0)}, {lane}] : memref<?x?x{tile.element}>"
+            place = f"{slot}[{za.prologue.index(0)}, {lane}] : {tile.slot_type}"
             inner.code.emit(f"memref.store {padding}, {place}")
         za.transfer("st1", at, address, lanes)
         za.transfer("ld1", at, address)

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
-from eggcrate.backend.intrinsics.prologue import Tile
 from eggcrate.backend.intrinsics.za import Za
+from eggcrate.backend.tiles.prologue import Tile
 from eggcrate.backend.tiles.za import FIRST_IN_MEMORY, MASKS, mask
 
 

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from typing import NamedTuple
 
 from eggcrate.backend.intrinsics.addresses import Rows, pointer, rows_of
-from eggcrate.backend.intrinsics.prologue import Prologue, Tile, predicate_type
+from eggcrate.backend.tiles.prologue import Prologue, Tile, predicate_type
 from eggcrate.frontend.tree import REGION, Code, Name, types_of
 
 _LETTERS = {8: "b", 16: "h", 32: "w", 64: "d", 128: "q"}
@@ -83,7 +83,7 @@ class Za:
     def scratch(self, tile: Tile) -> tuple[Name, str]:
         """Return room for one slice: its pointer, and the text by which `vector.load` names it."""
         slot, zero = self.prologue.slot("scratch", tile), self.prologue.index(0)
-        place = f"{slot}[{zero}, {zero}] : memref<?x?x{tile.element}>, {tile.slice_type}"
+        place = f"{slot}[{zero}, {zero}] : {tile.slot_type}, {tile.slice_type}"
         return pointer(self.code, self.rows(tile, slot)), place
 
     def zero(self, tile: Tile) -> None:

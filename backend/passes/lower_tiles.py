@@ -13,8 +13,8 @@ from eggcrate.backend.intrinsics.operations import (
     optional,
     streaming_length,
 )
-from eggcrate.backend.intrinsics.prologue import Prologue, Tile
 from eggcrate.backend.intrinsics.za import Za
+from eggcrate.backend.tiles.prologue import Prologue, Tile
 from eggcrate.frontend.diagnostics import Diagnostic
 from eggcrate.frontend.ir import Operation, Region, Value
 from eggcrate.frontend.source import Source

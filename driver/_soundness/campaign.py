@@ -54,10 +54,11 @@ def _operations_named(rules: Sequence[Rule], catalog: Catalog) -> Iterator[str]:
     """Any string may be such a name, as in `(op-name o "x")` and `(pure "x")`."""
     for rule in rules:
         cells = (cell for atom in (*rule.premises, *rule.conclusions) for cell in atom.cells)
-        yield from (cell.strip('"') for cell in cells if cell.startswith('"') and "." in cell)
+        names = [cell.strip('"') for cell in cells if cell.startswith('"')]
+        names += (plain_name(table).partition("/")[0] for table in rule.reads)
         if any(plain_name(table) in _TILE_COSTS for table in rule.writes):
-            yield "arm_sme.outerproduct"
-        for name in (plain_name(table).partition("/")[0] for table in rule.reads):
+            names.append("arm_sme.outerproduct")
+        for name in names:
             formats = catalog.formats_of(name.partition(".")[0]) if "." in name else {}
             yield from (member for member, each in formats.items() if name in (member, each.name))
 

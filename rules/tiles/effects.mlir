@@ -33,6 +33,14 @@ func.func private @guest(%a: !m, %b: !m, %n: index, %x: f32) {
   memref.store %x, %b[%n, %n] : !m  // expected-fact: (disturbs @here (all-memory))
   return
 }
+func.func @ways_in(%a: !m, %b: !m, %c: i1) {
+  %z = arm_sme.zero : !tile
+  cf.cond_br %c, ^join(%a : !m), ^aside(%b : !m)
+^aside(%plain: !m):  // expected-fact: (in-pool %plain p) (not (unknown-pool p))
+  "test.jump"(%plain)[^join] : (!m) -> ()
+^join(%mixed: !m):  // expected-fact: (unknown-pool (pool %mixed))
+  return
+}
 func.func @host(%known: !m, %n: index, %x: f32) {
   %strange = "test.buffer"() : () -> !m
   call @guest(%known, %strange, %n, %x) : (!m, !m, index, f32) -> ()

@@ -1,4 +1,4 @@
-"""The values that lowered code needs again and again. Each is made once, as its routine begins."""
+"""The values that new code needs again and again. Each is made once, as its routine begins."""
 
 from collections.abc import Hashable
 from typing import NamedTuple
@@ -21,6 +21,10 @@ class Tile(NamedTuple):
     @property
     def slice_type(self) -> str:
         return f"vector<[{self.lanes}]x{self.element}>"
+
+    @property
+    def slot_type(self) -> str:
+        return f"memref<?x?x{self.element}>"
 
 
 def predicate_type(lanes: int) -> str:
@@ -60,5 +64,5 @@ class Prologue:
 
     def slot(self, owner: Hashable, tile: Tile) -> Name:
         """Return stack memory for a tile of this type. Each owner has its own."""
-        side, of = self.scaled(tile.lanes), f"memref<?x?x{tile.element}>"
+        side, of = self.scaled(tile.lanes), tile.slot_type
         return self._once("slot", of, f"memref.alloca({side}, {side}) : {of}", owner)
