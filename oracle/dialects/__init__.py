@@ -11,6 +11,8 @@ from eggcrate.oracle.dialects import (
     memref,
     tensor,
     vector,
+    vector_memory,
+    windows,
 )
 
 __all__ = [
@@ -24,4 +26,6 @@ __all__ = [
     "memref",
     "tensor",
     "vector",
+    "vector_memory",
+    "windows",
 ]

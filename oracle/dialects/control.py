@@ -9,11 +9,8 @@ from eggcrate.frontend.verify import forwarded_operands
 from eggcrate.oracle.dialects.elementwise import element
 from eggcrate.oracle.machine import Jump, Machine, runs
 from eggcrate.oracle.numbers import signed, unsigned, width_of, wrap
+from eggcrate.oracle.runner_library import call_library
 from eggcrate.oracle.values import POISON, Array, Fault, undefined, unsupported
-
-# What upstream's runner library prints.
-_PUNCTUATION = {"printNewline": "\n", "printComma": ", ", "printOpen": "( ", "printClose": " )"}
-_PRINTERS = {"printI64": "{}", "printF32": "{:g}", "printF64": "{:g}"}
 
 
 def decided(condition: Any) -> Any:
@@ -33,12 +30,9 @@ def invoke(m: Machine, function: Operation | None, arguments: Sequence[Any]) -> 
         # Nothing says in which SME tile a result arrives.
         results = m.call(function, arguments)
         return [Array(r.elements, r.shape) if getattr(r, "tile", None) else r for r in results]
-    name = function.symbol if function else None
-    if name not in (*_PUNCTUATION, *_PRINTERS):
-        raise unsupported(f"@{name}, which has no body" if name else "a function of another file")
-    assert name
-    m.record.output.append(_PUNCTUATION.get(name) or _PRINTERS[name].format(*arguments))
-    return []
+    if not (function and function.symbol):
+        raise unsupported("a function of another file")
+    return call_library(m, function.symbol, arguments)
 
 
 @runs("func", "call")

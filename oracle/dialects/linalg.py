@@ -28,8 +28,7 @@ _CONTRACTIONS = {
     "batch_vecmat": "b, k | b, k, n | b, n",
     "batch_matmul": "b, m, k | b, k, n | b, m, n",
     "batch_reduce_matmul": "b, m, k | b, k, n | m, n",
-    "conv_1d": "m + k | k | m",
-    "conv_2d": "m + k, n + l | k, l | m, n",
+    "mmt4d": "b, k, m, l | c, k, n, l | b, c, m, n",
     "contract": "",
 }
 # The operation on floats, and the one on integers.
@@ -49,12 +48,12 @@ _POINTWISE = {
 }
 
 
-def _map(loops: Sequence[object], results: str) -> AffineMap:
+def map_over(loops: Sequence[object], results: str) -> AffineMap:
     return affine_map(f"affine_map<({', '.join(map(str, loops))}) -> ({results.strip()})>")
 
 
 def _picking(rank: int, axes: Sequence[int]) -> AffineMap:
-    return _map([f"d{n}" for n in range(rank)], ", ".join(f"d{axis}" for axis in axes))
+    return map_over([f"d{n}" for n in range(rank)], ", ".join(f"d{axis}" for axis in axes))
 
 
 def _rank(operand: Any) -> int:
@@ -79,7 +78,7 @@ def _loop_sizes(maps: Sequence[AffineMap], operands: Sequence[Any]) -> list[int]
     return [sizes[loop] for loop in range(maps[0].inputs)]
 
 
-def _nest(
+def run_nest(
     m: Machine,
     maps: Sequence[AffineMap],
     operands: Sequence[Any],
@@ -132,7 +131,7 @@ def _by_region(
     is_read = [
         index < len(arguments) and arguments[index] in used for index in range(len(operands))
     ]
-    return _nest(m, maps, operands, outputs, lambda e: m.run(body, e[: len(arguments)]), is_read)
+    return run_nest(m, maps, operands, outputs, lambda e: m.run(body, e[: len(arguments)]), is_read)
 
 
 @runs("linalg", "generic")
@@ -161,9 +160,11 @@ def _index(m: Machine, op: Operation) -> Any:
     return m.context["loop"][op.attributes["dim"].integer]
 
 
-def _caster(op: Operation, index: int) -> Callable[[Any], Any]:
+def caster(op: Operation, index: int) -> Callable[[Any], Any]:
     old, new = element(op.operands[index]), element(op.operands[-1])
-    is_unsigned = "cast" in op.attributes and "unsigned" in op.attributes["cast"].text
+    is_unsigned = "unsigned" in op.name + (
+        op.attributes["cast"].text if "cast" in op.attributes else ""
+    )
 
     def cast(number: Any) -> Any:
         if not is_float(old) and old != new:
@@ -181,12 +182,12 @@ def _caster(op: Operation, index: int) -> Callable[[Any], Any]:
 
 @runs("linalg", "fill copy transpose broadcast")
 def _move(m: Machine, op: Operation, source: Any, output: Any) -> list[Any]:
-    maps, rank, cast = _identities([source, output]), _rank(output), _caster(op, 0)
+    maps, rank, cast = _identities([source, output]), _rank(output), caster(op, 0)
     if op.name == "linalg.transpose":
         maps[1] = _picking(rank, op.attributes["permutation"].integers())
     elif op.name == "linalg.broadcast":
         maps[0] = _picking(rank, _other_axes(op, rank))
-    return _nest(m, maps, [source, output], 1, lambda e: [cast(e[0])], [True, False])
+    return run_nest(m, maps, [source, output], 1, lambda e: [cast(e[0])], [True, False])
 
 
 @runs("linalg", " ".join(_POINTWISE))
@@ -200,16 +201,18 @@ def _pointwise(m: Machine, op: Operation, *operands: Any) -> list[Any]:
         else integer_function(on_integers, width_of(to))
     )
     is_read = [True] * (len(operands) - 1) + [False]
-    return _nest(m, _identities(operands), operands, 1, lambda e: [lift(function, e[:-1])], is_read)
+    return run_nest(
+        m, _identities(operands), operands, 1, lambda e: [lift(function, e[:-1])], is_read
+    )
 
 
 @runs("linalg", " ".join(_CONTRACTIONS))
 def _contract(m: Machine, op: Operation, *operands: Any) -> list[Any]:
     subscripts, to = _CONTRACTIONS[op.name.partition(".")[2]], element(op.operands[-1])
-    loops = [letter for letter in "bmnkl" if letter in subscripts]
-    maps = _stated_maps(op) or [_map(loops, each) for each in subscripts.split("|")]
-    left, right = _caster(op, 0), _caster(op, 1)
+    loops = [letter for letter in "bcmnkl" if letter in subscripts]
+    maps = _stated_maps(op) or [map_over(loops, each) for each in subscripts.split("|")]
+    left, right = caster(op, 0), caster(op, 1)
     add, multiply = combiner("or" if to == "i1" else "add", to), combiner("mul", to)
-    return _nest(
+    return run_nest(
         m, maps, operands, 1, lambda e: [add(e[2], multiply(left(e[0]), right(e[1])))], [True] * 3
     )

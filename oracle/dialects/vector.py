@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from functools import reduce
 from typing import Any
 
@@ -14,7 +14,7 @@ from eggcrate.oracle.dialects.floats import float_function
 from eggcrate.oracle.dialects.integers import integer_function
 from eggcrate.oracle.machine import Machine, runs
 from eggcrate.oracle.numbers import convert, from_bits, is_float, to_bits, unsigned, width_of
-from eggcrate.oracle.values import POISON, Array, Buffer, Tensor, indices_of, unsupported
+from eggcrate.oracle.values import POISON, Array, indices_of, unsupported
 
 _PUNCTUATION = {"newline": "\n", "comma": ", ", "open": "( ", "close": " )", "no_punctuation": ""}
 
@@ -229,46 +229,27 @@ def _masked(m: Machine, op: Operation, mask: Array, *fallback: Array) -> list[An
     return results
 
 
-def _lanes(
-    m: Machine, op: Operation, shape: Sequence[int], base: Any
-) -> Iterator[tuple[tuple[int, ...], list[int] | None]]:
-    """Yield each lane with its index in the base, or None if it is masked or hangs over."""
-    assert op.format
-    offsets, stated = m.field(op, "indices"), op.attributes.get("permutation_map")
-    axes = (
-        affine_map(stated.text).plain if stated else range(len(offsets) - len(shape), len(offsets))
-    )
-    own = m.field(op, "mask") if "mask" in op.format.fields else []
-    mask = own[0] if own else m.context.get("mask")
-    for lane in indices_of(shape):
-        along = {axis: n for axis, n in zip(axes, lane, strict=True) if axis is not None}
-        index = [first + along.get(axis, 0) for axis, first in enumerate(offsets)]
-        is_on = not mask or decided(mask[[n for _, n in sorted(along.items())]])
-        overhangs = "transfer" in op.name and any(index[a] >= base.shape[a] for a in along)
-        yield lane, index if is_on and not overhangs else None
+@runs("vector", "interleave")
+def _interleave(m: Machine, op: Operation, *sides: Array) -> Array:
+    pairs = zip(sides[0].elements, sides[1].elements, strict=True)
+    return Array((each for pair in pairs for each in pair), m.shape(op.results[0].type))
 
 
-@runs("vector", "load transfer_read maskedload")
-def _read(m: Machine, op: Operation, base: Buffer | Tensor, *rest: Any) -> Array:
-    shape = m.shape(op.results[0].type)
-    name = {"vector.transfer_read": "padding", "vector.maskedload": "pass_thru"}.get(op.name)
-    fallback = m.field(op, name)[0] if name else None
-
-    def at(lane: tuple[int, ...], index: list[int] | None) -> Any:
-        if index is None:
-            return fallback[lane] if isinstance(fallback, Array) else fallback
-        return m.memory.load(base, index) if isinstance(base, Buffer) else base[index]
-
-    return Array((at(*each) for each in _lanes(m, op, shape, base)), shape)
+@runs("vector", "deinterleave")
+def _deinterleave(m: Machine, op: Operation, source: Array) -> list[Array]:
+    return [Array(source.elements[first::2], m.shape(op.results[0].type)) for first in (0, 1)]
 
 
-@runs("vector", "store transfer_write maskedstore")
-def _write(m: Machine, op: Operation, *operands: Any) -> Any:
-    (value,), (base,) = m.field(op, "value"), m.field(op, "base")
-    lanes = _lanes(m, op, value.shape, base)
-    changes = [(index, value[lane]) for lane, index in lanes if index is not None]
-    if isinstance(base, Tensor):
-        return base.updated(base.patched(changes))
-    for index, each in changes:
-        m.memory.store(base, index, each)
-    return None
+@runs("vector", "contract")
+def _contract(m: Machine, op: Operation, left: Array, right: Array, start: Any) -> Any:
+    maps = [affine_map(each.text) for each in op.attributes["indexing_maps"].elements]
+    of = element(op.results[0])
+    multiply, combine = combiner("mul", of), combiner(word_of(op, "kind", "add"), of)
+    sizes = dict(zip([*maps[0].plain, *maps[1].plain], left.shape + right.shape, strict=True))
+    totals = Array(start.elements, start.shape) if isinstance(start, Array) else Array([start], ())
+    m.spend(math.prod(sizes.values()))
+    for point in indices_of([sizes[loop] for loop in range(len(sizes))]):
+        at = totals.position(maps[2](point))
+        product = multiply(left[maps[0](point)], right[maps[1](point)])
+        totals.elements[at] = combine(totals.elements[at], product)
+    return totals if isinstance(start, Array) else totals.elements[0]
