@@ -17,6 +17,7 @@ FORMAT_VERSION = 1
 _TEXT_KEYS = (*KINDS, "names", "group", "traits", "terminator", "callee", "forwards", "short-body")
 _TABLE_KEYS = ("types", "exits", "same-types")
 _LIST_KEYS = ("syntax", "older-operands")
+_FIELDS = 'a string of names between spaces, as in "source indices* mask?"'
 _TRAITS = (
     "destination",
     *("terminator", "isolated", "graph", "symbol-table", "function", "one-block"),
@@ -59,7 +60,9 @@ def read_dialect(source: Source) -> Formats:
             check_entry(entry, snippets)
         except FormatFault as error:
             raise fault(key, error.key, f"{dialect}.{key}: {error}") from None
-    return formats_from(dialect, file)
+    # A table may also be named with its dialect.
+    short = {key.removeprefix(f"{dialect}."): entry for key, entry in entries_of(file).items()}
+    return formats_from(dialect, {**entries_of(short), **file})
 
 
 def check_entry(entry: Mapping[str, Any], snippets: Mapping[str, str]) -> None:
@@ -69,7 +72,8 @@ def check_entry(entry: Mapping[str, Any], snippets: Mapping[str, str]) -> None:
     seen: set[str] = set()
     for field in (field for kind in KINDS for field in format.by_kind[kind]):
         if field.name in seen or not re.fullmatch(r"\w+", field.name):
-            raise FormatFault(field.kind, f"'{field.name}' is no name, or is given twice")
+            fault = "is given twice" if field.name in seen else f"is no name; write {_FIELDS}"
+            raise FormatFault(field.kind, f"'{field.name}' {fault}")
         seen.add(field.name)
     _check_references(format)
     try:
@@ -88,7 +92,7 @@ def _is_table_of_texts(value: object) -> bool:
 
 def _check_key(key: str, value: object) -> None:
     if key in _TEXT_KEYS:
-        fits, wanted = isinstance(value, str), "a string"
+        fits, wanted = isinstance(value, str), _FIELDS if key in KINDS else "a string"
     elif key in _TABLE_KEYS:
         fits, wanted = _is_table_of_texts(value), "a table of strings"
     elif key in _LIST_KEYS:
@@ -97,6 +101,8 @@ def _check_key(key: str, value: object) -> None:
         wanted = "a list of strings"
     elif isinstance(value, dict):
         raise FormatFault(key, f"unknown key '{key}'; quote a name with dots, as in [\"a.{key}\"]")
+    elif key == "assemblyFormat":
+        raise FormatFault(key, f"unknown key '{key}'; here it is called 'syntax'")
     else:
         raise FormatFault(key, _unknown("key", key, (*_TEXT_KEYS, *_TABLE_KEYS, *_LIST_KEYS)))
     if not fits:

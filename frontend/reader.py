@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from eggcrate.frontend.builder import Builder
 from eggcrate.frontend.catalog import BUILT_IN, Catalog
 from eggcrate.frontend.chunks import Span, chunk_spans
-from eggcrate.frontend.diagnostics import Diagnostic, ReadError, diagnose
+from eggcrate.frontend.diagnostics import Diagnostic, ReadError, diagnose, suggestion
 from eggcrate.frontend.ir import Program
 from eggcrate.frontend.limits import LARGEST_FILE
 from eggcrate.frontend.source import Source
@@ -16,6 +16,8 @@ from eggcrate.frontend.syntax.draft import Parser
 from eggcrate.frontend.verify import verify
 
 _BYTECODE = "ML\udcefR"
+# Names that are less alike may well be two operations.
+_MISSPELT = 0.93
 
 
 def read(
@@ -27,12 +29,18 @@ def read(
     program.spans = chunk_spans(source, split_input_file)
     with _no_collections():
         faults = [fault for span in program.spans for fault in _add_chunk(program, span)]
+    opaque = [op for op in program.operations if op.form == "opaque"]
+    messages = {name: _undescribed(name, catalog) for name in {op.name for op in opaque}}
     remarks = [
-        diagnose(source, op.start, "remark", "opaque-op", f"no format describes {op.name}")
-        for op in program.operations
-        if op.form == "opaque"
+        diagnose(source, op.start, "remark", "opaque-op", messages[op.name]) for op in opaque
     ]
     return program, [fault.diagnostic(source) for fault in faults] + remarks
+
+
+def _undescribed(name: str, catalog: Catalog) -> str:
+    others = catalog.formats_of(name.partition(".")[0])
+    hint = suggestion(name, others, _MISSPELT) if others and name not in others else ""
+    return f"no format describes {name}{hint}"
 
 
 @contextmanager

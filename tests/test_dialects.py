@@ -51,6 +51,9 @@ FAULTS = [
     ('[op]\n¦syntax = "type($x)"', "cannot have the arguments"),
     ('[op]\n¦syntax = "&tail"', "unknown snippet"),
     ("[op]\n¦syntax = 3", "must be a list of strings"),
+    ('[op]\n¦operands = ["x"]', "names between spaces"),
+    ('[op]\n¦operands = "x, y"', "names between spaces"),
+    ('[op]\n¦assemblyFormat = "$x"', "it is called 'syntax'"),
     ('[op]\nresults = "r"\n¦types = { r = "float" }', "neither a field nor a type"),
     ('[op]\nresults = "r"\n¦types = { r = "element(x)" }', "wrong arguments"),
     ('[op]\n¦traits = "isolate"', "did you mean 'isolated'"),
@@ -224,3 +227,13 @@ def test_an_imported_upstream_dialect_reads_like_the_generic_form(path, tmp_path
         dialects=[tmp_path / "formats.toml"], rules=[tmp_path / "rules.egg"], split_input_file=True
     )
     assert not {d.code for d in eggcrate.check(text, options)} & {"syntax", "invalid-ir"}
+
+
+def test_a_table_may_be_named_with_its_dialect(tmp_path):
+    (tmp_path / "npu.toml").write_text('["npu.halt"]\nsyntax = "`now`"')
+    assert eggcrate.check("npu.halt now", eggcrate.Options(dialects=[tmp_path / "npu.toml"])) == []
+
+
+def test_a_misspelt_operation_gets_a_hint_and_a_new_one_none():
+    found = eggcrate.check("%m = memref.allc() : memref<4xf32>\nmemref.allocate_more %m")
+    assert [d.message.partition(";")[2] for d in found] == [" did you mean 'memref.alloc'?", ""]

@@ -228,7 +228,8 @@ class Translator:
             return table
         hint = suggestion(node.head, self.namespace.names_near(node.head))
         if "." in node.head and not hint:
-            hint = f'; an operation without a format is matched by (op-name o "{node.head}")'
+            by_name = f'(op-name o "{node.head.partition("/")[0]}")'
+            hint = f"; load the operation's format with --dialect, or match it by {by_name}"
         raise node.items[0].error(f"unknown table '{node.head}'{hint}")
 
     def call(self, node: Node, table: Table, into: str = "") -> str:
