@@ -51,7 +51,8 @@ class BufferTypes:
         self._settle([value for value in decisions.program.values if is_tensor(value)])
 
     def of(self, value: Value) -> BufferType:
-        return self._states[value].type
+        """The value may be a memref already."""
+        return (self._states.get(value) or _memref(value)).type
 
     def of_operand(self, operand: Operand) -> BufferType:
         state = self._operand(operand)

@@ -1,5 +1,7 @@
 """Names the buffer of each tensor, and writes the new ones that out-of-place operands get."""
 
+from collections.abc import Container, Mapping
+
 from eggcrate.backend.bufferizing.buffer_types import BufferTypes
 from eggcrate.backend.bufferizing.code import Buffer, Code, copy_name
 from eggcrate.backend.bufferizing.decisions import (
@@ -17,15 +19,20 @@ from eggcrate.frontend.splicer import Splicer
 class Buffers:
     """A buffer has the name of the tensor for which it was made."""
 
-    def __init__(self, decisions: Decisions, types: BufferTypes, splicer: Splicer) -> None:
-        self.types = types
-        # The values whose definitions go, and the operands that stand for them.
-        self.aliases: dict[Value, Operand] = {}
+    def __init__(
+        self,
+        decisions: Decisions,
+        types: BufferTypes,
+        splicer: Splicer,
+        kept: Container[Operation],
+        aliases: Mapping[Value, Operand],
+    ) -> None:
+        self.types, self.aliases = types, aliases
         # The name of each value that has been asked for.
         self.names: dict[Value, str] = {}
         # The tensors that stay tensors, and are needed as buffers too.
         self.borrowed: list[Value] = []
-        self.kept, self.blanks = set(decisions.kept), decisions.blanks
+        self._kept, self.blanks = kept, decisions.blanks
         self._copies, self._anchor, self._splicer = decisions.copies, decisions.anchor, splicer
         self._copy_names = {each: copy_name(splicer, each, decisions) for each in self._copies}
 
@@ -49,7 +56,7 @@ class Buffers:
         return name
 
     def _own_name(self, value: Value) -> str:
-        if value.owner in self.kept and is_tensor(value):
+        if value.owner in self._kept and is_tensor(value):
             self.borrowed.append(value)
             return self._splicer.fresh(f"{value.name}_buffer", value.owner)
         return value.name

@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 
+from eggcrate.backend.bufferizing.aliases import TO_BUFFER, TO_TENSOR, Aliases
 from eggcrate.backend.bufferizing.buffer_types import BufferTypes
 from eggcrate.backend.bufferizing.buffers import Buffers
 from eggcrate.backend.bufferizing.code import Code
 from eggcrate.backend.bufferizing.decisions import ALLOCATIONS, CannotBufferize, Decisions
-from eggcrate.backend.bufferizing.lowerings import CONVERSIONS, LOWERINGS, converted_type
+from eggcrate.backend.bufferizing.lowerings import LOWERINGS
 from eggcrate.backend.bufferizing.user_formats import ties
 from eggcrate.backend.forms import malformed
 from eggcrate.backend.forms.globals import Globals, possible_tables
@@ -20,8 +21,7 @@ from eggcrate.frontend.signatures import signature_splices
 from eggcrate.frontend.source import Source
 from eggcrate.frontend.splicer import Splicer
 
-_CONSTANT, _FORALL, _MASK = "arith.constant", "scf.forall", "vector.mask"
-_TO_TENSOR, _TO_BUFFER = "bufferization.to_tensor", CONVERSIONS[1:]
+_CONSTANT = "arith.constant"
 
 
 class Conversion:
@@ -34,25 +34,24 @@ class Conversion:
             malformed.check(operation)
         self._copies, self._anchor = decisions.copies, decisions.anchor
         self._types, self._splicer = BufferTypes(decisions), Splicer(program)
-        self._buffers = Buffers(decisions, self._types, self._splicer)
+        self._kept = decisions.kept | {
+            op for op in self._touched if op.name == _CONSTANT and possible_tables(op)
+        }
+        # The `to_tensor` operations whose tensors an operation that is kept still needs.
+        self._bridges: set[Operation] = set()
+        self._keep_bridges()
+        changed = (op for op in reversed(self._touched) if op not in self._kept)
+        self._aliases = Aliases(changed, self._types)
+        self._buffers = Buffers(decisions, self._types, self._splicer, self._kept, self._aliases.of)
         self._retyper, self._globals = Retyper(program), Globals(program, "__constant")
         self._signatures = {f: s for chunk in program.chunks for f, s in chunk.signatures.items()}
         self._tied = {
             op: {v for pair in ties(op) for v in pair} for op in decisions.users_operations
         }
-        # The `to_tensor` operations whose tensors an operation that is kept still needs.
-        self._bridges: set[Operation] = set()
-        # The operands that go, since the results that they stood for do.
-        self._dropped: set[tuple[Operation, int]] = set()
         self.remarks: list[Diagnostic] = []
 
     def source(self) -> Source:
-        touched, tensors, kept = self._touched, self._tensors, self._buffers.kept
-        kept.update(op for op in touched if op.name == _CONSTANT and possible_tables(op))
-        self._keep_bridges(touched)
-        for operation in reversed(touched):
-            if operation not in kept:
-                self._find_aliases(operation)
+        touched, tensors, kept = self._touched, self._tensors, self._kept
         self._buffers.write_copies()
         blanks = []
         for operation in touched:
@@ -74,39 +73,17 @@ class Conversion:
             self._splicer.before(user)[:0] = lines
         return self._splicer.source()
 
-    def _keep_bridges(self, operations: Sequence[Operation]) -> None:
+    def _keep_bridges(self) -> None:
         """The conversions that already stand around a kept operation stay as they are."""
-        kept = self._buffers.kept
-        if not kept:
-            return
-        for operation in operations:
-            if operation.name in _TO_BUFFER and (operation, 0) not in self._copies:
+        kept = self._kept
+        for operation in self._touched if kept else ():
+            if operation.name in TO_BUFFER and (operation, 0) not in self._copies:
                 if operation.operands[0].owner in kept:
                     kept.add(operation)
             elif operation in kept:
                 self._bridges.update(
-                    v.owner for v in operation.operands if v.owner.name == _TO_TENSOR
+                    v.owner for v in operation.operands if v.owner.name == TO_TENSOR
                 )
-
-    def _find_aliases(self, operation: Operation) -> None:
-        """Find the values that need no definition. What an operation holds comes before it."""
-        aliases, results, updates = self._buffers.aliases, operation.results, self._types.updates
-        if operation.name == _TO_TENSOR:
-            aliases[results[0]] = operation, 0
-        elif operation.name in CONVERSIONS:
-            if self._types.of_operand((operation, 0)) == converted_type(results[0], self._buffers):
-                aliases[results[0]] = operation, 0
-        elif operation.name == _MASK:
-            last = operation.regions[0].blocks[0].operations[-1]
-            if results and all(value in aliases for value in last.operands):
-                aliases.update((result, (last, n)) for n, result in enumerate(results))
-                self._dropped.update(map(aliases.__getitem__, results))
-        elif results and all(r in updates for r in results) and _may_lack_results(operation):
-            aliases.update((result, updates[result]) for result in results)
-            if operation.name == _FORALL:
-                shared = operation.regions[0].blocks[0].arguments[-len(results) :]
-                aliases.update(zip(shared, map(updates.__getitem__, results), strict=True))
-                self._dropped.update(map(updates.__getitem__, results))
 
     def _convert(self, operation: Operation) -> None:
         code, anchor = Code(self._splicer, operation), self._anchor(operation)
@@ -130,7 +107,7 @@ class Conversion:
             self.remarks.append(diagnose(source, operation.start, "remark", "layout-copy", message))
 
     def _changes(self, values: Sequence[Value]) -> Changes:
-        aliases, of = self._buffers.aliases, self._types.of
+        aliases, of = self._aliases.of, self._types.of
         return tuple(
             (index, None if value in aliases else as_type(of(value)))
             for index, value in enumerate(values)
@@ -171,12 +148,15 @@ class Conversion:
                 buffer = code.converted(buffer, buffer.type.general)
             names.append(buffer.name)
             changes.append(
-                (index, None if (operation, index) in self._dropped else as_type(buffer.type))
+                (
+                    index,
+                    None if (operation, index) in self._aliases.dropped else as_type(buffer.type),
+                )
             )
         return names, tuple(changes)
 
     def _memref_name(self, value: Value) -> str:
-        return self._buffers.name(value) if value in self._buffers.aliases else value.name
+        return self._buffers.name(value) if value in self._aliases.of else value.name
 
     def _sign(self, function: Operation, signature: Signature) -> None:
         parameters, outcomes = (
@@ -191,7 +171,7 @@ class Conversion:
         for value in dict.fromkeys(operation.operands):
             if value.owner in self._bridges:
                 names[value] = value.name
-            elif value in self._tensors and value.owner not in self._buffers.kept:
+            elif value in self._tensors and value.owner not in self._kept:
                 text = f"bufferization.to_tensor {self._buffers.of(value)} to {type_of(value).text}"
                 names[value] = code.value(f"{value.name}_tensor", text)
             else:
@@ -203,7 +183,7 @@ class Conversion:
 
     def _rename_memrefs(self, touched: set[Operation]) -> None:
         """The users of a `to_buffer` that goes get the buffer itself."""
-        if gone := self._buffers.aliases.keys() - self._tensors:
+        if gone := self._aliases.of.keys() - self._tensors:
             for operation in self._program.operations:
                 if not gone.isdisjoint(operation.operands) and operation not in touched:
                     self._keep(operation)
@@ -217,13 +197,3 @@ class Conversion:
         else:
             assert value.block
             self._splicer.before(value.block.operations[0]).insert(0, line)
-
-
-def _may_lack_results(operation: Operation) -> bool:
-    """An operation whose format is unknown, or demands its results, keeps them as memrefs."""
-    if operation.name in LOWERINGS:
-        return True
-    fields = operation.format.by_kind["results"] if operation.format else ()
-    if any(value.owner is operation for pair in ties(operation) for value in pair):
-        return False
-    return bool(fields) and not any(field.is_single for field in fields)

@@ -4,18 +4,18 @@ from collections.abc import Callable, Iterator
 from math import prod
 
 from eggcrate.backend.bufferizing import views
+from eggcrate.backend.bufferizing.aliases import CONVERSIONS, TO_TENSOR
 from eggcrate.backend.bufferizing.buffers import Buffers
 from eggcrate.backend.bufferizing.code import Buffer, Code
 from eggcrate.backend.bufferizing.decisions import ALLOCATIONS, CannotBufferize, ranked_source
-from eggcrate.backend.spaces.placement import is_tensor, type_of
-from eggcrate.frontend.ir import Operation, Value
-from eggcrate.frontend.layouts import UNRANKED, BufferType, buffer_type, reduced
+from eggcrate.backend.spaces.placement import is_tensor
+from eggcrate.frontend.ir import Operation
+from eggcrate.frontend.layouts import UNRANKED, BufferType, reduced
 from eggcrate.frontend.literals import DYNAMIC
 from eggcrate.frontend.tensor_terms import WINDOW
 
 Lowering = Callable[[Operation, Code, Buffers], None]
 LOWERINGS: dict[str, Lowering] = {}
-CONVERSIONS = ("tensor.cast", "bufferization.to_buffer", "bufferization.to_memref")
 
 
 def _lowers(*names: str) -> Callable[[Lowering], Lowering]:
@@ -40,14 +40,6 @@ def _lists(operation: Operation, attributes: tuple[str, ...], first: int) -> str
     lists = (operation.attributes[name].integers() for name in attributes)
     texts = ([next(values).name if n == DYNAMIC else str(n) for n in each] for each in lists)
     return " ".join(f"[{', '.join(items)}]" for items in texts)
-
-
-def _buffer(buffers: Buffers, operation: Operation, index: int) -> Buffer:
-    """Return an operand that may be a memref already."""
-    value = operation.operands[index]
-    if is_tensor(value):
-        return buffers.operand(operation, index)
-    return Buffer(buffers.name(value), buffer_type(type_of(value)))
 
 
 @_lowers(*ALLOCATIONS)
@@ -128,25 +120,21 @@ def _insert_slice(operation: Operation, code: Code, buffers: Buffers) -> None:
 @_lowers("bufferization.materialize_in_destination", "memref.tensor_store")
 def _materialize(operation: Operation, code: Code, buffers: Buffers) -> None:
     if not buffers.types.lies_in_place(operation):
-        code.copy(buffers.operand(operation, 0), _buffer(buffers, operation, 1))
-
-
-def converted_type(result: Value, buffers: Buffers) -> BufferType:
-    return buffers.types.of(result) if is_tensor(result) else buffer_type(type_of(result))
+        code.copy(buffers.operand(operation, 0), buffers.operand(operation, 1))
 
 
 @_lowers(*CONVERSIONS)
 def _convert(operation: Operation, code: Code, buffers: Buffers) -> None:
     source, result = buffers.operand(operation, 0), operation.results[0]
     if result not in buffers.aliases:
-        wanted = converted_type(result, buffers)
+        wanted = buffers.types.of(result)
         if is_tensor(result):
             code.cast(source, wanted, result.name)
         else:
             code.converted(source, wanted, result.name)
 
 
-@_lowers("bufferization.to_tensor")
+@_lowers(TO_TENSOR)
 def _to_tensor(operation: Operation, code: Code, buffers: Buffers) -> None:
     """Its users get the memref."""
 
