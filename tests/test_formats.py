@@ -50,7 +50,7 @@ def test_built_in_formats_pass_the_checks_of_a_users(dialect):
 # The operations and families that have a format, and that no rule names.
 WITHOUT_MEANING = {
     "they compute on scalars and vectors": """
-        affine.map affine.delinearize_index affine.linearize_index cf.assert
+        affine.delinearize_index affine.linearize_index cf.assert
         complex.bitcast complex.comparison complex.constant complex.create
         complex.powi index.bool.constant index.cast index.cmp index.constant
         index.sizeof linalg.index memref.atomic_yield arm_sme.streaming_vl
@@ -71,7 +71,7 @@ WITHOUT_MEANING = {
     "they manage coroutines and reference counts": """
         async.coro.begin async.coro.free async.coro.id async.coro.save async.coro.suspend async.on_handle
         async.runtime_source async.runtime.add_ref async.runtime.drop_ref""",
-    "their tiles are already allocated": "arm_sme.get_tile_id arm_sme.intrinsic arm_sme.tile_id_cast",
+    "their tiles are already allocated": "arm_sme.get_tile_id arm_sme.tile_id_cast",
 }
 
 
