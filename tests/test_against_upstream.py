@@ -37,7 +37,7 @@ def attempts(texts, *flags):
     if len(texts) > BATCH:
         return attempts(texts[:BATCH], *flags) + attempts(texts[BATCH:], *flags)
     words = [MLIR_OPT, "--allow-unregistered-dialect", "--split-input-file", *flags]
-    options = {"capture_output": True, "text": True, "timeout": 2}
+    options = {"capture_output": True, "text": True, "timeout": 1}
     with suppress(subprocess.TimeoutExpired):
         done = subprocess.run(words, input=SEPARATOR.join(texts), check=False, **options)
         outputs = done.stdout.split(SEPARATOR)

@@ -6,11 +6,12 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 
 from eggcrate._cli.arguments import parse_arguments
-from eggcrate._cli.batch import collect_rarely, describe_crash
+from eggcrate._cli.batch import describe_crash
 from eggcrate._cli.commands import COMMANDS
 from eggcrate._cli.terminal import ERRORS, USAGE, UsageError, complain, show, write
 from eggcrate._display.tables import show_timing
 from eggcrate._options import InputError, PatternError
+from eggcrate._workers import collect_rarely
 from eggcrate.frontend.diagnostics import UnknownName
 
 _INTERRUPTED, _PIPE_CLOSED = 130, 141

@@ -72,3 +72,9 @@ def options_for(arguments: Namespace, file: str | None) -> Options:
     if arguments.no_config or file is None:
         return options.with_project(arguments.config) if arguments.config else options
     return options.with_project(arguments.config or find_configuration(Path(file).parent) or ".")
+
+
+def jobs_of(arguments: Namespace) -> int | None:
+    """Only the times of this process can be shown."""
+    jobs: int | None = arguments.jobs
+    return 1 if arguments.timing else jobs

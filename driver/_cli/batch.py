@@ -1,9 +1,6 @@
 """Checks many files, or the unrelated parts of a large one, on several cores if that pays."""
 
-import atexit
-import gc
 import os
-import signal
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
@@ -14,10 +11,9 @@ from typing import NamedTuple
 from eggcrate._api import check
 from eggcrate._files import source_of
 from eggcrate._options import InputError, Options
+from eggcrate._workers import KILLED, cores, worker_pool
 from eggcrate.frontend.diagnostics import Diagnostic, InvalidIR, ReadError, in_source_order
 
-# A program is a web of objects that all stay alive, so looking for garbage in it is wasted time.
-_ALLOCATIONS_BETWEEN_COLLECTIONS = 5_000_000
 # Starting a worker costs about as much as checking this many files, or bytes.
 _FEW_FILES, _FEW_BYTES = 8, 300_000
 
@@ -35,11 +31,6 @@ class Outcome(NamedTuple):
     diagnostics: Sequence[Diagnostic] = ()
     # Why the file could not be checked at all.
     failure: OSError | str | None = None
-
-
-def collect_rarely() -> None:
-    gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
-    atexit.register(gc.freeze)  # Or Python would take the program apart, just before it exits.
 
 
 def describe_crash(error: Exception) -> str:
@@ -63,11 +54,6 @@ def _run(task: Task) -> Outcome:
         return Outcome(failure=f"{task.path or '<stdin>'}: {describe_crash(error)}")
 
 
-def _start_worker() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl-C ends a worker at once, and silently.
-    collect_rarely()
-
-
 def _paths(tasks: Iterable[Task]) -> list[str]:
     return [task.path for task in tasks if task.path and os.path.isfile(task.path)]
 
@@ -75,7 +61,7 @@ def _paths(tasks: Iterable[Task]) -> list[str]:
 def _usual_jobs(paths: Sequence[str]) -> int:
     if len(paths) <= _FEW_FILES and sum(map(os.path.getsize, paths)) <= _FEW_BYTES:
         return 1
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return cores()
 
 
 def _pieces(task: Task, count: int) -> list[Task]:
@@ -108,12 +94,9 @@ def _joined(task: Task, outcomes: Sequence[Outcome]) -> Outcome:
 
 
 def _in_parallel(tasks: Sequence[Task], workers: int, stack: ExitStack) -> Iterator[Outcome]:
-    import multiprocessing
-    from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+    from concurrent.futures import BrokenExecutor
 
-    # A forked worker would inherit the engine's locks.
-    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _start_worker)
-    stack.callback(pool.shutdown, cancel_futures=True)
+    pool = stack.enter_context(worker_pool(workers))
     # Only this process can read its standard input, or a pipe that the shell gave it.
     futures = [
         pool.submit(_run, task) if task.path and os.path.isfile(task.path) else None
@@ -123,7 +106,7 @@ def _in_parallel(tasks: Sequence[Task], workers: int, stack: ExitStack) -> Itera
         try:
             yield future.result() if future else _run(task)
         except BrokenExecutor:
-            yield Outcome(failure=f"{task.path}: not checked, as a worker was killed; try --jobs 1")
+            yield Outcome(failure=f"{task.path}: not checked, as {KILLED}")
 
 
 def check_all(tasks: Sequence[Task], jobs: int | None) -> list[Outcome]:

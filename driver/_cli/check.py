@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import chain
 
-from eggcrate._cli.arguments import options_for
+from eggcrate._cli.arguments import jobs_of, options_for
 from eggcrate._cli.batch import Task, check_all
 from eggcrate._cli.terminal import CLEAN, ERRORS, USAGE, complain, problem_text, show, write
 from eggcrate._codes import all_codes
@@ -29,7 +29,7 @@ def check_files(arguments: Namespace) -> int:
             tasks.append(Task(None if file == "-" else file, options, arguments.verify_diagnostics))
         except InputError as error:
             diagnostics += error.diagnostics
-    outcomes = check_all(tasks, 1 if arguments.timing else arguments.jobs)
+    outcomes = check_all(tasks, jobs_of(arguments))
     diagnostics += (found for outcome in outcomes for found in outcome.diagnostics)
     # A faulty rule file fails on every input, and is reported once.
     diagnostics = list(dict.fromkeys(diagnostics))

@@ -5,8 +5,8 @@ import sys
 from argparse import Namespace
 from pathlib import Path
 
-from eggcrate._api import codes, explain, import_dialect, opt, query, relations, test, why
-from eggcrate._cli.arguments import options_for
+from eggcrate._api import codes, explain, import_dialect, opt, query, relations, why
+from eggcrate._cli.arguments import jobs_of, options_for
 from eggcrate._cli.check import check_files
 from eggcrate._cli.terminal import CLEAN, ERRORS, UsageError, deliver, input_of, show, write
 from eggcrate._display.derivations import show_derivations
@@ -16,7 +16,8 @@ from eggcrate._files import write_atomically
 from eggcrate._options import InputError
 from eggcrate._pictures import graph, report
 from eggcrate._results import diagnostics_of, show_execution, show_verdict
-from eggcrate._semantics import USUAL_PROGRAMS, run, soundness
+from eggcrate._semantics import USUAL_PROGRAMS, run
+from eggcrate._workers import cores
 from eggcrate.frontend.diagnostics import Diagnostic, counted, has_errors
 
 
@@ -58,8 +59,11 @@ def _explain(arguments: Namespace) -> int:
 
 
 def _test(arguments: Namespace) -> int:
+    from eggcrate._testing.runner import run_tests
+
     looks_for_config = not (arguments.config or arguments.no_config)
-    verdict = test(arguments.paths, options_for(arguments, None), config=looks_for_config)
+    options = options_for(arguments, None)
+    verdict = run_tests(arguments.paths, options, looks_for_config, jobs_of(arguments))
     if not verdict.failures:
         raise UsageError("found no test: a .mlir file with expected-... or CHECK comments")
     show(diagnostics_of(verdict), sys.stdout, arguments)
@@ -82,15 +86,13 @@ def _run(arguments: Namespace) -> int:
 def _soundness(arguments: Namespace) -> int:
     from tqdm import tqdm
 
+    from eggcrate._soundness.campaign import Budget, Campaign
+
     count = arguments.programs or (None if arguments.seconds else USUAL_PROGRAMS)
+    jobs = jobs_of(arguments) or cores()
+    budget = Budget(count or sys.maxsize, arguments.seconds, arguments.seed, jobs)
     with tqdm(total=count, unit=" programs", leave=False, disable=None) as bar:
-        found = soundness(
-            options_for(arguments, "-"),
-            programs=count or sys.maxsize,
-            seconds=arguments.seconds,
-            seed=arguments.seed,
-            progress=bar.update,
-        )
+        found = Campaign(options_for(arguments, "-"), budget, bar.update).run(None)
     write(show_soundness(found, arguments.format, arguments.coverage), sys.stdout)
     is_idle = arguments.deny_warnings and not all(rule.fired for rule in found.rules)
     return ERRORS if found.counterexample or is_idle else CLEAN

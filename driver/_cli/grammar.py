@@ -172,6 +172,7 @@ def _run(parser: Parser) -> None:
 
 def _test(parser: Parser) -> None:
     parser.add_argument("paths", nargs="+", metavar="PATH", help="a folder, a rule file or a test")
+    parser.count("--jobs", "-j", help="run N tests at a time (default: one on each core)")
     parser.switch("--deny-warnings", "fail if a rule never fired")
     add_switches(parser)
 
@@ -182,6 +183,7 @@ def _soundness(parser: Parser) -> None:
     parser.add_argument(
         "--seed", type=int, default=0, metavar="N", help="pick other programs (default: 0)"
     )
+    parser.count("--jobs", "-j", help="try N batches at a time (default: one on each core)")
     parser.switch("--coverage", "show what was exercised how often")
     parser.switch("--deny-warnings", "fail if a rule was never exercised")
     parser.formats("json")

@@ -1,7 +1,7 @@
 """Notes which rules the tests have made match."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from eggcrate._testing.discovery import name_if_built_in
 from eggcrate.backend.engine.library import Library
@@ -13,10 +13,12 @@ from eggcrate.frontend.source import Source
 class Coverage:
     """Which rules of the watched files have matched. A rule is known by its file and its place."""
 
-    def __init__(self) -> None:
-        self.rules: dict[tuple[str, int], Rule] = {}
+    def __init__(self, files: Iterable[str]) -> None:
+        # The name of each rule.
+        self.rules: dict[tuple[str, int], str] = {}
+        self._texts: dict[str, str] = {}
         self._fired: set[tuple[str, int]] = set()
-        self._watched: dict[str, str] = {}
+        self._watched = {self._identity(file): file for file in files}
         self._loaded: set[str] = set()
         self._files: dict[str, str] = {}
 
@@ -24,8 +26,11 @@ class Coverage:
     def _identity(file: str) -> str:
         return name_if_built_in(file) or os.path.realpath(file)
 
-    def watch(self, file: str) -> None:
-        self._watched[self._identity(file)] = file
+    def add(self, other: "Coverage") -> None:
+        self.rules |= other.rules
+        self._texts |= other._texts
+        self._fired |= other._fired
+        self._loaded |= other._loaded
 
     def has_loaded(self, file: str) -> bool:
         return self._identity(file) in self._loaded
@@ -40,19 +45,23 @@ class Coverage:
         """Return the watched rules that have not fired yet."""
         packs = (library.built_in, library.rewrites, library.user)
         rules = [r for pack in packs for r in (*pack.rules, *(p.rule for p in pack.pricings))]
-        self._loaded |= {self._key(rule)[0] for rule in rules}
-        # A fact that always holds has nothing to match.
-        watched = [r for r in rules if self._key(r)[0] in self._watched and (r.facts or r.absences)]
-        for rule in watched:
-            self.rules.setdefault(self._key(rule), rule)
-        return {rule for rule in watched if self._key(rule) not in self._fired}
+        awaited = set()
+        for rule in rules:
+            file, _ = key = self._key(rule)
+            self._loaded.add(file)
+            # A fact that always holds has nothing to match.
+            if file in self._watched and (rule.facts or rule.absences):
+                self.rules.setdefault(key, rule.name)
+                self._texts[file] = rule.node.source.text
+                if key not in self._fired:
+                    awaited.add(rule)
+        return awaited
 
     def note_fired(self, rules: set[Rule]) -> None:
         self._fired.update(map(self._key, rules))
 
     def unfired(self) -> Iterator[Diagnostic]:
-        for key, rule in sorted(self.rules.items(), key=lambda item: item[0]):
-            if key not in self._fired:
-                source = Source(self._watched[key[0]], rule.node.source.text)
-                message = f"the rule '{rule.name}' never fired"
-                yield diagnose(source, rule.node.offset, "warning", "unfired-rule", message)
+        for file, offset in sorted(self.rules.keys() - self._fired):
+            source = Source(self._watched[file], self._texts[file])
+            message = f"the rule '{self.rules[file, offset]}' never fired"
+            yield diagnose(source, offset, "warning", "unfired-rule", message)

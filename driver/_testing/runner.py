@@ -4,8 +4,9 @@ import os
 import re
 import shlex
 from argparse import ArgumentError
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from eggcrate._api import transformed
@@ -27,24 +28,31 @@ from eggcrate._testing.discovery import (
 from eggcrate._testing.expectations import Mismatch, verify
 from eggcrate._testing.expected_facts import ExpectedFacts
 from eggcrate._testing.output_checks import check_output, checks_in
+from eggcrate._workers import cores, in_order
 from eggcrate.backend.engine.rule import Rule
 from eggcrate.frontend.diagnostics import Diagnostic, UnknownName, in_source_order, suggestion
 from eggcrate.frontend.source import Source
 
 _EXPECTED = [f"expected-{kind}" for kind in ("error", "warning", "remark", "note", "fact")]
 _FLAGS = re.compile(r"//+\s*flags:(.*)")
+# Starting a worker costs about as much as half of these.
+_TESTS_PER_WORKER = 8
+_Failures = dict[str, tuple[Diagnostic, ...]]
 
 
-def run_tests(paths: Sequence[str], options: Options, uses_config: bool) -> Verdict:
+def run_tests(
+    paths: Sequence[str], options: Options, uses_config: bool, jobs: int | None = 1
+) -> Verdict:
+    """Without a number of jobs, as many cores are used as pay."""
     tests, rule_files = discover(paths)
-    coverage = Coverage()
-    for file in rule_files:
-        coverage.watch(file)
-    failures = {}
-    for test in tests:
-        found, fired = run_test(test, options, uses_config, coverage)
-        failures[test] = tuple(found)
-        coverage.note_fired(fired)
+    jobs = max(1, min(jobs, len(tests)) if jobs else min(cores(), len(tests) // _TESTS_PER_WORKER))
+    coverage = Coverage(rule_files)
+    failures: _Failures = dict.fromkeys(tests, ())
+    shares = [tests[first::jobs] for first in range(jobs)]
+    run_share = partial(_run_share, options, uses_config, rule_files)
+    for found, covered in in_order(run_share, shares, jobs):
+        failures |= found
+        coverage.add(covered)
     for file in rule_files:
         if not coverage.has_loaded(file):  # No test is beside it.
             try:
@@ -53,6 +61,17 @@ def run_tests(paths: Sequence[str], options: Options, uses_config: bool) -> Verd
             except InputError as error:
                 failures[file] = error.diagnostics
     return Verdict(failures, len(coverage.rules), tuple(coverage.unfired()))
+
+
+def _run_share(
+    options: Options, uses_config: bool, rule_files: Iterable[str], tests: Sequence[str]
+) -> tuple[_Failures, Coverage]:
+    coverage, failures = Coverage(rule_files), {}
+    for test in tests:
+        found, fired = run_test(test, options, uses_config, coverage)
+        failures[test] = tuple(found)
+        coverage.note_fired(fired)
+    return failures, coverage
 
 
 def _with_flags(source: Source, options: Options) -> tuple[Options, list[str]]:
