@@ -3,6 +3,7 @@
 import gc
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 
 from eggcrate.frontend.builder import Builder
 from eggcrate.frontend.catalog import BUILT_IN, Catalog
@@ -34,7 +35,19 @@ def read(
     remarks = [
         diagnose(source, op.start, "remark", "opaque-op", messages[op.name]) for op in opaque
     ]
-    return program, [fault.diagnostic(source) for fault in faults] + remarks
+    errors = [fault.diagnostic(source) for fault in faults]
+    return program, (errors if program.spans[1:] else _with_hints(source, errors)) + remarks
+
+
+def _with_hints(source: Source, errors: list[Diagnostic]) -> list[Diagnostic]:
+    """The parts of a test file often reuse their names."""
+    twice = next((each for each in errors if each.message.endswith("is defined twice")), None)
+    parts = chunk_spans(source, split_input_file=True) if twice else []
+    if not (twice and parts[1:]):
+        return errors
+    hint = (parts[1].start, "--split-input-file reads the parts between such lines apart")
+    notes = twice.notes + diagnose(source, 0, "error", twice.code, "", [hint]).notes
+    return [replace(each, notes=notes) if each is twice else each for each in errors]
 
 
 def _undescribed(name: str, catalog: Catalog) -> str:

@@ -203,6 +203,11 @@ def test_chunks_are_apart_and_lines_count_from_the_top():
     twice = f"{chunk}// -----\n{chunk}"
     assert rows(twice, "space", split_input_file=True) == [("@f/%t:1:14", "0"), ("@f/%t:5:14", "0")]
     assert [d.message for d in eggcrate.check(twice)] == ["@f is defined twice"]
+    hints = [
+        [note.line for note in eggcrate.check(text)[0].notes if "--split-input" in note.message]
+        for text in (twice, chunk + chunk)
+    ]
+    assert hints == [[chunk.count("\n") + 1], []]
 
 
 def test_names():
