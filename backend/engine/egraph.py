@@ -92,19 +92,20 @@ class EGraph:
         self._frozen = None
         vars(self).pop("_graph", None)
 
-    def parse(self, text: str) -> Sequence[Any]:
-        try:
-            return self._graph.parse_program(text)
-        except _core().EggSmolError as error:
-            raise EngineError(error.context) from None
+    def _outputs(self, commands: str | Sequence[Any]) -> Sequence[Any]:
+        if not isinstance(commands, str):
+            return self._graph.run_program(*commands)
+        # Since egglog 14, commands need not become Python objects on their way.
+        if hasattr(self._graph, "parse_and_run_program"):
+            return [*self._graph.parse_and_run_program(commands)]
+        return self._outputs(self._graph.parse_program(commands))
 
     def run(self, commands: str | Sequence[Any]) -> Sequence[Any]:
         stop_if_abandoned()
         self.version += 1
         self._frozen = None
         try:
-            parsed = self.parse(commands) if isinstance(commands, str) else commands
-            return self._graph.run_program(*parsed)
+            return self._outputs(commands)
         except _core().EggSmolError as error:
             raise EngineError(error.context) from None
         except BaseException as error:
@@ -128,7 +129,7 @@ class EGraph:
     def size(self, table: Table) -> int:
         if table not in self._declared:
             return 0
-        (output,) = self._graph.run_program(*self.parse(f"(print-size {table.name})"))
+        (output,) = self._outputs(f"(print-size {table.name})")
         assert isinstance(output, _core().PrintFunctionSize)
         return int(output.size)
 
@@ -191,12 +192,10 @@ class EGraph:
                 cells[index] = f"?id{index}"
         columns = " ".join("i64" if sort.name in ENTITIES else sort.name for sort in sorts)
         copy, ruleset = self.fresh_name("plain"), self.fresh_name("read")
-        *_, printed = self._graph.run_program(
-            *self.parse(
-                f"(function {copy} ({columns}) i64 :merge old) (ruleset {ruleset})"
-                f" (rule ({' '.join(facts)}) ((set ({copy} {' '.join(cells[:width])}) 0))"
-                f" :ruleset {ruleset}) (run {ruleset} 1) (print-function {copy})"
-            )
+        *_, printed = self._outputs(
+            f"(function {copy} ({columns}) i64 :merge old) (ruleset {ruleset})"
+            f" (rule ({' '.join(facts)}) ((set ({copy} {' '.join(cells[:width])}) 0))"
+            f" :ruleset {ruleset}) (run {ruleset} 1) (print-function {copy})"
         )
         assert isinstance(printed, _core().PrintFunctionOutput)
         term: Any = printed.termdag.get
