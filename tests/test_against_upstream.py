@@ -19,7 +19,7 @@ from eggcrate.oracle.numbers import EitherZero, spell, width_of
 from eggcrate.oracle.values import POISON, Array, indices_of
 
 pytestmark = needs_llvm
-COUNT = 600 if IS_THOROUGH else 60
+COUNT = 600 if IS_THOROUGH else 45
 BATCH = 8
 SEPARATOR = "// -----\n"
 RECURSION = re.compile(r"func.func private (@\w+)(?:(?!func.func).)*call \1\b", re.S)

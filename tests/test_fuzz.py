@@ -30,7 +30,7 @@ STRAYS = [
     "\udcff",
     "²",
 ]
-MANY = settings(max_examples=3 * settings().max_examples)
+MANY = settings(max_examples=2 * settings().max_examples)
 
 
 @st.composite

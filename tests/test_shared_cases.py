@@ -2,7 +2,7 @@ import subprocess
 import sys
 
 import pytest
-from support import ENVIRONMENT, SHARED, needs_llvm, needs_shared
+from support import ENVIRONMENT, IS_THOROUGH, SHARED, needs_llvm, needs_shared
 
 from eggcrate.frontend.reader import read
 from eggcrate.frontend.source import Source
@@ -10,13 +10,26 @@ from eggcrate.frontend.source import Source
 FOLDERS = "published spaces queues tiles spills rewrites lifetime async bufferize"
 
 
+def assert_cases_pass(pattern, under_valgrind):
+    paths = [p for p in SHARED.glob(pattern) if ("--memcheck" in p.read_text()) == under_valgrind]
+    assert paths
+    words = [sys.executable, SHARED / "tools/cases.py", *paths]
+    done = subprocess.run(words, env=ENVIRONMENT, capture_output=True, text=True, check=False)
+    assert done.returncode == 0, done.stdout
+
+
 @needs_shared
 @needs_llvm
 @pytest.mark.parametrize("folder", FOLDERS.split())
 def test_acceptance_cases(folder):
-    words = [sys.executable, SHARED / "tools/cases.py", SHARED / "cases" / folder]
-    done = subprocess.run(words, env=ENVIRONMENT, capture_output=True, text=True, check=False)
-    assert done.returncode == 0, done.stdout
+    assert_cases_pass(f"cases/{folder}/*.mlir", under_valgrind=False)
+
+
+@needs_shared
+@needs_llvm
+@pytest.mark.skipif(not IS_THOROUGH, reason="valgrind is slow; set HYPOTHESIS_PROFILE=thorough")
+def test_acceptance_cases_under_valgrind():
+    assert_cases_pass("cases/*/*.mlir", under_valgrind=True)
 
 
 @needs_shared

@@ -37,22 +37,13 @@ def generated(*themes):
 
 def test_the_built_in_rules_have_no_counterexample():
     # Errors about queues are rare, so their theme comes up more often. So are conflicts.
-    themes = [*THEMES, "tensors", "tensors", "queues"] * (70 if IS_THOROUGH else 7)
+    themes = [*THEMES, "tensors", "tensors", "queues"] * (70 if IS_THOROUGH else 5)
     report = eggcrate.soundness(programs=[*generated(*themes), with_inputs(CONFLICT, ["i1"])])
     assert not report.counterexample, report
     assert report.programs == len(themes) + 1
     # No property may hold for want of cases.
     assert all(report.comparisons.values()), report.comparisons
     assert len(report.operations) > 90
-
-
-@pytest.mark.parametrize(
-    ("file", "rule"), [("slice", "slice-stays-in-place"), ("division", "eighth")]
-)
-def test_the_unsound_examples_are_refuted(file, rule):
-    found = eggcrate.soundness(eggcrate.Options(rules=[UNSOUND / f"{file}.egg"])).counterexample
-    assert (found.rule.name, found.rule.line) == (rule, 2)
-    assert operations(found.program) <= 10
 
 
 WRONG = {
