@@ -19,11 +19,14 @@ _SMALL = {"deep": 40, "async": 48}
 
 def main(folder: str) -> int:
     wide = str(workload(folder, "wide", 100_000))
-    beside_upstream = {
-        "check, wide 100000": [*CHECK, wide],
-        "mlir-opt-22, wide 100000": [*UPSTREAM, wide],
-    }
-    verdicts = [compare(beside_upstream, 0.5, most_mebibytes=1536)]
+    verdicts = []
+    # Only the largest process shows its memory, so one job tells the whole.
+    for flags in ([], ["--jobs", "1"]):
+        beside_upstream = {
+            f"{' '.join(['check', *flags])}, wide 100000": [*CHECK, *flags, wide],
+            "mlir-opt-22, wide 100000": [*UPSTREAM, wide],
+        }
+        verdicts.append(compare(beside_upstream, 0.5, most_mebibytes=1536))
     for shape, operations in _SMALL.items():
         small = workload(folder, shape, operations)
         beside_import = {
