@@ -225,3 +225,19 @@ def test_why_explains_a_finding_with_notes_at_values_and_at_operations():
         command("why", "examples/report.mlir", "async-race", "--format=json", "13").stdout
         == done.stdout
     )
+
+
+@pytest.mark.skipif(os.name != "posix", reason="it needs a POSIX shell")
+@pytest.mark.parametrize(
+    ("words", "status", "complaint"),
+    [
+        ("check - <&-", 2, "eggcrate: error: <stdin>: the stream is closed\n"),
+        ("opt --saturate <&-", 2, "eggcrate: error: <stdin>: the stream is closed\n"),
+        ("check examples/spaces.mlir >&-", 1, ""),
+        ("opt examples/algebra.mlir >&- 2>&-", 0, ""),
+    ],
+)
+def test_closed_streams(words, status, complaint):
+    line = ["sh", "-c", f'"$0" -m eggcrate {words}', sys.executable]
+    done = subprocess.run(line, capture_output=True, text=True, cwd=ROOT, check=False)
+    assert (done.returncode, done.stderr) == (status, complaint)

@@ -36,7 +36,7 @@ def inside(operation: Operation) -> Iterator[Operation]:
 
 class Uses:
     def __init__(self, knowledge: Knowledge, flow: Flow) -> None:
-        self._knowledge, self._flow = knowledge, flow
+        self._knowledge = knowledge
         # The values that go through a junction unchanged.
         self.passing = {each: self._passing(each) for each in flow.junctions}
         self.of = {run: [*self._appearing(run), *self._uses(run)] for run in flow.runs}

@@ -8,7 +8,15 @@ from contextlib import contextmanager, nullcontext
 from eggcrate._cli.arguments import parse_arguments
 from eggcrate._cli.batch import describe_crash
 from eggcrate._cli.commands import COMMANDS
-from eggcrate._cli.terminal import ERRORS, USAGE, UsageError, complain, show, write
+from eggcrate._cli.terminal import (
+    ERRORS,
+    USAGE,
+    UsageError,
+    complain,
+    discard_closed_output,
+    show,
+    write,
+)
 from eggcrate._display.tables import show_timing
 from eggcrate._options import InputError, PatternError
 from eggcrate._workers import collect_rarely
@@ -18,6 +26,7 @@ _INTERRUPTED, _PIPE_CLOSED = 130, 141
 
 
 def main(words: Sequence[str] | None = None) -> int:
+    discard_closed_output()
     arguments = parse_arguments(sys.argv[1:] if words is None else words)
     collect_rarely()
     try:

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from eggcrate._api import check
+from eggcrate._cli.terminal import standard_input
 from eggcrate._files import source_of
 from eggcrate._options import InputError, Options
 from eggcrate._workers import KILLED, cores, worker_pool
@@ -41,7 +42,7 @@ def describe_crash(error: Exception) -> str:
 
 def _run(task: Task) -> Outcome:
     try:
-        source = sys.stdin.buffer if task.path is None else Path(task.path)
+        source = standard_input() if task.path is None else Path(task.path)
         name = task.path or "<stdin>"
         return Outcome(
             check(task.piece or source, task.options, name=name, verify_diagnostics=task.verifies)

@@ -8,7 +8,16 @@ from pathlib import Path
 from eggcrate._api import codes, explain, import_dialect, opt, query, relations, why
 from eggcrate._cli.arguments import jobs_of, options_for
 from eggcrate._cli.check import check_files
-from eggcrate._cli.terminal import CLEAN, ERRORS, UsageError, deliver, input_of, show, write
+from eggcrate._cli.terminal import (
+    CLEAN,
+    ERRORS,
+    UsageError,
+    deliver,
+    input_of,
+    show,
+    standard_input,
+    write,
+)
 from eggcrate._display.derivations import show_derivations
 from eggcrate._display.tables import show_answer, show_codes, show_relations, show_soundness
 from eggcrate._display.text import printable, printed
@@ -104,7 +113,7 @@ def _is_summed_up(diagnostic: Diagnostic) -> bool:
 
 
 def _opt(arguments: Namespace) -> int:
-    if arguments.file is None and (not arguments.passes or sys.stdin.isatty()):
+    if arguments.file is None and (not arguments.passes or standard_input().isatty()):
         raise UsageError("name the file to read, or - for standard input")
     file = arguments.file or "-"
     source, name = input_of(file)

@@ -1,11 +1,12 @@
 """The command line's input, output, complaints and exit statuses."""
 
+import errno
 import os
 import sys
 from argparse import Namespace
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TextIO
+from typing import BinaryIO, TextIO
 
 from eggcrate._display.diagnostics import render
 from eggcrate._display.text import printable
@@ -19,8 +20,21 @@ class UsageError(Exception):
     pass
 
 
+def discard_closed_output() -> None:
+    """Whoever closes a stream still wants the exit status, and any files."""
+    for name in ("stdout", "stderr"):
+        if getattr(sys, name) is None:
+            setattr(sys, name, open(os.devnull, "w"))  # noqa: SIM115
+
+
+def standard_input() -> BinaryIO:
+    if sys.stdin is None:
+        raise OSError(errno.EBADF, "the stream is closed", "<stdin>")
+    return sys.stdin.buffer
+
+
 def input_of(file: str) -> tuple[Input, str]:
-    return (sys.stdin.buffer, "<stdin>") if file == "-" else (Path(file), file)
+    return (standard_input(), "<stdin>") if file == "-" else (Path(file), file)
 
 
 def deliver(text: str, output: str) -> None:
