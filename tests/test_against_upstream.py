@@ -137,6 +137,8 @@ def test_the_interpreter_prints_what_compiled_code_prints(theme):
     ]
     lowered = attempts([text for text, _ in parts], *flags, "--mlir-print-local-scope")
     lowered = [output * ("tensor" not in output) for output in lowered]
+    # These flags let LLVM approximate, and how it does depends on the processor.
+    lowered = [re.sub(r" fastmath<(fast|[\w,]*(afn|arcp)[\w,]*)>", "", text) for text in lowered]
     parts = [part for part, output in zip(parts, lowered, strict=True) if output]
     bodies = (
         output.strip()[len("module {") : -1].replace("@__constant", f"@constant{number}")
