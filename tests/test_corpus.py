@@ -9,6 +9,7 @@ import pytest
 from support import SHARED, core_corpus, mlir_opt, needs_llvm, needs_shared
 
 from eggcrate.backend.engine.library import Library
+from eggcrate.backend.engine.watchdog import supervise
 from eggcrate.backend.facts import Facts, Settings
 from eggcrate.backend.findings import findings
 from eggcrate.frontend.ir import Operation, Value
@@ -88,19 +89,22 @@ class Reading:
         return Counter((at[d.line, d.column], d.severity, d.code, len(d.notes)) for d in found)
 
 
-@needs_llvm
-@pytest.mark.parametrize("project", PROJECTS)
-def test_custom_and_generic_syntax_read_alike(project):
-    text = core_corpus(project)
-    custom = Reading(text)
-    generic = Reading(
-        mlir_opt(text, "--split-input-file", "--mlir-print-op-generic", "--mlir-print-debuginfo")
-    )
+def assert_alike(custom, generic):
     for ours, theirs in zip(custom.operations, generic.operations, strict=True):
         assert custom.shape(ours) == generic.shape(theirs), custom.program.source.place(ours.start)
     for relation in RELATIONS:
         assert custom.rows(relation) == generic.rows(relation), relation
     assert custom.findings() == generic.findings()
+
+
+@needs_llvm
+@pytest.mark.parametrize("project", PROJECTS)
+def test_custom_and_generic_syntax_read_alike(project):
+    text = core_corpus(project)
+    generic = mlir_opt(
+        text, "--split-input-file", "--mlir-print-op-generic", "--mlir-print-debuginfo"
+    )
+    supervise(lambda: assert_alike(Reading(text), Reading(generic)))
 
 
 @pytest.mark.parametrize("release", [15, 19])

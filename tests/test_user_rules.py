@@ -10,6 +10,7 @@ import eggcrate
 from eggcrate.backend.engine import stratum
 from eggcrate.backend.engine.evaluation import compile_all
 from eggcrate.backend.engine.library import Library
+from eggcrate.backend.engine.watchdog import supervise
 from eggcrate.frontend.catalog import built_in_dialects
 
 PROGRAM = """func.func @f(%c: i1) {
@@ -255,7 +256,7 @@ def test_a_rule_cannot_feed_the_tiles_that_it_reads(rules):
 def test_egglog_accepts_every_built_in_rule():
     library = Library()
     rules = [*library.rules, *library.rewrites.rules, *(p.rule for p in library.rewrites.pricings)]
-    compile_all(library, rules)
+    supervise(lambda: compile_all(library, rules))
     assert {rule.node.source.name for rule in rules} == {
         path.relative_to(ROOT).as_posix() for path in ROOT.glob("rules/*/*.egg")
     }
