@@ -1,7 +1,7 @@
 """Loads what the options name, and does the commands' work on a source with it."""
 
 from collections.abc import Callable, Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property
 from importlib import import_module
 from typing import TYPE_CHECKING, TypeVar
 
@@ -10,6 +10,7 @@ from eggcrate._options import InputError, Options, read_errors, settings_of
 from eggcrate.backend.engine.sexpr import RuleError, read_nodes
 from eggcrate.backend.engine.timing import phase
 from eggcrate.backend.engine.watchdog import supervise
+from eggcrate.frontend.caching import locked_cache
 from eggcrate.frontend.catalog import Catalog
 from eggcrate.frontend.diagnostics import Diagnostic, has_errors, in_source_order
 from eggcrate.frontend.dumps import first_appearances
@@ -90,7 +91,7 @@ class Session:
         return source, diagnostics
 
 
-@lru_cache(maxsize=8)
+@locked_cache(maxsize=8)
 def _load_catalog(files: tuple[Source, ...]) -> Catalog:
     from eggcrate.frontend.dialect_file import read_dialect
 
@@ -101,7 +102,7 @@ def _load_catalog(files: tuple[Source, ...]) -> Catalog:
     return Catalog(formats)
 
 
-@lru_cache(maxsize=8)
+@locked_cache(maxsize=8)
 @phase("loading rules")
 def _load_library(files: tuple[Source, ...], catalog: Catalog) -> "Library":
     from eggcrate.backend.engine.evaluation import compile_all

@@ -6,6 +6,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from eggcrate.frontend.caching import locked_cache
 from eggcrate.frontend.format import Format
 
 _FOLDER = Path(__file__).with_name("formats")
@@ -34,7 +35,7 @@ def built_in_dialects() -> frozenset[str]:
     return frozenset(path.stem for path in _FOLDER.glob("*.toml"))
 
 
-@cache
+@locked_cache()
 def _built_in(dialect: str) -> Formats:
     text = (_FOLDER / f"{dialect}.toml").read_text(encoding="utf-8")
     return formats_from(dialect, tomllib.loads(text))

@@ -59,13 +59,14 @@ def _undescribed(name: str, catalog: Catalog) -> str:
 @contextmanager
 def _no_collections() -> Iterator[None]:
     """All that the reader makes stays alive, so looking for garbage in it is wasted time."""
-    was_enabled = gc.isenabled()
+    if not gc.isenabled():  # If another thread has done that, it also undoes it.
+        yield
+        return
     gc.disable()
     try:
         yield
     finally:
-        if was_enabled:
-            gc.enable()
+        gc.enable()
 
 
 def _refusal(source: Source) -> str | None:

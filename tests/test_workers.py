@@ -2,6 +2,9 @@
 
 import multiprocessing
 import os
+import select
+import subprocess
+import sys
 import time
 from itertools import count, islice
 
@@ -61,3 +64,43 @@ def test_a_counterexample_that_a_worker_finds_is_shrunk_and_blamed():
     found = search._try_batches([range(5, 40)], jobs=2)
     assert (found.rule.name, found.rule.fired) == ("slice-stays-in-place", 1)
     assert len(found.program.splitlines()) < 12
+
+
+def test_workers_end_when_their_parent_is_killed():
+    script = """
+import multiprocessing, time
+from eggcrate._workers import worker_pool
+with worker_pool(1) as pool:
+    pool.submit(abs, 0).result()
+    pool.submit(time.sleep, 60)
+    print(flush=True)
+    time.sleep(60)
+"""
+    with subprocess.Popen([sys.executable, "-c", script], stdout=subprocess.PIPE) as parent:
+        parent.stdout.readline()
+        parent.kill()
+        # The worker shares the pipe, which ends only when it does.
+        assert select.select([parent.stdout], [], [], 30)[0]
+        assert parent.stdout.read() == b""
+
+
+THREADS = """
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+import eggcrate
+sys.setswitchinterval(1e-5)
+jobs = [
+    lambda: eggcrate.render(eggcrate.check(Path("examples/spaces.mlir"))),
+    lambda: eggcrate.opt(Path("examples/algebra.mlir"), ["saturate"]).text,
+    lambda: eggcrate.opt(Path("examples/in_place.mlir"), ["bufferize"]).text,
+] * 3
+with ThreadPoolExecutor(len(jobs)) as pool:
+    together = list(pool.map(lambda job: job(), jobs))
+assert together == [job() for job in jobs[:3]] * 3
+assert "space-conflict" in together[0] and "shrui" in together[1] and "memref" in together[2]
+"""
+
+
+def test_the_first_calls_of_a_process_may_come_from_many_threads():
+    subprocess.run([sys.executable, "-c", THREADS], cwd=ROOT, check=True)

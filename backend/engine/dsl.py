@@ -4,7 +4,6 @@ import gc
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import fields, is_dataclass
-from functools import cache
 from inspect import Parameter, Signature
 from typing import Any
 
@@ -13,6 +12,7 @@ from egglog import bindings
 
 from eggcrate.backend.engine.sexpr import Node, RuleError, quoted, read_nodes
 from eggcrate.backend.engine.tables import BASE_SORTS, Namespace, Sort, plain_name
+from eggcrate.frontend.caching import locked_cache
 from eggcrate.frontend.diagnostics import suggestion
 from eggcrate.frontend.source import Source
 
@@ -22,7 +22,7 @@ _OURS, _ABSENT = "eggcrate/", "not/"
 _SCHEDULING = ("run-schedule", "run", "ruleset", "unstable-combined-ruleset")
 
 
-@cache
+@locked_cache()
 def _sort_class(name: str) -> Any:
     if name in BASE_SORTS:
         return {"bool": egglog.Bool}.get(name) or getattr(egglog, name)
@@ -34,7 +34,7 @@ def _identifier(name: str) -> str:
     return "".join(c if c.isalnum() else f"_{ord(c):x}_" for c in name)
 
 
-@cache
+@locked_cache()
 def _callable(name: str, inputs: tuple[str, ...], output: str | None, kind: str) -> Any:
     identifier, sorts = f"{_identifier(name)}{len(inputs)}", [*map(_sort_class, inputs)]
     if output is None:

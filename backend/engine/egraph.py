@@ -11,12 +11,12 @@ from importlib import import_module
 from importlib.machinery import PathFinder
 from importlib.util import LazyLoader, find_spec, module_from_spec
 from pathlib import Path
-from threading import Lock
 from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
 from eggcrate.backend.engine.tables import BASE_SORTS, ENTITIES, Sort, Table
 from eggcrate.backend.engine.watchdog import at_end, stop_if_abandoned
+from eggcrate.frontend.caching import locked_cache
 from eggcrate.frontend.literals import hex_escaped
 from eggcrate.frontend.terms import Row
 
@@ -26,11 +26,9 @@ if TYPE_CHECKING:
 _OPEN_FILES = "/proc/self/fd"
 # What a cell of a tab-separated file cannot hold.
 _UNSAFE = re.compile(r"^\s|\s$|[\t\r\n\ud800-\udfff]")
-# The core can be started only once in a process.
-_STARTING = Lock()
 
 
-@cache
+@locked_cache()
 def _core() -> ModuleType:
     """Import egglog's compiled core alone. The rest of it is imported if anyone ever uses it.
 
@@ -77,8 +75,7 @@ def _file_holding(contents: bytes) -> Iterator[str]:
 
 class EGraph:
     def __init__(self) -> None:
-        with _STARTING:
-            self._graph: bindings.EGraph = _core().EGraph()
+        self._graph: bindings.EGraph = _core().EGraph()
         self._declared: set[Sort | Table] = set()
         self._frozen: dict[str, bindings.FrozenFunction] | None = None
         self._names = 0

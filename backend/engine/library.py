@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from copy import copy
 from dataclasses import replace
-from functools import cache, cached_property
+from functools import cached_property
 from pathlib import Path
 
 from eggcrate import rules as built_in
@@ -21,6 +21,7 @@ from eggcrate.backend.engine.tables import (
     Table,
     plain_name,
 )
+from eggcrate.frontend.caching import locked_cache
 from eggcrate.frontend.catalog import BUILT_IN, Catalog
 from eggcrate.frontend.source import Source
 
@@ -37,7 +38,7 @@ def _read(paths: Iterable[Path]) -> list[list[Node]]:
     return [*map(read_nodes, _sources(paths))]
 
 
-@cache
+@locked_cache()
 def _schema() -> Pack:
     first, *later = _read(built_in.SCHEMA)
     namespace = load_pack([first], Namespace.root()).namespace
@@ -45,13 +46,13 @@ def _schema() -> Pack:
     return load_pack(later, namespace)
 
 
-@cache
+@locked_cache()
 def _analyses() -> Pack:
     namespace = Namespace("eggcrate::", _schema().namespace)
     return load_lazily(_sources(built_in.analyses_and_dialects()), namespace)
 
 
-@cache
+@locked_cache()
 def _rewrites() -> Pack:
     return load_pack(_read(built_in.rewrites()), Namespace("rewrites::", _schema().namespace))
 

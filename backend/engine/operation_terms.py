@@ -18,9 +18,9 @@ def operation_table(schema: Namespace, signature: Signature) -> Table:
         names = ["TypeTerm", "i64", *["Data"] * len(signature.attributes)]
         sorts = [schema.sorts[name] for name in names + ["Expr"] * signature.operands]
         # The operation's name may be the program's text, so it stays out of egglog.
-        name = f"operation::{len(schema.operations)}"
+        name = schema.unique_name("operation")
         table = Table(name, "constructor", sorts, schema.sorts["Expr"], (), operation=signature)
-        schema.operations[signature] = table
+        schema.operations.setdefault(signature, table)  # Another thread may have been quicker.
     return schema.operations[signature]
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import count
 from typing import Literal, NamedTuple
 
 from eggcrate.backend.engine.sexpr import Node
@@ -89,15 +90,14 @@ class Namespace:
     reserved: frozenset[str] = frozenset()
     operations: dict[Signature, Table] = field(default_factory=dict)
     _generated: dict[str, Table] = field(default_factory=dict)
-    _unique_names: int = 0
+    _numbers: Iterator[int] = field(default_factory=count)
 
     @classmethod
     def root(cls) -> "Namespace":
         return cls(sorts={name: Sort(name, "") for name in BASE_SORTS})
 
     def unique_name(self, hint: str) -> str:
-        self._unique_names += 1
-        return f"{self.prefix}{hint}::{self._unique_names}"
+        return f"{self.prefix}{hint}::{next(self._numbers)}"
 
     def find_sort(self, name: str) -> Sort | None:
         return self.sorts.get(name) or (self.schema.find_sort(name) if self.schema else None)
@@ -130,7 +130,7 @@ class Namespace:
         sort = Sort(self.prefix + name.text, f"(sort {self.prefix}{name.text})", node=name)
         if container:
             if _CONTAINERS.get(container.head) != len(container.items) - 1:
-                shapes = (f"({name}{' Sort' * count})" for name, count in _CONTAINERS.items())
+                shapes = (f"({name}{' Sort' * parts})" for name, parts in _CONTAINERS.items())
                 raise container.error(f"expected one of {', '.join(shapes)}")
             sort.parts = [self.sort(part) for part in container.items[1:]]
             parts = " ".join(part.name for part in sort.parts)
