@@ -15,7 +15,7 @@ from eggcrate._display.diagnostics import render
 from eggcrate._display.notebook import Shown
 from eggcrate._display.tables import show_codes, show_relations
 from eggcrate._files import Input, files_under, source_of
-from eggcrate._options import LLVM_VERSIONS, InputError, Options, read_errors
+from eggcrate._options import LLVM_VERSIONS, InputError, Options, Verification, read_errors
 from eggcrate._results import ImportedDialect, Output, Verdict
 from eggcrate._switches import check_switches, switched
 from eggcrate.frontend.diagnostics import Diagnostic, suggestion
@@ -66,10 +66,12 @@ def transformed(
     return result, found
 
 
-def _verified(source: Source, diagnostics: list[Diagnostic]) -> list[Diagnostic]:
+def _verified(source: Source, found: list[Diagnostic], mode: Verification) -> list[Diagnostic]:
+    if not mode:
+        return found
     from eggcrate._testing.expectations import verify
 
-    return verify(source, diagnostics)
+    return verify(source, found, only_expected=mode == "only-expected")
 
 
 def check(
@@ -77,12 +79,13 @@ def check(
     options: Options | None = None,
     *,
     name: str | None = None,
-    verify_diagnostics: bool = False,
+    verify_diagnostics: Verification = False,
 ) -> list[Diagnostic]:
     """Return every diagnostic of a program, or of the `.mlir` files under a folder, in order.
 
     `name` is the file name that they show. A faulty rule or dialect file raises `InputError`.
     With `verify_diagnostics`, return only how they differ from the `expected-error` comments.
+    If it is "only-expected", a diagnostic that no comment expects makes no difference.
     """
     if isinstance(source, os.PathLike) and os.path.isdir(source):
         files = map(Path, files_under(source))
@@ -91,7 +94,7 @@ def check(
     text = source_of(source, name)
     found = in_session_of(options, lambda session: session.check(text)[1])
     found = switched(text, found, options.codes if options else {})
-    return Shown(_verified(text, found) if verify_diagnostics else found, render)
+    return Shown(_verified(text, found, verify_diagnostics), render)
 
 
 def query(
@@ -165,7 +168,7 @@ def opt(
     options: Options | None = None,
     *,
     name: str | None = None,
-    verify_diagnostics: bool = False,
+    verify_diagnostics: Verification = False,
 ) -> Output:
     """Run passes in order. Text that they leave alone stays as it is.
 
@@ -184,7 +187,7 @@ def opt(
             raise
         result, found = Source(text.name, ""), list(error.diagnostics)
     found = switched(text, found, options.codes if options else {}, keeps_errors=True)
-    return Output(result.text, tuple(_verified(text, found) if verify_diagnostics else found))
+    return Output(result.text, tuple(_verified(text, found, verify_diagnostics)))
 
 
 def test(

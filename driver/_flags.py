@@ -45,10 +45,18 @@ def parse_test_flags(words: Sequence[str]) -> argparse.Namespace:
     add_passes(parser)
     add_switches(parser)
     add_shared_options(parser)
-    flags, unknown = parser.parse_known_args(words)
+    flags, unknown = parser.parse_known_args(with_two_dashes(words, parser))
     if unknown:
         raise ValueError(f"'{unknown[0]}' is neither a pass nor a shared option")
     return flags
+
+
+def with_two_dashes(words: Sequence[str], parser: argparse.ArgumentParser) -> list[str]:
+    """LLVM's tools take `-flag` for `--flag`, and RUN lines often have it so."""
+    known = parser._option_string_actions
+    last = words.index("--") if "--" in words else len(words)
+    flags = (f"-{word}" if f"-{word}".partition("=")[0] in known else word for word in words[:last])
+    return [*flags, *words[last:]]
 
 
 def stated_options(flags: argparse.Namespace) -> dict[str, Any]:
@@ -141,6 +149,9 @@ def add_shared_options(parser: argparse.ArgumentParser) -> None:
     project.add_argument("--no-config", action="store_true", help="look for no configuration")
     group.add_argument(
         "--split-input-file", action="store_true", help="read the parts between '// -----' apart"
+    )
+    group.add_argument(
+        "--allow-unregistered-dialect", action="store_true", help="no effect: all dialects are read"
     )
     default = group.add_mutually_exclusive_group()
     default.add_argument(

@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 
 LLVM_VERSIONS = range(19, 23)
 GPU_ALLOCS = ("copy", "host-shared")
+# Whether diagnostics are held against `expected-error` comments, and whether all of them are.
+Verification = bool | Literal["only-expected"]
 # `gpu.set_default_device` takes an i32.
 _LAST_DEVICE = 2**31 - 1
 

@@ -198,3 +198,58 @@ def test_the_lit_example(tmp_path):
 def test_a_test_of_rules_obeys_the_switches(tmp_path, comment, passes):
     (tmp_path / "a.mlir").write_text(f"{comment}\n{LEAK}")
     assert eggcrate.test([tmp_path]).passed == passes
+
+
+def test_sarif_links_its_notes_from_the_message(sarif):
+    (conflict,) = (r for r in sarif["runs"][0]["results"] if r["ruleId"] == "space-conflict")
+    assert conflict["message"]["text"].splitlines()[1:] == [
+        "[%local is in memory space 3](1)",
+        "[%global is in memory space 1](2)",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "line_hash"), [("}", "13db8c734146ff90:1"), ("\t} \r\n}\n", "1da0d4c20a2cbb51:1")]
+)
+def test_sarif_has_the_line_hash_that_github_computes(tmp_path, text, line_hash):
+    (tmp_path / "a.mlir").write_bytes(text.encode())
+    log = json.loads(command("check", "a.mlir", "--format", "sarif", cwd=tmp_path).stdout)
+    assert (
+        log["runs"][0]["results"][0]["partialFingerprints"]["primaryLocationLineHash"] == line_hash
+    )
+
+
+TWO_FAULTS = """func.func @f() {
+  %lost = memref.alloc() : memref<4xf32>
+  %b = memref.alloc() : memref<4xf32>
+  memref.dealloc %b : memref<4xf32>
+  EXPECTED
+  memref.dealloc %b : memref<4xf32>
+  return
+}
+"""
+
+
+@pytest.mark.parametrize(
+    ("flag", "expected", "status"),
+    [
+        ("-verify-diagnostics=only-expected", ["freed twice"], 0),
+        ("--verify-diagnostics=all", ["freed twice"], 1),
+        ("-verify-diagnostics", ["freed twice"], 1),
+        ("--verify-diagnostics=only-expected", ["never said"], 1),
+        ("--verify-diagnostics=only-expected", ["freed twice", "double-free"], 1),
+        ("--verify-diagnostics=only-expected", ["%{{[[:lower:]]+[[:space:]]}}"], 0),
+        ("--verify-diagnostics=only-expected", ["%{{[^[:alpha:][]}}"], 1),
+    ],
+)
+def test_flags_and_patterns_as_run_lines_have_them(flag, expected, status):
+    comments = "\n".join(f"// expected-error-re @below {{{{{each}}}}}" for each in expected)
+    text = TWO_FAULTS.replace("EXPECTED", comments).encode()
+    done = command("check", flag, "-", "-allow-unregistered-dialect", "-format=json", stdin=text)
+    assert done.returncode == status, done
+
+
+def test_expectations_are_matched_so_that_all_are_met(rules):
+    options = rules('(rule ((op-name o "x.y")) ((error o "c" "a b") (error o "c" "a c")))')
+    text = '// expected-error @below {{a}}\n// expected-error @below {{a b}}\n"x.y"() : () -> ()'
+    assert eggcrate.check(text, options, verify_diagnostics=True) == []

@@ -37,7 +37,6 @@ def test_the_shipped_rules_pass_their_tests_and_all_fire(folder):
         {"D": "expected-error {{inconsistent memory space}}"},
         {"B": "expected-error@+2 {{[space-conflict]}}"},
         {"E": "expected-error @above {{true/false}}"},
-        {"B": "expected-error @below {{true/}}", "C": "expected-error @below {{/false}}"},
         {"A": "expected-error @unknown {{true/false}}"},
         {"D": "expected-error-re {{on {{t.{3}}}/false}}", "A": "expected-note {{%a is in}}"},
     ],
@@ -57,6 +56,10 @@ def test_expectations_that_hold(comments, ending):
         ({"D": "expected-warning {{space}}"}, [(6, "unexpected error"), (6, "was not produced")]),
         ({"B": "expected-error @below {{space}}"}, [(4, "was not produced"), (6, "unexpected")]),
         ({"D": "expected-error {{space}}", "A": "expected-note {{%b}}"}, [(2, "was not produced")]),
+        (
+            {"B": "expected-error @below {{true/}}", "C": "expected-error @below {{/false}}"},
+            [(5, "was not produced")],
+        ),
         ({"D": "expected-error space"}, [(6, "or the like")]),
         ({"D": "expected-error-re {{{{(}}}}"}, [(6, "no regular expression")]),
     ],

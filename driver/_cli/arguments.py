@@ -6,7 +6,7 @@ from pathlib import Path
 
 from eggcrate._cli.grammar import Parser, grammar
 from eggcrate._cli.terminal import USAGE, UsageError
-from eggcrate._flags import stated_options
+from eggcrate._flags import stated_options, with_two_dashes
 from eggcrate._options import Options
 from eggcrate.frontend.diagnostics import suggestion
 
@@ -23,6 +23,7 @@ def parse_arguments(words: Sequence[str]) -> Namespace:
         hint = suggestion(words[0], [*parser.commands, "--help"])
         hint = hint or "; one comes first, as in `eggcrate check FILE`"
         parser.error(f"'{words[0]}' is no command{hint}")
+    words = with_two_dashes(words, parser.commands.get(words[0], parser))
     arguments, rest = parser.parse_known_args(words)
     command = parser.commands[arguments.command]
     flags = [word for word in rest if word.startswith("-") and word != "-"]
@@ -39,8 +40,6 @@ def _hint(word: str, command: Parser, parser: Parser) -> str:
     from difflib import get_close_matches
 
     flag = f"--{word.partition('=')[0].lstrip('-')}"
-    if flag == "--allow-unregistered-dialect":
-        return "; leave it out, as every dialect is read"
     if takers := [name for name, each in parser.commands.items() if word in each.flags]:
         return f"; it belongs to {', '.join(takers)}"
     near = get_close_matches(flag, command.flags, 1, _NEARLY)

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from eggcrate._api import check
 from eggcrate._cli.terminal import standard_input
 from eggcrate._files import source_of
-from eggcrate._options import InputError, Options
+from eggcrate._options import InputError, Options, Verification
 from eggcrate._workers import KILLED, cores, worker_pool
 from eggcrate.frontend.diagnostics import Diagnostic, InvalidIR, ReadError, in_source_order
 
@@ -23,7 +23,7 @@ class Task(NamedTuple):
     # None for standard input.
     path: str | None
     options: Options
-    verifies: bool = False
+    verifies: Verification = False
     # If given, some of the file's parts, on the lines that they have there.
     piece: str | None = None
 

@@ -73,6 +73,18 @@ def _numbers(text: str) -> list[Any]:
 def _add_reporting(parser: Parser) -> None:
     parser.switch("--remarks", "show each remark, not their number")
     parser.switch("--verify-diagnostics", "hold the diagnostics against expected-error comments")
+    # As an optional value, the mode would swallow a FILE that follows the flag.
+    for mode, value, help in (
+        ("all", True, "the same"),
+        ("only-expected", "only-expected", "the same, but pass over those that are not expected"),
+    ):
+        parser.add_argument(
+            f"--verify-diagnostics={mode}",
+            dest="verify_diagnostics",
+            action="store_const",
+            const=value,
+            help=help,
+        )
 
 
 def _add_semantics(parser: Parser) -> None:

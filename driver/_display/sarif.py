@@ -4,8 +4,10 @@ import hashlib
 import json
 import os
 import re
+import struct
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cache, reduce
 from importlib.metadata import version
 from pathlib import Path
 from urllib.parse import quote
@@ -20,6 +22,7 @@ _SCHEMA = (
 )
 _LEVELS = {"error": "error", "either": "error", "warning": "warning", "remark": "note"}
 _ROOT = "SRCROOT"
+_HASHED = 100
 
 _Object = dict[str, object]
 
@@ -56,23 +59,57 @@ def _rule(code: Code) -> _Object:
 
 def _results(diagnostics: Sequence[Diagnostic], indices: Mapping[str, int]) -> Iterable[_Object]:
     seen: Counter[tuple[str, str]] = Counter()
+    line_hashes = cache(_line_hashes)
     for found in diagnostics:
         # A host follows a finding from commit to commit by this, so it holds no line number.
         text = printable(" ".join([found.code, *found.source_line.split()]))
         digest = hashlib.sha256(text.encode()).hexdigest()[:16]
         seen[found.file, digest] += 1
+        own = f"{digest}:{seen[found.file, digest]}"
+        links = "".join(
+            f"\n[{_escaped(note.message)}]({n})" for n, note in enumerate(found.notes, 1)
+        )
+        message = _escaped(found.message) + links
         yield {
             "ruleId": printable(found.code),
             "ruleIndex": indices[found.code],
             "level": _LEVELS[found.severity],
-            "message": _message(found.message),
+            "message": {"text": _without_holes(message)} if links else _message(found.message),
             "locations": [_location(found)],
             "relatedLocations": [
                 {"id": number, "message": _message(note.message)} | _location(note)
                 for number, note in enumerate(found.notes, 1)
             ],
-            "partialFingerprints": {"sourceLine/v1": f"{digest}:{seen[found.file, digest]}"},
+            "partialFingerprints": {
+                "sourceLine/v1": own,
+                "primaryLocationLineHash": line_hashes(found.file)(found.line) or own,
+            },
         }
+
+
+def _line_hashes(file: str) -> Callable[[int], str | None]:
+    """GitHub's own hash of a line. With any other, its uploader warns of each finding.
+
+    It covers 100 characters from the line's start, blanks left out, and numbers equal ones.
+    """
+    if not os.path.isfile(file):
+        return lambda line: None
+    text = re.sub("[ \t]", "", Path(file).read_text("utf-8", "replace")) + "\uffff"
+    seen: Counter[str] = Counter()
+    lines = []
+    for start in (0, *(match.end() for match in re.finditer("\n", text))):
+        window = text[start : start + _HASHED]
+        seen[window] += 1
+        lines.append((window, seen[window]))
+
+    def line_hash(line: int) -> str | None:
+        if line > len(lines):
+            return None
+        window, number = lines[line - 1]
+        units = struct.unpack_from(f"{_HASHED}H", (window + "\0" * _HASHED).encode("utf-16"), 2)
+        return f"{reduce(lambda value, unit: 37 * value + unit, units) % 2**64:x}:{number}"
+
+    return line_hash
 
 
 def _location(item: Diagnostic | Note) -> _Object:
@@ -92,10 +129,11 @@ def _artifact(file: str) -> _Object:
 
 def _message(text: str) -> _Object:
     """In SARIF, `[text](target)` is a link."""
-    plain = printable(text)
-    return {
-        "text": _without_holes(re.sub(r"[][\\]", r"\\\g<0>", plain) if "](" in plain else plain)
-    }
+    return {"text": _without_holes(_escaped(text) if "](" in text else printable(text))}
+
+
+def _escaped(text: str) -> str:
+    return re.sub(r"[][\\]", r"\\\g<0>", printable(text))
 
 
 def _without_holes(text: str) -> str:

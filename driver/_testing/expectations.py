@@ -7,11 +7,26 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from eggcrate._comments import comments
-from eggcrate.frontend.diagnostics import Diagnostic, Note, ReadError, diagnose, in_source_order
+from eggcrate.frontend.diagnostics import Diagnostic, ReadError, diagnose, in_source_order
 from eggcrate.frontend.source import Source
 
 _EXPECTATION = re.compile(r"expected-(error|warning|remark|note)(-re)?(?![\w-])")
 _REST = re.compile(r"\s*(?:@([+-]\d{1,9}|above|below|unknown))?\s*\{\{(.*)\}\}\s*$")
+_BRACKETS = re.compile(r"\\.|\[(\^?\]?(?:\[:\w+:\]|\\.|[^\]])*+)\]")
+_POSIX_CLASSES = {
+    "alnum": "0-9A-Za-z",
+    "alpha": "A-Za-z",
+    "blank": r" \t",
+    "cntrl": r"\x00-\x1f\x7f",
+    "digit": "0-9",
+    "graph": "!-~",
+    "lower": "a-z",
+    "print": " -~",
+    "punct": r"!-/:-@\[-`{-~",
+    "space": r"\s",
+    "upper": "A-Z",
+    "xdigit": "0-9A-Fa-f",
+}
 
 
 class Mismatch(ReadError):
@@ -34,10 +49,25 @@ def pattern_with_holes(text: str, offset: int) -> re.Pattern[str]:
     pieces = re.split(r"\{\{(.*?\}*)\}\}", text)
     try:
         return re.compile(
-            "".join(f"(?:{p})" if n % 2 else re.escape(p) for n, p in enumerate(pieces))
+            "".join(f"(?:{_posix(p)})" if n % 2 else re.escape(p) for n, p in enumerate(pieces))
         )
     except re.error as error:
         raise Mismatch(offset, f"this is no regular expression: {error.msg}") from None
+
+
+def _posix(pattern: str) -> str:
+    """LLVM's patterns have classes such as `[[:digit:]]`, which Python would misread."""
+
+    def member(match: re.Match[str]) -> str:
+        if match[1] and match[1] not in _POSIX_CLASSES:
+            raise re.error(f"there is no class {match[0]}")
+        return _POSIX_CLASSES.get(match[1]) or "\\" + match[0][-1]
+
+    def brackets(match: re.Match[str]) -> str:
+        members = re.sub(r"\[:(\w+):\]|\\.|\[", member, match[1] or "")
+        return f"[{members}]" if match[1] else match[0]
+
+    return _BRACKETS.sub(brackets, pattern)
 
 
 def _expectations(source: Source) -> Iterator[_Expectation]:
@@ -62,7 +92,9 @@ def _expectations(source: Source) -> Iterator[_Expectation]:
         yield _Expectation(offset, match[1], None if where == "unknown" else line, text, pattern)
 
 
-def verify(source: Source, diagnostics: Sequence[Diagnostic]) -> list[Diagnostic]:
+def verify(
+    source: Source, diagnostics: Sequence[Diagnostic], only_expected: bool = False
+) -> list[Diagnostic]:
     """Every error and warning must be expected. A note or a remark may be."""
     try:
         expectations = list(_expectations(source))
@@ -71,23 +103,34 @@ def verify(source: Source, diagnostics: Sequence[Diagnostic]) -> list[Diagnostic
     by_line = defaultdict(list)
     for expectation in expectations:
         by_line[expectation.line, expectation.severity].append(expectation)
-    met: set[_Expectation] = set()
 
-    def is_expected(item: Diagnostic | Note, severity: str, text: str) -> bool:
-        near = (*by_line[item.line, severity], *by_line[None, severity])
-        fitting = [expectation for expectation in near if expectation.pattern.search(text)]
-        met.update(fitting)
-        return bool(fitting)
+    def fitting(line: int, severity: str, text: str) -> list[_Expectation]:
+        near = (*by_line[line, severity], *by_line[None, severity])
+        return [expectation for expectation in near if expectation.pattern.search(text)]
 
-    failures = []
+    failures, candidates = [], []
     for found in diagnostics:
         text = f"{found.message} [{found.code}]"
-        if not is_expected(found, found.severity, text) and found.severity != "remark":
+        candidates.append(fitting(found.line, found.severity, text))
+        if not (candidates[-1] or only_expected or found.severity == "remark"):
             message = f"unexpected {found.severity}: {text}"
             failures.append(replace(found, severity="error", code=Mismatch.code, message=message))
-        for note in found.notes:
-            is_expected(note, "note", note.message)
+        candidates += (fitting(note.line, "note", note.message) for note in found.notes)
+    met = _met(candidates)
     for each in (expectation for expectation in expectations if expectation not in met):
         message = f'expected {each.severity} "{each.text}" was not produced'
         failures.append(diagnose(source, each.offset, "error", Mismatch.code, message))
     return in_source_order(failures)
+
+
+def _met(candidates: Sequence[Sequence[_Expectation]]) -> set[_Expectation]:
+    """Each diagnostic meets one of the expectations that it fits: a maximum bipartite matching."""
+    if not any(each[1:] for each in candidates):
+        return {each[0] for each in candidates if each}
+    import networkx
+
+    graph: networkx.Graph[int | _Expectation] = networkx.Graph()
+    graph.add_edges_from((n, each) for n, fitting in enumerate(candidates) for each in fitting)
+    numbers = [node for node in graph if isinstance(node, int)]
+    matching = networkx.bipartite.hopcroft_karp_matching(graph, numbers)
+    return {matching[number] for number in numbers if number in matching}
