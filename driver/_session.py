@@ -49,14 +49,14 @@ class Session:
     def read(
         self, source: Source, tolerates_errors: bool = False
     ) -> tuple[Program, list[Diagnostic]]:
-        """Return the program and its errors. A faulty rule file is reported before them."""
+        """Return the program with its errors and warnings. A faulty rule file comes first."""
         if self._rule_files:
             _ = self.library
         program, diagnostics = self._read(source)
-        errors = in_source_order(d for d in diagnostics if d.severity == "error")
-        if errors and not (tolerates_errors and program.chunks):
-            raise InputError(errors)
-        return program, errors
+        found = in_source_order(d for d in diagnostics if d.severity != "remark")
+        if has_errors(found) and not (tolerates_errors and program.chunks):
+            raise InputError(found)
+        return program, found
 
     @phase("reading MLIR")
     def _read(self, source: Source) -> tuple[Program, list[Diagnostic]]:
@@ -84,8 +84,9 @@ class Session:
         for each in passes:
             module = import_module(f"eggcrate.backend.passes.{each.replace('-', '_')}")
             with read_errors(source), phase(f"--{each}"):
-                source, found = module.run(self.facts(self.read(source)[0]))
-            diagnostics += in_source_order(found)
+                program, warnings = self.read(source)
+                source, found = module.run(self.facts(program))
+            diagnostics += in_source_order([w for w in warnings if w not in diagnostics] + found)
             if has_errors(diagnostics):
                 raise InputError(diagnostics)
         return source, diagnostics

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from eggcrate.frontend.catalog import Catalog
 from eggcrate.frontend.fields import split
-from eggcrate.frontend.ir import Block, Chunk, Operation, Region, Value
+from eggcrate.frontend.ir import UNKNOWN_SYNTAX, Block, Chunk, Operation, Region, Value
 from eggcrate.frontend.literals import Type
 from eggcrate.frontend.symbols import has_trait
 from eggcrate.frontend.tokens import BARE_NAME
@@ -71,6 +71,8 @@ class Assembly:
         last = block.operations[-1] if block.operations else None
         if last and (last.name == owner.format.terminator or has_trait(last, "terminator")):
             return
+        if last and last.format is None and self._may_terminate(last):
+            return
         operands: Sequence[Value] = ()
         if last and has_trait(owner, "yields-last"):
             if last.form == "opaque":  # Nothing says how many results it has.
@@ -81,6 +83,14 @@ class Assembly:
             terminator.regions = [Region(terminator)]
             self.end_block(self.begin_block(Block(terminator.regions[0], offset)))
         self.end(terminator)
+
+    def _may_terminate(self, unknown: Operation) -> bool:
+        if unknown.successors:
+            return True
+        if unknown.name.endswith(UNKNOWN_SYNTAX):
+            format = self._catalog.format_of(unknown.name.removesuffix(UNKNOWN_SYNTAX))
+            return format is not None and "terminator" in format.traits
+        return False
 
     def expand_short_body(self, owner: Operation) -> None:
         """Build the region that `{ arith.addf }` stands for: one operation on the elements."""

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 
 from eggcrate.frontend.assembly import Assembly
 from eggcrate.frontend.custom import read_custom
-from eggcrate.frontend.diagnostics import InvalidIR, ReadError, counted
+from eggcrate.frontend.diagnostics import InvalidIR, ReadError, Unexpected, counted
 from eggcrate.frontend.generic import read_generic
-from eggcrate.frontend.ir import Block, Chunk, Operation, Region, Value
+from eggcrate.frontend.ir import UNKNOWN_SYNTAX, Block, Chunk, Operation, Region, Value
 from eggcrate.frontend.limits import MOST_RESULTS
 from eggcrate.frontend.literals import Type
 from eggcrate.frontend.opaque import read_opaque
@@ -30,30 +30,35 @@ class _Labels:
 
     region: Region
     blocks: dict[str, Block] = field(default_factory=dict)
+    defined: set[Block] = field(default_factory=set)
     first_uses: dict[str, int] = field(default_factory=dict)
+    # The opaque operations that mention blocks, which need not be their successors.
+    guessing: list[Operation] = field(default_factory=list)
 
-    def use(self, mention: Mention) -> Block:
+    def use(self, mention: Mention, is_guess: bool = False) -> Block:
         name, offset = mention
-        if name not in self.blocks:
-            self.blocks[name] = Block(self.region, offset)
-            self.first_uses[name] = offset
-        return self.blocks[name]
+        if not is_guess:
+            self.first_uses.setdefault(name, offset)
+        return self.blocks.setdefault(name, Block(self.region, offset))
 
     def define(self, mention: Mention) -> Block:
         name, offset = mention
         block = self.use(mention)
-        if self.first_uses.pop(name, None) is None:
+        if block in self.defined:
             raise InvalidIR(
                 offset, f"{name} is defined twice", (block.offset, "first defined here")
             )
+        self.defined.add(block)
         block.offset = offset
         return block
 
 
 class Builder:
-    def __init__(self, parser: Parser, first_point: int) -> None:
+    def __init__(self, parser: Parser, first_point: int, misfits: dict[int, Unexpected]) -> None:
+        """`misfits` is told why a format does not fit, by the offset of the operation's name."""
         self.chunk = Chunk(parser)
         self.faults: list[InvalidIR] = []
+        self.misfits = misfits
         self._parser = parser
         self._scopes = Scopes(self.chunk, self.faults)
         self._recall = Recall(parser)
@@ -87,6 +92,7 @@ class Builder:
         self._assembly.end_block(block)
         self._assembly.end(root)
         self._close(labels)
+        self._scopes.drop_guesses()
 
     def _alias(self) -> None:
         parser = self._parser
@@ -118,7 +124,8 @@ class Builder:
         if reading is None:
             reading = self._read(named)
             parser.skip_location()
-            self._recall.remember(reading)
+            if name_start not in self.misfits:
+                self._recall.remember(reading)
         name, form, format, parts = reading
         operation = Operation(
             name, form, format, block, start, name_start, parts.attributes, [], parts.operand_sizes
@@ -127,7 +134,8 @@ class Builder:
         self._assembly.begin(operation)
         self._scopes.resolve(operation, parts.operands, parts.operand_types)
         if parts.successors:
-            operation.successors = [labels.use(mention) for mention in parts.successors]
+            operation.successors = [labels.use(each, form == "opaque") for each in parts.successors]
+            labels.guessing += [operation] * (form == "opaque")
         types = parts.result_types
         if types is not None and names and named != len(types):
             message = f"{name} has {counted(len(types), 'result')}, but {named} named"
@@ -160,27 +168,40 @@ class Builder:
         parser = self._parser
         name, format_of = parser.token, parser.catalog.format_of
         if is_string(name):
-            name = parser.advance()[1:-1]
-            format = format_of(name)
-            return Reading(name, "generic", format, read_generic(parser, format))
+            return self._read_generic()
         if "." not in name:
             known = (f"{dialect}.{name}" for dialect in _DEFAULT_DIALECTS)
             name = next(filter(format_of, known), name)
         if (format := format_of(name)) and format.syntaxes:
-            before, written = parser.previous_end, parser.advance()
+            before, start, written = parser.previous_end, parser.start, parser.advance()
             try:
                 return Reading(name, "custom", format, read_custom(parser, format))
-            except ReadError:
-                if written == name or not self._opaque_depth:
+            except ReadError as error:
+                if written != name and self._opaque_depth:
+                    name = written
+                elif isinstance(error, Unexpected):
+                    name, self.misfits[start] = name + UNKNOWN_SYNTAX, error
+                else:
                     raise
             parser.seek(before)
-            name = written
         # In the regions of an unknown operation, a name without a dialect may be one of its own.
         if not is_word(name) or not ("." in name or self._opaque_depth):
             found = f"'{name[:40]}'" if name else "the end of the input"
             raise ReadError(parser.start, f"expected an operation, found {found}")
         parser.advance()
         return Reading(name, "opaque", None, read_opaque(parser, self._scopes.is_defined, named))
+
+    def _read_generic(self) -> Reading:
+        parser = self._parser
+        start, name = parser.start, parser.advance()[1:-1]
+        format, after_name = parser.catalog.format_of(name), parser.previous_end
+        try:
+            return Reading(name, "generic", format, read_generic(parser, format))
+        except Unexpected as error:
+            parser.seek(after_name)
+            parts = read_generic(parser, None)
+            self.misfits[start] = error
+            return Reading(name + UNKNOWN_SYNTAX, "generic", None, parts)
 
     def _finish(
         self,
@@ -292,7 +313,10 @@ class Builder:
     def _close(self, labels: _Labels) -> None:
         self._scopes.leave()
         for name, offset in labels.first_uses.items():
-            self.faults.append(InvalidIR(offset, f"use of the undefined block {name}"))
+            if labels.blocks[name] not in labels.defined:
+                self.faults.append(InvalidIR(offset, f"use of the undefined block {name}"))
+        for operation in labels.guessing:
+            operation.successors = [each for each in operation.successors if each in labels.defined]
 
 
 def _needs_block(owner: Operation) -> bool:

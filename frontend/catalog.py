@@ -51,9 +51,13 @@ class Catalog:
     def formats_of(self, dialect: str) -> Formats:
         if dialect not in self._dialects:
             own = {n: format for n, format in self._user.items() if n.startswith(f"{dialect}.")}
-            # The built-in rules rely on the built-in formats, so those win.
-            built_in = _built_in(dialect) if dialect in built_in_dialects() else {}
-            self._dialects[dialect] = {**own, **built_in}
+            formats = dict(_built_in(dialect)) if dialect in built_in_dialects() else {}
+            for name, format in own.items():
+                # The built-in rules rely on the built-in formats, so those only gain spellings.
+                if old := formats.get(name):
+                    new = old.with_spellings(format)
+                    formats |= {member: new for member in formats if formats[member] is old}
+            self._dialects.setdefault(dialect, own | formats)
         return self._dialects[dialect]
 
     def format_of(self, name: str) -> Format | None:

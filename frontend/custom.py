@@ -30,21 +30,25 @@ def read_custom(parser: Parser, format: Format, anchors: Anchors | None = None) 
 
 
 def _read_draft(parser: Parser, syntax: Series, anchors: Anchors | None) -> Draft:
-    draft = Draft(anchors)
+    draft, name_end = Draft(anchors), parser.previous_end
     for directive in syntax.items:
         start = parser.previous_end
         directive.read(parser, draft)
         if anchors:
             anchors.directives.append((directive, start, parser.previous_end))
-    if parser.start not in parser.starts and not _may_follow(parser):
+    if parser.start not in parser.starts and not _may_follow(parser, name_end):
         raise parser.expected("the end of the operation")
     return draft
 
 
-def _may_follow(parser: Parser) -> bool:
+def _may_follow(parser: Parser, name_end: int) -> bool:
     token = parser.token
     if is_word(token):
-        return "." in token or token in ("loc", "return", "call", "module") or parser.starts_line
+        if "." in token or token in ("loc", "return", "call", "module"):
+            return True
+        # A line that is indented further goes on with the operation.
+        indentations = parser.indentation(parser.start), parser.indentation(name_end)
+        return parser.starts_line and indentations[0] <= indentations[1]
     if is_string(token):
         return parser.peek() == "("
     if token[:1] in ("#", "!"):

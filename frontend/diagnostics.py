@@ -97,6 +97,10 @@ class ReadError(Exception):
         return diagnose(source, self.offset, "error", self.code, message, self.notes)
 
 
+class Unexpected(ReadError):
+    """Text that does not fit a format. Another release of LLVM may spell an operation so."""
+
+
 class InvalidIR(ReadError):
     """Text that follows the grammar and still is no valid program."""
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import PurePath
 from typing import Any
 
-from eggcrate.frontend.catalog import Formats, entries_of, formats_from
+from eggcrate.frontend.catalog import BUILT_IN, Formats, entries_of, formats_from
 from eggcrate.frontend.diagnostics import ReadError, suggestion
 from eggcrate.frontend.fields import KINDS, FieldKind
 from eggcrate.frontend.format import Format
@@ -57,7 +57,12 @@ def read_dialect(source: Source) -> Formats:
         if not isinstance(entry, dict):
             raise fault("", key, f"expected an operation, as in [{key}]")
         try:
-            check_entry(entry, snippets)
+            for item in entry.items():
+                _check_key(*item)
+            name = entry.get("names", key.removeprefix(f"{dialect}.")).split()[:1]
+            if built_in := BUILT_IN.format_of(".".join([dialect, *name])):
+                file[key] = built_in.with_fields(entry)
+            check_entry(file[key], snippets)
         except FormatFault as error:
             raise fault(key, error.key, f"{dialect}.{key}: {error}") from None
     # A table may also be named with its dialect.

@@ -36,9 +36,37 @@ class Format:
     @cached_property
     def syntaxes(self) -> list[Series]:
         """The spellings of the operation, newest first. Without any, custom syntax is opaque."""
+        return [compile_syntax(text, self.fields, self.type_texts) for text in self._spellings()]
+
+    def _spellings(self) -> list[str]:
         texts = self._entry.get("syntax", ())
-        expanded = map(self._expanded, [texts] if isinstance(texts, str) else texts)
-        return [compile_syntax(text, self.fields, self.type_texts) for text in expanded]
+        return [*map(self._expanded, [texts] if isinstance(texts, str) else texts)]
+
+    def with_fields(self, entry: Mapping[str, Any]) -> Mapping[str, Any]:
+        """Complete an entry that only adds a spelling to this format."""
+        if any(kind in entry for kind in KINDS):
+            return entry
+        fields = {kind: self._entry[kind] for kind in KINDS if kind in self._entry}
+        return {**fields, **entry, "types": {**self.type_texts, **entry.get("types", {})}}
+
+    def with_spellings(self, other: "Format") -> "Format":
+        """Add those of a format with the same fields, whatever it calls them."""
+        names = {}
+        for kind in KINDS:
+            own, given = self.by_kind[kind], other.by_kind[kind]
+            is_same = all(a.arity == b.arity for a, b in zip(own, given, strict=False))
+            if not is_same or given[len(own) :] or any(f.is_single for f in own[len(given) :]):
+                return self
+            names |= {b.name: a.name for a, b in zip(own, given, strict=False)}
+
+        def renamed(pattern: str, text: str) -> str:
+            return re.sub(pattern, lambda name: names.get(name[0], name[0]), text)
+
+        added = [renamed(r"(?<=\$)\w+", text) for text in other._spellings()]
+        types = {names[n]: renamed(r"(?<![$!.\w])\w+", t) for n, t in other.type_texts.items()}
+        types = {name: text for name, text in types.items() if name not in self.type_texts}
+        entry = {"syntax": [*self._spellings(), *added], "types": {**self.type_texts, **types}}
+        return Format(self.name, {**self._entry, **entry}, self._snippets)
 
     def choices(self, attribute: str) -> list[str]:
         """Return the words by which the syntax spells an attribute's numbers."""

@@ -1,6 +1,6 @@
 """Reads an operation in generic syntax, and sorts its operands into its format's fields."""
 
-from eggcrate.frontend.diagnostics import InvalidIR, counted
+from eggcrate.frontend.diagnostics import InvalidIR, Unexpected, counted
 from eggcrate.frontend.fields import Field, split
 from eggcrate.frontend.format import Format
 from eggcrate.frontend.literals import Attribute, Type
@@ -78,7 +78,9 @@ def _operand_sizes(
             sizes = [by_name.get(field.name, 0) for field in fields]
             if sum(sizes) == len(types) and all(map(Field.allows, fields, sizes)):
                 return sizes
-    raise InvalidIR(start, f"the segment sizes do not split the operands into {_spelled(fields)}")
+    # A later release may have more fields.
+    fault = Unexpected if sum(stated) == len(types) and len(stated) != len(fields) else InvalidIR
+    raise fault(start, f"the segment sizes do not split the operands into {_spelled(fields)}")
 
 
 def _implied_sizes(format: Format, signature: Type) -> dict[str, int]:

@@ -14,6 +14,9 @@ if TYPE_CHECKING:
     from eggcrate.frontend.format import Format
     from eggcrate.frontend.syntax.draft import Parser
 
+# Follows the name of an operation whose format does not fit its text. So no rule or pass takes it
+# for the operation that it knows.
+UNKNOWN_SYNTAX = "?"
 # An implicit operation is a terminator that the text leaves out.
 Form = Literal["custom", "generic", "opaque", "implicit"]
 

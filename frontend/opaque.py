@@ -12,7 +12,16 @@ from eggcrate.frontend.diagnostics import ReadError
 from eggcrate.frontend.literal_parser import starts_type, symbol_name
 from eggcrate.frontend.literals import Attribute, Type
 from eggcrate.frontend.syntax.draft import Mention, Parser, Parts
-from eggcrate.frontend.tokens import BARE_NAME, GAP, RESULTS, STRING, is_string, is_value, is_word
+from eggcrate.frontend.tokens import (
+    BARE_NAME,
+    GAP,
+    RESULTS,
+    STRING,
+    SUFFIX_NAME,
+    is_string,
+    is_value,
+    is_word,
+)
 
 _DOTTED = r"[^\W\d][\w$]*+\.[\w$.]++"
 _NEXT_OPERATION = re.compile(rf"{RESULTS}{GAP}(?:{_DOTTED}|{STRING}\s*\()")
@@ -21,6 +30,10 @@ _REGION_START = re.compile(
     rf"|{BARE_NAME}[ \t]+[%@\"])"
 )
 _CONTINUING = (",", "=", ":", "->")
+# As in `(%outer -> %inner)`.
+_BINDERS = ("->", " as")
+_SUCCESSOR = re.compile(rf"\^{SUFFIX_NAME}{GAP}\([^()]*+\){GAP}(?!:)")
+_BINDING = re.compile(rf"{RESULTS}{GAP}(?!{_DOTTED}|{STRING}\s*\()")
 
 
 def read_opaque(parser: Parser, is_defined: Callable[[str], bool], results: int) -> Parts:
@@ -30,8 +43,8 @@ def read_opaque(parser: Parser, is_defined: Callable[[str], bool], results: int)
 
 class _Scan:
     def __init__(self, parser: Parser) -> None:
-        self._parser = parser
-        # Each value, the type after its colon, and whether an `=` follows it.
+        self._parser, self._name_end = parser, parser.previous_end
+        # Each value, the type after its colon, and whether it is bound, as in `%new = %old`.
         self._values: list[tuple[Mention, Type | None, bool]] = []
         self._regions: list[Mention | None] = []
         self._successors: list[Mention] = []
@@ -50,6 +63,11 @@ class _Scan:
             return True
         if parser.text.endswith(_CONTINUING, 0, parser.previous_end):
             return False
+        if token[0] == "^":  # A successor may stand on a line of its own, with its operands.
+            return parser.start in parser.starts and not _SUCCESSOR.match(parser.text, parser.start)
+        if parser.start in parser.starts and _BINDING.match(parser.text, parser.start):
+            # `%i = %first` goes on with a loop's head, unless it is indented like an operation.
+            return parser.indentation(parser.start) <= parser.indentation(self._name_end)
         return (
             parser.start in parser.starts
             or token == "return"
@@ -62,9 +80,11 @@ class _Scan:
         parser = self._parser
         token, start = parser.token, parser.start
         if is_value(token):
+            follows_binder = parser.text.endswith(_BINDERS, 0, parser.previous_end)
             mention = parser.value()
             stated = self._attempt_types(":") if depth else None
-            self._values.append((mention, stated[0] if stated else None, parser.token == "="))
+            is_bound = parser.token == "=" or (follows_binder and depth > 0)
+            self._values.append((mention, stated[0] if stated else None, is_bound))
         elif (token == "{" and self._read_braces()) or (token == "<" and self._skip_angles()):
             pass
         elif token == "->" and not depth and (types := self._attempt_types("->")) is not None:
@@ -81,13 +101,13 @@ class _Scan:
         return 0
 
     def _skip_angles(self) -> bool:
-        """Step over `<...>`, unless it mentions a value."""
+        """Step over `<...>`, unless it mentions a value or a block."""
         parser = self._parser
         try:
             end = parser.angles_end(parser.start)
         except ReadError:
             return False
-        if parser.text.find("%", parser.start, end) >= 0:
+        if any(parser.text.find(sigil, parser.start, end) >= 0 for sigil in "%^"):
             return False
         parser.seek(end)
         return True

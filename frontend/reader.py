@@ -1,19 +1,20 @@
 """Reads a source into a program. A chunk with a fault is reported and left out."""
 
 import gc
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 
 from eggcrate.frontend.builder import Builder
 from eggcrate.frontend.catalog import BUILT_IN, Catalog
 from eggcrate.frontend.chunks import Span, chunk_spans
-from eggcrate.frontend.diagnostics import Diagnostic, ReadError, diagnose, suggestion
+from eggcrate.frontend.diagnostics import Diagnostic, ReadError, Unexpected, diagnose, suggestion
 from eggcrate.frontend.ir import Program
 from eggcrate.frontend.limits import LARGEST_FILE
 from eggcrate.frontend.source import Source
 from eggcrate.frontend.symbols import link_symbols
 from eggcrate.frontend.syntax.draft import Parser
+from eggcrate.frontend.tokens import Cursor
 from eggcrate.frontend.verify import verify
 
 _BYTECODE = "ML\udcefR"
@@ -28,15 +29,30 @@ def read(
     if refusal := _refusal(source):
         return program, [diagnose(Source(source.name, ""), 0, "error", "syntax", refusal)]
     program.spans = chunk_spans(source, split_input_file)
+    misfits: dict[int, Unexpected] = {}
     with _no_collections():
-        faults = [fault for span in program.spans for fault in _add_chunk(program, span)]
-    opaque = [op for op in program.operations if op.form == "opaque"]
+        faults = [fault for span in program.spans for fault in _add_chunk(program, span, misfits)]
+    opaque = [o for o in program.operations if o.form == "opaque" and o.name_start not in misfits]
     messages = {name: _undescribed(name, catalog) for name in {op.name for op in opaque}}
     remarks = [
         diagnose(source, op.start, "remark", "opaque-op", messages[op.name]) for op in opaque
     ]
     errors = [fault.diagnostic(source) for fault in faults]
-    return program, (errors if program.spans[1:] else _with_hints(source, errors)) + remarks
+    errors = errors if program.spans[1:] else _with_hints(source, errors)
+    return program, [*errors, *_unknown_syntax(program, misfits), *remarks]
+
+
+def _unknown_syntax(program: Program, misfits: Mapping[int, Unexpected]) -> Iterator[Diagnostic]:
+    source = program.source
+    starts = {op.name_start: op.start for op in program.operations} if misfits else {}
+    for offset, misfit in misfits.items():
+        if offset not in starts:  # Its part of the file has errors, which this may well explain.
+            yield misfit.diagnostic(source)
+            continue
+        name = Cursor(source.text, offset).token.strip('"')
+        message = f"no format knows this spelling of {name}, so it is opaque"
+        notes = [(misfit.offset, misfit.message)]
+        yield diagnose(source, starts[offset], "warning", "unknown-syntax", message, notes)
 
 
 def _with_hints(source: Source, errors: list[Diagnostic]) -> list[Diagnostic]:
@@ -80,11 +96,11 @@ def _refusal(source: Source) -> str | None:
     return None
 
 
-def _add_chunk(program: Program, span: Span) -> Sequence[ReadError]:
+def _add_chunk(program: Program, span: Span, misfits: dict[int, Unexpected]) -> Sequence[ReadError]:
     first_point = program.chunks[-1].operations[0].exit + 1 if program.chunks else 0
     try:
         parser = Parser(program.source.text, span.start, span.end, program.catalog)
-        builder = Builder(parser, first_point)
+        builder = Builder(parser, first_point, misfits)
         builder.build()
     except ReadError as error:
         return [error]

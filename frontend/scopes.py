@@ -33,6 +33,8 @@ class Scopes:
         self._chunk = chunk
         self._faults = faults
         self._stack: list[_Scope] = []
+        # The opaque operations that mention a name which nothing defines.
+        self._introducing: set[Operation] = set()
 
     def enter(self, is_isolated: bool, may_shadow: bool) -> None:
         if is_isolated:
@@ -50,6 +52,8 @@ class Scopes:
                 self._check(use.operation, value, offset, use.expected, is_distant=True)
             elif not scope.is_isolated:
                 self._stack[-1].pending.append(use)
+            elif use.operation.form == "opaque":
+                self._introducing.add(use.operation)
             else:
                 self._faults.append(InvalidIR(offset, f"use of the undefined value {name}"))
         for name, earlier in scope.replaced.items():
@@ -57,6 +61,11 @@ class Scopes:
                 del scope.visible[name]
             else:
                 scope.visible[name] = earlier
+
+    def drop_guesses(self) -> None:
+        """Such a name is no operand, but the argument of a region that is not printed."""
+        for operation in self._introducing:
+            operation.operands = [value for value in operation.operands if value.block]
 
     def is_defined(self, name: str) -> bool:
         return name.partition("#")[0] in self._stack[-1].visible
@@ -83,8 +92,27 @@ class Scopes:
                 scope.pending.append(_Use(operation, len(operands), mention, expected))
                 value = Value(name, offset, expected, operation, None)
             elif value.type is not expected or value.block is not operation.block:
+                value = self._shadowing(operation, value, expected) or value
                 self._check(operation, value, offset, expected, is_distant=False)
             operands.append(value)
+
+    def _shadowing(self, user: Operation, value: Value, expected: Type | None) -> Value | None:
+        """A use in another type shows that an opaque operation has introduced the name anew."""
+        if not (self._stack[-1].may_shadow and expected and value.type):
+            return None
+        if not value.type.differs_from(expected):
+            return None
+        for inner in (user, *user.ancestors()):
+            outer = inner.parent
+            if outer and inner.block and outer.form == "opaque" and value in outer.operands:
+                entry = inner.block.region.blocks[0]
+                argument = Value(value.name, entry.offset, expected, outer, entry)
+                entry.arguments.append(argument)
+                self._chunk.values.append(argument)
+                self._stack[-1].replaced.setdefault(value.name, [value])
+                self._stack[-1].visible[value.name] = [argument]
+                return argument
+        return None
 
     def _find(self, scope: _Scope, name: str, offset: int) -> Value | None:
         if values := scope.visible.get(name):

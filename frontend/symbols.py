@@ -29,6 +29,8 @@ def link_symbols(chunk: Chunk, is_whole: bool) -> Iterator[InvalidIR]:
         if target := _look_up(operation, path, tables):
             chunk.references.append((operation, name, target))
         elif is_whole and operation.format and operation.format.callee == name:
+            if any(each.form == "opaque" for each in operation.ancestors()):
+                continue  # There, `call` may be another dialect's.
             message = f"call of the undefined function {operation.attributes[name].text}"
             yield InvalidIR(operation.start, message)
 

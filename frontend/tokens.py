@@ -2,7 +2,7 @@
 
 import re
 
-from eggcrate.frontend.diagnostics import ReadError
+from eggcrate.frontend.diagnostics import ReadError, Unexpected
 
 # Before Python 3.11.5, a possessive group keeps what its last, failed attempt has read.
 # A final choice `(?!)`, here and elsewhere, gives that back.
@@ -27,6 +27,7 @@ _TOKEN = re.compile(
 _FLAT_ANGLES = re.compile(rf'{NUMBERS}|<[^<>"/(-]*+>')
 _ANGLE_PIECE = re.compile(rf"{STRING}|{COMMENT}|->|[<>()\[\]{{}}]")
 _INTEGER = re.compile(r"0x[0-9a-fA-F]+|[0-9]+")
+_LONGEST_INDENTATION = 1000
 _LONGEST_INTEGER = 4000  # Python refuses to convert much longer digit strings.
 
 
@@ -102,9 +103,15 @@ class Cursor:
         gap = self.text[self.previous_end : self.start]
         return "\n" in gap or "\r" in gap
 
-    def expected(self, what: str) -> ReadError:
+    def indentation(self, offset: int) -> int:
+        """Return that of the line which holds the offset."""
+        before = self.text[max(0, offset - _LONGEST_INDENTATION) : offset]
+        line = before[max(before.rfind("\n"), before.rfind("\r")) + 1 :].expandtabs()
+        return len(line) - len(line.lstrip())
+
+    def expected(self, what: str) -> Unexpected:
         found = f"'{self.token[:40]}'" if self.token else "the end of the input"
-        return ReadError(self.start, f"expected {what}, found {found}")
+        return Unexpected(self.start, f"expected {what}, found {found}")
 
     def angles_end(self, opening: int) -> int:
         """Return the offset after the `>` that closes the `<` at `opening`."""

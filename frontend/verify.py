@@ -75,6 +75,10 @@ def _check_exit(block: Block, wanted: Sequence[Value]) -> Iterator[InvalidIR]:
         if has_trait(inner, "terminator"):
             yield InvalidIR(inner.start, f"{inner.name} must be the last operation of its block")
     last = block.operations[-1] if block.operations else None
+    if last and last.form == "implicit" and block.operations[1:]:
+        written = block.operations[-2]
+        if written.format is None and not written.results:  # It may be the terminator.
+            return
     if last is None or (last.format and not has_trait(last, "terminator")):
         yield InvalidIR(last.start if last else block.offset, "the block has no terminator")
     elif last.format and not last.successors and last.operand_sizes:
@@ -143,6 +147,8 @@ def _check_dominance(chunk: Chunk) -> Iterator[InvalidIR]:
             dominates = value.point <= holder.entry or not is_reached
         else:
             dominates = graphs[region].dominates(home, holder.block)
-        if not dominates:
+        if not dominates and user.form == "opaque":  # It introduces a name that is used elsewhere.
+            user.operands = [each for each in user.operands if each is not value]
+        elif not dominates:
             message = f"{value.name} is used where its definition may not have run"
             yield InvalidIR(offset, message, (value.offset, "defined here"))

@@ -36,7 +36,7 @@ def test_a_dialect_file_gives_syntax_and_tables(tmp_path, save):
     (fault,) = eggcrate.check(
         KERNEL.read_text().replace("bank", "row"), eggcrate.Options(**options)
     )
-    assert (fault.line, fault.message) == (2, "expected 'bank', found 'row'")
+    assert (fault.line, fault.notes[0].message) == (2, "expected 'bank', found 'row'")
 
 
 # `¦` marks the place of the error.

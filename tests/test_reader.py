@@ -60,11 +60,6 @@ def test_generic_syntax():
 
 # `¦` marks the place of the error.
 FAULTS = [
-    ("syntax", "%a = arith.addi %x ¦%x : i32", "expected ','"),
-    ("syntax", "%a = arith.addi %x, %x¦\n%b = arith.addi %x, %x : i32", "expected ':'"),
-    ("syntax", "%a = arith.addi %x, %x : ¦int", "expected a type"),
-    ("syntax", "%a = arith.addi %x, %x : i32 ¦extra", "the end of the operation"),
-    ("syntax", "%a = arith.cmpi ¦less, %x, %x : i32", "one of eq, ne"),
     ("syntax", "%a = tensor.empty¦( : tensor<4xf32>", "'(' is never closed"),
     ("syntax", "%a = tensor.empty() : tensor¦<4xf32", "'<' is never closed"),
     ("syntax", "%a = tensor.empty()¦) : tensor<4xf32>", "closes nothing"),
@@ -72,7 +67,6 @@ FAULTS = [
     ("syntax", '"a.b"() {k = 1, ¦k = 2} : () -> ()', "given twice"),
     ("syntax", "¦nonsense", "expected an operation"),
     ("invalid-ir", "%a = arith.addi %x, ¦%y : i32", "undefined value %y"),
-    ("invalid-ir", "vendor.use ¦%y : i32", "undefined value %y"),
     (
         "invalid-ir",
         "scf.if %c { %in = arith.constant 1 : i32 }\n%a = arith.addi %x, ¦%in : i32",
@@ -113,6 +107,65 @@ def test_a_fault_names_its_place_and_cause(code, body, words):
     (fault,) = eggcrate.check(text.replace("¦", ""))
     assert (fault.code, fault.line, fault.column) == (code, *marked_place(text))
     assert words in fault.message
+
+
+@pytest.mark.parametrize(
+    ("body", "words"),
+    [
+        ("%a = arith.addi %x ¦%x : i32", "expected ','"),
+        ("%a = arith.addi %x, %x¦\n%b = arith.addi %x, %x : i32", "expected ':'"),
+        ("%a = arith.addi %x, %x : ¦int", "expected a type"),
+        ("%a = arith.addi %x, %x : i32 ¦extra", "the end of the operation"),
+        ("%a = arith.cmpi ¦less, %x, %x : i32", "one of eq, ne"),
+        ("gpu.barrier\n    ¦memfence [#gpu.address_space<global>]", "the end of the operation"),
+        (
+            "%a = scf.if %c -> i32 {\nscf.yield ¦now %x : i32\n} else {\nscf.yield %x : i32\n}",
+            "the end",
+        ),
+        (
+            "scf.for ¦signed %i = %x to %x step %x : i32 {\n%a = arith.addi %i, %x : i32\n}",
+            "a value",
+        ),
+        ('"gpu.wait"¦() {operandSegmentSizes = array<i32: 0, 0, 0>} : () -> ()', "segment sizes"),
+    ],
+)
+def test_an_unknown_spelling_costs_only_its_operation(body, words):
+    text = (
+        f"func.func @f(%x: i32, %c: i1) {{\n{body}\n%m = memref.alloc() : memref<f32>\nreturn\n}}"
+    )
+    plain = text.replace("¦", "")
+    warning, leak = eggcrate.check(plain)
+    assert (warning.code, warning.severity, leak.code) == ("unknown-syntax", "warning", "leak")
+    assert (warning.notes[0].line, warning.notes[0].column) == marked_place(text)
+    assert words in warning.notes[0].message
+    output = eggcrate.opt(plain, ["saturate", "insert-deallocs"])
+    assert body.replace("¦", "").split("\n")[0] in output.text
+    assert "memref.dealloc" in output.text
+    assert list(output.diagnostics) == [warning]
+
+
+def test_an_unknown_spelling_is_an_error_where_its_file_cannot_be_read():
+    text = "func.func @f() {\n  %a = arith.constant 1 ; i32\n  return %b : i32\n}"
+    assert [(d.line, d.code) for d in eggcrate.check(text)] == [(2, "syntax"), (3, "invalid-ir")]
+
+
+@pytest.mark.parametrize(
+    "entry",
+    [
+        'syntax = "`fenced` $memref attr-dict `:` type($memref)"',
+        'operands = "buffer"\nsyntax = "`fenced` $buffer attr-dict `:` type($buffer)"',
+    ],
+)
+def test_a_dialect_file_adds_a_spelling_to_a_built_in_operation(tmp_path, entry):
+    (tmp_path / "memref.toml").write_text(f"[dealloc]\n{entry}")
+    text = """func.func @f(%m: memref<f32>) {
+      memref.dealloc %m : memref<f32>
+      memref.dealloc fenced %m : memref<f32>
+      return
+    }"""
+    options = eggcrate.Options(dialects=[tmp_path / "memref.toml"])
+    assert [d.code for d in eggcrate.check(text, options)] == ["double-free"]
+    assert [d.code for d in eggcrate.check(text)] == ["unknown-syntax"]
 
 
 def test_an_unclosed_region_points_at_its_opening():
@@ -272,6 +325,19 @@ def test_a_use_overrules_the_type_guessed_for_an_opaque_result():
         'a.declare @g(in %port "p": i32)',
         "a.function @g(%p: i32) {\n call something_else %p\n}",
         "func.call @f(%x) : !signature",
+        "%t = a.run async tile (%i) in (%n = %x)",
+        "a.run tile (%i) in (%n = %x)\n%i = arith.addi %x, %x : i32",
+        "a.run tile (%t) in (%n = %x)\n%t = a.run tile (%t) in (%n = %x)",
+        "%t = a.run (%t) in (%n = %x)",
+        "a.target map(%x -> %x : f32) {\n %y = arith.addf %x, %x : f32\n a.end\n}",
+        "a.target with %x {\n %y = arith.addf %x, %x : f32\n %z = arith.addf %x, %y : f32\n}\n%w = arith.addi %x, %x : i32",
+        "a.graph -> (%x : f32, %y : f32) {\n %z = arith.addf %x, %y : f32\n}",
+        "a.switch %x\n ^one(%x : i32),\n ^two\n^one(%v: i32):\n a.jump\n ^two()\n^two:",
+        "a.switch %x : i32 [0, ^one(%x : i32), unit, ^two]\n^one(%v: i32):\n a.jump ^two : %v, %x\n^two:",
+        "a.mention ^nowhere",
+        "a.loop\n    %i = %x to %x\n    %j = 0 to 4 {\n %y = arith.addi %i, %j : i32\n}",
+        "a.function @g() {\n call @elsewhere() : () -> ()\n}",
+        "%c = arith.constant true\n%r = scf.if %c -> i32 {\n a.yield %x\n} else {\n a.yield %x\n}",
     ],
 )
 def test_unusual_syntax_is_no_fault(body):

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from eggcrate.frontend.diagnostics import InvalidIR, ReadError, counted
+from eggcrate.frontend.diagnostics import InvalidIR, Unexpected, counted
 from eggcrate.frontend.fields import Field
 from eggcrate.frontend.literal_parser import starts_type
 from eggcrate.frontend.literals import Type
@@ -96,7 +96,7 @@ class FunctionalType(Directive):
         start = parser.start
         stated = parser.type()
         if stated.kind != "function":
-            raise ReadError(start, "expected a function type")
+            raise Unexpected(start, "expected a function type")
         sizes = [len(draft.mentions.get(field.name, ())) for field in self.inputs]
         if sum(sizes) != len(stated.inputs):
             raise miscounted_types(start, sum(sizes), len(stated.inputs))
