@@ -13,6 +13,7 @@ from eggcrate.backend.engine.rule import Rule
 from eggcrate.backend.engine.tables import Table
 from eggcrate.frontend.diagnostics import Diagnostic
 from eggcrate.frontend.ir import Program
+from eggcrate.frontend.limits import NEWEST_LLVM
 from eggcrate.frontend.literals import Attribute
 from eggcrate.frontend.reader import read
 from eggcrate.frontend.source import Source
@@ -32,6 +33,8 @@ class Settings:
     device_numbers: Mapping[str, int] = field(default_factory=dict, hash=False)
     # Whether kernels get `host_shared` memory rather than copies.
     shares_host_memory: bool = False
+    # The release of LLVM that will read the output.
+    llvm_version: int = NEWEST_LLVM
 
 
 class Facts:

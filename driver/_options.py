@@ -11,13 +11,14 @@ from typing import TYPE_CHECKING, Literal
 from eggcrate._files import source_of
 from eggcrate._switches import LEVELS, Level
 from eggcrate.frontend.diagnostics import Diagnostic, ReadError
+from eggcrate.frontend.limits import NEWEST_LLVM
 from eggcrate.frontend.source import Source
 
 if TYPE_CHECKING:
     from eggcrate.backend.facts import Settings
     from eggcrate.frontend.literals import Attribute
 
-LLVM_VERSIONS = range(19, 23)
+LLVM_VERSIONS = range(19, NEWEST_LLVM + 1)
 GPU_ALLOCS = ("copy", "host-shared")
 # Whether diagnostics are held against `expected-error` comments, and whether all of them are.
 Verification = bool | Literal["only-expected"]
@@ -105,6 +106,7 @@ def settings_of(options: Options) -> "Settings":
         options.use_encoding_for_memory_space,
         options.device_numbers,
         options.gpu_allocs == "host-shared",
+        options.llvm_version,
     )
 
 

@@ -16,7 +16,7 @@ FORMAT_VERSION = 1
 
 _TEXT_KEYS = (*KINDS, "names", "group", "traits", "terminator", "callee", "forwards", "short-body")
 _TABLE_KEYS = ("types", "exits", "same-types")
-_LIST_KEYS = ("syntax", "older-operands")
+_LIST_KEYS = ("syntax", "older-operands", "constraints")
 _FIELDS = 'a string of names between spaces, as in "source indices* mask?"'
 _TRAITS = (
     "destination",
@@ -81,14 +81,12 @@ def check_entry(entry: Mapping[str, Any], snippets: Mapping[str, str]) -> None:
             raise FormatFault(field.kind, f"'{field.name}' {fault}")
         seen.add(field.name)
     _check_references(format)
-    try:
-        _ = format.type_rules
-    except ValueError as error:
-        raise FormatFault("types", str(error)) from None
-    try:
-        _ = format.syntaxes
-    except ValueError as error:
-        raise FormatFault("syntax", str(error)) from None
+    compiled = {"types": "type_rules", "syntax": "syntaxes", "constraints": "constraints"}
+    for key, name in compiled.items():
+        try:
+            getattr(format, name)
+        except ValueError as error:
+            raise FormatFault(key, str(error)) from None
 
 
 def _is_table_of_texts(value: object) -> bool:

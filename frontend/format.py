@@ -3,12 +3,16 @@
 import re
 from collections.abc import Mapping, Sequence
 from functools import cached_property
+from itertools import cycle, islice
 from typing import Any
 
 from eggcrate.frontend.fields import KINDS, Field, FieldKind, parse_fields, split
 from eggcrate.frontend.ir import Block, Operation, Region, Value
+from eggcrate.frontend.literals import Attribute, Type, joined
 from eggcrate.frontend.syntax.compiler import compile_syntax
+from eggcrate.frontend.syntax.constraints import Constraint, Instance
 from eggcrate.frontend.syntax.directives import Series
+from eggcrate.frontend.syntax.draft import Draft
 from eggcrate.frontend.syntax.type_rules import TypeRule, compile_type_rule
 
 
@@ -88,6 +92,56 @@ class Format:
             (self.fields[name], compile_type_rule(text, self.fields))
             for name, text in self.type_texts.items()
         ]
+
+    @cached_property
+    def constraints(self) -> list[Constraint]:
+        texts = map(self._expanded, self._entry.get("constraints", ()))
+        return [Constraint(text, self.fields) for text in texts]
+
+    def violation(self, instance: Instance) -> str | None:
+        """Say which of the `types` and `constraints` an operation breaks."""
+        known = {
+            name: [t for t in types if t] for name, types in instance.types.items() if all(types)
+        }
+        draft = Draft(types=known, attributes=dict(instance.attributes))
+        for field, rule in self.type_rules:
+            wanted, own = rule(draft), known.get(field.name, ())
+            for given, expected in zip(own, cycle(wanted)) if field.name in self._implied else ():
+                if given.differs_from(expected):
+                    return (
+                        f"{instance.name} needs {expected.text} as '{field.name}', not {given.text}"
+                    )
+        if broken := next((each for each in self.constraints if not each.holds(instance)), None):
+            named = (
+                name for name in dict.fromkeys(re.findall(r"\w+", broken.text)) if name in known
+            )
+            has = "; ".join(f"{name}: {joined(known[name]) or 'none'}" for name in named)
+            return f"{instance.name} needs {broken.text}" + f", and has {has}" * bool(has)
+        return None
+
+    @cached_property
+    def _implied(self) -> set[str]:
+        """The fields whose `types` always hold. The others have a default there."""
+        spelled = re.findall(r"type\(\$(\w+)\)", " ".join(self._spellings()))
+        return self.type_texts.keys() - spelled
+
+    def instance(
+        self,
+        name: str,
+        operands: Sequence[Type | None],
+        sizes: Sequence[int],
+        results: Sequence[Type | None],
+        attributes: Mapping[str, Attribute],
+        llvm: int,
+    ) -> Instance:
+        types = {"operands": operands}
+        result_sizes = split(self.by_kind["results"], len(results), {}) or ()
+        for fields, counts, held in (
+            (self.by_kind["operands"], sizes, iter(operands)),
+            (self.by_kind["results"], result_sizes, iter(results)),
+        ):
+            types |= {f.name: [*islice(held, n)] for f, n in zip(fields, counts, strict=False)}
+        return Instance(name, types, attributes, llvm)
 
     def usual_sizes(self, operands: int) -> list[int] | None:
         """Share operands among the fields of an operation that states no sizes."""

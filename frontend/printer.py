@@ -8,7 +8,7 @@ from typing import TypeVar
 from eggcrate.frontend import literals
 from eggcrate.frontend.catalog import Catalog
 from eggcrate.frontend.custom import read_custom
-from eggcrate.frontend.diagnostics import ReadError
+from eggcrate.frontend.diagnostics import ReadError, counted
 from eggcrate.frontend.fields import Field, split
 from eggcrate.frontend.format import Format
 from eggcrate.frontend.generic import SEGMENT_ATTRIBUTES
@@ -35,15 +35,18 @@ class Sketch:
 
 
 def print_operation(sketch: Sketch, catalog: Catalog, prefers_generic: bool = False) -> str:
-    """Return the text from the operation's name on. Raises `ValueError` if its types clash."""
+    """Return the text from the operation's name on. Raises `ValueError` if it lacks a part."""
     format = catalog.format_of(sketch.name)
     if format is None:
         return _generic(sketch)
     sizes = sketch.operand_sizes or format.usual_sizes(len(sketch.operands))
     if sizes is None:
         return _generic(sketch)
-    _check_types(sketch, format, sizes)
-    if not prefers_generic or "hidden-body" in format.traits:
+    # The syntax of an affine map's operands tells dimensions from symbols, and the fields do not.
+    has_symbols = any(
+        re.match(r"affine_map<\([^)]*\)\[", a.text) for a in sketch.attributes.values()
+    )
+    if not (prefers_generic or has_symbols) or "hidden-body" in format.traits:
         for syntax in format.syntaxes:
             try:
                 text = _Writer.of(sketch, format, sizes).text(syntax)
@@ -77,14 +80,22 @@ def print_directive(
         raise ValueError("a part of this format can only be read") from None
 
 
-def _check_types(sketch: Sketch, format: Format, sizes: Sequence[int]) -> None:
-    types = _Writer.of(sketch, format, sizes).types
-    for name, model in format.type_texts.items():
-        for own, wanted in zip(types.get(name, ()), types.get(model, ()), strict=False):
-            if own.differs_from(wanted):
-                raise ValueError(
-                    f"{sketch.name} has {own.text} as '{name}', and {wanted.text} as '{model}'"
-                )
+def violation(sketch: Sketch, catalog: Catalog, llvm: int) -> str | None:
+    """Say why that release of LLVM would refuse the operation, as far as its format tells."""
+    format = catalog.format_of(sketch.name)
+    if format is None:
+        return None
+    if any(each.is_single for each in (*format.by_kind["regions"], *format.by_kind["successors"])):
+        return f"{sketch.name} needs a region or a successor"
+    operands = [each for _, each in sketch.operands]
+    sizes = sketch.operand_sizes or format.usual_sizes(len(operands))
+    if sizes is None or sum(sizes) != len(operands):
+        return f"{sketch.name} cannot have {counted(len(operands), 'operand')}"
+    if split(format.by_kind["results"], len(sketch.results), {}) is None:
+        return f"{sketch.name} cannot have {counted(len(sketch.results), 'result')}"
+    return format.violation(
+        format.instance(sketch.name, operands, sizes, sketch.results, sketch.attributes, llvm)
+    )
 
 
 def _generic(sketch: Sketch) -> str:

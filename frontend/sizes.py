@@ -2,11 +2,25 @@
 
 import re
 
+from eggcrate.frontend.ir import Operation
 from eggcrate.frontend.literals import Type
 
 # For an index, and for a dialect's own type.
 _POINTER_BYTES = 8
 _LARGEST = 1e18
+USUAL_INDEX_WIDTH = 64
+# As in `#dlti.dl_spec<index = 32>`, and the older `#dlti.dl_entry<index, 32>`.
+_INDEX_ENTRY = re.compile(r"[<,]\s*index\s*[=,]\s*([0-9]{1,8})\b")
+
+
+def index_width(operation: Operation) -> int:
+    """Return the bits of an `index` inside the operation, by the nearest data layout."""
+    for scope in (operation, *operation.ancestors()):
+        for attribute in scope.attributes.values():
+            is_layout = attribute.text.startswith("#dlti.dl_spec<")
+            if is_layout and (entry := _INDEX_ENTRY.search(attribute.text)):
+                return int(entry[1])
+    return USUAL_INDEX_WIDTH
 
 
 def bytes_of(of: Type) -> float:

@@ -3,7 +3,7 @@
 Dialects have further rules, which are left to `mlir-opt`.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 
 from eggcrate.frontend.cfg import BlockGraph
@@ -37,6 +37,21 @@ def verify(chunk: Chunk) -> Iterator[InvalidIR]:
                 operation, operation.results, signature.outcomes, target, f"the result of {callee}"
             )
     yield from _check_dominance(chunk)
+
+
+def check_constraints(operations: Iterable[Operation], llvm: int) -> None:
+    """Reading leaves these out, as they differ between releases. A pass checks what it relies on."""
+    for op in operations:
+        if op.format:
+            operands, results = (
+                [None if value.owner.form == "opaque" else value.type for value in values]
+                for values in (op.operands, op.results)
+            )
+            instance = op.format.instance(
+                op.name, operands, op.operand_sizes, results, op.attributes, llvm
+            )
+            if problem := op.format.violation(instance):
+                raise InvalidIR(op.start, problem)
 
 
 @lru_cache(maxsize=1024)

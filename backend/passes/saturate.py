@@ -155,7 +155,8 @@ def _batches(units: Iterable[Unit]) -> Iterator[list[Unit]]:
     size = 0
     for unit in units:
         if unit.terms or unit.removable or unit.kept_operands or unit.replaceable:
-            if batch and size + len(unit.terms) > _BATCH_OPERATIONS:
+            is_full = size + len(unit.terms) > _BATCH_OPERATIONS
+            if batch and (is_full or unit.index_width != batch[0].index_width):
                 yield batch
                 batch, size = [], 0
             batch.append(unit)

@@ -2,6 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from eggcrate.backend.engine.tables import Sort, Table
@@ -13,8 +15,9 @@ from eggcrate.frontend.diagnostics import ReadError
 from eggcrate.frontend.flags import flag_attributes
 from eggcrate.frontend.generic import SEGMENT_ATTRIBUTES
 from eggcrate.frontend.ir import Operation, Value
+from eggcrate.frontend.limits import NEWEST_LLVM
 from eggcrate.frontend.literal_terms import Ground, attribute_of_term, type_of_term
-from eggcrate.frontend.printer import Sketch
+from eggcrate.frontend.printer import Sketch, violation
 
 EClass = Hashable
 
@@ -51,6 +54,7 @@ class Choices:
         library, self._graph = facts.library, saturation.graph
         self._tables = library.schema.namespace.tables
         self._bracketed = bracketed
+        self._catalog, self._llvm = facts.program.catalog, facts.settings.llvm_version
         packs = library.rewrites, library.user
         saturation.price(pricing.rule for pack in packs for pricing in pack.pricings)
         self._made = {t for pack in packs for rule in pack.rules for t in rule.writes}
@@ -164,6 +168,24 @@ class Choices:
         return Sketch(
             node.name, (), [result], attributes, segments.integers() if segments else None
         )
+
+    def is_too_new(self, node: Node) -> bool:
+        """Tell whether the operation is valid, but not in the release that will read it."""
+        sketch = self.sketch(node) if self._llvm < NEWEST_LLVM else None
+        if sketch is None:
+            return False
+        sorts, cells = [self._tables["type"].sorts[1]], self._types
+        try:
+            types = [type_of_term(*self._cells(sorts, [cells[c]], 0)) for c in node.children]
+        except (KeyError, ReadError, ValueError):
+            return True
+        whole = replace(sketch, operands=[("", each) for each in types])
+        older, newest = (violation(whole, self._catalog, n) for n in (self._llvm, NEWEST_LLVM))
+        return bool(older and not newest)
+
+    @cached_property
+    def _types(self) -> dict[EClass, Any]:
+        return {eclass: cell for eclass, cell in self._graph.raw_rows("type")}
 
     def constant_name(self, node: Node) -> str:
         assert node.table

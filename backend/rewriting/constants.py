@@ -16,6 +16,8 @@ _NUMBER = re.compile(
     r"(?:dense<)?(true|false|-?[0-9]{1,40}|-?[0-9]+\.?[0-9]*(?:[eE][-+]?[0-9]+)?)>?"
 )
 _PACKINGS = {"f16": "e", "f32": "f", "f64": "d"}
+# Further types that have both zeros. Some floats of 8 bits have one, or none.
+_ZEROED = ("bf16", "f80", "f128")
 
 
 def _element(of: Type) -> str:
@@ -27,14 +29,16 @@ def _rounded(number: float, element: str) -> float | None:
         if element == "bf16" and 1e-37 < abs(number) < 1e38:
             fraction, exponent = math.frexp(number)
             return math.ldexp(round(fraction * 256), exponent - 8)
-        packing = _PACKINGS.get(element) or ("d" if number == 0 else "")
+        packing = _PACKINGS.get(element) or ("d" if number == 0 and element in _ZEROED else "")
         rounded: float = struct.unpack(packing, struct.pack(packing, number))[0]
     except (OverflowError, struct.error):
         return None
     return rounded if math.isfinite(rounded) else None
 
 
-def read_constant(operation: Operation) -> tuple[str, tuple[int | float, ...]] | None:
+def read_constant(
+    operation: Operation, index_width: int
+) -> tuple[str, tuple[int | float, ...]] | None:
     """Return a constructor of rules/rewriting.egg, and its arguments after the type."""
     if operation.name != OPERATION or operation.attributes.keys() != {"value"}:
         return None
@@ -45,7 +49,7 @@ def read_constant(operation: Operation) -> tuple[str, tuple[int | float, ...]] |
         return None
     element, text = _element(of), {"true": "1", "false": "0"}.get(found[1], found[1])
     if re.fullmatch("i[0-9]{1,4}|index", element) and text.lstrip("-").isdigit():
-        half = 1 << max(0, (64 if element == "index" else int(element[1:])) - 1)
+        half = 1 << max(0, (index_width if element == "index" else int(element[1:])) - 1)
         signed = (int(text) + half) % (2 * half) - half
         return (INTEGER, (signed,)) if -(2**63) <= signed < 2**63 else None
     number = _rounded(float(text), element) if re.match("b?f[0-9]", element) else None
@@ -59,6 +63,9 @@ def constant_attribute(constructor: str, number: int | float, of: Type) -> Attri
     if "?" in of.shape or (of.shape and of.kind not in ("tensor", "vector")):
         raise ValueError("a constant needs a static shape")
     element = _element(of)
+    is_float = re.fullmatch(r"[bt]?f[0-9]\w*", element) and element != "f8E8M0FNU"  # It has no 0.
+    if not (re.fullmatch("i[0-9]+|index", element) if constructor == INTEGER else is_float):
+        raise ValueError("the number is of another kind than its type")
     if constructor == INTEGER:
         text = literals.integer(int(number), literals.scalar(element)).text.partition(" : ")[0]
     else:

@@ -13,9 +13,10 @@ from eggcrate.frontend.diagnostics import ReadError
 from eggcrate.frontend.edits import Editor
 from eggcrate.frontend.generic import SEGMENT_ATTRIBUTES
 from eggcrate.frontend.ir import Operation, Value
+from eggcrate.frontend.limits import NEWEST_LLVM
 from eggcrate.frontend.literals import Type
 from eggcrate.frontend.names import FreshNames
-from eggcrate.frontend.printer import Sketch, print_operation
+from eggcrate.frontend.printer import Sketch, print_operation, violation
 
 
 class BadRewrite(ReadError):
@@ -96,9 +97,12 @@ class Emission:
         sketch = replace(sketch, operands=self._operands(instance.children))
         is_generic = instance.anchor.form == "generic" and instance.anchor.format is not None
         try:
-            return f"{self._name(instance)} = {print_operation(sketch, self._catalog, is_generic)}"
+            text = print_operation(sketch, self._catalog, is_generic)
         except ValueError as error:
             raise BadRewrite(instance.anchor.start, str(error)) from None
+        if problem := violation(sketch, self._catalog, NEWEST_LLVM):
+            raise BadRewrite(instance.anchor.start, problem)
+        return f"{self._name(instance)} = {text}"
 
     def _shortened(self, operation: Operation) -> str:
         fields = [n for n, size in enumerate(operation.operand_sizes) for _ in range(size)]

@@ -99,7 +99,7 @@ class Extraction:
     def _may_make(self, node: Node, root: Instance) -> bool:
         if root.anchor is None or (node.name in self._trapping and not root.sources.may_trap):
             return False
-        return self._choices.sketch(node) is not None
+        return self._choices.sketch(node) is not None and not self._choices.is_too_new(node)
 
     def _plan(self, cone: Sequence[Instance]) -> _Plan:
         """Find the cheapest tree for each class near the cone, by Knuth's search."""

@@ -73,6 +73,8 @@ class Saturation:
                 if term.flags:
                     self._flagged_dialects.add(operation.name.partition(".")[0])
         self._rows[self._tables["type"]] += typed.items()
+        index = self._number(("named-type", "index"))
+        self._rows[self._tables["bit-width"]].append((index, self._units[0].index_width))
         for name in (*ENTITIES.values(), "term-of"):
             self.graph.declare(self._tables[name])
             self.filled.add(self._tables[name])

@@ -16,6 +16,7 @@ from eggcrate.frontend.generic import SEGMENT_ATTRIBUTES
 from eggcrate.frontend.ir import Operation, Value
 from eggcrate.frontend.literal_terms import Ground, data_term
 from eggcrate.frontend.literals import integers
+from eggcrate.frontend.sizes import index_width
 from eggcrate.frontend.symbols import has_trait
 
 
@@ -38,6 +39,7 @@ class Unit:
 
     operation: Operation
     places: Places
+    index_width: int
     terms: dict[Operation, Term] = field(default_factory=dict)
     # Operations that are no terms, and still go if nothing uses them.
     removable: set[Operation] = field(default_factory=set)
@@ -75,7 +77,7 @@ class UnitFinder:
         self.owners = [op for op in facts.program.operations if op.regions and is_unit(op)]
 
     def unit(self, owner: Operation) -> Unit:
-        unit = Unit(owner, Places(owner, self._open, self._loops))
+        unit = Unit(owner, Places(owner, self._open, self._loops), index_width(owner))
         for operation in unit.places.operations:
             for value in operation.results:
                 others = [
@@ -89,7 +91,7 @@ class UnitFinder:
                 self._shorten(operation, unit)
             is_whole = operation not in unit.kept_operands
             if is_whole and operation.name in self.pure and _computes_a_value(operation):
-                unit.terms[operation] = self._term(operation)
+                unit.terms[operation] = self._term(operation, unit)
                 if has_trait(operation, "destination") and not self._reads_last(operation):
                     unit.overwriting.add(operation)
             elif operation in self._removable:
@@ -115,8 +117,8 @@ class UnitFinder:
         if len(kept) < len(in_list):
             unit.kept_operands[operation] = kept
 
-    def _term(self, operation: Operation) -> Term:
-        if constant := read_constant(operation):
+    def _term(self, operation: Operation, unit: Unit) -> Term:
+        if constant := read_constant(operation, unit.index_width):
             return Term(self._schema.tables[constant[0]], constant[1])
         flags, attributes = split_flags(operation.attributes)
         if format := operation.format:

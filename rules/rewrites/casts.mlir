@@ -300,3 +300,38 @@ func.func @truncated_sum(%a: i32, %b: i32) -> i8 {
   %1 = arith.trunci %0 : i32 to i8
   return %1 : i8
 }
+
+// CHECK-LABEL: @wider_and_not_larger(
+// CHECK-NEXT: %0 = arith.extf %a : f8E8M0FNU to f16
+// CHECK-NEXT: %1 = arith.truncf %0 : f16 to f8E8M0FNU
+// CHECK-NEXT: %2 = arith.extf %0 : f16 to f32
+// CHECK-NEXT: %3 = arith.extf %b : f4E2M1FN to f8E8M0FNU
+// CHECK-NEXT: %4 = arith.truncf %3 : f8E8M0FNU to f4E2M1FN
+// CHECK-NEXT: return %1, %2, %4, %b :
+func.func @wider_and_not_larger(%a: f8E8M0FNU, %b: f4E2M1FN) -> (f8E8M0FNU, f32, f4E2M1FN, f4E2M1FN) {
+  %0 = arith.extf %a : f8E8M0FNU to f16
+  %1 = arith.truncf %0 : f16 to f8E8M0FNU
+  %2 = arith.extf %0 : f16 to f32
+  %3 = arith.extf %b : f4E2M1FN to f8E8M0FNU
+  %4 = arith.truncf %3 : f8E8M0FNU to f4E2M1FN
+  %5 = arith.extf %b : f4E2M1FN to f16
+  %6 = arith.truncf %5 : f16 to f4E2M1FN
+  return %1, %2, %4, %6 : f8E8M0FNU, f32, f4E2M1FN, f4E2M1FN
+}
+
+// CHECK-LABEL: @narrow_index(
+// CHECK: %1 = arith.index_cast %0 : index to i64
+// CHECK-NEXT: %2 = arith.constant 2147483647 : index
+// CHECK-NEXT: return %1, %b, %2 :
+module attributes {dlti.dl_spec = #dlti.dl_spec<#dlti.dl_entry<index, 32 : i32>>} {
+  func.func @narrow_index(%a: i64, %b: index) -> (i64, index, index) {
+    %0 = arith.index_cast %a : i64 to index
+    %1 = arith.index_cast %0 : index to i64
+    %all = arith.constant -1 : index
+    %one = arith.constant 1 : index
+    %2 = arith.shrui %all, %one : index
+    %3 = arith.index_cast %b : index to i32
+    %4 = arith.index_cast %3 : i32 to index
+    return %1, %4, %2 : i64, index, index
+  }
+}

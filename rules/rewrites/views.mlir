@@ -392,3 +392,16 @@ func.func @transpose_memref_twice(%a: memref<2x3x4xf32>) -> memref<3x4x2xf32, st
       to memref<3x4x2xf32, strided<[4, 1, 12]>>
   return %1 : memref<3x4x2xf32, strided<[4, 1, 12]>>
 }
+
+// The types agree, and 2 x 12 has become 6 x 4.
+// CHECK-LABEL: @regrouped_under_one_type(
+// CHECK: return %1, %3 :
+func.func @regrouped_under_one_type(%a: tensor<?x?xf32>, %m: memref<?x?xf32>)
+    -> (tensor<?x?xf32>, memref<?x?xf32>) {
+  %0 = tensor.expand_shape %a [[0], [1, 2]] output_shape [2, 3, 4]
+    : tensor<?x?xf32> into tensor<?x?x?xf32>
+  %1 = tensor.collapse_shape %0 [[0, 1], [2]] : tensor<?x?x?xf32> into tensor<?x?xf32>
+  %2 = memref.collapse_shape %m [[0, 1]] : memref<?x?xf32> into memref<?xf32>
+  %3 = memref.expand_shape %2 [[0, 1]] output_shape [6, 4] : memref<?xf32> into memref<?x?xf32>
+  return %1, %3 : tensor<?x?xf32>, memref<?x?xf32>
+}
