@@ -40,7 +40,7 @@ def verify(chunk: Chunk) -> Iterator[InvalidIR]:
 
 
 def check_constraints(operations: Iterable[Operation], llvm: int) -> None:
-    """Reading leaves these out, as they differ between releases. A pass checks what it relies on."""
+    """Reading leaves these out, as releases differ. A pass checks what it relies on."""
     for op in operations:
         if op.format:
             operands, results = (

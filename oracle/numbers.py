@@ -4,6 +4,7 @@ import math
 import re
 import struct
 from collections.abc import Sequence
+from fractions import Fraction
 from functools import cache
 from typing import Any
 
@@ -12,6 +13,8 @@ from eggcrate.oracle.values import POISON, unsupported
 
 # The bits of the exponent, and those of the fraction.
 _FLOATS = {"f16": (5, 10), "bf16": (8, 7), "f32": (8, 23), "f64": (11, 52)}
+# In the order of their numbers in the generic form.
+ROUNDING_MODES = ("to_nearest_even", "downward", "upward", "toward_zero", "to_nearest_away")
 
 
 class EitherZero(float):
@@ -50,22 +53,34 @@ def unsigned(number: int, width: int) -> int:
     return number % (1 << width)
 
 
-def round_to(number: float, element: str) -> float:
-    """Round to the nearest float of a type, and ties to even."""
+def least_normal(element: str) -> float:
+    return math.ldexp(1, 2 - (1 << _FLOATS[element][0] - 1))
+
+
+def round_to(number: float | Fraction, element: str, mode: str = ROUNDING_MODES[0]) -> float:
+    """Round to a float of a type. Integers and fractions are exact, and are rounded only once."""
     if element not in _FLOATS:
         raise unsupported(f"floats of the type {element}")
-    if not number or not math.isfinite(number) or (element == "f64" and isinstance(number, float)):
-        return number if isinstance(number, float) else 0.0
+    if isinstance(number, float) and (element == "f64" or not number or not math.isfinite(number)):
+        return number
     exponent_bits, fraction_bits = _FLOATS[element]
     greatest = 1 << exponent_bits - 1
-    if isinstance(number, int):  # Going through a double would round twice.
-        spare = max(0, number.bit_length() - fraction_bits - 1)
-        quotient, rest = divmod(number, 1 << spare)
-        number = float((quotient + (2 * rest + (quotient & 1) > 1 << spare)) << spare)
-    unit = max(math.frexp(number)[1], 3 - greatest) - fraction_bits - 1
-    rounded = math.ldexp(round(math.ldexp(number, -unit)), unit) if abs(number) < 1e308 else number
-    is_too_large = element != "f64" and abs(rounded) >= 2.0**greatest
-    return math.copysign(math.inf if is_too_large else rounded, number)
+    size, denominator = abs(number).as_integer_ratio()
+    # Every denominator is a power of two.
+    scale = denominator.bit_length() - 1
+    unit = max(size.bit_length() - scale, 3 - greatest) - fraction_bits - 1
+    spare = max(0, unit + scale)
+    units, rest = divmod(size, 1 << spare)
+    is_down = mode in ("toward_zero", "downward" if number > 0 else "upward")
+    if "nearest" in mode:
+        units += 2 * rest + (units & 1 or "away" in mode) > 1 << spare
+    elif rest and not is_down:
+        units += 1
+    if units.bit_length() + spare - scale <= greatest:
+        rounded = math.ldexp(units, spare - scale)
+    else:
+        rounded = from_bits(to_bits(math.inf, element) - is_down, element)
+    return -rounded if number < 0 else rounded
 
 
 def from_bits(bits: int, element: str) -> Any:
@@ -104,6 +119,8 @@ def read_elements(body: str, element: str, count: int) -> list[Any]:
     """Read what stands between the brackets of `dense<...>`."""
     if body.startswith('"'):
         data, size = bytes.fromhex(body[3:-1]), (width_of(element) + 7) // 8
+        if element == "i1" and len(data) < count:  # Eight to a byte, or one byte for a splat.
+            return [data[n // 8 % len(data)] >> n % 8 & 1 for n in range(count)]
         pieces = (data[first : first + size] for first in range(0, len(data), size))
         elements = [from_bits(int.from_bytes(piece, "little"), element) for piece in pieces]
     else:

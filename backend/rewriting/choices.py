@@ -185,7 +185,7 @@ class Choices:
 
     @cached_property
     def _types(self) -> dict[EClass, Any]:
-        return {eclass: cell for eclass, cell in self._graph.raw_rows("type")}
+        return {row[0]: row[1] for row in self._graph.raw_rows("type")}
 
     def constant_name(self, node: Node) -> str:
         assert node.table

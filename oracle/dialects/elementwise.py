@@ -1,15 +1,22 @@
 """Lifts a function of scalars to vectors and tensors."""
 
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from typing import Any
 
 from eggcrate.frontend.ir import Operation, Value
+from eggcrate.frontend.sizes import USUAL_INDEX_WIDTH, index_width
 from eggcrate.oracle.numbers import element_of
 from eggcrate.oracle.values import POISON, Array, Tensor, undefined
 
+_index_width = lru_cache(maxsize=1024)(index_width)
+
 
 def element(value: Value) -> str:
-    return element_of(value.type).text
+    """An index of another width than 64 is an unsigned integer, as which it is printed."""
+    text = element_of(value.type).text
+    width = _index_width(value.owner) if text == "index" else USUAL_INDEX_WIDTH
+    return text if width == USUAL_INDEX_WIDTH else f"ui{width}"
 
 
 def flags_of(operation: Operation) -> str:

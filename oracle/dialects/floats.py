@@ -3,6 +3,7 @@
 import cmath
 import math
 import operator
+import sys
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 from typing import Any
@@ -11,8 +12,10 @@ from eggcrate.frontend.ir import Operation
 from eggcrate.oracle.dialects.elementwise import element, flags_of, lift
 from eggcrate.oracle.machine import Machine, runs
 from eggcrate.oracle.numbers import (
+    ROUNDING_MODES,
     EitherZero,
     from_bits,
+    least_normal,
     read_number,
     round_to,
     signed,
@@ -24,6 +27,7 @@ from eggcrate.oracle.numbers import (
 from eggcrate.oracle.values import POISON
 
 _Function = Callable[..., Any]
+_LARGEST_SINH = math.asinh(sys.float_info.max)
 
 
 def _divide(a: float, b: float) -> float:
@@ -47,9 +51,28 @@ def _logarithm(function: _Function, pole: float) -> _Function:
     return lambda a: -math.inf if a == pole else function(a)
 
 
-def _fused(a: float, b: float, c: float) -> float:
-    exact = Fraction(a) * Fraction(b) + Fraction(c) if math.isfinite(a * b + c) else 0
-    return float(exact) if exact else a * b + c
+def _fused(a: float, b: float, c: float) -> float | Fraction:
+    """The sum is exact, so that it is rounded only once."""
+    if not (math.isfinite(a) and math.isfinite(b) and a and b):
+        return a * b + c
+    return Fraction(a) * Fraction(b) + Fraction(c) if math.isfinite(c) else c
+
+
+def _power(base: float, exponent: float) -> float:
+    """Python raises where C gives an infinity."""
+    if base < 0 and math.isfinite(base) and exponent % 1 > 0:
+        return math.nan
+    try:
+        return math.pow(base, exponent)
+    except (OverflowError, ValueError):
+        return math.copysign(math.inf, base if exponent % 2 == 1 else 1)
+
+
+def _odd(function: _Function, is_infinite: Callable[[float], bool]) -> _Function:
+    return lambda a: math.copysign(math.inf, a) if is_infinite(abs(a)) else function(a)
+
+
+_maximum, _minimum = _extreme(max, keeps_nan=True), _extreme(min, keeps_nan=True)
 
 
 _FUNCTIONS: dict[str, _Function] = {
@@ -61,17 +84,17 @@ _FUNCTIONS: dict[str, _Function] = {
     "arith.negf": operator.neg,
     "arith.extf": operator.pos,
     "arith.truncf": operator.pos,
-    **dict.fromkeys(("arith.maximumf", "arith.maxf"), _extreme(max, keeps_nan=True)),
-    **dict.fromkeys(("arith.minimumf", "arith.minf"), _extreme(min, keeps_nan=True)),
+    **dict.fromkeys(("arith.maximumf", "arith.maxf"), _maximum),
+    **dict.fromkeys(("arith.minimumf", "arith.minf"), _minimum),
     "arith.maxnumf": _extreme(max, keeps_nan=False),
     "arith.minnumf": _extreme(min, keeps_nan=False),
     **dict.fromkeys(("math.absf", "math.abs"), abs),
-    **dict.fromkeys(("math.powf", "math.fpowi"), math.pow),
+    **dict.fromkeys(("math.powf", "math.fpowi"), _power),
     **dict.fromkeys(("math.fma", "vector.fma"), _fused),
     "math.rsqrt": lambda a: _divide(1.0, math.sqrt(a)),
     "math.round": _whole(lambda a: math.floor(abs(Fraction(a)) + Fraction(1, 2))),
     "math.roundeven": _whole(round),
-    "math.clampf": lambda a, low, high: min(max(a, low), high),
+    "math.clampf": lambda a, low, high: _minimum(_maximum(a, low), high),
     "math.log1p": _logarithm(math.log1p, -1),
     **{f"math.{name}": _logarithm(getattr(math, name), 0) for name in ("log", "log2", "log10")},
     **{f"math.{name}": _whole(getattr(math, name)) for name in ("ceil", "floor", "trunc")},
@@ -84,6 +107,8 @@ _FUNCTIONS: dict[str, _Function] = {
         f"math.{name}": getattr(math, name)
         for name in ("atan2", "cbrt", "copysign", "erf", "erfc", "exp", "exp2", "expm1", "sqrt")
     },
+    "math.sinh": _odd(math.sinh, lambda size: size > _LARGEST_SINH),
+    "math.atanh": _odd(math.atanh, lambda size: size == 1),
 }
 _SIGN_MATTERS = ("math.copysign", "math.atan2")
 
@@ -135,7 +160,7 @@ def _compute(m: Machine, op: Operation, *operands: Any) -> Any:
     return lift(function, operands)
 
 
-for _name in _FUNCTIONS:
+for _name in _FUNCTIONS.keys() - {"arith.truncf"}:
     runs(*_name.split("."))(_compute)
 
 
@@ -162,6 +187,27 @@ def _classify(m: Machine, op: Operation, operand: Any) -> Any:
     return lift(lambda a: int(getattr(math, op.name[5:])(a)), [operand])
 
 
+@runs("math", "isnormal")
+def _is_normal(m: Machine, op: Operation, operand: Any) -> Any:
+    least = least_normal(element(op.operands[0]))
+    return lift(lambda a: int(least <= abs(a) < math.inf), [operand])
+
+
+@runs("math", "sincos")
+def _sine_and_cosine(m: Machine, op: Operation, operand: Any) -> list[Any]:
+    settings = element(op.results[0]), flags_of(op), m.mode.is_loose
+    return [lift(float_function(name, *settings), [operand]) for name in ("math.sin", "math.cos")]
+
+
+@runs("arith", "truncf")
+def _truncate(m: Machine, op: Operation, operand: Any) -> Any:
+    stated = op.attributes.get("roundingmode")
+    if stated is None:
+        return _compute(m, op, operand)
+    mode = stated.strings[0] if stated.strings else ROUNDING_MODES[stated.integer]
+    return lift(lambda a: round_to(a, element(op.results[0]), mode), [operand])
+
+
 @runs("arith", "sitofp uitofp")
 def _from_integer(m: Machine, op: Operation, operand: Any) -> Any:
     read, width = (signed if "sito" in op.name else unsigned), width_of(element(op.operands[0]))
@@ -171,11 +217,11 @@ def _from_integer(m: Machine, op: Operation, operand: Any) -> Any:
 @runs("arith", "fptosi fptoui")
 def _to_integer(m: Machine, op: Operation, operand: Any) -> Any:
     read, width = (signed if "tosi" in op.name else unsigned), width_of(element(op.results[0]))
+    return lift(lambda a: truncated(a, read, width), [operand])
 
-    def truncate(a: float) -> Any:
-        return wrap(int(a), width) if math.isfinite(a) and read(int(a), width) == int(a) else POISON
 
-    return lift(truncate, [operand])
+def truncated(a: float, read: Callable[[int, int], int], width: int) -> Any:
+    return wrap(int(a), width) if math.isfinite(a) and read(int(a), width) == int(a) else POISON
 
 
 def reinterpreted(m: Machine, number: Any, old: str, new: str) -> Any:

@@ -135,6 +135,14 @@ def _extended(m: Machine, op: Operation, *operands: Any) -> list[Any]:
     ]
 
 
+def _power(base: int, exponent: int, width: int) -> int:
+    if exponent >= 0:
+        return pow(base, exponent, 1 << width)
+    if not base:
+        raise undefined("division by zero")
+    return pow(_truncated(1, base), exponent % 2 + 2, 1 << width)
+
+
 @runs("math", "absi ctpop ctlz cttz ipowi")
 def _bits(m: Machine, op: Operation, *operands: Any) -> Any:
     width = width_of(element(op.results[0]))
@@ -143,9 +151,7 @@ def _bits(m: Machine, op: Operation, *operands: Any) -> Any:
         "math.ctpop": lambda a: unsigned(a, width).bit_count(),
         "math.ctlz": lambda a: width - unsigned(a, width).bit_length(),
         "math.cttz": lambda a: (a & -a).bit_length() - 1 if a else width,
-        "math.ipowi": lambda a, b: (
-            pow(a, b, 1 << width) if b >= 0 else _truncated(1, a) ** (b % 2 + 2)
-        ),
+        "math.ipowi": lambda a, b: _power(signed(a, width), signed(b, width), width),
     }
     return lift(lambda *numbers: wrap(functions[op.name](*numbers), width), operands)
 
@@ -179,13 +185,16 @@ def elements_of(m: Machine, attribute: Attribute, of: Type) -> list[Any]:
 def _constant(m: Machine, op: Operation) -> Any:
     of, stated = op.results[0].type, op.attributes["value"]
     if of is None or of.kind not in ("tensor", "vector"):
-        return read_number(stated.text.partition(" : ")[0], element_of(of).text)
-    return (Tensor if of.kind == "tensor" else Array)(elements_of(m, stated, of), m.shape(of))
+        return read_number(stated.text.partition(" : ")[0], element(op.results[0]))
+    elements, own = elements_of(m, stated, of), element(op.results[0])
+    if own != element_of(of).text:
+        elements = [wrap(each, width_of(own)) for each in elements]
+    return (Tensor if of.kind == "tensor" else Array)(elements, m.shape(of))
 
 
 @runs("index", "sizeof")
 def _index_width(m: Machine, op: Operation) -> int:
-    return width_of("index")
+    return width_of(element(op.results[0]))
 
 
 @runs("ub", "poison")

@@ -7,11 +7,11 @@ from typing import Any
 from eggcrate.frontend.ir import Operation
 from eggcrate.oracle.affine_maps import AffineMap, affine_map
 from eggcrate.oracle.dialects.elementwise import element, lift
-from eggcrate.oracle.dialects.floats import float_function
+from eggcrate.oracle.dialects.floats import float_function, truncated
 from eggcrate.oracle.dialects.integers import integer_function
 from eggcrate.oracle.dialects.vector import combiner
 from eggcrate.oracle.machine import Machine, runs
-from eggcrate.oracle.numbers import convert, is_float, unsigned, width_of
+from eggcrate.oracle.numbers import convert, is_float, signed, unsigned, width_of
 from eggcrate.oracle.values import Array, Buffer, Tensor, indices_of, undefined, unsupported
 
 _Body = Callable[[list[Any]], Sequence[Any]]
@@ -175,6 +175,8 @@ def caster(op: Operation, index: int) -> Callable[[Any], Any]:
                 if old == "i1"
                 else number
             )
+        if is_float(old) and not is_float(new):
+            return truncated(number, unsigned if is_unsigned else signed, width_of(new))
         return convert(number, new)
 
     return lambda number: lift(cast, [number])
@@ -198,7 +200,9 @@ def _pointwise(m: Machine, op: Operation, *operands: Any) -> list[Any]:
     function = (
         float_function(on_floats, to)
         if is_float(to)
-        else integer_function(on_integers, width_of(to))
+        else integer_function(
+            "ori" if (on_integers, to) == ("addi", "i1") else on_integers, width_of(to)
+        )
     )
     is_read = [True] * (len(operands) - 1) + [False]
     return run_nest(

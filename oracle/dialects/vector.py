@@ -190,7 +190,9 @@ def _reduction(m: Machine, op: Operation, source: Array, *start: Any) -> Any:
     mask = m.context.get("mask")
     elements = [e for n, e in enumerate(source.elements) if not mask or decided(mask.elements[n])]
     kind, of = word_of(op, "kind", "add"), element(op.results[0])
-    return reduce(combiner(kind, of), [*start, *elements] or [neutral(kind, of)])
+    if not start and (kind == "add" or not elements):  # As compiled, a sum of -0.0 is then 0.0.
+        start = (neutral(kind, of),)
+    return reduce(combiner(kind, of), [*start, *elements])
 
 
 @runs("vector", "multi_reduction")

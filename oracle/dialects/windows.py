@@ -61,5 +61,5 @@ def _slide(m: Machine, op: Operation, *operands: Any) -> list[Any]:
 def _pooling_kind(name: str, of: str) -> str:
     kind = name.split("_")[2]
     if kind == "sum":
-        return "add"
+        return "or" if of == "i1" else "add"
     return kind + ("imumf" if is_float(of) else "ui" if name.endswith("unsigned") else "si")
