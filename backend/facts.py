@@ -35,6 +35,7 @@ class Settings:
     shares_host_memory: bool = False
     # The release of LLVM that will read the output.
     llvm_version: int = NEWEST_LLVM
+    repairs_spaces: bool = False
 
 
 class Facts:
@@ -68,6 +69,8 @@ class Facts:
             return [(default.as_space,)] if default else []
         if table == "encoding-is-space":
             return [()] * self.settings.encoding_is_space
+        if table == "repairs-spaces":
+            return [()] * self.settings.repairs_spaces
         if table == "tile":
             return [(value.id, number) for value, number in self.tiles.ids.items()]
         if table in ("tile-pressure", "in-za", "tile-way"):

@@ -9,7 +9,7 @@ from eggcrate.frontend.generic import read_generic
 from eggcrate.frontend.ir import Operation, Program
 from eggcrate.frontend.literals import Attribute, Type
 from eggcrate.frontend.source import Splice
-from eggcrate.frontend.syntax.draft import Anchors
+from eggcrate.frontend.syntax.draft import Anchors, Parser
 from eggcrate.frontend.tokens import is_value
 
 
@@ -20,9 +20,9 @@ class _Place(NamedTuple):
     attributes: Mapping[str, Attribute]
 
 
-def _places(program: Program, function: Operation) -> tuple[list[_Place], list[_Place]]:
+def _places(parser: Parser, function: Operation) -> tuple[list[_Place], list[_Place]]:
     """Return the parameters and the results of a function in custom syntax."""
-    parser = program.parser_at(function)
+    parser.seek(function.name_start)
 
     def place(is_enclosed: bool = True) -> _Place:
         if is_value(parser.token):
@@ -43,10 +43,10 @@ def _places(program: Program, function: Operation) -> tuple[list[_Place], list[_
 
 
 def parameter_attributes(
-    program: Program, function: Operation
+    parser: Parser, function: Operation
 ) -> dict[int, Mapping[str, Attribute]]:
     if function.form == "custom":
-        return dict(enumerate(each.attributes for each in _places(program, function)[0]))
+        return dict(enumerate(each.attributes for each in _places(parser, function)[0]))
     listed = function.attributes.get("arg_attrs")
     return dict(enumerate(each.entries for each in listed.elements)) if listed else {}
 
@@ -56,7 +56,7 @@ def signature_splices(
 ) -> list[Splice]:
     """Give a function these types. Those that it has already keep their spelling."""
     if function.form == "custom":
-        places = (each for side in _places(program, function) for each in side)
+        places = (each for side in _places(program.parser_at(function), function) for each in side)
         pairs = zip(places, (*parameters, *results), strict=True)
         return [(old.start, old.end, new.text) for old, new in pairs if old.type.text != new.text]
     parser, anchors = program.parser_at(function), Anchors()

@@ -12,6 +12,7 @@ _Rows = Iterable[tuple[int | str, ...]]
 _MAP = re.compile(r"affine_map<\(([\w, ]*)\) -> \((.*)\)>")
 # The built-in rules say what each operation with a format in these dialects does with its tensors.
 _HOSTS = ("arith.", "bufferization.", "linalg.", "math.", "scf.", "tensor.")
+_KNOWN_ATTRIBUTE = re.compile(r"bufferization\.|llvm\.noalias")
 WHOLE = "same"
 WINDOW = ("static_offsets", "static_sizes", "static_strides")
 
@@ -129,12 +130,12 @@ def _indexing_maps(program: Program) -> _Rows:
 def _parameter_attributes(program: Program) -> _Rows:
     for chunk in program.chunks:
         for function, signature in chunk.signatures.items():
-            if program.source.text.find("bufferization.", function.start, function.end) < 0:
+            if not _KNOWN_ATTRIBUTE.search(program.source.text, function.start, function.end):
                 continue
-            stated = parameter_attributes(program, function)
+            stated = parameter_attributes(chunk.parser, function)
             for index, parameter in enumerate(signature.parameters):
                 for name, attribute in stated.get(index, {}).items():
-                    if name.startswith("bufferization."):
+                    if _KNOWN_ATTRIBUTE.match(name):
                         text = (
                             attribute.strings[0] if attribute.kind == "string" else attribute.text
                         )

@@ -16,7 +16,7 @@ _Pairs = Iterable[tuple[Value, Value]]
 # The operand that a result is a view of, or an update of.
 _SHARED_OPERAND = {
     **{f"tensor.{name}": 0 for name in ("cast", "collapse_shape", "expand_shape", "extract_slice")},
-    **dict.fromkeys(("bufferization.to_tensor", "bufferization.to_buffer"), 0),
+    "bufferization.to_tensor": 0,
     **dict.fromkeys(("tensor.insert", "tensor.insert_slice", "vector.transfer_write"), 1),
     "bufferization.materialize_in_destination": 1,
 }

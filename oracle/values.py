@@ -112,9 +112,8 @@ def as_lists(value: Any) -> Any:
 class Home:
     """Where a tensor lives. Views and updates share their source's home."""
 
-    # The memory space that its origin states, if any, and those in which a buffer has shown it.
+    # The memory space that its origin states, if any.
     stated: set[str] = field(default_factory=set)
-    shown: set[str] = field(default_factory=set)
 
 
 class Tensor(Array):

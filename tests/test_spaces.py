@@ -215,8 +215,6 @@ CONFLICTS = {
         %first = arith.select %c, %e, %a : T
         %second = arith.select %c, %g, %b : T
         %both = arith.select %c, %e, %g : T  // error: space-conflict""",
-    "a buffer of another space": """
-        %m = bufferization.to_buffer %a : T to memref<4xf32, 2>  // error: space-conflict""",
     "no cascade through a free tensor": """
         %s = arith.select %c, %a, %b : T  // error: space-conflict
         %e = empty

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from eggcrate.backend.bufferizing.decisions import CannotBufferize, Decisions, Operand
 from eggcrate.frontend.ir import Operation
-from eggcrate.frontend.layouts import UNRANKED, BufferType, can_be_cast
+from eggcrate.frontend.layouts import UNRANKED, BufferType, as_type, can_be_cast
 from eggcrate.frontend.splicer import Splicer
 
 # As upstream aligns its buffers.
@@ -63,6 +63,8 @@ class Code(Lines):
         return Buffer(self.value("buffer", text, name), of)
 
     def allocate_like(self, of: BufferType, model: Buffer, name: str = "") -> Buffer:
+        if of.shape == UNRANKED:
+            return self._allocate_unranked(of, model, name)
         return self.allocate(
             of, self.open_sizes("memref", model.name, model.type.text, of.shape), name
         )
@@ -73,21 +75,48 @@ class Code(Lines):
         return target
 
     def dense(self, source: Buffer) -> Buffer:
-        return self.converted(source, source.type.plain)
+        """A type of unknown rank says nothing of its strides, so such a buffer is copied."""
+        if source.type.shape != UNRANKED:
+            return self.converted(source, source.type.plain)
+        self.relaid.append((source, source.type._replace(shape=("?",))))
+        return self.copy(source, self.allocate_like(source.type, source))
+
+    def _allocate_unranked(self, of: BufferType, model: Buffer, name: str = "") -> Buffer:
+        """Reshape a flat buffer to the model's sizes. Those are on the heap, as loops keep stacks."""
+        zero, one = self.index(0), self.index(1)
+        rank = self.value("rank", f"memref.rank {model}")
+        shape = self.allocate(BufferType(("?",), "index"), [rank])
+        axis, before, size, after = (
+            self._splicer.fresh(hint, self.operation) for hint in ("axis", "before", "size", "after")
+        )
+        head = f"scf.for {axis} = {zero} to {rank} step {one} iter_args({before} = {one})"
+        count = self.value("count", f"{head} -> index {{")
+        self.lines += [
+            f"  {size} = memref.dim {model.name}, {axis} : {model.type.text}",
+            f"  memref.store {size}, {shape.name}[{axis}] : {shape.type.text}",
+            f"  {after} = arith.muli {before}, {size} : index",
+            f"  scf.yield {after} : index",
+            "}",
+        ]
+        flat = self.allocate(of._replace(shape=("?",)), [count])
+        types = f"({flat.type.text}, {shape.type.text}) -> {of.text}"
+        reshaped = f"memref.reshape {flat.name}({shape.name}) : {types}"
+        return Buffer(self.value("buffer", reshaped, name), of)
 
     def cast(self, source: Buffer, of: BufferType, name: str = "", how: str = "cast") -> Buffer:
         return Buffer(self.value("cast", f"memref.{how} {source} to {of.text}", name), of)
 
     def converted(self, source: Buffer, wanted: BufferType, name: str = "") -> Buffer:
-        """Cast the buffer, or copy it if its layout may be another. With one type, do nothing."""
+        """Cast the buffer, or copy it if its layout or its space may be another."""
         if source.type == wanted:
             return source
-        if not can_be_cast(source.type, wanted):
+        is_moved = as_type(source.type).memref_space != as_type(wanted).memref_space
+        if is_moved or not can_be_cast(source.type, wanted):
             plain = source.type.plain._replace(space=wanted.space)
-            if plain.shape == UNRANKED or not can_be_cast(plain, wanted):
+            if not can_be_cast(plain, wanted):
                 message = f"a {wanted.text} is needed here, and a new buffer has another layout"
                 raise CannotBufferize(self.operation.start, message)
-            self.relaid.append((source, wanted))
+            self.relaid += [(source, wanted)] * (not is_moved)
             source = self.copy(source, self.allocate_like(plain, source, name * (plain == wanted)))
         elif source.type.space != wanted.space:  # Two spellings of one space.
             moved = source.type._replace(space=wanted.space)

@@ -172,11 +172,18 @@ class Conversion:
             if value.owner in self._bridges:
                 names[value] = value.name
             elif value in self._tensors and value.owner not in self._kept:
-                text = f"bufferization.to_tensor {self._buffers.of(value)} to {type_of(value).text}"
+                # Upstream needs `restrict`. Without `writable`, it writes into no such tensor.
+                name, of = self._buffers.of(value)
+                text = f"{TO_TENSOR} {name} restrict : {of.text} to {type_of(value).text}"
                 names[value] = code.value(f"{value.name}_tensor", text)
             else:
                 names[value] = self._memref_name(value)
         self._splicer.before(self._anchor(operation)).extend(code.lines)
+        is_bare = operation in self._bridges and operation.form == "custom"
+        if is_bare and not operation.attributes:
+            parser = self._program.parser_at(operation)
+            parser.advance()
+            self._splicer.splices.append((parser.end, parser.end, " restrict"))
         if any(name != value.name for value, name in names.items()):
             spelled = [names[value] for value in operation.operands]
             self._splicer.splices += self._retyper.header(operation, spelled)

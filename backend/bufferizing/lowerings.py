@@ -1,6 +1,7 @@
 """The memref operations that take the place of operations which only tensors have."""
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from math import prod
 
 from eggcrate.backend.bufferizing import views
@@ -175,8 +176,10 @@ def _implied_sizes(code: Code, source: Buffer, expanded: BufferType) -> Iterator
 def _reshape(operation: Operation, code: Code, buffers: Buffers) -> None:
     value, of = operation.operands[0], buffers.types.of(operation.results[0])
     source, shape = buffers.operand(operation, 0), buffers.operand(operation, 1)
-    if source.type.shape == UNRANKED and value.is_result and value.owner.name == "tensor.cast":
-        source = buffers.of(ranked_source(operation, value))
-    source = code.dense(source)
+    if source.type.shape == UNRANKED:
+        with suppress(CannotBufferize):
+            source = buffers.of(ranked_source(operation, value))
+    is_dense = value.is_result and value.owner.name == "tensor.reshape"
+    source = source if is_dense else code.dense(source)
     types = f"({source.type.text}, {shape.type.text}) -> {of.text}"
     _define(code, f"memref.reshape {source.name}({shape.name}) : {types}")

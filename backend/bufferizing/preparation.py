@@ -7,6 +7,7 @@ from eggcrate.backend.facts import Facts
 from eggcrate.backend.forms.choice import spell_out, usual_forms
 from eggcrate.backend.spaces.placement import type_of
 from eggcrate.frontend.diagnostics import Diagnostic
+from eggcrate.frontend.ir import Operation
 from eggcrate.frontend.layouts import UNRANKED
 from eggcrate.frontend.retyping import Retyper
 from eggcrate.frontend.source import Source
@@ -53,6 +54,17 @@ def _with_distinct_operands(facts: Facts) -> Source:
     return splicer.source()
 
 
+def _with_initial_values(facts: Facts) -> Source:
+    """A thread that reads beyond its own part of a shared output gets the loop's operand."""
+    splicer, retyper = Splicer(facts.program), Retyper(facts.program)
+    names: dict[Operation, list[str]] = {}
+    for operation, index, initial in facts.rows("reads-shared-output"):
+        names.setdefault(operation, [v.name for v in operation.operands])[index] = initial.name
+    for operation, spelled in names.items():
+        splicer.splices += retyper.header(operation, spelled)
+    return splicer.source()
+
+
 def _with_snapshots(facts: Facts) -> Source:
     """Copy each tensor that must outlast the contents of its memref."""
     splicer = Splicer(facts.program)
@@ -71,5 +83,8 @@ def _with_snapshots(facts: Facts) -> Source:
 
 def settled(facts: Facts) -> Facts:
     """Return the facts of a program in which only out-of-place operands still need copies."""
+    # The operand of an inner loop may be the shared output of an outer one.
+    while (edited := _with_initial_values(facts)) is not facts.program.source:
+        facts = reread(facts, edited)
     facts = reread(facts, _with_distinct_operands(facts))
     return reread(facts, _with_snapshots(facts))

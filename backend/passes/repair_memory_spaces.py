@@ -24,7 +24,8 @@ _STEPS_PER_BYTE = 2**24
 
 
 def run(facts: Facts) -> tuple[Source, list[Diagnostic]]:
-    program = facts.program
+    program, settings = facts.program, replace(facts.settings, repairs_spaces=True)
+    facts = Facts(program, facts.library, settings, facts.fired)
     if not facts.rows("disputed"):
         return program.source, []
     copyable = set(facts.rows("copyable"))

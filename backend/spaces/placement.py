@@ -44,7 +44,8 @@ class Placement:
         """Findings cost all the analyses, so they are asked for only if there can be one."""
         if self.facts.settings.default_space and not self.facts.rows("contested"):
             return []
-        return [d for d in findings(self.facts) if d.code in ("space-conflict", "space-unknown")]
+        errors = (each for each in findings(self.facts) if each.severity == "error")
+        return [each for each in errors if each.code in ("space-conflict", "space-unknown")]
 
     @cached_property
     def unfit(self) -> set[Value]:

@@ -23,7 +23,8 @@ _JUDGED_CODES = ("queue-destroyed", "device-mismatch")
 
 
 def _has_conflict(trial: Trial, index: int) -> bool:
-    return any(each.code == "space-conflict" for each in trial.file.findings[index])
+    found = trial.file.findings[index]
+    return any((each.code, each.severity) == ("space-conflict", "error") for each in found)
 
 
 def _spaces(trial: Trial) -> Iterator[Violation]:
@@ -36,7 +37,6 @@ def _spaces(trial: Trial) -> Iterator[Violation]:
             real = {held.space} if isinstance(held, Buffer) else held.home.stated
             said = f"{short_name(value)} is inferred to be in space {space}"
             if isinstance(held, Tensor) and not _has_conflict(trial, index):
-                real = real | held.home.shown
                 other, its = first.setdefault(held.home, (value, space))
                 if its != space:
                     message = f"{said}, but it is {short_name(other)}, inferred to be in {its}"

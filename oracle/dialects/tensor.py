@@ -193,10 +193,8 @@ def _to_tensor(m: Machine, op: Operation, buffer: Buffer) -> Tensor:
 
 @runs("bufferization", "to_buffer to_memref")
 def _to_buffer(m: Machine, op: Operation, source: Tensor) -> Buffer:
-    """The buffer is the tensor's own, so it shows where the tensor lives."""
-    buffer = m.allocate(op.results[0].type, source.shape, Storage([*source.elements], "given", op))
-    source.home.shown.add(buffer.space)
-    return buffer
+    """It may be a copy, so it says nothing of where the tensor lives."""
+    return m.allocate(op.results[0].type, source.shape, Storage([*source.elements], "given", op))
 
 
 @runs("bufferization", "materialize_in_destination")

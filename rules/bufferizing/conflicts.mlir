@@ -136,3 +136,52 @@ func.func @two_loops_of_threads(%t: !row, %u: !row, %h: !half) -> !row {
   %moved = tensor.insert_slice %part into %u[2] [4] [1] : !half into !row
   return %moved : !row
 }
+
+// -----
+
+func.func @threads(%t: tensor<4xi32>, %j: index) -> tensor<4xi32> {
+  %r = scf.forall (%i) in (4) shared_outs(%o = %t) -> tensor<4xi32> {
+    // expected-fact: (not (reads-shared-output @here _ _))
+    %own = tensor.extract_slice %o[%i] [1] [1] : tensor<4xi32> to tensor<1xi32>
+    // expected-fact: (not (reads-shared-output @here _ _))
+    %n = tensor.dim %o, %j : tensor<4xi32>
+    // expected-fact: (reads-shared-output @here 0 %t)
+    %other = tensor.extract_slice %o[%j] [1] [1] : tensor<4xi32> to tensor<1xi32>
+    // expected-fact: (reads-shared-output @here 0 %t)
+    %x = tensor.extract %o[%j] : tensor<4xi32>
+    scf.forall.in_parallel {
+      // expected-fact: (not (reads-shared-output @here _ _))
+      tensor.parallel_insert_slice %other into %o[%i] [1] [1] : tensor<1xi32> into tensor<4xi32>
+    }
+  }
+  return %r : tensor<4xi32>
+}
+
+func.func @wrapped(%t: tensor<4xi32>, %x: i32, %i: index) -> (!test.list, tensor<4xi32>) {
+  %list = "test.wrap"(%t) : (tensor<4xi32>) -> !test.list
+  %u = tensor.insert %x into %t[%i] : tensor<4xi32>  // expected-fact: (out-of-place @here 1 %t)
+  return %list, %u : !test.list, tensor<4xi32>
+}
+
+#all = affine_map<(i, j) -> (i, j)>
+#row = affine_map<(i, j) -> (i)>
+#last = {indexing_maps = [#all, #row], iterator_types = ["parallel", "reduction"]}
+func.func @reductions(%open: tensor<4x?xi32>, %none: tensor<4x0xi32>, %some: tensor<4x2xi32>,
+    %t: tensor<4xi32>) {
+  // expected-fact: (not (overwrites @here _))
+  %a = linalg.generic #last ins(%open : tensor<4x?xi32>) outs(%t : tensor<4xi32>) {
+  ^bb0(%x: i32, %old: i32):
+    linalg.yield %x : i32
+  } -> tensor<4xi32>
+  // expected-fact: (not (overwrites @here _))
+  %b = linalg.generic #last ins(%none : tensor<4x0xi32>) outs(%t : tensor<4xi32>) {
+  ^bb0(%x: i32, %old: i32):
+    linalg.yield %x : i32
+  } -> tensor<4xi32>
+  // expected-fact: (overwrites @here _)
+  %c = linalg.generic #last ins(%some : tensor<4x2xi32>) outs(%t : tensor<4xi32>) {
+  ^bb0(%x: i32, %old: i32):
+    linalg.yield %x : i32
+  } -> tensor<4xi32>
+  return
+}

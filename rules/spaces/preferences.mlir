@@ -106,3 +106,16 @@ func.func @conflict(%c: i1) {
   %r = arith.select %c, %a, %b : !t  // expected-error {{[space-conflict]}}
   return  // expected-fact: (not (space %r _))
 }
+
+// -----
+
+// A tensor without a pin goes where its first buffer is. Any other buffer is a copy.
+!t = tensor<4xf32>
+func.func @buffers(%m: memref<4xf32, 3>) {
+  %near = bufferization.to_tensor %m : memref<4xf32, 3> to !t
+  %sum = arith.addf %near, %near : !t  // expected-fact: (space %sum "1")
+  %first = bufferization.to_buffer %sum read_only : !t to memref<4xf32, 1>
+  // expected-warning @below {{%sum is in memory space 1, so this copies it to 2 [space-conflict]}}
+  %second = bufferization.to_buffer %sum read_only : !t to memref<4xf32, 2>
+  return
+}

@@ -116,12 +116,12 @@ func.func @made() -> !t {
   %a = bufferization.alloc_tensor() {memory_space = 1} : !t
   return %a : !t
 }
-func.func @not_traced(%p: !t) {  // expected-error {{[space-unknown]}}
+func.func @not_traced(%p: !t, %c: i1) {  // expected-error {{[space-unknown]}}
   %called = call @made() : () -> !t
   %view = tensor.cast %called : !t to !t
   %sum = arith.addf %p, %view : !t
-  %m = bufferization.to_buffer %view : !t to memref<4xf32, 2>  // expected-error {{[space-conflict]}}
+  %m = bufferization.alloc_tensor() {memory_space = 2} : !t
+  %either = arith.select %c, %view, %m : !t  // expected-error {{[space-conflict]}}
   // expected-fact: (not (dependent %called)) (not (dependent %view)) (not (dependent %sum))
-  // expected-fact: (= h (home %view)) (not (accounted-for h))
   return
 }
