@@ -13,7 +13,7 @@ from comparison import compare
 _HEAD = """!t = vector<[4]x[4]xf32>
 !v = vector<[4]xf32>
 !m = memref<?x?xf32>
-func.func @f(%in: !m, %out: !m, %v: !v, %n: index, %c: i1) {
+func.func @f(%in: !m {llvm.noalias}, %out: !m, %v: !v, %n: index, %c: i1) {
   %c0 = arith.constant 0 : index
   %c1 = arith.constant 1 : index"""
 

@@ -2,7 +2,7 @@
 !tile = vector<[8]x[8]xf16>
 !row = vector<[8]xf16>
 !matrix = memref<?x?xf16>
-func.func @sums(%in: !matrix, %out: !matrix, %n: index) {
+func.func @sums(%in: !matrix {llvm.noalias}, %out: !matrix, %n: index) {
   %c0 = arith.constant 0 : index
   %c1 = arith.constant 1 : index
   %saved = arm_sme.tile_load %out[%c0, %c0] : !matrix, !tile

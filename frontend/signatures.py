@@ -42,9 +42,7 @@ def _places(parser: Parser, function: Operation) -> tuple[list[_Place], list[_Pl
     return parameters, parser.enclosed("(", place, ")") if parser.token == "(" else [place(False)]
 
 
-def parameter_attributes(
-    parser: Parser, function: Operation
-) -> dict[int, Mapping[str, Attribute]]:
+def parameter_attributes(parser: Parser, function: Operation) -> dict[int, Mapping[str, Attribute]]:
     if function.form == "custom":
         return dict(enumerate(each.attributes for each in _places(parser, function)[0]))
     listed = function.attributes.get("arg_attrs")

@@ -60,6 +60,8 @@ class Program(str):
 class Function:
     name: str
     parameters: dict[str, str] = field(default_factory=dict)
+    # The parameters that are marked `llvm.noalias`.
+    unaliased: set[str] = field(default_factory=set)
     results: Sequence[str] = ()
     # A line that needs the final signature is a function.
     lines: list[str | Callable[[], str]] = field(default_factory=list)
@@ -129,8 +131,10 @@ class Writer:
             return SOURCES[sort](self)
         return self.parameter(sort)
 
-    def parameter(self, sort: str) -> str:
+    def parameter(self, sort: str, is_unaliased: bool = False) -> str:
         name = self.name("%p")
+        if is_unaliased and self.function.name == ENTRY:
+            self.function.unaliased.add(name)
         self.function.parameters[name] = sort
         return name
 
@@ -215,7 +219,10 @@ def _is_shown(sort: str) -> bool:
 
 
 def _text(function: Function) -> Iterator[str]:
-    parameters = ", ".join(f"{name}: {type_of(sort)}" for name, sort in function.parameters.items())
+    parameters = ", ".join(
+        f"{name}: {type_of(sort)}" + " {llvm.noalias}" * (name in function.unaliased)
+        for name, sort in function.parameters.items()
+    )
     results = f" -> ({types_of(function.results)})" * bool(function.results)
     visibility = "private " * (function.name != ENTRY)
     yield f"func.func {visibility}@{function.name}({parameters}){results} {{"

@@ -46,8 +46,8 @@ def _run(*command, stdin=b""):
     return done.stdout
 
 
-def compiled(text, *flags, features=FEATURES):
-    lowered = _run("mlir-opt-22", f"--pass-pipeline={PIPELINE}", stdin=text.encode())
+def compiled(text, *flags, features=FEATURES, pipeline=PIPELINE):
+    lowered = _run("mlir-opt-22", f"--pass-pipeline={pipeline}", stdin=text.encode())
     llvm = _run("mlir-translate-22", "--mlir-to-llvmir", stdin=lowered)
     return _run("llc-22", "-mtriple=aarch64-linux-gnu", f"-mattr={features}", *flags, stdin=llvm)
 

@@ -31,7 +31,7 @@ def function(body, callers=""):
     func.func private @careful() attributes {{arm_preserves_za}}
     func.func private @takes(S)
     func.func @harmless() {{ return }}
-    func.func @f(%c: i1, %n: index, %v: V, %w: V, %in: M, %out: M, %more: M) {{
+    func.func @f(%c: i1, %n: index, %v: V, %w: V, %in: M {{llvm.noalias}}, %out: M {{llvm.noalias}}, %more: M) {{
       %c0 = arith.constant 0 : index
       %c1 = arith.constant 1 : index
       %c16 = arith.constant 16 : index

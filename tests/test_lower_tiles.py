@@ -1,12 +1,14 @@
 """Lowered kernels do under QEMU what the interpreter says that the originals do."""
 
 import re
+import signal
+import subprocess
 from math import prod
 from random import Random
 
 import pytest
 from streaming import FEATURES, Executable, compiled, encoded, needs_qemu
-from support import IS_THOROUGH, marked, mlir_opt, needs_llvm, reported, run_pass
+from support import IS_THOROUGH, ROOT, marked, mlir_opt, needs_llvm, reported, run_pass
 from tile_programs import chunks, generated
 
 import eggcrate
@@ -299,7 +301,6 @@ UNSUPPORTED = f"""
     %b = arm_sme.zero : T
     %k = arith.constant dense<1.0> : T  // error: tile-unsupported
     vector.print %a : T  // error: tile-unsupported
-    %small = arm_sme.zero {ID} : vector<4x4xf32>  // error: tile-unsupported
     %mask = "test.mask"() : () -> G
     arm_sme.tile_store %a, %out[%c0, %c0], %mask {ID} : M, T  // error: tile-unsupported
     %gaps = memref.subview %in[0, 0] [4, 4] [1, 2] : M to memref<4x4xf32, strided<[16, 2]>>
@@ -323,3 +324,77 @@ def test_what_cannot_be_lowered_is_an_error(text):
     with pytest.raises(eggcrate.InputError) as caught:
         eggcrate.opt(text, ["lower-tiles"])
     assert reported(caught.value.diagnostics) == marked(text)
+
+
+WHOLE_PROGRAM = """
+!tile = vector<[4]x[4]xf32>
+!matrix = memref<?x?xf32, strided<[?, ?], offset: ?>>
+func.func private @square(%m: !matrix, %x: f32) {
+  %c0 = arith.constant 0 : index
+  %row = vector.broadcast %x : f32 to vector<[4]xf32>
+  %t = arm_sme.outerproduct %row, %row : vector<[4]xf32>, vector<[4]xf32>
+  arm_sme.tile_store %t, %m[%c0, %c0] : !matrix, !tile
+  return
+}
+func.func @main() -> i32 {
+  %c0 = arith.constant 0 : index
+  %x = arith.constant 3.0 : f32
+  %y = arith.constant 5.0 : f32
+  %whole = memref.alloca() : memref<64x128xf32>
+  %part = memref.subview %whole[0, 0] [64, 64] [1, STRIDE]
+    : memref<64x128xf32> to memref<64x64xf32, strided<[128, STRIDE]>>
+  %m = memref.cast %part : memref<64x64xf32, strided<[128, STRIDE]>> to !matrix
+  call @square(%m, %x) : (!matrix, f32) -> ()
+  %kept = arm_sme.tile_load %m[%c0, %c0] : !matrix, !tile
+  affine.if affine_set<(i) : (i == 0)>(%c0) {
+    func.call @square(%m, %y) : (!matrix, f32) -> ()
+  }
+  %new = memref.load %m[%c0, %c0] : !matrix
+  llvm.inline_asm has_side_effects "zero {za}", "~{za}" : () -> ()
+  arm_sme.tile_store %kept, %m[%c0, %c0] : !matrix, !tile
+  %old = memref.load %m[%c0, %c0] : !matrix
+  %sum = arith.addf %old, %new : f32
+  %r = arith.fptosi %sum : f32 to i32
+  return %r : i32
+}
+"""
+# The tiles that must outlive a call are in slots, so the lazy saves of the ABI may do nothing.
+SME_ABI = "void __arm_tpidr2_save(void) {} void __arm_tpidr2_restore(void) {} void __arm_get_current_vg(void) {}"
+
+
+@needs_qemu
+@pytest.mark.parametrize(("stride", "status"), [(1, 9 + 25), (2, -signal.SIGABRT)])
+def test_a_whole_program_runs_after_the_pipeline_of_the_manual(tmp_path, stride, status):
+    page = (ROOT / "docs/lowering-tiles.md").read_text()
+    pipeline = re.search(r"--pass-pipeline='(.*?)'", page, re.S)[1]
+    text = WHOLE_PROGRAM.replace("STRIDE", str(stride))
+    lowered = eggcrate.opt(text, ["allocate-tiles", "lower-tiles"]).text
+    (tmp_path / "main.o").write_bytes(compiled(lowered, "-filetype=obj", pipeline=pipeline))
+    link = ["aarch64-linux-gnu-gcc", "-static", "main.o", "-xc", "-", "-o", "main"]
+    subprocess.run(link, input=SME_ABI, text=True, cwd=tmp_path, check=True)
+    words = ["qemu-aarch64", "-cpu", "max", "./main"]
+    assert (
+        subprocess.run(words, cwd=tmp_path, capture_output=True, check=False).returncode == status
+    )
+
+
+@pytest.mark.parametrize("name", ["allocate-tiles", "lower-tiles"])
+@pytest.mark.parametrize(
+    ("attributes", "work", "words"),
+    [
+        ("arm_preserves_za", "", "promises to leave ZA"),
+        ("arm_in_za", "", "promises to leave ZA"),
+        ("", "arm_sme.tile_store %t, %m[%i] : memref<?x?xf32>, T", "count.indices. == rank"),
+        ("", "arm_sme.tile_store %t, %n[%i, %i] : memref<?x?xi16>, T", "element.base. == element"),
+        ("", "%s = arm_sme.extract_tile_slice %t[%i] : vector<[4]xi32> from T", "element.result."),
+        ("", "%u = arm_sme.zero : vector<[4]x[8]xf32>", "result is tile"),
+    ],
+)
+def test_what_upstream_rejects_or_a_function_forbids_is_an_error(name, attributes, work, words):
+    text = f"""func.func @f(%m: memref<?x?xf32>, %n: memref<?x?xi16>, %i: index) attributes {{{attributes}}} {{
+      %t = arm_sme.zero {{tile_id = 0 : i32}} : T
+      {work}
+      return
+    }}"""
+    with pytest.raises(eggcrate.InputError, match=words):
+        eggcrate.opt(text.replace(" T", " vector<[4]x[4]xf32>"), [name])

@@ -33,7 +33,7 @@ SHORTHANDS = {
 def function(body):
     text = f"""func.func private @outside()
     func.func private @harmless() {{ return }}
-    func.func @f(%c: i1, %d: i1, %n: index, %v: V, %w: V, %in: M, %out: M, %more: M) {{
+    func.func @f(%c: i1, %d: i1, %n: index, %v: V, %w: V, %in: M {{llvm.noalias}}, %out: M {{llvm.noalias}}, %more: M) {{
       %c0 = arith.constant 0 : index
       %c1 = arith.constant 1 : index
       %c4 = arith.constant 4 : index
@@ -219,7 +219,8 @@ def test_only_the_right_allocation_is_proved(name):
 
 def test_parameters_overlap_if_a_caller_passes_one_buffer_twice():
     before, after, _ = CASES["a reload from where it came"]
-    caller = function("").partition("func.func @f")[2].partition("{")[0]
+    head = function("").replace(" {llvm.noalias}", "")
+    caller = head.partition("func.func @f")[2].partition("{")[0]
     types = ", ".join(re.findall(r": ([^,)]+)", caller))
 
     def called(body, buffers):
@@ -229,6 +230,7 @@ def test_parameters_overlap_if_a_caller_passes_one_buffer_twice():
     apart, twice = "%in, %out, %out", "%in, %in, %more"
     assert flaws(called(before, apart), called(after, apart)) == []
     assert flaws(called(before, twice), called(after, twice))
+    assert flaws(*(function(body).replace("llvm.noalias", "") for body in (before, after)))
 
 
 def mutant(text, chance):

@@ -11,6 +11,7 @@ from eggcrate.backend.allocation.pressure import pressures
 from eggcrate.backend.allocation.sinking import Moves
 from eggcrate.backend.allocation.splitting import Split
 from eggcrate.backend.allocation.steps import Step
+from eggcrate.backend.facts import Facts
 from eggcrate.backend.tiles.za import GRANULES
 from eggcrate.frontend.diagnostics import Diagnostic, counted, diagnose
 from eggcrate.frontend.ir import Operation
@@ -94,6 +95,15 @@ def split(source: Source, made: Split) -> Diagnostic:
 def delays(source: Source, routine: Operation, moves: Moves) -> Diagnostic:
     message = f"work is delayed until its results are needed: {counted(len(moves), 'operation')}"
     return diagnose(source, routine.start, "remark", _CHOICE, message)
+
+
+def overlapping_parameters(facts: Facts, routine: Operation) -> Iterator[Diagnostic]:
+    own = sorted(v.id for (v,) in facts.rows("external-parameter") if v.owner is routine)
+    if own[1:]:
+        names = " and ".join(facts.program.values[number].name for number in own)
+        message = f"{names} may be one buffer, so their accesses keep their order; if they are"
+        message += " not, llvm.noalias lets loops be split and tiles be loaded again"
+        yield diagnose(facts.program.source, routine.start, "remark", _CHOICE, message)
 
 
 def only_tried(change: Diagnostic) -> Diagnostic:

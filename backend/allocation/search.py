@@ -14,6 +14,7 @@ from eggcrate.backend.allocation.splitting import apply_split, find_splits, find
 from eggcrate.backend.allocation.steps import Routine
 from eggcrate.backend.allocation.uses import Unsupported, inside
 from eggcrate.backend.facts import Facts
+from eggcrate.backend.tiles.za import IN_USE
 from eggcrate.frontend.diagnostics import Diagnostic
 from eggcrate.frontend.ir import Block
 from eggcrate.frontend.tree import Tree, text_of
@@ -40,6 +41,8 @@ class Version:
         self.errors: list[Diagnostic] = []
         # For each routine, how it came to be as it is.
         self.remarks: list[list[Diagnostic]] = [[] for _ in self.knowledge.routines]
+        # The routines whose ids are a whole allocation already. They stay as they are.
+        self.allocated: set[int] = set()
         self._plans: dict[int, Plan | None] = {}
 
     def plan(self, number: int) -> Plan | None:
@@ -73,7 +76,7 @@ class Version:
         version = Version(facts)
         heirs = zip(self.knowledge.routines, version.knowledge.routines, strict=True)
         version.lineage = Descent(self.lineage, tree, heirs)
-        version.remarks = [list(each) for each in self.remarks]
+        version.remarks, version.allocated = [list(each) for each in self.remarks], self.allocated
         return version
 
     def changed(self, changes: dict[int, _Change]) -> "Version":
@@ -88,9 +91,22 @@ class Version:
         return version
 
 
+def _allocated(knowledge: Knowledge) -> Iterator[int]:
+    """Yield the routines that need no move and no spill with the ids that they state."""
+    facts, routines = knowledge.facts, knowledge.routines
+    if not any(IN_USE in routine.attributes for routine in routines):
+        return
+    assignment, lacking = facts.tiles, {o for o, v in facts.rows("must-keep") if v.owner is not o}
+    lacking.update(op for op in knowledge.accesses if "tile_id" not in op.attributes)
+    lacking.update(op for op, _, value, _ in facts.rows("selects") if value in knowledge.bits)
+    unfit = {routine for op in lacking for routine in op.ancestors()} | assignment.unfit
+    yield from (n for n, r in enumerate(routines) if IN_USE in r.attributes and r not in unfit)
+
+
 def as_written(facts: Facts) -> Version:
     """Return the first version that can be planned: only its selects have become branches."""
     version = Version(facts)
+    version.allocated = set(_allocated(version.knowledge))
     tree = without_selects(version.knowledge)
     return version.reread(tree) if tree.roots else version
 
@@ -109,7 +125,7 @@ def preview(version: Version) -> list[Diagnostic]:
 
 
 def search(version: Version) -> Version:
-    numbers = list(range(len(version.knowledge.routines)))
+    numbers = [n for n in range(len(version.knowledge.routines)) if n not in version.allocated]
     for _ in range(_MOST_ROUNDS):
         version, numbers = _improved(version, [number for number, _ in version.crowded(numbers)])
     return version

@@ -87,7 +87,8 @@ class Code(Lines):
         rank = self.value("rank", f"memref.rank {model}")
         shape = self.allocate(BufferType(("?",), "index"), [rank])
         axis, before, size, after = (
-            self._splicer.fresh(hint, self.operation) for hint in ("axis", "before", "size", "after")
+            self._splicer.fresh(hint, self.operation)
+            for hint in ("axis", "before", "size", "after")
         )
         head = f"scf.for {axis} = {zero} to {rank} step {one} iter_args({before} = {one})"
         count = self.value("count", f"{head} -> index {{")

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from eggcrate.backend.tiles.prologue import Prologue, Tile
 from eggcrate.frontend import literals
+from eggcrate.frontend.layouts import buffer_type
 from eggcrate.frontend.tree import Code, Name
 
 
@@ -31,6 +32,11 @@ def rows_of(
     types = ", ".join([whole.text, *["index"] * (1 + 2 * rank)])
     text = f"memref.extract_strided_metadata {base} : {of} -> {types}"
     code.emit(text, tree.fresh("base", whole), offset, *sizes, *strides)
+    stated = buffer_type(base.type).strides
+    if stated and stated.steps[-1:] == (None,):
+        text = f"arith.cmpi eq, {strides[-1]}, {prologue.index(1)} : index"
+        is_unit = code.value("contiguous", "i1", text)
+        code.emit(f'cf.assert {is_unit}, "the slices of a tile need a last stride of 1"')
     for index, stride in zip(indices, strides, strict=False):
         offset = arithmetic(code, "addi", offset, arithmetic(code, "muli", index, stride))
     size = prologue.index(tile.bits // 8)

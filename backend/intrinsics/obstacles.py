@@ -78,7 +78,7 @@ def _reason(operation: Operation, is_on_tile: bool) -> str | None:
 
 
 def _unfit_for_slices(base: Value) -> str | None:
-    """A last stride that is known only at run time is taken to be 1, as upstream does."""
+    """A last stride that is known only at run time is checked then."""
     is_memref = base.type and base.type.kind == "memref"
     strides = buffer_type(base.type).strides if base.type and is_memref else None
     if strides is None:

@@ -14,6 +14,7 @@ from eggcrate.backend.intrinsics.operations import (
     streaming_length,
 )
 from eggcrate.backend.intrinsics.za import Za
+from eggcrate.backend.tiles.legality import refusals
 from eggcrate.backend.tiles.prologue import Prologue, Tile
 from eggcrate.frontend.diagnostics import Diagnostic
 from eggcrate.frontend.ir import Operation, Region, Value
@@ -23,7 +24,7 @@ from eggcrate.frontend.tree import Code, Node, Tree, is_closed, text_of
 
 
 def run(facts: Facts) -> tuple[Source, list[Diagnostic]]:
-    if errors := obstacles(facts):
+    if errors := refusals(facts) or obstacles(facts):
         return facts.program.source, errors
     return text_of(_Lowering(facts).tree), []
 

@@ -1,6 +1,8 @@
 """Gives every tile value an id, from the ties and the interference that the rules derive."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from itertools import count
 
@@ -26,6 +28,8 @@ class Assignment:
     # The granules that each routine uses.
     masks: dict[Operation, int] = field(default_factory=dict)
     diagnostics: list[Diagnostic] = field(default_factory=list)
+    # The routines that need a move, or a tile in memory.
+    unfit: set[Operation] = field(default_factory=set)
 
 
 def assign(facts: Facts) -> Assignment:
@@ -45,7 +49,8 @@ class _Assigner:
         for operation, value, loops in sorted(facts.rows("tile-access"), key=lambda r: r[0].id):
             self.assignment.accesses[operation] = value
             self._costs[value] += _LOOP_WEIGHT**loops
-            self._note_given_id(operation, value)
+            with self._blaming(self._routines[value]):
+                self._note_given_id(operation, value)
 
         self._interference: nx.Graph[Value] = nx.Graph()
         self._interference.add_nodes_from(self._bits)
@@ -53,11 +58,23 @@ class _Assigner:
         ties = [Tie(*row) for row in facts.rows("tie")]
         groups, moves = coalesce(self._interference, ties, self._given)
         self.assignment.diagnostics += reports.moves(self._source, moves)
+        groups_of = {value: group for group in groups for value in group.values}
+        self.assignment.unfit.update(
+            self._routines[b] for _, a, b in facts.rows("tie") if groups_of[a] is not groups_of[b]
+        )
         by_routine = defaultdict(list)
         for group in groups:
             by_routine[self._routines[group.values[0]]].append(group)
         for routine, members in by_routine.items():
-            self._assign_routine(routine, members)
+            with self._blaming(routine):
+                self._assign_routine(routine, members)
+
+    @contextmanager
+    def _blaming(self, routine: Operation) -> Iterator[None]:
+        before = len(self.assignment.diagnostics)
+        yield
+        if len(self.assignment.diagnostics) > before:
+            self.assignment.unfit.add(routine)
 
     def _note_given_id(self, operation: Operation, value: Value) -> None:
         stated = operation.attributes.get("tile_id")

@@ -8,6 +8,7 @@ from itertools import combinations
 from networkx.utils import UnionFind
 
 from eggcrate.frontend.ir import Chunk, Operation, Value
+from eggcrate.frontend.signatures import parameter_attributes
 from eggcrate.frontend.symbols import has_trait
 from eggcrate.frontend.verify import forwarded_operands
 from eggcrate.oracle.numbers import width_of
@@ -69,6 +70,16 @@ def handed_on(operation: Operation) -> Iterator[Sequence[Value]]:
             yield [values[-index] for values in lists if len(values) >= index]
 
 
+def _external_parameters(chunk: Chunk) -> Iterator[Value]:
+    """A caller in another file may pass any buffer, unless the parameter forbids that."""
+    for function, signature in chunk.signatures.items():
+        visibility = function.attributes.get("sym_visibility")
+        if not visibility or visibility.strings != ("private",):
+            stated = parameter_attributes(chunk.parser, function)
+            numbered = enumerate(signature.parameters)
+            yield from _buffers([v for n, v in numbered if "llvm.noalias" not in stated.get(n, ())])
+
+
 class Effects:
     def __init__(self, chunk: Chunk) -> None:
         self._callees = {user: target for user, _, target in chunk.references}
@@ -79,6 +90,8 @@ class Effects:
                 self._users[operand].append(operation)
             for group in self._overlapping(operation):
                 self._classes.union(*group)
+        for parameter in _external_parameters(chunk):
+            self._classes.union(WORLD, parameter)
         self._calls = [op for op in chunk.operations if op.name.startswith("func.call")]
         while self._merge_parameters():
             pass
@@ -122,7 +135,7 @@ class Effects:
             yield [*operands, *results, *[WORLD] * is_old]
 
     def _merge_parameters(self) -> bool:
-        """Parameters overlap only if a call passes buffers that do."""
+        """The parameters of a private function overlap only if a call passes buffers that do."""
         classes, has_merged = self._classes, False
         for call in self._calls:
             if callee := self._callee(call):

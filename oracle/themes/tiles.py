@@ -123,7 +123,9 @@ class _Crowd:
     def _matrix(self, element: str) -> str:
         there = [name for name, sort in self._w.visible().items() if sort == _matrix(element)]
         is_new = not there or self.chance.random() < 0.4
-        return self._w.parameter(_matrix(element)) if is_new else self.chance.choice(there)
+        if not is_new:
+            return self.chance.choice(there)
+        return self._w.parameter(_matrix(element), is_unaliased=len(there) % 3 < 2)
 
     def _row(self, element: str) -> str:
         w = self._w

@@ -26,3 +26,23 @@ func.func @f(%pointer: () -> ()) {
   "llvm.call"() : () -> ()  // expected-fact: (clobbers-tiles @here)
   return
 }
+
+// -----
+
+func.func private @kernel()
+func.func @unseen_code(%m: memref<?x?xf32>, %i: index) attributes {arm_in_za} {
+  // expected-fact: (not (breaks-za-promise _ @here))
+  %given = arm_sme.get_tile : vector<[4]x[4]xf32>
+  %t = arm_sme.zero : vector<[4]x[4]xf32>  // expected-fact: (breaks-za-promise _ @here)
+  // expected-fact: (clobbers-tiles @here)
+  "llvm.inline_asm"() <{asm_string = "smstop", constraints = ""}> : () -> ()
+  // expected-fact: (clobbers-tiles @here)
+  "llvm.inline_asm"() <{asm_string = "", constraints = "~{za}"}> : () -> ()
+  // expected-fact: (not (clobbers-tiles @here))
+  "llvm.inline_asm"() <{asm_string = "", constraints = "~{memory}"}> : () -> ()
+  "llvm.call_intrinsic"() {intrin = "llvm.x"} : () -> ()  // expected-fact: (clobbers-tiles @here)
+  "llvm.invoke"() : () -> ()  // expected-fact: (clobbers-tiles @here)
+  "test.run"() {callee = @kernel} : () -> ()  // expected-fact: (clobbers-tiles @here)
+  arm_sme.later_operation  // expected-fact: (clobbers-tiles @here)
+  return
+}

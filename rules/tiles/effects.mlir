@@ -46,12 +46,19 @@ func.func @host(%known: !m, %n: index, %x: f32) {
   call @guest(%known, %strange, %n, %x) : (!m, !m, index, f32) -> ()
   return
 }
-func.func @g(%one: !m, %other: !m, %n: index, %c: i1, %x: f32) {
+func.func @g(%one: !m {llvm.noalias}, %other: !m {llvm.noalias}, %n: index, %c: i1, %x: f32) {
   // expected-fact: (not (has-hidden-effect @here))
   call @f(%one, %one, %other, %n, %c, %x) : (!m, !m, !m, index, i1, f32) -> ()
   %own = memref.alloc(%n, %n) : !m  // expected-fact: (not (memory-access @here _ _))
   %y = memref.load %own[%n, %n] : !m  // expected-fact: (not (memory-access @here _ _))
   memref.store %y, %own[%n, %n] : !m  // expected-fact: (not (memory-access @here _ _))
   memref.dealloc %own : !m  // expected-fact: (not (memory-access @here _ _))
+  return
+}
+
+func.func @called_in_place(%a: !m, %b: !m, %n: index, %x: f32) {
+  %t = arm_sme.tile_load %a[%n, %n] : !m, !tile
+  // expected-fact: (relies-on %t m) (disturbs @here m)
+  memref.store %x, %b[%n, %n] : !m
   return
 }

@@ -1,7 +1,7 @@
 !tile = vector<[4]x[4]xf32>
 !m = memref<?x?xf32>
 !v = vector<[4]xf32>
-func.func @f(%in: !m, %out: !m, %n: index, %c: i1, %z: !tile) {
+func.func @f(%in: !m {llvm.noalias}, %out: !m, %n: index, %c: i1, %z: !tile) {
   %r:4 = scf.for %i = %n to %n step %n iter_args(%a = %z, %b = %z, %d = %z, %e = %z) -> (!tile, !tile, !tile, !tile) {
     // A read of what the loop does not write can be repeated.
     %v = vector.load %in[%i, %n] : !m, !v  // expected-fact: (not (strand-work _ %v _))
@@ -35,7 +35,7 @@ func.func @f(%in: !m, %out: !m, %n: index, %c: i1, %z: !tile) {
   return
 }
 
-func.func @memory(%left: !m, %right: !m, %n: index, %z: !tile) {
+func.func @memory(%left: !m {llvm.noalias}, %right: !m, %n: index, %z: !tile) {
   %unknown = "test.buffer"() : () -> !m
   scf.for %i = %n to %n step %n {
     %a = arm_sme.zero : !tile

@@ -1,7 +1,7 @@
 !tile = vector<[4]x[4]xf32>
 !m = memref<?x?xf32>
 !v = vector<[4]xf32>
-func.func @recipes(%in: !m, %out: !m, %n: index, %v: !v, %h: vector<[8]xf16>) {
+func.func @recipes(%in: !m {llvm.noalias}, %out: !m, %n: index, %v: !v, %h: vector<[8]xf16>) {
   %z = arm_sme.zero : !tile  // expected-fact: (= (in-tile %z) (computed %z)) (= (in-tile %z) (from-slot %z))
   %l = arm_sme.tile_load %in[%n, %n] : !m, !tile  // expected-fact: (= (in-tile %l) (from-origin %l))
   %p = arm_sme.outerproduct %v, %v acc(%l) : !v, !v
@@ -18,7 +18,7 @@ func.func @recipes(%in: !m, %out: !m, %n: index, %v: !v, %h: vector<[8]xf16>) {
   return
 }
 
-func.func @origins_change(%in: !m, %out: !m, %n: index, %v: !v, %x: f32) {
+func.func @origins_change(%in: !m {llvm.noalias}, %out: !m, %n: index, %v: !v, %x: f32) {
   %before = arm_sme.tile_load %in[%n, %n] : !m, !tile  // expected-fact: (origin-changed %before)
   %base = arm_sme.tile_load %in[%n, %n] : !m, !tile  // expected-fact: (not (origin-changed %base))
   %built = arm_sme.outerproduct %v, %v acc(%base) : !v, !v  // expected-fact: (origin-changed %built)
@@ -48,7 +48,7 @@ func.func @long_chain(%v: !v) {
 }
 
 // Blocks need not stand in the order in which they run.
-func.func @shuffled(%in: !m, %out: !m, %n: index, %x: f32) {
+func.func @shuffled(%in: !m {llvm.noalias}, %out: !m, %n: index, %x: f32) {
   %unused = arm_sme.tile_load %in[%n, %n] : !m, !tile  // expected-fact: (starting-way %unused _ _)
   memref.store %x, %in[%n, %n] : !m
   cf.br ^load
@@ -68,7 +68,7 @@ func.func @shuffled(%in: !m, %out: !m, %n: index, %x: f32) {
   return
 }
 
-func.func @branch_that_may_write(%in: !m, %out: !m, %n: index) {
+func.func @branch_that_may_write(%in: !m {llvm.noalias}, %out: !m, %n: index) {
   %t = arm_sme.tile_load %in[%n, %n] : !m, !tile  // expected-fact: (origin-changed %t)
   cf.br ^head
 ^head:
