@@ -28,6 +28,9 @@ from eggcrate.oracle.values import (
 Handler = Callable[..., Any]
 HANDLERS: dict[str, Handler] = {}
 _DEEPEST_CALL = 200
+# Those with upstream's trait AutomaticAllocationScope, apart from functions and kernels.
+_STACK_SCOPES = {"memref.alloca_scope", "async.execute", "affine.for", "affine.parallel"}
+_STACK_SCOPES |= {"scf.for", "scf.forall", "scf.parallel"}
 
 
 def runs(dialect: str, names: str) -> Callable[[Handler], Handler]:
@@ -54,8 +57,6 @@ class Mode:
     # Work for which several queues fit on some path. It is left alone, and so has none.
     unqueued: Collection[Operation] = ()
     meanings: Mapping[str, Handler] = field(default_factory=dict)
-    # If so, a clone has a life of its own, but the contents of its source.
-    clones_share: bool = False
 
 
 # The calls that are under way, and last an operation, each with the number of its execution.
@@ -252,7 +253,10 @@ class Machine:
         try:
             if handler is None:
                 raise unsupported(f"{operation.name}; give it a meaning with --semantics")
-            return handler(self, operation, *operands)
+            if operation.name not in _STACK_SCOPES:
+                return handler(self, operation, *operands)
+            with self.stack_scope(operation):
+                return handler(self, operation, *operands)
         except Fault as fault:
             fault.operation = fault.operation or operation
             raise

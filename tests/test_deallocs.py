@@ -52,20 +52,65 @@ def all_layouts(allocate, layouts=LAYOUTS):
 
 
 @pytest.mark.parametrize("allocate", ["memref.alloc", "gpu.alloc host_shared "])
-def test_a_clone_has_the_layout_of_its_source(allocate):
-    text = all_layouts(
-        allocate, [each for each in LAYOUTS if "gpu" not in allocate or "*" not in each[0]]
-    )
+def test_a_caller_frees_a_result_just_if_it_is_new(allocate):
+    text = all_layouts(allocate)
     output = eggcrate.opt(text, ["insert-deallocs"]).text
     before, after = eggcrate.run(text), eggcrate.run(output)
     assert (after.output, list(after.diagnostics)) == (before.output, [])
     assert eggcrate.check(output) == []
+    assert eggcrate.opt(output, ["insert-deallocs"]).text == output
+
+
+# What each callee returns, it may have got or keep elsewhere.
+STORES_THROUGH_RESULTS = """!m = memref<i32>
+memref.global "private" @kept : !m = dense<1>
+func.func @pick(%c: i1, %given: !m) -> (!m, !m, !m) {
+  %a = memref.alloc() : !m
+  %b = memref.alloc() : !m
+  %d = memref.alloc() : !m
+  %kept = memref.get_global @kept : !m
+  %first = arith.select %c, %given, %a : !m
+  %second = arith.select %c, %kept, %b : !m
+  %third = arith.select %c, %d, %second : !m
+  return %first, %second, %third : !m, !m, !m
+}
+func.func @show(%c: i1) {
+  %one = arith.constant 1 : i32
+  %seven = arith.constant 7 : i32
+  %m = memref.alloc() : !m
+  %kept = memref.get_global @kept : !m
+  memref.store %one, %m[] : !m
+  %r:3 = call @pick(%c, %m) : (i1, !m) -> (!m, !m, !m)
+  memref.store %one, %r#2[] : !m
+  memref.store %seven, %r#0[] : !m
+  memref.store %seven, %r#1[] : !m
+  %x = memref.load %m[] : !m
+  %y = memref.load %kept[] : !m
+  %z = memref.load %r#2[] : !m
+  vector.print %x : i32
+  vector.print %y : i32
+  vector.print %z : i32
+  return
+}
+func.func @main() {
+  %no = arith.constant false
+  %yes = arith.constant true
+  call @show(%no) : (i1) -> ()
+  call @show(%yes) : (i1) -> ()
+  return
+}
+"""
+
+
+def test_a_store_through_a_result_reaches_the_buffer_that_was_returned():
+    after = eggcrate.run(eggcrate.opt(STORES_THROUGH_RESULTS, ["insert-deallocs"]).text)
+    assert (after.output.split(), list(after.diagnostics)) == ([*"117771"], [])
 
 
 @needs_llvm
 @needs_shared
-def test_upstream_compiles_the_clones():
-    text = all_layouts("memref.alloc")
+@pytest.mark.parametrize("text", [all_layouts("memref.alloc"), STORES_THROUGH_RESULTS], ids=len)
+def test_upstream_compiles_the_comparisons(text):
     output = eggcrate.opt(text, ["insert-deallocs"]).text
     words = [SHARED / "tools/run-cpu"]
     done = subprocess.run(words, input=output, capture_output=True, text=True, check=False)

@@ -219,9 +219,8 @@ def test_only_the_right_allocation_is_proved(name):
 
 def test_parameters_overlap_if_a_caller_passes_one_buffer_twice():
     before, after, _ = CASES["a reload from where it came"]
-    head = function("").replace(" {llvm.noalias}", "")
-    caller = head.partition("func.func @f")[2].partition("{")[0]
-    types = ", ".join(re.findall(r": ([^,)]+)", caller))
+    caller = function("").partition("func.func @f")[2].partition(") {")[0] + ")"
+    types = ", ".join(re.findall(r": ([^,){]+)", caller))
 
     def called(body, buffers):
         call = f"func.call @f(%c, %d, %n, %v, %w, {buffers}) : ({types}) -> ()"

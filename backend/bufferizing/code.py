@@ -82,7 +82,7 @@ class Code(Lines):
         return self.copy(source, self.allocate_like(source.type, source))
 
     def _allocate_unranked(self, of: BufferType, model: Buffer, name: str = "") -> Buffer:
-        """Reshape a flat buffer to the model's sizes. Those are on the heap, as loops keep stacks."""
+        """Reshape a flat buffer to the model's sizes, kept on the heap in case this is a loop."""
         zero, one = self.index(0), self.index(1)
         rank = self.value("rank", f"memref.rank {model}")
         shape = self.allocate(BufferType(("?",), "index"), [rank])

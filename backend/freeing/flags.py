@@ -6,11 +6,13 @@ a new value, which is passed on through the branches and regions that lie on the
 
 from collections import defaultdict
 from collections.abc import Iterator
+from typing import cast
 
 from eggcrate.backend.facts import Term
 from eggcrate.backend.freeing.logic import Addresses, Constants, Flag, both
 from eggcrate.backend.freeing.places import Places
 from eggcrate.backend.freeing.plan import Plan, Slot
+from eggcrate.backend.memrefs import type_text
 from eggcrate.frontend.ir import Block, Operation, Value
 from eggcrate.frontend.tree import Code, Name, Tree
 
@@ -22,7 +24,7 @@ class Flags:
     def __init__(self, tree: Tree, plan: Plan, places: Places) -> None:
         self._tree, self._plan, self._places = tree, plan, places
         self._constants = Constants(tree)
-        self._initial: dict[Owner, Name] = {}
+        self._initial: dict[Owner, Flag] = {}
         self._later: dict[tuple[Owner, Operation | Block], Flag] = {}
         # What a handoff passes for a slot's flag, until that is known.
         self._blanks: dict[tuple[Slot, str], Name] = {}
@@ -38,6 +40,8 @@ class Flags:
         """Targets and slots are both in the order of their indices, so the lists stay in step."""
         kinds = defaultdict(list)
         for owner, kind in self._plan.flagged:
+            if owner in self._plan.mixed_results:
+                continue
             kinds[owner].append(kind)
             flag = self._initial[owner, kind] = self._new(owner)
             assert owner.block
@@ -78,7 +82,7 @@ class Flags:
             if earlier:
                 return self._after(owner, earlier[-1])
             if block is value.block:
-                return self._initial.get(owner, True)
+                return self._at_first(owner)
             if (known := self._known(owner, block.entry)) is not None:
                 return known
             holder = block.region.owner
@@ -93,9 +97,28 @@ class Flags:
             assert holder.block
             block, point = holder.block, holder.entry
 
+    def _at_first(self, owner: Owner) -> Flag:
+        if owner[0] in self._plan.mixed_results and owner not in self._initial:
+            self._initial[owner] = self._is_new(owner[0])
+        return self._initial.get(owner, True)
+
+    def _is_new(self, result: Value) -> Flag:
+        """Compare a call's result with each buffer that the callee may have handed back."""
+        code, flag = Code(self._tree, []), cast(Flag, True)
+        others = [*map(self._tree.name, self._plan.rivals.get(result, ()))]
+        mentions = {each.owner.attributes["name"].text: each for each in self._plan.globals[result]}
+        for symbol, mention in mentions.items():
+            text = f"memref.get_global {symbol} : {type_text(mention)}"
+            others.append(code.value("%global", mention.type, text))
+        addresses = Addresses(code)
+        for other in others:
+            flag = both(code, flag, addresses.differ(self._tree.name(result), other))
+        self._tree.node(result.owner).after[:0] = code.nodes
+        return flag
+
     def _known(self, owner: Owner, leg: int) -> Flag | None:
         if (owner[0], leg) not in self._plan.may_have_lost:
-            return self._initial.get(owner, True)
+            return self._at_first(owner)
         return None if (owner[0], leg) in self._plan.still_owns else False
 
     def _after(self, owner: Owner, operation: Operation) -> Flag:

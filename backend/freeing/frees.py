@@ -1,6 +1,6 @@
 """Writes frees, and the waits that they need."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Literal, NamedTuple
 
 from eggcrate.backend.memrefs import reshaped, type_of, type_text
@@ -15,11 +15,15 @@ def _listed(code: Code, tokens: Sequence[Value]) -> str:
     return ", ".join(str(code.tree.name(token)) for token in tokens)
 
 
-def wait(code: Code, tokens: Sequence[Value]) -> None:
+def wait(code: Code, tokens: Sequence[Value], waiters: Mapping[str, str]) -> None:
     if of_gpu := [token for token in tokens if type_text(token) == _GPU_TOKEN]:
         code.emit(f"gpu.wait [{_listed(code, of_gpu)}]")
     for token in (token for token in tokens if token not in of_gpu):
-        code.emit(f"async.await {code.tree.name(token)} : {type_text(token)}")
+        name, of = code.tree.name(token), type_text(token)
+        if waiters[of] == "async.await":
+            code.emit(f"async.await {name} : {of}")
+        else:
+            code.emit(f'"{waiters[of]}"({name}) : ({of}) -> ()')
 
 
 class Release(NamedTuple):
@@ -31,21 +35,30 @@ class Release(NamedTuple):
     queues: Sequence[Value]
     # The views under which the buffer was registered with a device.
     registered: Sequence[Value]
+    is_task: bool
 
 
-def free(code: Code, release: Release, flag: Name | Literal[True]) -> None:
+def free(
+    code: Code, release: Release, flag: Name | Literal[True], waiters: Mapping[str, str]
+) -> None:
     """A device's free takes its tokens as dependencies, so that the host need not wait."""
     if flag is not True:
         with code.holding(f"scf.if {flag} {REGION}") as inner:
-            free(inner, release, True)
+            free(inner, release, True, waiters)
         return
-    owner, deallocator, tokens, queues, registered = release
+    owner, deallocator, tokens, queues, registered, is_task = release
+    if is_task:
+        with code.holding(f"async.execute {REGION}") as inner:
+            free(inner, release._replace(is_task=False), True, waiters)
+            inner.emit("async.yield")
+        code.nodes[-1].results.append(code.tree.fresh("%freed", "!async.token"))
+        return
     buffer, of = code.tree.name(owner), type_text(owner)
     if of.startswith(_FUTURE):
         payload = of[len(_FUTURE) : -1]
         buffer, of = code.value("%payload", payload, f"async.await {buffer} : {of}"), payload
     after = [t for t in tokens if deallocator == _DEVICE_FREE and type_text(t) == _GPU_TOKEN]
-    wait(code, [token for token in tokens if token not in after])
+    wait(code, [token for token in tokens if token not in after], waiters)
     if deallocator == _HOST_FREE:
         for view in registered[:1]:
             code.emit(f"gpu.host_unregister {code.tree.name(view)} : {type_text(view)}")

@@ -1,9 +1,8 @@
-"""Writes what a plan holds: waits, frees, the flags that handoffs pass, and clones."""
+"""Writes what a plan holds: waits, frees, and the flags that handoffs pass."""
 
 from collections import defaultdict
 
 from eggcrate.backend.facts import Facts, Term
-from eggcrate.backend.freeing.clones import owned_copy
 from eggcrate.backend.freeing.flags import Flags
 from eggcrate.backend.freeing.frees import Release, free, wait
 from eggcrate.backend.freeing.logic import Addresses, Flag, both, either
@@ -11,7 +10,7 @@ from eggcrate.backend.freeing.places import Places, position
 from eggcrate.backend.freeing.plan import Plan, Slot
 from eggcrate.frontend.ir import Value
 from eggcrate.frontend.source import Source
-from eggcrate.frontend.tree import Code, Name, Tree, text_of
+from eggcrate.frontend.tree import Code, Tree, text_of
 
 
 def mended(facts: Facts, plan: Plan) -> Source:
@@ -24,7 +23,6 @@ class _Mending:
         self._flags = Flags(tree, plan, self._places)
         # What each slot brings of a kind of storage, so far.
         self._brought: dict[tuple[Slot, str], Flag] = defaultdict(bool)
-        self._cloned = {((way, index), kind) for way, index, kind in plan.clones}
 
     def source(self) -> Source:
         plan = self._plan
@@ -42,7 +40,6 @@ class _Mending:
         for (slot, kind), flag in self._brought.items():
             if self._flags.is_passed(slot, kind):
                 self._flags.pass_on(slot, kind, flag)
-        self._clone_results()
         self._flags.finish()
         self._places.finish()
         return text_of(self._tree)
@@ -64,7 +61,7 @@ class _Mending:
             assert token.block
             waits[_on(Term("exit-of", (token.block.operations[-1],)))][token] = None
         for site, waited in waits.items():
-            wait(self._places.code(site), list(waited))
+            wait(self._places.code(site), list(waited), self._plan.waiters)
 
     def _free(self, owner: Value, kind: str, site: Term, flag: Flag, waits: bool = True) -> None:
         if flag is not False:
@@ -72,12 +69,13 @@ class _Mending:
             tokens = plan.tokens.get((owner, site), ()) if waits else ()
             queues = plan.queues.get((owner, site), ())
             registered = plan.registered.get(owner, ())
-            free(code, Release(owner, plan.deallocators[kind], tokens, queues, registered), flag)
+            is_task = (owner, site) in plan.frees_in_tasks
+            release = Release(owner, plan.deallocators[kind], tokens, queues, registered, is_task)
+            free(code, release, flag, plan.waiters)
 
     def _asks(self, slot: Slot, kind: str) -> bool:
         """Tell whether code has to work out if the slot brings ownership."""
-        is_used = self._flags.is_passed(slot, kind) or (slot, kind) in self._cloned
-        return is_used and (*slot, kind) not in self._plan.owned_slots
+        return self._flags.is_passed(slot, kind) and (*slot, kind) not in self._plan.owned_slots
 
     def _bring(self, slot: Slot, kind: str, flag: Flag) -> None:
         if before := self._brought[slot, kind]:
@@ -103,15 +101,6 @@ class _Mending:
 
     def _code(self, way: Term) -> Code:
         return self._places.code(_on(way))
-
-    def _clone_results(self) -> None:
-        for way, index, kind in self._plan.clones:
-            handed, is_owned = self._places.handed(way), self._brought[(way, index), kind]
-            copies: dict[Name, Name] = {}
-            for each in (index, *self._plan.twins.get((way, index), ())):
-                if (old := handed[each]) not in copies:
-                    copies[old] = owned_copy(self._code(way), old, is_owned, kind)
-                handed[each] = copies[old]
 
 
 def _on(way: Term) -> Term:

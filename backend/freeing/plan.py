@@ -22,27 +22,28 @@ class Plan:
 
     def __init__(self, facts: Facts) -> None:
         self._facts = facts
-        self.left_alone = {value for (value,) in facts.rows("left-alone")}
+        self.left_alone = {value for value, _ in facts.rows("left-alone")}
         # Of several for one kind, the one that the rules state first is written.
         self.deallocators: dict[str, str] = dict(reversed(facts.rows("deallocator")))
+        self.waiters: dict[str, str] = dict(reversed(facts.rows("waiter")))
         self.kinds: dict[Value, list[str]] = self._lists("may-own", 1)
         self.flagged: list[tuple[Value, str]] = list(self._rows("flagged"))
         self.frees: list[tuple[Value, Term]] = list(self._rows("free-site"))
+        self.frees_in_tasks = set(facts.rows("free-in-task"))
 
         self.targets: dict[Slot, list[Value]] = defaultdict(list)
-        self.sources: dict[Slot, Value] = {}
-        for way, index, source, target in self._rows("owner-flow"):
+        for way, index, _, target in self._rows("owner-flow"):
             self.targets[way, index].append(target)
-            self.sources[way, index] = source
         self.owned_slots = set(facts.rows("slot-owns"))
         self.transfers: dict[Slot, list[Value]] = self._lists("transfer", 2)
         self.open_transfers: list[tuple[Term, int, Value, Value]] = list(
             self._rows("transfer-if-same")
         )
-        self.clones: list[tuple[Term, int, str]] = [
-            row for row in self._rows("cloned-unless-owned") if row[:2] in self.sources
-        ]
-        self.twins: dict[Slot, list[int]] = self._lists("cloned-with", 2)
+        self.mixed_results = {result for result, _ in facts.rows("mixed-result")}
+        self.rivals: dict[Value, list[Value]] = self._lists("owns-unless", 1)
+        self.globals: dict[Value, list[Value]] = defaultdict(list)
+        for result, mention in sorted(facts.rows("owns-unless-global"), key=lambda r: r[1].id):
+            self.globals[result].append(mention)
 
         self.disowned: dict[tuple[Operation, Value], list[Value]] = self._lists("disowns", 2)
         self.disowners: list[tuple[Operation, Value]] = list(self._rows("disowns-within"))

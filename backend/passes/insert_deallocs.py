@@ -1,32 +1,29 @@
 """--insert-deallocs: frees each buffer once, as soon as nothing needs it."""
 
+from collections.abc import Iterator
+from dataclasses import replace
+
 from eggcrate.backend.facts import Facts
 from eggcrate.backend.findings import findings
 from eggcrate.backend.freeing.mending import mended
 from eggcrate.backend.freeing.plan import Plan
-from eggcrate.frontend.diagnostics import Diagnostic
+from eggcrate.frontend.diagnostics import Diagnostic, diagnose
 from eggcrate.frontend.source import Source
-
-_MOST_ROUNDS = 4
 
 
 def run(facts: Facts) -> tuple[Source, list[Diagnostic]]:
-    """A clone changes what a function's callers own, so they are looked at again after it."""
-    source, diagnostics = facts.program.source, _unmended(facts)
-    for _ in range(_MOST_ROUNDS):
-        if not facts.rows("mends"):
-            break
-        plan = Plan(facts)
-        source = mended(facts, plan)
-        if not plan.clones:
-            break
-        facts, _ = facts.of(source)
-    return source, diagnostics
+    source = mended(facts, Plan(facts)) if facts.rows("mends") else facts.program.source
+    return source, [*_left(facts)]
 
 
-def _unmended(facts: Facts) -> list[Diagnostic]:
-    place = facts.program.source.place
-    left = {place(value.owner.start) for (value,) in facts.rows("left-alone")}
-    found = findings(facts) if left or facts.rows("perhaps-frees") else []
-    leaks = [each for each in found if each.code == "leak" and (each.line, each.column) in left]
-    return leaks + [each for each in found if each.code == "ownership-unknown"]
+def _left(facts: Facts) -> Iterator[Diagnostic]:
+    source = facts.program.source
+    rows = sorted(facts.rows("left-alone"), key=lambda row: row[1])
+    reasons = {source.place(value.owner.start): why for value, why in rows}
+    for each in findings(facts) if reasons or facts.rows("perhaps-frees") else ():
+        if each.code == "leak" and (why := reasons.get((each.line, each.column))):
+            yield replace(each, message=f"{each.message}, and stays so: {why}")
+        elif each.code == "ownership-unknown":
+            yield each
+    for operation, message in facts.rows("not-freed"):
+        yield diagnose(source, operation.start, "warning", "not-freed", message)

@@ -1,7 +1,7 @@
 """Holds what a pass makes of programs against what they did before."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from eggcrate._options import InputError
 from eggcrate._running import run_chunk
@@ -91,10 +91,9 @@ class Pass:
     ) -> Iterator[Violation]:
         """A run that differs tells more than a proof that fails, so runs come first."""
         trial, promise, lead = self.trial, PROMISES[self.name], f"after --{self.name}"
-        mode = replace(trial.mode, clones_share=promise.clones)
         is_cured = trial.file.is_fully_known(index) and all(d.code != promise.cures for d in told)
         for arguments, before in zip(trial.programs[index].inputs, trial.runs[index], strict=True):
-            after = run_chunk(chunk, ENTRY, arguments, mode)
+            after = run_chunk(chunk, ENTRY, arguments, trial.mode)
             if problem := promise.broken_by(before, after, is_cured):
                 yield Violation(index, self.name, f"{lead}, {problem}", arguments)
                 return

@@ -29,8 +29,6 @@ class Promise(NamedTuple):
     # It leaves no finding of this code, and adds none of another.
     cures: str = ""
     further: Callable[[Record, Record], str | None] = _lost_tile
-    # It may return a clone in place of a buffer. Results are compared as if both were one.
-    clones: bool = False
     # It gives memrefs to users' operations, whose meanings in Python are about tensors.
     retypes: bool = False
     # What keeps its output from being right for all inputs.
@@ -64,6 +62,6 @@ PROMISES = {
     "bufferize": Promise("tensor", retypes=True),
     "lower-queues": Promise("gpu.create_queue", further=moved_work),
     "insert-gpu-allocs": Promise("gpu.launch", cures="device-access"),
-    "insert-deallocs": Promise("alloc", cures="leak", clones=True),
+    "insert-deallocs": Promise("alloc", cures="leak"),
     "allocate-tiles": Promise("arm_sme", proof=_unproven_tiles),
 }

@@ -28,7 +28,10 @@ def _new(m: Machine, op: Operation, shape: Sequence[int], contents: Sequence[Any
     assert of
     storage = Storage([*contents], "stack" if op.name == "memref.alloca" else "heap", op)
     storage.is_for_device = of.memref_space != "0" or m.memory.agent.role == "kernel"
-    return m.allocate(of, shape, storage)
+    buffer = m.allocate(of, shape, storage)
+    if "bufferization.manual_deallocation" in op.attributes and storage.kind == "heap":
+        m.memory.allocations.remove(storage)  # It is no leak.
+    return buffer
 
 
 @runs("memref", "alloc alloca")
@@ -50,11 +53,7 @@ def _reallocate(m: Machine, op: Operation, source: Buffer, *size: Any) -> Buffer
 
 @runs("bufferization", "clone")
 def _clone(m: Machine, op: Operation, source: Buffer) -> Buffer:
-    clone = _new(m, op, source.shape, m.memory.read(source, source.cells()))
-    if m.mode.clones_share:
-        clone.storage.cells = source.storage.cells
-        return replace(source, storage=clone.storage)
-    return clone
+    return _new(m, op, source.shape, m.memory.read(source, source.cells()))
 
 
 @runs("bufferization", "dealloc")
@@ -70,8 +69,7 @@ def _free_unless_retained(m: Machine, op: Operation, *operands: Any) -> list[Any
 
 @runs("memref", "alloca_scope")
 def _scope(m: Machine, op: Operation) -> list[Any]:
-    with m.stack_scope(op):
-        return m.run(op.regions[0])
+    return m.run(op.regions[0])
 
 
 @runs("memref", "get_global")

@@ -247,51 +247,22 @@ func.func @handed_on_dangling(%c: i1) {
 
 // -----
 
+// Nothing outside ^orphan may name its values.
 !m = memref<4xf32>
-
-// CHECK-LABEL: @or_new
-// CHECK: %clone = bufferization.clone %p
-// CHECK-NEXT: return %clone, %clone
-func.func private @or_new(%c: i1, %p: !m) -> (!m, !m) {
-  cf.cond_br %c, ^old, ^new
-^old:
-  return %p, %p : !m, !m
-^new:
-  %new = memref.alloc() : !m
-  return %new, %new : !m, !m
-}
-
-// CHECK-LABEL: @perhaps_the_same
-// CHECK: %fresh = scf.if %owns_b
-// CHECK: return %a, %fresh
-func.func @perhaps_the_same(%c: i1) -> (!m, !m) {
+// CHECK-LABEL: @unreachable
+// CHECK-NOT: dealloc %lost
+// CHECK: return
+func.func @unreachable(%c: i1, %p: !m) {
   %a = memref.alloc() : !m
-  %b = scf.if %c -> !m {
-    scf.yield %a : !m
-  } else {
-    %new = memref.alloc() : !m
-    scf.yield %new : !m
+  cf.cond_br %c, ^exit(%p : !m), ^exit(%a : !m)
+^orphan:
+  %lost = scf.execute_region -> !m {
+    %inner = memref.alloc() : !m
+    scf.yield %inner : !m
   }
-  return %a, %b : !m, !m
-}
-
-func.func private @second(%p: !m, %q: !m) -> !m {
-  %false = arith.constant false
-  %r = arith.select %false, %p, %q : !m
-  return %r : !m
-}
-
-// CHECK-LABEL: @caller
-// CHECK: call @or_new
-// CHECK-NEXT: memref.dealloc %a
-// CHECK-NEXT: call @second
-// CHECK-NEXT: memref.dealloc %r
-// CHECK-NEXT: memref.copy
-func.func @caller(%c: i1, %p: !m) {
-  %a = memref.alloc() : !m
-  %r, %same = call @or_new(%c, %a) : (i1, !m) -> (!m, !m)
-  %s = call @second(%same, %p) : (!m, !m) -> !m
-  memref.copy %s, %p : !m to !m
+  cf.br ^exit(%lost : !m)
+^exit(%r: !m):
+  memref.copy %r, %p : !m to !m
   return
 }
 
@@ -313,16 +284,6 @@ func.func private @in_a_future(%c: i1, %p: !m) -> !m {
   %s = arith.select %c, %r, %p : !m
   memref.copy %r, %p : !m to !m
   return %s : !m
-}
-func.func @relies_on_it(%c: i1, %p: !m) {
-  %r = call @in_a_future(%c, %p) : (i1, !m) -> !m
-  return
-}
-func.func @unranked(%c: i1, %p: memref<*xf32>) -> memref<*xf32> {
-  %d = gpu.alloc () : !m
-  %view = memref.cast %d : !m to memref<*xf32>
-  %r = arith.select %c, %view, %p : memref<*xf32>
-  return %r : memref<*xf32>
 }
 // CHECK-LABEL: @in_threads
 // CHECK-NOT: owns
@@ -361,30 +322,6 @@ func.func @chain(%c: i1) {
   %a8 = memref.alloc() : !m
   %r8 = arith.select %c, %r7, %a8 : !m
   return
-}
-
-// -----
-
-// The caller of this has given its buffer up, so a clone would lose the original.
-!m = memref<?xf32>
-// CHECK-LABEL: @grow
-// CHECK-NOT: clone
-func.func @grow(%p: !m, %full: i1, %n: index) -> !m {
-  %r = scf.if %full -> !m {
-    %larger = memref.realloc %p(%n) : !m to !m
-    scf.yield %larger : !m
-  } else {
-    scf.yield %p : !m
-  }
-  return %r : !m
-}
-
-// Nothing tells the symbol with which a clone would be allocated.
-!shifted = memref<4xf32, affine_map<(i)[s] -> (i + s)>>
-func.func @with_a_symbol(%c: i1, %p: !shifted, %n: index) -> !shifted {
-  %d = gpu.alloc ()[%n] : !shifted
-  %r = arith.select %c, %d, %p : !shifted
-  return %r : !shifted
 }
 
 // -----

@@ -184,7 +184,7 @@ func.func @calls(%c: i1, %i: index) -> !m {
   call @peek(%a, %i) : (!m, index) -> ()  // expected-error {{use-after-free}}
   call @declared(%a) : (!m) -> ()  // expected-warning {{use-after-free}}
   call @release(%a) : (!m) -> ()  // expected-error {{double-free}}
-  %r = call @or_new(%c, %a) : (i1, !m) -> !m  // expected-warning {{use-after-free}}
+  %r = call @or_new(%c, %a) : (i1, !m) -> !m
   return %r : !m  // expected-warning {{returns-freed}}
 }
 
