@@ -32,3 +32,17 @@ def bytes_of(of: Type) -> float:
     for stated in (each.strip("[]") for each in of.shape):
         size = min(size * min(float(stated), _LARGEST), _LARGEST) if stated.isdigit() else size
     return size
+
+
+def stored_bytes(of: Type, at: Operation) -> int | None:
+    """Return the distance between two elements of a buffer, if every target agrees on it."""
+    if of.text == "index":
+        return index_width(at) // 8
+    if of.kind == "complex" and of.element:
+        return 2 * (stored_bytes(of.element, at) or 0) or None
+    scalar = of.element if of.kind == "vector" and len(of.shape) == 1 else of
+    if not (scalar and re.fullmatch(r"(?:[su]?i|b?f)(?:8|16|32|64)|i1|f8\w+", scalar.text)):
+        return None
+    size = int(bytes_of(of))
+    is_plain = scalar is of or (of.shape[0].isdigit() and scalar.text != "i1")
+    return size if is_plain and size.bit_count() == 1 else None

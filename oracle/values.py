@@ -174,6 +174,8 @@ class Buffer:
     shape: tuple[int, ...]
     strides: tuple[int, ...]
     space: str
+    # For a buffer that has been cast to bytes, how many of them each cell holds.
+    cell_bytes: int = 1
 
     def cell(self, index: Sequence[Any]) -> int:
         cell = self.offset + position_in(self.shape, self.strides, index)

@@ -38,6 +38,8 @@ class Dials:
         self.queues: set[Value] = set()
         # The parameters whose device callers must leave, and its name in the callee.
         self.parameters: dict[Value, Name] = {}
+        # The operations at which a global is read or written.
+        self.cell_users: set[Operation] = set()
         # For each table of symbols, the global of each parameter, and of the default device.
         self._cells: defaultdict[Operation | None, dict[Value | None, str]] = defaultdict(dict)
 
@@ -83,6 +85,7 @@ class Dials:
     def _cell(self, key: Value | None, code: Code, at: Operation) -> Name:
         table = _outermost(at).parent
         assert table
+        self.cell_users.add(at)
         cells = self._cells[table]
         if key not in cells:
             taken = {*cells.values(), *(each.symbol for each in table.children())}

@@ -8,6 +8,18 @@ from eggcrate.frontend.source import Source
 from eggcrate.frontend.tree import Code, Tree, text_of
 
 
+def with_globals_outside_kernels(facts: Facts) -> Source:
+    tree = Tree(facts.program)
+    for operation, launch in sorted(facts.rows("hoisted"), key=lambda row: row[0].id):
+        node = tree.node(operation)
+        nodes, names = tree.clone(node)
+        tree.node(launch).before.append(nodes[node])
+        node.replacement = []
+        for old, new in names.items():
+            old.replacement, new.is_new = new, True
+    return text_of(tree) if tree.roots else facts.program.source
+
+
 def with_shared_allocations(facts: Facts) -> Source:
     tree = Tree(facts.program)
     for (buffer,) in facts.rows("becomes-shared"):

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from eggcrate.backend.devices.lowerable import still_lowerable
 from eggcrate.backend.facts import Facts
 from eggcrate.backend.findings import findings
 from eggcrate.backend.freeing.mending import mended
@@ -13,7 +14,8 @@ from eggcrate.frontend.source import Source
 
 def run(facts: Facts) -> tuple[Source, list[Diagnostic]]:
     source = mended(facts, Plan(facts)) if facts.rows("mends") else facts.program.source
-    return source, [*_left(facts)]
+    source, found = still_lowerable(facts, source)
+    return source, [*_left(facts), *found]
 
 
 def _left(facts: Facts) -> Iterator[Diagnostic]:

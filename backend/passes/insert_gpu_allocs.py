@@ -4,7 +4,12 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from eggcrate.backend.devices.sharing import with_registrations, with_shared_allocations
+from eggcrate.backend.devices.lowerable import still_lowerable
+from eggcrate.backend.devices.sharing import (
+    with_globals_outside_kernels,
+    with_registrations,
+    with_shared_allocations,
+)
 from eggcrate.backend.devices.twins import with_twins
 from eggcrate.backend.facts import Facts
 from eggcrate.frontend.diagnostics import Diagnostic, diagnose
@@ -30,7 +35,7 @@ _SHARE = (_Means(with_shared_allocations), _Means(partial(with_twins, is_shared=
 def run(facts: Facts) -> tuple[Source, list[Diagnostic]]:
     """Each means takes the buffers that it can, and leaves the others to the next."""
     order: Sequence[_Means] = _SHARE if facts.settings.shares_host_memory else _COPY
-    source, diagnostics = facts.program.source, []
+    given, source, diagnostics = facts, with_globals_outside_kernels(facts), []
     for means in order:
         if source is not facts.program.source:
             facts, errors = facts.of(source)
@@ -41,4 +46,5 @@ def run(facts: Facts) -> tuple[Source, list[Diagnostic]]:
             message = f"no copy can stand in for {buffer.name}, so it {means.remark}"
             diagnostics.append(diagnose(source, buffer.offset, "remark", "not-copied", message))
         source = means.edit(facts)
-    return source, diagnostics
+    source, found = still_lowerable(given, source)
+    return source, diagnostics + found

@@ -7,6 +7,7 @@ from typing import Any
 
 from eggcrate.backend.devices import upstream
 from eggcrate.backend.devices.dials import Dials, own_number
+from eggcrate.backend.devices.lowerable import lowerable
 from eggcrate.backend.facts import Facts, Term
 from eggcrate.frontend.diagnostics import Diagnostic, diagnose
 from eggcrate.frontend.ir import Operation, Value
@@ -17,10 +18,14 @@ _UNTOLD = (
     "no queue in scope tells this operation's device, which is known only at run time;"
     " pass the queue along with its tokens and buffers"
 )
+_SHARED = (
+    "this may run in a task, and its device would have to be kept in a global that all threads"
+    " share; give the work a queue, and pass that along"
+)
 
 
 def run(facts: Facts) -> tuple[Source, list[Diagnostic]]:
-    source, tree = facts.program.source, Tree(facts.program)
+    source, tree, given = facts.program.source, Tree(facts.program), facts.program.source.text
     diagnostics = [*_ambiguities(facts), *_missing_numbers(facts)]
     for (operation,) in facts.rows("lacks-dial"):
         diagnostics.append(diagnose(source, operation.start, "error", "device-number", _UNTOLD))
@@ -30,11 +35,20 @@ def run(facts: Facts) -> tuple[Source, list[Diagnostic]]:
     _switch_devices(facts, tree, dials)
     _remove_queues(facts, tree, dials)
     dials.keep_default(facts.rows("sets-device"))
-    _join_tokens(facts, tree)
+    diagnostics += _shared_cells(facts, dials)
+    if any(each.severity == "error" for each in diagnostics):
+        return source, diagnostics
     source = upstream.with_numbers_for_queues(text_of(tree))
     if any(map(upstream.counts_a_queue, facts.program.operations)):
         source = upstream.with_upstream_segments(facts.of(source)[0].program)
-    return source, diagnostics
+    source, found = lowerable(facts if source.text == given else facts.of(source)[0])
+    return source, diagnostics + found
+
+
+def _shared_cells(facts: Facts, dials: Dials) -> Iterator[Diagnostic]:
+    in_tasks = {operation for (operation,) in facts.rows("may-run-in-task")}
+    for operation in dials.cell_users & in_tasks:
+        yield diagnose(facts.program.source, operation.start, "error", "device-number", _SHARED)
 
 
 def _by_chunk(facts: Facts, table: str) -> Iterable[list[tuple[Any, ...]]]:
@@ -105,14 +119,3 @@ def _fields(tree: Tree, operation: Operation, *names: str) -> Iterator[list[Name
     fields = operation.format.by_kind["operands"] if operation.format else ()
     pairs = zip(fields, tree.node(operation).fields, strict=False)
     return (operands for field, operands in pairs if field.name in names)
-
-
-def _join_tokens(facts: Facts, tree: Tree) -> None:
-    for (operation,) in facts.rows("joins-first"):
-        for tokens in _fields(tree, operation, "dependencies"):
-            listed, code = ", ".join(map(str, tokens)), Code(tree, tree.node(operation).before)
-            if operation.results:
-                tokens[:] = [code.value("joined", tokens[0].type, f"gpu.wait async [{listed}]")]
-            else:
-                code.emit(f"gpu.wait [{listed}]")
-                tokens.clear()

@@ -221,7 +221,7 @@ def _fields_in(directive: directives.Directive) -> Iterator[str]:
             yield from (name for item in items for name in _fields_in(item))
         case directives.CommaList(item):
             yield from _fields_in(item)
-        case Idiom("result-types" | "short-type", arguments):
+        case Idiom("present" | "result-types" | "short-type", arguments):
             yield from arguments
 
 

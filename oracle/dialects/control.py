@@ -85,11 +85,6 @@ def _unreachable(m: Machine, op: Operation) -> None:
     raise undefined("this was said to be unreachable")
 
 
-@runs("builtin", "unrealized_conversion_cast")
-def _pass_on(m: Machine, op: Operation, *operands: Any) -> list[Any]:
-    return list(operands)
-
-
 @runs("scf", "if")
 def _if(m: Machine, op: Operation, condition: Any) -> list[Any]:
     return m.run(op.regions[not decided(condition)])

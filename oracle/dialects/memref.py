@@ -5,7 +5,7 @@ from dataclasses import replace
 from math import prod
 from typing import Any
 
-from eggcrate.frontend.ir import Operation
+from eggcrate.frontend.ir import Operation, Value
 from eggcrate.oracle.affine_maps import affine_map
 from eggcrate.oracle.dialects.control import decided
 from eggcrate.oracle.dialects.elementwise import element
@@ -81,6 +81,10 @@ def _global(m: Machine, op: Operation) -> Buffer:
         initial = target.attributes["initial_value"]
         cells = [] if initial.text == "unit" else elements_of(m, initial, of)
         storage = Storage(cells, "global", target, is_constant="constant" in target.attributes)
+        is_on_device = any(each.name == "gpu.module" for each in target.ancestors())
+        # A kernel that is outlined gets a copy of a constant that it names.
+        is_copied = storage.is_constant and m.memory.agent.role == "kernel"
+        storage.is_for_device = is_on_device or is_copied or of.memref_space != "0"
         m.globals[target] = m.allocate(of, m.shape(of), storage)
     return m.globals[target]
 
@@ -160,11 +164,26 @@ def _reinterpret(m: Machine, op: Operation, source: Buffer, *rest: Any) -> Buffe
     return _view(op, source, offset, sizes, strides)
 
 
+def _element_bytes(buffer: Value) -> int:
+    return (width_of(element(buffer)) + 7) // 8
+
+
+@runs("builtin", "unrealized_conversion_cast")
+def _pass_on(m: Machine, op: Operation, *operands: Any) -> list[Any]:
+    """A buffer that is cast to bytes keeps its cells, so that views of it find the elements."""
+    if operands and isinstance(operands[0], Buffer) and op.results[0].type:
+        source, target = (each.type for each in (op.operands[0], op.results[0]))
+        if source and source.element and target and target.text.startswith("memref<?xi8"):
+            return [replace(operands[0], cell_bytes=_element_bytes(op.operands[0]))]
+    return list(operands)
+
+
 @runs("memref", "view")
 def _typed_view(m: Machine, op: Operation, source: Buffer, shift: Any, *sizes: Any) -> Buffer:
     """An element is kept whole in its first byte's cell, so it cannot be read as another type."""
-    shape, size = m.shape(op.results[0].type, sizes), (width_of(element(op.results[0])) + 7) // 8
-    return _view(op, source, source.offset + shift, shape, [n * size for n in row_major(shape)])
+    shape, size = m.shape(op.results[0].type, sizes), _element_bytes(op.results[0])
+    steps = [n * size // source.cell_bytes for n in row_major(shape)]
+    return _view(op, source, source.offset + shift // source.cell_bytes, shape, steps)
 
 
 @runs("memref", "transpose")
