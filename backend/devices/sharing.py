@@ -2,8 +2,7 @@
 
 from eggcrate.backend.devices.twins import code_after_definition
 from eggcrate.backend.facts import Facts
-from eggcrate.backend.memrefs import reshaped, type_of, type_text
-from eggcrate.frontend.ir import Value
+from eggcrate.backend.memrefs import get_global, on_unranked, type_text
 from eggcrate.frontend.source import Source
 from eggcrate.frontend.tree import Code, Tree, text_of
 
@@ -11,12 +10,9 @@ from eggcrate.frontend.tree import Code, Tree, text_of
 def with_globals_outside_kernels(facts: Facts) -> Source:
     tree = Tree(facts.program)
     for operation, launch in sorted(facts.rows("hoisted"), key=lambda row: row[0].id):
-        node = tree.node(operation)
-        nodes, names = tree.clone(node)
-        tree.node(launch).before.append(nodes[node])
-        node.replacement = []
-        for old, new in names.items():
-            old.replacement, new.is_new = new, True
+        (buffer,), code = operation.results, Code(tree, tree.node(launch).before)
+        tree.name(buffer).replacement = get_global(code, buffer)
+        tree.node(operation).replacement = []
     return text_of(tree) if tree.roots else facts.program.source
 
 
@@ -36,16 +32,8 @@ def with_shared_allocations(facts: Facts) -> Source:
 def with_registrations(facts: Facts) -> Source:
     tree = Tree(facts.program)
     for (buffer,) in sorted(facts.rows("to-register"), key=lambda row: row[0].id):
-        _emit("gpu.host_register", buffer, code_after_definition(tree, buffer))
+        on_unranked(code_after_definition(tree, buffer), "gpu.host_register", buffer)
     for table, name in ("to-register-for", "register"), ("to-unregister", "unregister"):
         for operation, buffer in sorted(facts.rows(table), key=lambda row: (row[0].id, row[1].id)):
-            _emit(f"gpu.host_{name}", buffer, Code(tree, tree.node(operation).before))
+            on_unranked(Code(tree, tree.node(operation).before), f"gpu.host_{name}", buffer)
     return text_of(tree)
-
-
-def _emit(operation: str, buffer: Value, code: Code) -> None:
-    """Both operations take an unranked memref."""
-    of, name, unranked = type_of(buffer), code.tree.name(buffer), reshaped(buffer, "*").text
-    if "*" not in of.shape:
-        name = code.value("unranked", unranked, f"memref.cast {name} : {of.text} to {unranked}")
-    code.emit(f"{operation} {name} : {unranked}")

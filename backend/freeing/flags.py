@@ -12,7 +12,7 @@ from eggcrate.backend.facts import Term
 from eggcrate.backend.freeing.logic import Addresses, Constants, Flag, both
 from eggcrate.backend.freeing.places import Places
 from eggcrate.backend.freeing.plan import Plan, Slot
-from eggcrate.backend.memrefs import type_text
+from eggcrate.backend.memrefs import get_global
 from eggcrate.frontend.ir import Block, Operation, Value
 from eggcrate.frontend.tree import Code, Name, Tree
 
@@ -107,9 +107,7 @@ class Flags:
         code, flag = Code(self._tree, []), cast(Flag, True)
         others = [*map(self._tree.name, self._plan.rivals.get(result, ()))]
         mentions = {each.owner.attributes["name"].text: each for each in self._plan.globals[result]}
-        for symbol, mention in mentions.items():
-            text = f"memref.get_global {symbol} : {type_text(mention)}"
-            others.append(code.value("%global", mention.type, text))
+        others += (get_global(code, mention) for mention in mentions.values())
         addresses = Addresses(code)
         for other in others:
             flag = both(code, flag, addresses.differ(self._tree.name(result), other))

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Literal, NamedTuple
 
-from eggcrate.backend.memrefs import reshaped, type_of, type_text
+from eggcrate.backend.memrefs import on_unranked, reshaped, type_of, type_text
 from eggcrate.frontend.ir import Value
 from eggcrate.frontend.tree import REGION, Code, Name
 
@@ -61,7 +61,7 @@ def free(
     wait(code, [token for token in tokens if token not in after], waiters)
     if deallocator == _HOST_FREE:
         for view in registered[:1]:
-            code.emit(f"gpu.host_unregister {code.tree.name(view)} : {type_text(view)}")
+            on_unranked(code, "gpu.host_unregister", view)
         code.emit(f"{deallocator} {buffer} : {of}")
     elif deallocator == _DEVICE_FREE:
         named = [queue for queue in queues if queue.name and type_text(queue) == _QUEUE]
