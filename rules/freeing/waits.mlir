@@ -130,6 +130,20 @@ func.func @registered() {
   return
 }
 
+// CHECK-LABEL: @registered_and_handed_on
+// CHECK: gpu.host_unregister
+// CHECK-NEXT: memref.dealloc %r
+func.func private @pinned() -> !m {
+  %a = memref.alloc() : !m
+  %any = memref.cast %a : !m to memref<*xf32>
+  gpu.host_register %any : memref<*xf32>
+  return %a : !m
+}
+func.func @registered_and_handed_on() {
+  %r = call @pinned() : () -> !m
+  return
+}
+
 // CHECK-LABEL: @in_a_future
 // CHECK: %payload = async.await %future
 // CHECK-NEXT: memref.dealloc %payload

@@ -58,3 +58,14 @@ func.func @an_unknown_operation_may_register(%i: index) {
   call @run(%h, %i) : (!m, index) -> ()
   return
 }
+
+// -----
+
+func.func @unregistered_only_where_it_is_freed(%c: i1, %n: index) {
+  %a = memref.alloc() : memref<4xf32>
+  %any = memref.cast %a : memref<4xf32> to memref<*xf32>
+  gpu.host_register %any : memref<*xf32>
+  gpu.host_unregister %any : memref<*xf32>  // expected-fact: (freed-next @here)
+  memref.dealloc %a : memref<4xf32>
+  return
+}

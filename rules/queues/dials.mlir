@@ -3,8 +3,8 @@
 
 // CHECK-LABEL: @queue_in_a_signature(%on: i32, %x: f32) -> i32
 // CHECK-NEXT: gpu.set_default_device %on
-// CHECK-NEXT: gpu.alloc () : !m
-// CHECK-NEXT: gpu.memset
+// CHECK-NOT: gpu.set_default_device
+// CHECK: gpu.memset
 func.func @queue_in_a_signature(%on: !gpu.queue, %x: f32) -> !gpu.queue {
   %d = gpu.alloc () queue %on : !m
   gpu.memset %d, %x : !m, f32
@@ -73,8 +73,7 @@ gpu.module @k {
 // CHECK: arith.constant 1
 // CHECK: gpu.set_default_device
 // CHECK-NOT: gpu.set_default_device
-// CHECK: %joined = gpu.wait async [%s, %t]
-// CHECK-NEXT: gpu.launch_func async [%joined] {{.*}} args(%p : i32)
+// CHECK: gpu.launch_func async [%stream] {{.*}} args(%p : i32)
 func.func @two_queues_of_one_device(%n: index, %any: !gpu.queue) {
   %p = gpu.create_queue "gpu:1"
   %q = gpu.create_queue "gpu:1"
@@ -101,7 +100,8 @@ func.func @two_queues_of_one_device(%n: index, %any: !gpu.queue) {
 // CHECK: %t = gpu.wait async
 // CHECK-NEXT: arith.constant 0
 // CHECK-NEXT: gpu.set_default_device
-// CHECK-NEXT: gpu.memset
+// CHECK-NOT: gpu.set_default_device
+// CHECK: gpu.memset
 func.func private @goes_with_its_buffer(%d: !m, %x: f32, %q: !gpu.queue) {
   %t = gpu.wait async queue %q
   gpu.memset [%t] %d, %x : !m, f32

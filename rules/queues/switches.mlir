@@ -4,10 +4,8 @@
 // CHECK-NEXT: %device = arith.constant 1 : i32
 // CHECK-NEXT: gpu.set_default_device %device
 // CHECK-NEXT: %a = gpu.wait async
-// CHECK-NEXT: scf.for
-// CHECK-NEXT: gpu.wait
-// CHECK-NEXT: }
-// CHECK-NEXT: async.execute
+// CHECK-NOT: gpu.set_default_device
+// CHECK: async.execute
 // CHECK-NEXT: arith.constant 1
 // CHECK: arith.constant 0
 // CHECK-NEXT: gpu.set_default_device

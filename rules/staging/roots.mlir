@@ -84,3 +84,49 @@ func.func @unknown_operation_in_a_kernel(%n: index) -> !m {
   gpu.launch_func @mysterious::@run blocks in (%n, %n, %n) threads in (%n, %n, %n) args(%a : !m)
   return %a : !m
 }
+
+// Upstream cannot lower this, so the pass need not bring its own work into upstream's form.
+func.func @synchronous(%d: !m) {
+  gpu.memcpy %d, %d : !m, !m
+  return
+}
+
+memref.global "private" constant @table : !m = dense<1.0>
+memref.global "private" @sums : !m = dense<0.0>
+
+// CHECK-LABEL: @globals
+// CHECK: %global = memref.get_global @sums
+// CHECK: gpu.host_register
+// CHECK: gpu.memcpy %table_gpu, %table
+// CHECK-NEXT: gpu.launch
+// CHECK-NOT: gpu.memcpy
+// CHECK: return
+func.func @globals(%n: index) {
+  %table = memref.get_global @table : !m
+  gpu.launch blocks(%bx, %by, %bz) in (%gx = %n, %gy = %n, %gz = %n)
+      threads(%tx, %ty, %tz) in (%sx = %n, %sy = %n, %sz = %n) {
+    %sums = memref.get_global @sums : !m
+    "test.use"(%table) : (!m) -> ()
+    %x = memref.load %sums[%tx] : !m
+    gpu.terminator
+  }
+  return
+}
+
+// A caller outside the file may pass one buffer twice, so a copy would miss the store.
+// CHECK-LABEL: @may_overlap
+// CHECK-NOT: gpu.alloc
+// CHECK: return
+func.func @may_overlap(%a: !m, %b: !m, %x: f32, %n: index) {
+  memref.store %x, %a[%n] : !m
+  gpu.launch_func @k::@look blocks in (%n, %n, %n) threads in (%n, %n, %n) args(%a : !m)
+  memref.store %x, %b[%n] : !m
+  gpu.launch_func @k::@look blocks in (%n, %n, %n) threads in (%n, %n, %n) args(%a : !m)
+  return
+}
+func.func @passes_two(%x: f32, %n: index) {
+  %a = memref.alloca() : !m
+  %b = memref.alloca() : !m
+  call @may_overlap(%a, %b, %x, %n) : (!m, !m, f32, index) -> ()
+  return
+}

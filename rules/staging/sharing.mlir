@@ -103,3 +103,9 @@ func.func @registered_again(%n: index) {
   call @pin_and_unpin(%a, %n) : (!m, index) -> ()
   return
 }
+
+// Upstream cannot lower this, so the pass need not bring its own work into upstream's form.
+func.func @synchronous(%d: !m) {
+  gpu.memcpy %d, %d : !m, !m
+  return
+}

@@ -47,3 +47,9 @@ func.func @joins(%n: index, %c: i1) {
   gpu.launch_func @k::@look blocks in (%n, %n, %n) threads in (%n, %n, %n) args(%v : !m)
   return
 }
+
+// Upstream cannot lower this, so the pass need not bring its own work into upstream's form.
+func.func @synchronous(%d: !m) {
+  gpu.memcpy %d, %d : !m, !m
+  return
+}

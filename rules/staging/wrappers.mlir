@@ -40,3 +40,9 @@ func.func @twins_outlast_the_calls(%x: f32, %n: index) -> !m {
   }
   return %b : !m
 }
+
+// Upstream cannot lower this, so the pass need not bring its own work into upstream's form.
+func.func @synchronous(%d: !m) {
+  gpu.memcpy %d, %d : !m, !m
+  return
+}
