@@ -37,7 +37,12 @@ def _read_draft(parser: Parser, syntax: Series, anchors: Anchors | None) -> Draf
         if anchors:
             anchors.directives.append((directive, start, parser.previous_end))
     if parser.start not in parser.starts and not _may_follow(parser, name_end):
-        raise parser.expected("the end of the operation")
+        error = parser.expected("the end of the operation")
+        is_apart = "\n" in parser.text[parser.previous_end : parser.start]
+        # What stands on a line of its own, and begins no clause, is no part of the operation.
+        if is_apart and not is_word(parser.token) and parser.token[:1] not in ":{([<-,":
+            raise ReadError(error.offset, error.message)
+        raise error
     return draft
 
 

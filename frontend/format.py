@@ -50,12 +50,12 @@ class Format:
         """Complete an entry that only adds a spelling to this format."""
         if any(kind in entry for kind in KINDS):
             return entry
-        fields = {kind: self._entry[kind] for kind in KINDS if kind in self._entry}
+        fields: dict[str, Any] = {kind: self._entry[kind] for kind in KINDS if kind in self._entry}
         return {**fields, **entry, "types": {**self.type_texts, **entry.get("types", {})}}
 
     def with_spellings(self, other: "Format") -> "Format":
         """Add those of a format with the same fields, whatever it calls them."""
-        names = {}
+        names: dict[str, str] = {}
         for kind in KINDS:
             own, given = self.by_kind[kind], other.by_kind[kind]
             is_same = all(a.arity == b.arity for a, b in zip(own, given, strict=False))

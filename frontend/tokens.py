@@ -109,9 +109,12 @@ class Cursor:
         line = before[max(before.rfind("\n"), before.rfind("\r")) + 1 :].expandtabs()
         return len(line) - len(line.lstrip())
 
-    def expected(self, what: str) -> Unexpected:
+    def expected(self, what: str) -> ReadError:
         found = f"'{self.token[:40]}'" if self.token else "the end of the input"
-        return Unexpected(self.start, f"expected {what}, found {found}")
+        is_stray = self.token in ("%", "^", "@")  # No spelling has a sign without a name.
+        return (ReadError if is_stray else Unexpected)(
+            self.start, f"expected {what}, found {found}"
+        )
 
     def angles_end(self, opening: int) -> int:
         """Return the offset after the `>` that closes the `<` at `opening`."""

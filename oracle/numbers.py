@@ -65,7 +65,8 @@ def round_to(number: float | Fraction, element: str, mode: str = ROUNDING_MODES[
         return number
     exponent_bits, fraction_bits = _FLOATS[element]
     greatest = 1 << exponent_bits - 1
-    size, denominator = abs(number).as_integer_ratio()
+    numerator, denominator = number.as_integer_ratio()
+    size = abs(numerator)
     # Every denominator is a power of two.
     scale = denominator.bit_length() - 1
     unit = max(size.bit_length() - scale, 3 - greatest) - fraction_bits - 1

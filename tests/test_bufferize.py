@@ -1,9 +1,10 @@
 """--tensor-copy-insertion and --bufferize. rules/bufferizing/ tests which writes conflict."""
 
 import re
+import subprocess
 
 import pytest
-from support import core_corpus, mlir_opt, needs_llvm, needs_shared, run_pass
+from support import SHARED, core_corpus, mlir_opt, needs_llvm, needs_shared, run_pass
 
 import eggcrate
 
@@ -450,3 +451,41 @@ def test_upstream_verifies_the_bufferized_corpus():
     assert sum(not re.search(r"\btensor\.|to_tensor", chunk) for chunk in verified) > 0.95 * len(
         chunks
     )
+
+
+UNRANKED_RESHAPE = """
+func.func @flat(%t: tensor<*xi32>, %shape: tensor<1xindex>) -> tensor<4xi32> {
+  %r = tensor.reshape %t(%shape) : (tensor<*xi32>, tensor<1xindex>) -> tensor<4xi32>
+  return %r : tensor<4xi32>
+}
+func.func @main() {
+  %whole = arith.constant dense<[[1, 2, 3], [4, 5, 6]]> : tensor<2x3xi32>
+  %shape = arith.constant dense<4> : tensor<1xindex>
+  %two = arith.constant 2 : index
+  %part = tensor.extract_slice %whole[0, 1] [2, 2] [1, 1] : tensor<2x3xi32> to tensor<2x2xi32>
+  %any = tensor.cast %part : tensor<2x2xi32> to tensor<*xi32>
+  %r = call @flat(%any, %shape) : (tensor<*xi32>, tensor<1xindex>) -> tensor<4xi32>
+  %x = tensor.extract %r[%two] : tensor<4xi32>
+  vector.print %x : i32
+  return
+}
+"""
+
+
+@needs_llvm
+@needs_shared
+def test_a_tensor_of_unknown_rank_is_not_taken_to_be_contiguous():
+    output = eggcrate.opt(UNRANKED_RESHAPE, ["bufferize", "insert-deallocs"]).text
+    words = [SHARED / "tools/run-cpu"]
+    done = subprocess.run(words, input=output, capture_output=True, text=True, check=False)
+    assert (done.stdout, eggcrate.run(output).output) == ("5\n", "5\n"), done.stderr
+
+
+def test_a_buffer_in_another_space_is_a_copy():
+    text = f"""func.func @f() -> memref<4xf32, 2> {{
+      %t = bufferization.alloc_tensor() {{memory_space = 1}} : {ROW}
+      %m = bufferization.to_buffer %t : {ROW} to memref<4xf32, 2>
+      return %m : memref<4xf32, 2>
+    }}"""
+    output = eggcrate.opt(text, ["bufferize"]).text
+    assert re.search(r"memref.copy .* : memref<4xf32, 1> to memref<4xf32, 2>", output)

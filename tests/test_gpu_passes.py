@@ -107,6 +107,6 @@ def test_both_passes_on_the_corpus():
     chunks = [each for each in chunks if "gpu.launch" in each and "memref.alloc" in each]
     options = eggcrate.Options(split_input_file=True)
     output = eggcrate.opt(SEPARATOR.join(chunks), ["insert-gpu-allocs", "lower-queues"], options)
-    assert output.text.count("_gpu = gpu.alloc") > 10
+    assert len(re.findall(r"_gpu, %\w+ = gpu.alloc", output.text)) > 10
     assert "device-access" not in {d.code for d in eggcrate.check(output.text, options)}
     mlir_opt(output.text, "--split-input-file")

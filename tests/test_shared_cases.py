@@ -17,6 +17,8 @@ FOLDERS = [
     "lifetime",
     "async",
     "bufferize",
+    "defaults",
+    "runtime",
 ]
 
 
@@ -48,7 +50,7 @@ def test_acceptance_cases_under_valgrind():
 
 @needs_shared
 def test_every_case_is_read_through_formats():
-    paths = cases(FOLDERS)
+    paths = cases(set(FOLDERS) - {"defaults"})  # Those have unknown syntax on purpose.
     assert paths
     for path in paths:
         assert read(Source(path.name, path.read_text()))[1] == [], path

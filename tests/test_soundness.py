@@ -117,7 +117,7 @@ func.func private @clear(%m: !m, %i: index) {
   memref.store %zero, %m[%i, %i] : !m
   return
 }
-func.func @f(%in: !m, %out: !m, %key: index) {
+func.func @f(%in: !m {llvm.noalias}, %out: !m, %key: index) {
   %i = arith.constant 0 : index
   %secret = arith.constant 12345 : index
   %a = arm_sme.tile_load %in[%i, %i] : !m, !t

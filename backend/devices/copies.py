@@ -31,7 +31,8 @@ def with_plain_copies(facts: Facts, is_wanted: Scope) -> Source:
         _copy_view(tree, operation)
     for operation in operations("fills-by-copy"):
         with _blocking(tree, operation) as code:
-            _fill(code, *(field[0] for field in tree.node(operation).fields[1:3]), operation)
+            (target,), (value,) = tree.node(operation).fields[1:3]
+            _fill(code, target, value, operation)
     return text_of(tree) if tree.roots else facts.program.source
 
 

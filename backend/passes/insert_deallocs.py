@@ -27,5 +27,6 @@ def _left(facts: Facts) -> Iterator[Diagnostic]:
             yield replace(each, message=f"{each.message}, and stays so: {why}")
         elif each.code == "ownership-unknown":
             yield each
-    for operation, message in facts.rows("not-freed"):
-        yield diagnose(source, operation.start, "warning", "not-freed", message)
+    for operation, cause, message in facts.rows("not-freed"):
+        notes = [(cause.start, f"{cause.name} gets it here")] * (cause is not operation)
+        yield diagnose(source, operation.start, "warning", "not-freed", message, notes)

@@ -52,9 +52,12 @@ def run(facts: Facts) -> tuple[Source, list[Diagnostic]]:
     return source, diagnostics
 
 
-def force(facts: Facts) -> Source:
+def force(facts: Facts) -> tuple[Source, list[Diagnostic]]:
     """Apply the rewrites once, wherever they match and whatever they cost. That is for tests."""
-    return _Sweep(facts, is_last=False, surcharge=_PROHIBITIVE).run(None)
+    try:
+        return _Sweep(facts, is_last=False, surcharge=_PROHIBITIVE).run(None), []
+    except BadRewrite as error:
+        return facts.program.source, [error.diagnostic(facts.program.source)]
 
 
 def _inert_rewrites(facts: Facts) -> Iterator[Diagnostic]:

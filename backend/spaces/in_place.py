@@ -13,7 +13,6 @@ from eggcrate.backend.forms.tensor_code import (
 from eggcrate.backend.spaces.buffers import to_buffer, to_tensor
 from eggcrate.backend.spaces.placement import Placement
 from eggcrate.frontend import literals
-from eggcrate.frontend.literals import DEFAULT_SPACE
 from eggcrate.frontend.source import Source
 from eggcrate.frontend.tree import Tree, text_of
 from eggcrate.frontend.uses import operand_slots
@@ -42,7 +41,7 @@ def _give_storage(placement: Placement, tree: Tree) -> None:
     for operation, index, value in rows:
         if placement.has_buffer(value) and is_ranked(value.type) and operation.format:
             code = TensorCode(tree, tree.node(placement.anchor(operation)).before)
-            space, old = placement.spellings.of(DEFAULT_SPACE, operation), tree.name(value)
+            space, old = placement.space(value), tree.name(value)
             names, place = operand_slots(tree.node(operation))[index]
             if (operation, index) in is_empty:
                 names[place] = code.allocate_like(value.type, space, old)

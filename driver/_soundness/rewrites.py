@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from random import Random
 
+from eggcrate._options import InputError
 from eggcrate._session import Session
 from eggcrate._soundness.passes import Pass
 from eggcrate._soundness.trial import Tally, Trial, Violation
@@ -12,10 +13,11 @@ from eggcrate.backend.engine.sexpr import Node
 from eggcrate.backend.passes import saturate
 from eggcrate.frontend import literals
 from eggcrate.frontend.catalog import Catalog
-from eggcrate.frontend.diagnostics import ReadError
+from eggcrate.frontend.diagnostics import Diagnostic, ReadError
 from eggcrate.frontend.flags import BITS
 from eggcrate.frontend.literal_parser import parse_attribute, parse_type
 from eggcrate.frontend.literals import Attribute
+from eggcrate.frontend.source import Source
 from eggcrate.oracle.machine import Mode
 from eggcrate.oracle.specimens import Pattern, Specimens
 from eggcrate.oracle.writer import Program
@@ -103,10 +105,12 @@ def try_rewrite(
     session.library = session.library.without(
         lambda each: is_rewrite(each) and each.node is not rule.node
     )
-    forced = Pass(
-        Trial(session, programs, mode, tally),
-        "saturate",
-        lambda source: (saturate.force(session.facts(session.read(source)[0])), []),
-        is_idempotent=False,
-    )
+
+    def force(source: Source) -> tuple[Source, list[Diagnostic]]:
+        output, errors = saturate.force(session.facts(session.read(source)[0]))
+        if errors:
+            raise InputError(errors)
+        return output, []
+
+    forced = Pass(Trial(session, programs, mode, tally), "saturate", force, is_idempotent=False)
     return next(forced.violations(range(len(programs))), None)

@@ -6,7 +6,7 @@ from functools import cache
 from inspect import signature
 from itertools import product
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from lark import Lark, Token, Tree, UnexpectedInput
 
@@ -49,7 +49,7 @@ class Constraint:
     def __init__(self, text: str, fields: Collection[str]) -> None:
         """Raises `ValueError`."""
         try:
-            *members, self._tree = _parser().parse(text).children
+            *members, self._tree = cast(list[Tree[Token]], _parser().parse(text).children)
         except UnexpectedInput as error:
             raise ValueError(f"'{text}' cannot be read from column {error.column} on") from None
         self.members = str(members[0].children[0])[:-1].split() if members else []

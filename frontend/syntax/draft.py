@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
-from eggcrate.frontend.diagnostics import Unexpected
+from eggcrate.frontend.diagnostics import ReadError, Unexpected
 from eggcrate.frontend.literal_parser import LiteralParser
 from eggcrate.frontend.literals import Attribute, Type
 from eggcrate.frontend.outline import outline
@@ -30,7 +30,7 @@ class Parser(LiteralParser):
         self.starts = found.starts
         self.brace_ends = found.brace_ends
 
-    def expected(self, what: str) -> Unexpected:
+    def expected(self, what: str) -> ReadError:
         if self.start in self.starts or (self.token in ("}", "") and self.starts_line):
             # The fault is what the line before lacks, not how this one starts.
             return Unexpected(self.previous_end, f"expected {what}")

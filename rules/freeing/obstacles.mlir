@@ -7,7 +7,7 @@ func.func private @forwards(%p: !m) {
   return
 }
 func.func private @unknown_users(%c: i1, %p: !m) -> !m {
-  // expected-warning @below {{%a is not freed, since odd.look may keep it}}
+  // expected-warning @below {{%a is not freed, since an unknown operation may keep it}}
   %a = memref.alloc() : !m
   %r = arith.select %c, %a, %p : !m
   call @forwards(%r) : (!m) -> ()
@@ -33,5 +33,19 @@ func.func private @tail(%c: i1, %p: memref<32xi8>, %n: index) -> !bytes {
 }
 func.func @moved_address(%c: i1, %p: memref<32xi8>, %n: index) {
   %r = call @tail(%c, %p, %n) : (i1, memref<32xi8>, index) -> !bytes
+  return
+}
+
+func.func private @either_kind(%c: i1) -> !m {
+  cf.cond_br %c, ^device, ^host
+^device:
+  %d = gpu.alloc () : !m
+  return %d : !m
+^host:
+  %h = memref.alloc() : !m
+  return %h : !m
+}
+func.func @two_deallocators(%c: i1) {
+  %r = call @either_kind(%c) : (i1) -> !m  // expected-warning {{either of two deallocators}}
   return
 }

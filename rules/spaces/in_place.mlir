@@ -130,3 +130,19 @@ func.func @left_alone(%t: !t, %s: !t, %read: !t, %dest: !t, %c: i1, %x: f32, %i:
   %unread = arith.select %c, %shared, %s : !t  // expected-fact: (gets-own-storage @here 1 %shared)
   return %either, %read, %shared : !t, !t, !t
 }
+
+// -----
+
+!t = tensor<4xf32>
+func.func @handed_back(%first: !t, %outer: tensor<8xf32>, %c: i1, %x: f32, %i: index) -> !t {
+  %r = scf.while (%t = %first) : (!t) -> !t {
+    %written = tensor.insert %x into %t[%i] : !t
+    scf.condition(%c) %written : !t
+  } do {
+  ^bb0(%passed: !t):
+    %part = tensor.extract_slice %outer[0] [4] [1] : tensor<8xf32> to !t
+    %next = arith.select %c, %part, %passed : !t
+    scf.yield %next : !t  // expected-fact: (gets-own-storage @here 0 %next)
+  }
+  return %r : !t
+}
