@@ -2,3 +2,19 @@ func.func @layout() {
   %d = gpu.alloc () : memref<4xf32, strided<[2]>>  // expected-fact: (allocates-layout %d)
   return
 }
+
+!m = memref<4xf32>
+func.func private @clear(%p: !m, %x: f32) {
+  %any = memref.cast %p : !m to memref<?xf32>
+  gpu.memset %any, %x : memref<?xf32>, f32  // expected-fact: (fills-by-copy @here)
+  return
+}
+func.func private @between(%p: !m, %x: f32) {
+  call @clear(%p, %x) : (!m, f32) -> ()
+  return
+}
+func.func @passes_host_memory(%x: f32) {
+  %a = memref.alloca() : !m
+  call @between(%a, %x) : (!m, f32) -> ()
+  return
+}
