@@ -29,7 +29,7 @@ def rewritten(rules, of_type, right, **options):
         ("i32", "(arith.extsi a)", r"width\(in\) < width\(out\)"),
         ("i32", "(arith.cmpi a b :predicate eq)", "needs i1 as 'result'"),
         ("i32", "(arith.select a a b)", "condition is i1"),
-        ("i32", "(index.casts (index.add a b))", "needs index"),
+        ("i32", "(index.casts a)", "index.casts needs"),
         ("i32", "(math.sqrt a)", "is float"),
         ("f32", "(vector.fma a a b)", "result is vector"),
         ("vector<2x3xf32>", "(vector.transpose a :permutation (list 1 0))", "picked"),

@@ -169,6 +169,8 @@ def agrees(text, of, ours, bits):
         return ours == theirs or is_float(of)
     if re.search("(min|max)numf", text) and ours == theirs:  # Either zero will do.
         return True
+    if of == "bf16" and abs(ours) < 2.0**-126 and theirs == 0:
+        return True  # A processor with an instruction that rounds to bf16 flushes subnormals.
     slack = 4 if APPROXIMATE.search(text) and math.isfinite(ours) and ours else 0
     if "fpowi" in text and slack:  # It is compiled as a chain of products.
         return math.isclose(ours, theirs, rel_tol=1e-5)
