@@ -22,10 +22,10 @@ lint: $(VENV)/linters
 docs: $(VENV)/installed
 	{ sed '/^## /,$$d' docs/relations.md; $(BIN)/eggcrate relations --no-config --format markdown; } >docs/relations.new
 	mv docs/relations.new docs/relations.md
-	$(BIN)/python tests/test_explain.py
+	PYTHONPATH=tests $(BIN)/python tests/driver/test_explain.py
 
 snapshot: $(VENV)/installed
-	$(BIN)/python tests/test_public_surface.py
+	PYTHONPATH=tests $(BIN)/python tests/docs/test_public_surface.py
 
 benchmark: $(VENV)/installed
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[benchmark]'

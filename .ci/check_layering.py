@@ -13,7 +13,10 @@ MAY_IMPORT = {
     "driver": {"frontend", "rules", "backend", "oracle", "driver"},
 }
 # The only files or folders that may import each library.
-OWNERS = {"egglog": ("backend/engine/egraph.py", "backend/engine/dsl.py"), "lark": ("frontend/",)}
+OWNERS = {
+    "egglog": ("backend/engine/runtime/egraph.py", "backend/engine/language/dsl.py"),
+    "lark": ("frontend/",),
+}
 
 
 def imports(path: Path) -> Iterator[tuple[int, str]]:

@@ -5,23 +5,23 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from eggcrate.backend.engine.decoding import Decoder
-from eggcrate.backend.engine.decoding import Term as Term
-from eggcrate.backend.engine.evaluation import Evaluation
-from eggcrate.backend.engine.library import Library
-from eggcrate.backend.engine.rule import Rule
-from eggcrate.backend.engine.tables import Table
+from eggcrate.backend.engine.language.rule import Rule
+from eggcrate.backend.engine.language.symbols import Table
+from eggcrate.backend.engine.runtime.decoding import Decoder
+from eggcrate.backend.engine.runtime.decoding import Term as Term
+from eggcrate.backend.engine.runtime.demand import Evaluation
+from eggcrate.backend.engine.runtime.stratify import Library
 from eggcrate.frontend.diagnostics import Diagnostic
-from eggcrate.frontend.ir import Program
+from eggcrate.frontend.facts.structure import Rows, Terms
+from eggcrate.frontend.ir.core import Program
+from eggcrate.frontend.ir.literals import Attribute
 from eggcrate.frontend.limits import NEWEST_LLVM
-from eggcrate.frontend.literals import Attribute
-from eggcrate.frontend.reader import read
+from eggcrate.frontend.parser.reader import read
 from eggcrate.frontend.source import Source
-from eggcrate.frontend.terms import Rows, Terms
 
 if TYPE_CHECKING:
-    from eggcrate.backend.allocation.search import Version
-    from eggcrate.backend.tiles.assignment import Assignment
+    from eggcrate.backend.passes.sme.allocate.driver import Version
+    from eggcrate.backend.passes.sme.assign_ids import Assignment
 
 
 @dataclass(frozen=True)
@@ -74,20 +74,20 @@ class Facts:
         if table == "tile":
             return [(value.id, number) for value, number in self.tiles.ids.items()]
         if table in ("tile-pressure", "in-za", "tile-way"):
-            from eggcrate.backend.allocation.tables import TABLES
+            from eggcrate.backend.passes.sme.allocate.tables import TABLES
 
             return list(TABLES[table](self))
         return self.terms.rows(table)
 
     @cached_property
     def allocation(self) -> "Version":
-        from eggcrate.backend.allocation.search import as_written, search
+        from eggcrate.backend.passes.sme.allocate.driver import as_written, search
 
         return search(as_written(self))
 
     @cached_property
     def tiles(self) -> "Assignment":
-        from eggcrate.backend.tiles.assignment import assign  # It imports networkx.
+        from eggcrate.backend.passes.sme.assign_ids import assign  # It imports networkx.
 
         return assign(self)
 

@@ -4,14 +4,14 @@ import re
 from collections.abc import Sequence
 from itertools import islice
 
-from eggcrate.backend.engine.library import Library
-from eggcrate.backend.engine.sexpr import Node
-from eggcrate.backend.engine.tables import Sort, Table, plain_name
-from eggcrate.backend.engine.translator import Translated, Translator
+from eggcrate.backend.engine.language.compile import Translated, Translator
+from eggcrate.backend.engine.language.sexpr import Node
+from eggcrate.backend.engine.language.symbols import Sort, Table, plain_name
+from eggcrate.backend.engine.runtime.stratify import Library
 from eggcrate.backend.facts import Facts
 from eggcrate.backend.selection import Selection, offset_of
 from eggcrate.frontend.diagnostics import UnknownName, suggestion
-from eggcrate.frontend.ir import Operation, Value
+from eggcrate.frontend.ir.core import Operation, Value
 
 _HERE = "@here"
 

@@ -7,13 +7,13 @@ from contextlib import suppress
 from functools import cached_property
 from typing import Any
 
-from eggcrate.backend.engine.tables import Table
+from eggcrate.backend.engine.language.symbols import Table
 from eggcrate.backend.facts import Term
 from eggcrate.frontend.diagnostics import ReadError
-from eggcrate.frontend.ir import Block, Operation, Program, Region, Value
-from eggcrate.frontend.literal_parser import parse_attribute
-from eggcrate.frontend.literals import Type
-from eggcrate.frontend.names import Names
+from eggcrate.frontend.ir.core import Block, Operation, Program, Region, Value
+from eggcrate.frontend.ir.literals import Type
+from eggcrate.frontend.ir.names import Names
+from eggcrate.frontend.parser.attributes import parse_attribute
 
 Cell = str | int | float | bool
 _PLACE = re.compile(r":\d+:\d+$")

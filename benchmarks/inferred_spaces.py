@@ -16,7 +16,7 @@ from pathlib import Path
 from random import Random
 
 import eggcrate
-from eggcrate.frontend.reader import read
+from eggcrate.frontend.parser.reader import read
 from eggcrate.frontend.source import Source
 from eggcrate.oracle.generation import Generator
 

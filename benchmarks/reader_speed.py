@@ -14,7 +14,7 @@ from comparison import compare, workload
 # Both run with Python's own settings, and fail if they cannot read the file.
 OURS = """
 import sys
-from eggcrate.frontend.reader import read
+from eggcrate.frontend.parser.reader import read
 from eggcrate.frontend.source import Source
 program, diagnostics = read(Source.read("", open(sys.argv[1], "rb")))
 assert program.operations and not diagnostics

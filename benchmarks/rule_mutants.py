@@ -21,14 +21,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from eggcrate import Options
-from eggcrate._session import _load_catalog, _load_library
-from eggcrate._testing.runner import run_test
-from eggcrate.backend.engine.evaluation import compile_all
-from eggcrate.backend.engine.library import Library
-from eggcrate.backend.engine.packs import Pack, add_rules
-from eggcrate.backend.engine.rule import Rule
-from eggcrate.backend.engine.sexpr import Node, RuleError
-from eggcrate.backend.engine.watchdog import supervise
+from eggcrate._api.session import _load_catalog, _load_library
+from eggcrate._test_runner.runner import run_test
+from eggcrate.backend.engine.language.modules import Pack, add_rules
+from eggcrate.backend.engine.language.rule import Rule
+from eggcrate.backend.engine.language.sexpr import Node, RuleError
+from eggcrate.backend.engine.runtime.demand import compile_all
+from eggcrate.backend.engine.runtime.stratify import Library
+from eggcrate.backend.engine.runtime.watchdog import supervise
 from eggcrate.rules import FOLDER
 
 _TARGET = 0.95

@@ -3,8 +3,8 @@
 The names in `__all__` are the public API. Every submodule is private.
 """
 
-from eggcrate._answers import Answer, Part, Relation, Step
-from eggcrate._api import (
+from eggcrate._api.answers import Answer, Part, Relation, Step
+from eggcrate._api.commands import (
     PASSES,
     check,
     codes,
@@ -17,11 +17,8 @@ from eggcrate._api import (
     test,
     why,
 )
-from eggcrate._codes import Code
-from eggcrate._display.diagnostics import render
-from eggcrate._options import InputError, Options
-from eggcrate._pictures import graph, report
-from eggcrate._results import (
+from eggcrate._api.report import graph, report
+from eggcrate._api.results import (
     Counterexample,
     Execution,
     ImportedDialect,
@@ -31,7 +28,10 @@ from eggcrate._results import (
     Soundness,
     Verdict,
 )
-from eggcrate._semantics import operation, programs, run, soundness
+from eggcrate._api.run import operation, programs, run, soundness
+from eggcrate._codes import Code
+from eggcrate._config.options import InputError, Options
+from eggcrate._render.diagnostics import render
 from eggcrate.frontend.diagnostics import Diagnostic, Note
 from eggcrate.oracle.values import Tensor
 

@@ -8,12 +8,12 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from eggcrate._display.notebook import as_block
 from eggcrate._files import rule_sources
+from eggcrate._render.notebook import as_block
 from eggcrate.frontend.diagnostics import UnknownName, suggestion
 
 if TYPE_CHECKING:
-    from eggcrate.backend.engine.sexpr import Node
+    from eggcrate.backend.engine.language.sexpr import Node
     from eggcrate.frontend.source import Source
 
 _SEVERITIES = {
@@ -75,7 +75,7 @@ def all_codes(rules: Sequence[object]) -> dict[str, Code]:
 
 def _codes_of_rules(rule_files: Sequence["Source"]) -> dict[str, Code]:
     """The comment above the first rule that reports a code explains it."""
-    from eggcrate.backend.engine.sexpr import RuleError, read_nodes
+    from eggcrate.backend.engine.language.sexpr import RuleError, read_nodes
 
     found: dict[str, Code] = {}
     rules: list[Node] = []

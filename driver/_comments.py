@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
+from eggcrate.frontend.parser.lexer import COMMENT, STRING
 from eggcrate.frontend.source import Source
-from eggcrate.frontend.tokens import COMMENT, STRING
 
 _COMMENT = re.compile(f"{STRING}|({COMMENT})")
 

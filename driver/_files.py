@@ -44,7 +44,7 @@ def rule_sources(rules: Sequence[object]) -> tuple[Source, ...]:
     """Return the text of each rule file, and then that of the rules in egglog's Python DSL."""
     sources = distinct_sources(each for each in rules if isinstance(each, str | os.PathLike))
     if objects := [each for each in rules if not isinstance(each, str | os.PathLike)]:
-        from eggcrate.backend.engine import dsl
+        from eggcrate.backend.engine.language import dsl
 
         sources += (Source(dsl.NAME, dsl.program_text(objects)),)
     return sources

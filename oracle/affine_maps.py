@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from eggcrate.frontend.tokens import Cursor
+from eggcrate.frontend.parser.lexer import Cursor
 from eggcrate.oracle.values import POISON, undefined, unsupported
 
 _Expression = Callable[[Sequence[int]], int]

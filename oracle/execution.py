@@ -4,9 +4,8 @@ import sys
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from eggcrate.frontend.ir import Chunk, Operation
-from eggcrate.frontend.literals import Type
-from eggcrate.oracle import dialects as dialects  # Importing them fills the table of handlers.
+from eggcrate.frontend.ir.core import Chunk, Operation
+from eggcrate.frontend.ir.literals import Type
 from eggcrate.oracle.machine import Lapse, Machine, Mode, Record
 from eggcrate.oracle.memory import history
 from eggcrate.oracle.numbers import convert, element_of, width_of

@@ -6,8 +6,7 @@ from functools import cached_property, partial
 from random import Random
 from typing import TYPE_CHECKING
 
-from eggcrate.frontend.literal_parser import parse_type
-from eggcrate.oracle import themes as themes  # Importing them fills the table of kinds.
+from eggcrate.frontend.parser.attributes import parse_type
 from eggcrate.oracle.meanings import Meaning
 from eggcrate.oracle.recipes import (
     DEEPEST,

@@ -6,9 +6,9 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from eggcrate.frontend.ir import Block, Chunk, Operation, Region, Value
-from eggcrate.frontend.literals import DYNAMIC, Type
-from eggcrate.frontend.symbols import has_trait
+from eggcrate.frontend.ir.core import Block, Chunk, Operation, Region, Value
+from eggcrate.frontend.ir.literals import DYNAMIC, Type
+from eggcrate.frontend.ir.symbols import has_trait
 from eggcrate.oracle.memory import Memory
 from eggcrate.oracle.values import (
     POISON,

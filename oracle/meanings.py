@@ -6,9 +6,9 @@ from inspect import Parameter, signature
 from typing import Any
 
 from eggcrate.frontend.diagnostics import ReadError
-from eggcrate.frontend.ir import Operation
-from eggcrate.frontend.literal_parser import parse_attribute
-from eggcrate.frontend.literals import Attribute, Type
+from eggcrate.frontend.ir.core import Operation
+from eggcrate.frontend.ir.literals import Attribute, Type
+from eggcrate.frontend.parser.attributes import parse_attribute
 from eggcrate.oracle.machine import Machine
 from eggcrate.oracle.numbers import convert, element_of, is_float
 from eggcrate.oracle.values import POISON, Array, Buffer, Fault, Storage, Tensor, undefined

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
-from eggcrate.frontend.ir import Operation
+from eggcrate.frontend.ir.core import Operation
 from eggcrate.oracle.values import Buffer, Fault, Site, Storage, Token, undefined
 
 

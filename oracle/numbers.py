@@ -8,7 +8,7 @@ from fractions import Fraction
 from functools import cache
 from typing import Any
 
-from eggcrate.frontend.literals import Type
+from eggcrate.frontend.ir.literals import Type
 from eggcrate.oracle.values import POISON, unsupported
 
 # The bits of the exponent, and those of the fraction.

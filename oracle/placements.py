@@ -5,8 +5,8 @@ The constraints are those of the memref types that its tensors would get.
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from eggcrate.frontend.ir import Chunk, Operation, Region, Value
-from eggcrate.frontend.verify import forwarded_operands
+from eggcrate.frontend.ir.core import Chunk, Operation, Region, Value
+from eggcrate.frontend.ir.verify import forwarded_operands
 from eggcrate.oracle.machine import Record
 from eggcrate.oracle.values import Tensor
 

@@ -6,11 +6,11 @@ from dataclasses import replace
 from random import Random
 from typing import Any, NamedTuple
 
-from eggcrate.frontend.catalog import Catalog
-from eggcrate.frontend.flags import BITS, flag_attributes, split_flags
-from eggcrate.frontend.literals import Attribute, Type
-from eggcrate.frontend.printer import Sketch, print_operation
-from eggcrate.frontend.reader import read
+from eggcrate.frontend.formats.registry import Catalog
+from eggcrate.frontend.ir.flags import BITS, flag_attributes, split_flags
+from eggcrate.frontend.ir.literals import Attribute, Type
+from eggcrate.frontend.parser.reader import read
+from eggcrate.frontend.rewriter.printer import Sketch, print_operation
 from eggcrate.frontend.source import Source
 from eggcrate.oracle.generation import Generator
 from eggcrate.oracle.numbers import convert, edge_values, element_of, is_float, spell, width_of

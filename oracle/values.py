@@ -9,7 +9,7 @@ from math import prod
 from typing import TYPE_CHECKING, Any, Literal
 
 if TYPE_CHECKING:  # The package exports `Tensor`, and must be quick to import.
-    from eggcrate.frontend.ir import Operation
+    from eggcrate.frontend.ir.core import Operation
 
 MOST_ELEMENTS = 1 << 24
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Mapping, Sequence
 from random import Random
 
-from eggcrate.frontend import literals
-from eggcrate.frontend.ir import Block, Chunk, Operation, Value
+from eggcrate.frontend.ir import literals
+from eggcrate.frontend.ir.core import Block, Chunk, Operation, Value
 
 # Operations of these dialects have no effects, if they have no regions.
 _QUIET = ("arith.", "tensor.", "math.", "index.", "bufferization.alloc_tensor")

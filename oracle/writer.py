@@ -8,7 +8,7 @@ from itertools import count
 from random import Random
 from typing import Any, NamedTuple, TypeVar
 
-from eggcrate.frontend.literal_parser import parse_type
+from eggcrate.frontend.parser.attributes import parse_type
 from eggcrate.oracle.numbers import edge_values, element_of, is_float, spell, width_of
 from eggcrate.oracle.recipes import Recipe, Statement
 

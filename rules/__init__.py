@@ -1,16 +1,16 @@
-"""The built-in rule files."""
+"""The built-in rule files. README.md lists their modules."""
 
 from pathlib import Path
 
 FOLDER = Path(__file__).parent
-# Users cannot declare the names of the first file. Later names must not break their files.
-_PARTS = "schema control tiling lifetimes ordering placing bufferizing rewriting"
-SCHEMA = tuple(FOLDER / f"{name}.egg" for name in _PARTS.split())
+_PARTS = "core control_flow sme ownership async memory_spaces bufferization rewrites"
+SCHEMA = tuple(FOLDER / "schema" / f"{name}.egg" for name in _PARTS.split())
 _REWRITES = FOLDER / "rewrites"
 
 
 def analyses_and_dialects() -> list[Path]:
-    return sorted(path for path in FOLDER.glob("*/*.egg") if path.parent != _REWRITES)
+    found = (path for path in FOLDER.rglob("*.egg") if path.parent != _REWRITES)
+    return sorted(path for path in found if path not in SCHEMA)
 
 
 def rewrites() -> list[Path]:

@@ -2,7 +2,7 @@
 
 from random import Random
 
-from eggcrate.frontend.reader import read
+from eggcrate.frontend.parser.reader import read
 from eggcrate.frontend.source import Source
 from eggcrate.oracle.generation import Generator
 from eggcrate.oracle.recipes import Odds, random_recipe

@@ -48,12 +48,13 @@ def serving(folder):
 def _load_everything():
     """But make no e-graph: a fork would lose the engine's threads."""
     import eggcrate
-    from eggcrate._session import Session
-    from eggcrate.frontend.catalog import built_in_dialects
+    from eggcrate._api.session import Session
+    from eggcrate.backend.passes import REGISTRY
+    from eggcrate.frontend.formats.registry import built_in_dialects
     from eggcrate.frontend.source import Source
 
-    passes = (f"backend.passes.{name.replace('-', '_')}" for name in eggcrate.PASSES)
-    for name in ("_cli", "_inquiry", "_project", "_testing.runner", "backend.findings", *passes):
+    passes = (f"backend.passes.{each.module}" for each in REGISTRY.values())
+    for name in ("_cli", "_api.query", "_test_runner.runner", "backend.findings", *passes):
         import_module(f"eggcrate.{name}")
     session = Session(eggcrate.Options(), ())
     session.read(Source("", ""))

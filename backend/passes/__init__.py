@@ -1,1 +1,49 @@
-"""A pass reads the facts of a program, and returns the new source and its diagnostics."""
+"""The passes. Each reads the facts of a program, and returns the new source and its diagnostics."""
+
+from collections.abc import Callable
+from importlib import import_module
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    from eggcrate.backend.facts import Facts
+    from eggcrate.frontend.diagnostics import Diagnostic
+    from eggcrate.frontend.source import Source
+
+
+class Pass(NamedTuple):
+    # The module that has the function `run`. It is imported only when the pass is asked for.
+    module: str
+    help: str
+
+    @property
+    def run(self) -> "Callable[[Facts], tuple[Source, list[Diagnostic]]]":
+        return import_module(f"{__name__}.{self.module}").run  # type: ignore[no-any-return]
+
+
+# In the order in which a pipeline runs them.
+REGISTRY = {
+    "repair-memory-spaces": Pass(
+        "memory_spaces.repair", "resolve space conflicts with the cheapest copies"
+    ),
+    "infer-memory-spaces": Pass(
+        "memory_spaces.infer", "write the inferred spaces, so that upstream can bufferize"
+    ),
+    "tensor-copy-insertion": Pass(
+        "bufferize.tensor_copy_insertion", "make out-of-place writes to tensors explicit"
+    ),
+    "bufferize": Pass("bufferize.driver", "turn tensors into memrefs in the inferred spaces"),
+    "insert-gpu-allocs": Pass("gpu.insert_allocs", "give kernels device memory"),
+    "insert-deallocs": Pass("deallocs.driver", "free each buffer once, after its last use"),
+    "propagate-queues": Pass(
+        "gpu.propagate_queues", "write the inferred queue on each gpu operation"
+    ),
+    "lower-queues": Pass("gpu.lower_queues", "turn queues into upstream's gpu operations"),
+    "assign-tile-ids": Pass(
+        "sme.assign_tile_ids", "give each arm_sme operation the id of its tile"
+    ),
+    "allocate-tiles": Pass(
+        "sme.allocate_tiles", "fit tile values into ZA, with the cheapest moves and spills"
+    ),
+    "lower-tiles": Pass("sme.lower_tiles", "turn arm_sme operations with ids into intrinsics"),
+    "saturate": Pass("saturate.driver", "rewrite pure operations into the cheapest equal ones"),
+}

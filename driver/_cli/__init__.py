@@ -17,8 +17,8 @@ from eggcrate._cli.terminal import (
     show,
     write,
 )
-from eggcrate._display.tables import show_timing
-from eggcrate._options import InputError, PatternError
+from eggcrate._config.options import InputError, PatternError
+from eggcrate._render.tables import show_timing
 from eggcrate._workers import collect_rarely
 from eggcrate.frontend.diagnostics import UnknownName
 
@@ -51,7 +51,7 @@ def main(words: Sequence[str] | None = None) -> int:
 @contextmanager
 def _timed() -> Iterator[None]:
     """A command that fails or is interrupted shows its times too, as a slow rule may be why."""
-    from eggcrate.backend.engine.timing import measuring
+    from eggcrate.backend.engine.runtime.timing import measuring
 
     try:
         with measuring() as timing:

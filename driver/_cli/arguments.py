@@ -4,10 +4,10 @@ from argparse import Namespace
 from collections.abc import Sequence
 from pathlib import Path
 
-from eggcrate._cli.grammar import Parser, grammar
+from eggcrate._cli.parser import Parser, grammar
 from eggcrate._cli.terminal import USAGE, UsageError
-from eggcrate._flags import stated_options, with_two_dashes
-from eggcrate._options import Options
+from eggcrate._config.flags import stated_options, with_two_dashes
+from eggcrate._config.options import Options
 from eggcrate.frontend.diagnostics import suggestion
 
 # The lists of words that may go on after a flag, where argparse has ended them.
@@ -57,7 +57,7 @@ def _surplus_hint(arguments: Namespace, rest: Sequence[str]) -> str:
 
 def options_for(arguments: Namespace, file: str | None) -> Options:
     """Return the options for one input. Its own project comes before that of the current folder."""
-    from eggcrate._project import find_configuration
+    from eggcrate._config.project import find_configuration
 
     try:
         options = Options(

@@ -8,10 +8,10 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
-from eggcrate._api import check
+from eggcrate._api.commands import check
 from eggcrate._cli.terminal import standard_input
+from eggcrate._config.options import InputError, Options, Verification
 from eggcrate._files import source_of
-from eggcrate._options import InputError, Options, Verification
 from eggcrate._workers import KILLED, cores, worker_pool
 from eggcrate.frontend.diagnostics import Diagnostic, InvalidIR, ReadError, in_source_order
 
@@ -72,7 +72,7 @@ def _pieces(task: Task, count: int) -> list[Task]:
     count = min(count, os.path.getsize(task.path) // _FEW_BYTES + 1)
     if count < 2:
         return [task]
-    from eggcrate.frontend.partition import partition
+    from eggcrate.frontend.parser.partition import partition
 
     try:
         source = source_of(Path(task.path), task.path)

@@ -11,10 +11,10 @@ from eggcrate._cli.arguments import jobs_of, options_for
 from eggcrate._cli.batch import Task, check_all
 from eggcrate._cli.terminal import CLEAN, ERRORS, USAGE, complain, problem_text, show, write
 from eggcrate._codes import all_codes
-from eggcrate._display.diagnostics import render
+from eggcrate._config.options import InputError
+from eggcrate._config.severities import check_switches
 from eggcrate._files import files_under
-from eggcrate._options import InputError
-from eggcrate._switches import check_switches
+from eggcrate._render.diagnostics import render
 from eggcrate.frontend.diagnostics import Diagnostic, counted
 
 
@@ -55,7 +55,7 @@ def check_files(arguments: Namespace) -> int:
 def _sarif(
     diagnostics: Sequence[Diagnostic], tasks: Sequence[Task], failures: Sequence[str]
 ) -> str:
-    from eggcrate._display.sarif import as_sarif
+    from eggcrate._render.sarif import as_sarif
 
     named = dict.fromkeys(file for task in tasks for file in task.options.rules)
     readable = [file for file in named if os.path.isfile(str(file))]

@@ -5,7 +5,10 @@ import sys
 from argparse import Namespace
 from pathlib import Path
 
-from eggcrate._api import codes, explain, import_dialect, opt, query, relations, why
+from eggcrate._api.commands import codes, explain, import_dialect, opt, query, relations, why
+from eggcrate._api.report import graph, report
+from eggcrate._api.results import diagnostics_of, show_execution, show_verdict
+from eggcrate._api.run import USUAL_PROGRAMS, run
 from eggcrate._cli.arguments import jobs_of, options_for
 from eggcrate._cli.check import check_files
 from eggcrate._cli.terminal import (
@@ -18,14 +21,11 @@ from eggcrate._cli.terminal import (
     standard_input,
     write,
 )
-from eggcrate._display.derivations import show_derivations
-from eggcrate._display.tables import show_answer, show_codes, show_relations, show_soundness
-from eggcrate._display.text import printable, printed
+from eggcrate._config.options import InputError
 from eggcrate._files import write_atomically
-from eggcrate._options import InputError
-from eggcrate._pictures import graph, report
-from eggcrate._results import diagnostics_of, show_execution, show_verdict
-from eggcrate._semantics import USUAL_PROGRAMS, run
+from eggcrate._render.derivations import show_derivations
+from eggcrate._render.tables import show_answer, show_codes, show_relations, show_soundness
+from eggcrate._render.text import printable, printed
 from eggcrate._workers import cores
 from eggcrate.frontend.diagnostics import Diagnostic, counted, has_errors
 
@@ -68,7 +68,7 @@ def _explain(arguments: Namespace) -> int:
 
 
 def _test(arguments: Namespace) -> int:
-    from eggcrate._testing.runner import run_tests
+    from eggcrate._test_runner.runner import run_tests
 
     looks_for_config = not (arguments.config or arguments.no_config)
     options = options_for(arguments, None)

@@ -8,9 +8,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import BinaryIO, TextIO
 
-from eggcrate._display.diagnostics import render
-from eggcrate._display.text import printable
 from eggcrate._files import Input, write_atomically
+from eggcrate._render.diagnostics import render
+from eggcrate._render.text import printable
 from eggcrate.frontend.diagnostics import Diagnostic
 
 CLEAN, ERRORS, USAGE = 0, 1, 2

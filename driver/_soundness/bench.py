@@ -6,15 +6,15 @@ from dataclasses import replace
 from random import Random
 from typing import TypeVar
 
-from eggcrate._meanings import load_meanings
-from eggcrate._options import Options
-from eggcrate._session import Session, in_session
+from eggcrate._api.session import Session, in_session
+from eggcrate._config.options import Options
+from eggcrate._config.semantics import load_meanings
 from eggcrate._soundness.properties import PROPERTIES
 from eggcrate._soundness.trial import Tally, Trial, Violation
-from eggcrate.backend.engine.library import Library
-from eggcrate.backend.engine.rule import Rule
-from eggcrate.backend.engine.tables import plain_name
-from eggcrate.frontend.catalog import Catalog
+from eggcrate.backend.engine.language.rule import Rule
+from eggcrate.backend.engine.language.symbols import plain_name
+from eggcrate.backend.engine.runtime.stratify import Library
+from eggcrate.frontend.formats.registry import Catalog
 from eggcrate.oracle.generation import Generator
 from eggcrate.oracle.machine import Mode
 from eggcrate.oracle.recipes import Recipe

@@ -10,15 +10,15 @@ from itertools import takewhile
 from random import Random
 from typing import NamedTuple
 
-from eggcrate._options import Options
-from eggcrate._results import Counterexample, RuleUse, Soundness
+from eggcrate._api.results import Counterexample, RuleUse, Soundness
+from eggcrate._config.options import Options
 from eggcrate._soundness.bench import Bench
 from eggcrate._soundness.properties import PROPERTIES
 from eggcrate._soundness.rewrites import is_rewrite, specimens_of, try_rewrite
 from eggcrate._soundness.shrinking import blame, shrink
 from eggcrate._soundness.trial import Tally, Violation
 from eggcrate._workers import in_order
-from eggcrate.backend.engine.rule import Rule
+from eggcrate.backend.engine.language.rule import Rule
 from eggcrate.oracle.specimens import Specimens
 from eggcrate.oracle.writer import Program
 

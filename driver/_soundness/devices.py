@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
 
 from eggcrate.frontend.diagnostics import Diagnostic
-from eggcrate.frontend.ir import Chunk, Operation
+from eggcrate.frontend.ir.core import Chunk, Operation
 from eggcrate.frontend.source import Source
 from eggcrate.oracle.machine import Record
 

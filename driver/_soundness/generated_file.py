@@ -6,10 +6,10 @@ from collections.abc import Collection, Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
-from eggcrate._session import Session
+from eggcrate._api.session import Session
 from eggcrate.backend.facts import Facts
 from eggcrate.frontend.diagnostics import Diagnostic
-from eggcrate.frontend.ir import Value
+from eggcrate.frontend.ir.core import Value
 from eggcrate.frontend.source import Source
 
 SEPARATOR = "// -----\n"

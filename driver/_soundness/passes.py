@@ -3,13 +3,13 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
-from eggcrate._options import InputError
-from eggcrate._running import run_chunk
+from eggcrate._api.entry_point import run_chunk
+from eggcrate._config.options import InputError
 from eggcrate._soundness.generated_file import SEPARATOR, GeneratedFile
 from eggcrate._soundness.promises import PROMISES
 from eggcrate._soundness.trial import Trial, Violation
 from eggcrate.frontend.diagnostics import Diagnostic
-from eggcrate.frontend.ir import Chunk
+from eggcrate.frontend.ir.core import Chunk
 from eggcrate.frontend.source import Source
 from eggcrate.oracle.writer import ENTRY
 

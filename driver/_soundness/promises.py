@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from eggcrate._soundness.devices import moved_work, new_faults
 from eggcrate.frontend.diagnostics import Diagnostic
-from eggcrate.frontend.ir import Chunk
+from eggcrate.frontend.ir.core import Chunk
 from eggcrate.oracle.judgement import difference, is_defined
 from eggcrate.oracle.machine import Record
-from eggcrate.oracle.proof.tiles import is_provable, prove
+from eggcrate.oracle.tile_checker.tiles import is_provable, prove
 
 # A buffer that comes from several queues, or outlives its own, has none on which to be freed.
 _NO_QUEUE = (("warning", "queue-ambiguous"), ("warning", "queue-destroyed"))

@@ -11,8 +11,8 @@ from eggcrate._soundness.lifetimes import false_errors, missed_faults
 from eggcrate._soundness.passes import broken_promises
 from eggcrate._soundness.promises import PROMISES
 from eggcrate._soundness.trial import Trial, Violation
-from eggcrate.frontend.ir import Operation, Value
-from eggcrate.frontend.names import short_name
+from eggcrate.frontend.ir.core import Operation, Value
+from eggcrate.frontend.ir.names import short_name
 from eggcrate.oracle.machine import Record
 from eggcrate.oracle.placements import is_placeable
 from eggcrate.oracle.values import Buffer, Home, Queue, Site, Tensor

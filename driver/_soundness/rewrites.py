@@ -3,20 +3,20 @@
 from collections.abc import Iterator, Mapping, Sequence
 from random import Random
 
-from eggcrate._options import InputError
-from eggcrate._session import Session
+from eggcrate._api.session import Session
+from eggcrate._config.options import InputError
 from eggcrate._soundness.passes import Pass
 from eggcrate._soundness.trial import Tally, Trial, Violation
-from eggcrate.backend.engine.operation_terms import read_operation
-from eggcrate.backend.engine.rule import Rule
-from eggcrate.backend.engine.sexpr import Node
-from eggcrate.backend.passes import saturate
-from eggcrate.frontend import literals
-from eggcrate.frontend.catalog import Catalog
+from eggcrate.backend.engine.language.operation_terms import read_operation
+from eggcrate.backend.engine.language.rule import Rule
+from eggcrate.backend.engine.language.sexpr import Node
+from eggcrate.backend.passes.saturate import driver
 from eggcrate.frontend.diagnostics import Diagnostic, ReadError
-from eggcrate.frontend.flags import BITS
-from eggcrate.frontend.literal_parser import parse_attribute, parse_type
-from eggcrate.frontend.literals import Attribute
+from eggcrate.frontend.formats.registry import Catalog
+from eggcrate.frontend.ir import literals
+from eggcrate.frontend.ir.flags import BITS
+from eggcrate.frontend.ir.literals import Attribute
+from eggcrate.frontend.parser.attributes import parse_attribute, parse_type
 from eggcrate.frontend.source import Source
 from eggcrate.oracle.machine import Mode
 from eggcrate.oracle.specimens import Pattern, Specimens
@@ -107,7 +107,7 @@ def try_rewrite(
     )
 
     def force(source: Source) -> tuple[Source, list[Diagnostic]]:
-        output, errors = saturate.force(session.facts(session.read(source)[0]))
+        output, errors = driver.force(session.facts(session.read(source)[0]))
         if errors:
             raise InputError(errors)
         return output, []

@@ -6,7 +6,7 @@ from itertools import chain, islice
 from eggcrate._soundness.bench import Bench
 from eggcrate._soundness.rewrites import is_rewrite
 from eggcrate._soundness.trial import Violation
-from eggcrate.backend.engine.rule import Rule
+from eggcrate.backend.engine.language.rule import Rule
 from eggcrate.oracle.recipes import Recipe, plainer, shorter
 from eggcrate.oracle.writer import Program
 

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from eggcrate._options import InputError
-from eggcrate._running import as_diagnostic, run_chunk
-from eggcrate._session import Session
+from eggcrate._api.entry_point import as_diagnostic, run_chunk
+from eggcrate._api.session import Session
+from eggcrate._config.options import InputError
 from eggcrate._soundness.generated_file import GeneratedFile
 from eggcrate.oracle.machine import Mode, Record
 from eggcrate.oracle.writer import ENTRY, Program

@@ -1,0 +1,1 @@
+"""The rule language: reads rule files, and compiles them to egglog."""

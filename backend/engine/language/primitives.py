@@ -1,0 +1,65 @@
+"""What a rule may call besides tables. None of these reaches outside the e-graph."""
+
+import re
+from collections.abc import Sequence
+
+from eggcrate.backend.engine.language.symbols import Namespace, Sort, plain_name
+
+# By the sort of the result: a named one, that of the first argument, or a container's items.
+_BY_RESULT = {
+    "i64": """& | ^ << >> not-i64 log2 to-i64 count-matches set-length vec-length map-length
+        multiset-length""",
+    "f64": "to-f64",
+    "String": "to-string replace",
+    "bool": "and or xor => bool-= bool-< bool-> bool-<= bool->=",
+    "first": """+ - * / % ^ abs neg min max ordering-min ordering-max set-insert set-remove
+        set-union set-diff set-intersect vec-push vec-pop vec-append vec-set vec-remove map-insert
+        map-remove multiset-insert multiset-remove""",
+    "item": "set-get vec-get map-get",
+    "unknown": """< > <= >= != set-of set-empty set-contains set-not-contains vec-of vec-empty
+        vec-contains vec-not-contains map-empty map-contains map-not-contains multiset-of
+        multiset-contains multiset-not-contains""",
+}
+PRIMITIVES = {name: result for result, names in _BY_RESULT.items() for name in names.split()}
+_UNIFORM = {*"+-*/%<>", "<=", ">=", "!=", "min", "max"}
+
+_LITERALS = [
+    (re.compile(r'".*"', re.DOTALL), "String"),
+    (re.compile(r"-?[0-9]+"), "i64"),
+    (re.compile(r"-?[0-9]+\.[0-9]*(?:e[-+]?[0-9]+)?"), "f64"),
+    (re.compile("true|false"), "bool"),
+]
+
+
+def literal_sort(text: str, namespace: Namespace) -> Sort | None:
+    if not text or text[0] not in '"-0123456789tf':
+        return None
+    names = (name for pattern, name in _LITERALS if pattern.fullmatch(text))
+    return namespace.find_sort(next(names, ""))
+
+
+def misfit(name: str, arguments: Sequence[Sort | None]) -> str | None:
+    """Say what is wrong with the sorts of a primitive's arguments, if that is plain."""
+    sorts = list(dict.fromkeys(plain_name(sort) for sort in arguments if sort))
+    if name in _UNIFORM - {"!="} and "Data" in sorts:
+        return f"'{name}' needs numbers; match an integer attribute as (number n)"
+    if name not in _UNIFORM or len(sorts) < 2:
+        return None
+    hint = "; (to-string n) spells a number, and (name v text) a value" * ("String" in sorts)
+    return f"'{name}' cannot mix {sorts[0]} and {sorts[1]}{hint * (name == '+')}"
+
+
+def result_sort(name: str, arguments: Sequence[Sort | None], namespace: Namespace) -> Sort | None:
+    result, first = PRIMITIVES[name], arguments[0] if arguments else None
+    if result == "first":
+        return first
+    if result == "item":
+        return first.parts[-1] if first and first.parts else None
+    return None if result == "unknown" else namespace.find_sort(result)
+
+
+def call_text(name: str, arguments: Sequence[str]) -> str:
+    if name == "log2" and len(arguments) == 1:
+        # egglog aborts on the logarithm of 0. A division by 0 merely fails.
+        return "(log2 (/ {0} (min 1 (max 0 {0}))))".format(arguments[0])
+    return f"({name} {' '.join(arguments)})"

@@ -1,0 +1,173 @@
+"""The sorts and tables that rule files declare, and the names by which rules find them."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import count
+from typing import Literal, NamedTuple
+
+from eggcrate.backend.engine.language.sexpr import Node
+from eggcrate.frontend.diagnostics import suggestion
+from eggcrate.frontend.facts.operations import operation_columns, operation_tables
+from eggcrate.frontend.formats.registry import BUILT_IN, Catalog
+
+BASE_SORTS = ("i64", "f64", "String", "bool", "Unit")
+# The sorts of the program's parts, and the constructors that make them from ids.
+ENTITIES = {name: f"{name.lower()}-id" for name in ("Op", "Value", "Region", "Block", "Type")}
+
+# The sorts that exist only while --saturate runs.
+TERM_SORTS = ("Expr", "TypeTerm", "Data")
+
+_CONTAINERS = {"Set": 1, "Vec": 1, "MultiSet": 1, "Map": 2}
+_COLUMNS = re.compile(r"\(([^\s()]+)((?: [\w-]+)*)\):? *")
+_DOC = re.compile(r"^[ \t]*;+ ?(.*?)\s*$", re.MULTILINE)
+
+
+@dataclass(eq=False)
+class Sort:
+    # A name in the engine is unique across packs.
+    name: str
+    declaration: str
+    parts: Sequence["Sort"] = ()
+    node: Node | None = None
+
+
+class Signature(NamedTuple):
+    """What the operations of one constructor have in common."""
+
+    name: str
+    operands: int
+    attributes: tuple[str, ...]
+
+
+@dataclass(eq=False)
+class Table:
+    name: str
+    kind: Literal["relation", "function", "constructor"]
+    inputs: Sequence[Sort]
+    output: Sort | None
+    columns: Sequence[str]
+    summary: str = ""
+    merge: str = ""
+    node: Node | None = None
+    operation: Signature | None = None
+    # If so, the table only tells rules where to look, and `why` does not explain it.
+    is_guard: bool = False
+
+    @property
+    def sorts(self) -> Sequence[Sort]:
+        return (*self.inputs, self.output) if self.output else self.inputs
+
+    @property
+    def declaration(self) -> str:
+        """egglog's `relation` gives rows ids, and rebuilds all tables if a row comes twice."""
+        inputs = " ".join(sort.name for sort in self.inputs)
+        if self.output is None:
+            return f"(function {self.name} ({inputs}) Unit :no-merge)"
+        return f"({self.kind} {self.name} ({inputs}) {self.output.name} {self.merge})"
+
+    def insertion(self, cells: Iterable[str]) -> str:
+        """Return the action that adds a row to a relation."""
+        return f"(set ({self.name} {' '.join(cells)}) ())"
+
+
+def plain_name(item: Sort | Table) -> str:
+    if isinstance(item, Table) and item.operation:
+        return item.operation.name
+    return item.name.rpartition("::")[2]
+
+
+@dataclass
+class Namespace:
+    """What one pack of rule files declares. It sees the schema's names, and no other pack's."""
+
+    prefix: str = ""
+    schema: "Namespace | None" = None
+    catalog: Catalog = BUILT_IN
+    sorts: dict[str, Sort] = field(default_factory=dict)
+    tables: dict[str, Table] = field(default_factory=dict)
+    # In the schema: the names that no pack may declare, and the constructors of operations.
+    reserved: frozenset[str] = frozenset()
+    operations: dict[Signature, Table] = field(default_factory=dict)
+    _generated: dict[str, Table] = field(default_factory=dict)
+    _numbers: Iterator[int] = field(default_factory=count)
+
+    @classmethod
+    def root(cls) -> "Namespace":
+        return cls(sorts={name: Sort(name, "") for name in BASE_SORTS})
+
+    def unique_name(self, hint: str) -> str:
+        return f"{self.prefix}{hint}::{next(self._numbers)}"
+
+    def find_sort(self, name: str) -> Sort | None:
+        return self.sorts.get(name) or (self.schema.find_sort(name) if self.schema else None)
+
+    def sort(self, node: Node) -> Sort:
+        if found := self.find_sort(node.as_name("a sort")):
+            return found
+        known = [*self.sorts, *(self.schema.sorts if self.schema else ())]
+        raise node.error(f"unknown sort '{node.text}'{suggestion(node.text, known)}")
+
+    def find(self, name: str) -> Table | None:
+        if table := self.tables.get(name):
+            return table
+        if self.schema and (table := self.schema.find(name)):
+            return table
+        if name not in self._generated and (columns := operation_columns(self.catalog, name)):
+            sorts = [(self.schema or self).sorts[sort] for _, sort in columns]
+            table = Table(name, "relation", sorts, None, [n for n, _ in columns])
+            self._generated.setdefault(name, table)  # Another thread may have been quicker.
+        return self._generated.get(name)
+
+    def names_near(self, name: str) -> Iterator[str]:
+        yield from self.tables
+        if self.schema:
+            yield from self.schema.tables
+        yield from operation_tables(self.catalog, name.partition(".")[0])
+
+    def declare_sort(self, name: Node, container: Node | None = None) -> Sort:
+        self._claim(name)
+        sort = Sort(self.prefix + name.text, f"(sort {self.prefix}{name.text})", node=name)
+        if container:
+            if _CONTAINERS.get(container.head) != len(container.items) - 1:
+                shapes = (f"({name}{' Sort' * parts})" for name, parts in _CONTAINERS.items())
+                raise container.error(f"expected one of {', '.join(shapes)}")
+            sort.parts = [self.sort(part) for part in container.items[1:]]
+            parts = " ".join(part.name for part in sort.parts)
+            sort.declaration = f"(sort {sort.name} ({container.head} {parts}))"
+        self.sorts[name.text] = sort
+        return sort
+
+    def declare_table(
+        self,
+        kind: Literal["relation", "function", "constructor"],
+        node: Node,
+        name: Node,
+        inputs: Sequence[Node],
+        output: Sort | None = None,
+    ) -> Table:
+        self._claim(name)
+        sorts = [self.sort(item) for item in inputs]
+        shown = [*sorts, output] if output and kind == "function" else sorts
+        columns, summary = _documentation(node, name.text, shown)
+        table = Table(self.prefix + name.text, kind, sorts, output, columns, summary, node=node)
+        self.tables[name.text] = table
+        return table
+
+    def _claim(self, name: Node) -> None:
+        text = name.as_name("a name")
+        is_in_schema = self.schema and text in self.schema.reserved
+        if is_in_schema or text in self.tables or text in self.sorts:
+            raise name.error(f"'{text}' is already declared{' by the schema' * bool(is_in_schema)}")
+
+
+def _documentation(node: Node, name: str, sorts: Sequence[Sort]) -> tuple[list[str], str]:
+    """A comment `;; (name column...): sentence` above a table names its columns."""
+    comment = " ".join(_DOC.findall(node.lead))
+    if named := next((found for found in _COLUMNS.finditer(comment) if found[1] == name), None):
+        columns = named[2].split()
+        if len(set(columns)) == len(columns) == len(sorts):
+            return columns, comment[named.end() :]
+    words = [plain_name(sort).lower() for sort in sorts]
+    repeats = [words[: index + 1].count(word) for index, word in enumerate(words)]
+    return [word + str(n) * (n > 1) for word, n in zip(words, repeats, strict=True)], ""

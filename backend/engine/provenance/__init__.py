@@ -1,0 +1,1 @@
+"""Derivations of facts, for `why` and the report."""

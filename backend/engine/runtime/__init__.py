@@ -1,0 +1,1 @@
+"""Orders rules into strata, and runs them on demand."""

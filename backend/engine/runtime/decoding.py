@@ -1,0 +1,85 @@
+"""Reads rows back, with the program's own operations, values, regions, blocks and types in them."""
+
+from collections.abc import Hashable, Sequence
+from typing import Any, NamedTuple
+
+from eggcrate.backend.engine.language.symbols import BASE_SORTS, ENTITIES, Sort, Table, plain_name
+from eggcrate.backend.engine.runtime.egraph import EGraph
+from eggcrate.backend.engine.runtime.stratify import Library
+from eggcrate.backend.engine.runtime.timing import phase
+from eggcrate.frontend.facts.structure import Terms
+
+_DEEPEST_TERM = 8
+_PLAIN = ("i64", "f64", "String", "bool", *ENTITIES)
+
+
+class Term(NamedTuple):
+    """A term of a sort that a rule file declares. Without a constructor, it is too deep to show."""
+
+    constructor: str
+    arguments: tuple[Any, ...] = ()
+
+
+class Decoder:
+    def __init__(self, library: Library, graph: EGraph, terms: Terms) -> None:
+        self._library, self._graph, self._terms = library, graph, terms
+        self._plain: dict[Table, list[tuple[Any, ...]]] = {}
+        self._makers: dict[Sort, dict[Hashable, tuple[Table, Sequence[Any]]]] = {}
+        self._version = -1
+
+    @phase("reading rows")
+    def rows(self, table: Table) -> list[tuple[Any, ...]]:
+        """Return the rows of a table that is complete."""
+        sorts = table.sorts[: len(table.columns)]
+        is_plain = sorts and all(sort.name in _PLAIN for sort in sorts)
+        if not is_plain or table.name in ENTITIES.values():
+            return [tuple(map(self.cell, sorts, row)) for row in self._graph.raw_rows(table.name)]
+        if table not in self._plain:
+            columns = zip(*self._graph.plain_rows(table, len(sorts)), strict=True)
+            decoded = (
+                map(self._entities(sort.name).__getitem__, cells)
+                if sort.name in ENTITIES
+                else cells
+                for sort, cells in zip(sorts, columns, strict=False)
+            )
+            self._plain[table] = list(zip(*decoded, strict=True))
+        return list(self._plain[table])
+
+    def cell(self, sort: Sort, value: Any, depth: int = 0) -> Any:
+        if sort.name in BASE_SORTS:
+            return self._graph.base_value(sort.name, value)
+        if sort.parts:
+            kind, items = self._graph.contents(sort, value)
+            parts = (self.cell(part, item, depth + 1) for part, item in items)
+            return Term(f"{kind.lower()}-of", tuple(parts))
+        maker = self._makers_of(sort).get(value)
+        if maker is None or depth > _DEEPEST_TERM:
+            return Term("")
+        table, row = maker
+        if sort.name in ENTITIES:
+            return self._entities(sort.name)[self.cell(table.inputs[0], row[0])]
+        pairs = zip(table.inputs, row, strict=False)
+        return Term(plain_name(table), tuple(self.cell(s, v, depth + 1) for s, v in pairs))
+
+    def _makers_of(self, sort: Sort) -> dict[Hashable, tuple[Table, Sequence[Any]]]:
+        """For each e-class of a sort, the first term in it."""
+        if self._version != self._graph.version:
+            self._makers, self._version = {}, self._graph.version
+        if sort not in self._makers:
+            makers = self._makers[sort] = {}
+            for pack in (self._library.schema, self._library.built_in, self._library.user):
+                for table in pack.namespace.tables.values():
+                    if table.kind == "constructor" and table.output is sort:
+                        for row in self._graph.raw_rows(table.name):
+                            makers.setdefault(row[-1], (table, row))
+        return self._makers[sort]
+
+    def _entities(self, sort: str) -> Sequence[Any]:
+        program = self._terms.program
+        if sort == "Type":
+            return self._terms.types
+        if sort == "Value":
+            return program.values
+        if sort == "Op":
+            return program.operations
+        return program.regions if sort == "Region" else program.blocks

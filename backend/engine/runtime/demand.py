@@ -1,0 +1,168 @@
+"""Fills tables on demand: only the rules that a question needs and the input can feed are run."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from eggcrate.backend.engine.language.rule import Mention, Rule, name_of
+from eggcrate.backend.engine.language.symbols import ENTITIES, Sort, Table
+from eggcrate.backend.engine.runtime.egraph import EGraph, EngineError
+from eggcrate.backend.engine.runtime.stratify import Library
+from eggcrate.backend.engine.runtime.stratum import Stratum
+from eggcrate.backend.engine.runtime.timing import phase
+from eggcrate.frontend.facts.structure import Rows
+
+_DEEPEST_DEMAND = 80
+
+
+class Witness(NamedTuple):
+    """A table with a row for each match of a rule, and a column for each of its `cells`."""
+
+    rule: Rule
+    table: Table
+    cells: Sequence[str]
+
+
+class Evaluation:
+    def __init__(
+        self,
+        library: Library,
+        supply: Callable[[str], Rows],
+        fired: set[Rule],
+        keeps_matches: bool = False,
+    ) -> None:
+        """`supply` gives the rows that a table of the schema has before any rule runs.
+
+        Each rule that matches is added to `fired`.
+        """
+        self.graph = EGraph()
+        self._fired = fired
+        self.witnesses: list[Witness] = []
+        self.supplied: set[Table] = set()
+        self._keeps_matches = keeps_matches
+        self._library = library
+        self._supply = supply
+        self._started: set[Rule] = set()
+        self._running: list[Rule] = []
+        self._is_catching_up = False
+        self._is_supplied: dict[Table, bool] = {}
+        self._operation_rows: dict[str, Rows] = {}
+        self._sizes: dict[Table, int] = {}
+        self._identifiers = [library.schema.namespace.tables[name] for name in ENTITIES.values()]
+        for table in self._identifiers:
+            self.graph.declare(table)
+
+    def complete(self, table: Table) -> int:
+        """Derive every row of a table, and return their number."""
+        if table in self._identifiers:  # They grow as other tables are loaded.
+            return 1
+        if table not in self._sizes:
+            self._fill(table, ())
+            self._sizes[table] = self.graph.size(table)
+        return self._sizes[table]
+
+    def _has_rows(self, mention: Mention) -> bool:
+        if isinstance(mention, str):
+            if mention not in self._operation_rows:
+                self._operation_rows[mention] = list(self._supply(mention))
+            if not (self._operation_rows[mention] or self._library.writers(mention)):
+                return False
+        return bool(self.complete(self._library.table(mention)))
+
+    def _fill(self, table: Table, but_for: Sequence[Rule]) -> None:
+        if table not in self._is_supplied:
+            self._is_supplied[table] = False
+            if table.kind == "relation" and "::" not in table.name:
+                with phase("loading rows"):
+                    rows = self._operation_rows.get(table.name) or self._supply(table.name)
+                    self.graph.load(table, rows)
+                if self._keeps_matches and self.graph.size(table):
+                    self.supplied.add(table)
+            self._is_supplied[table] = True
+        elif not self._is_supplied[table]:
+            raise self._circular()
+        for rule in self._library.writers(table):
+            if self._library.stratum(rule) is not but_for:
+                self.apply(rule)
+
+    def apply(self, rule: Rule) -> None:
+        """Run a rule, unless it has run."""
+        stratum = self._library.stratum(rule)
+        if stratum[0] in self._running:
+            raise self._circular()
+        if stratum[0] not in self._started:
+            if len(self._running) == _DEEPEST_DEMAND and not self._is_catching_up:
+                self._catch_up(stratum)
+            self._started.add(stratum[0])
+            self._running.append(stratum[0])
+            self._run(stratum)
+            self._running.pop()
+
+    def _catch_up(self, stratum: Sequence[Rule]) -> None:
+        """Run a long chain of rules from its far end, since Python's stack is short."""
+        self._is_catching_up = True
+        for rule in self._library.prerequisites(stratum):
+            self.apply(rule)
+        self._is_catching_up = False
+
+    def ask(self, rule: Rule) -> None:
+        """Run a rule that is not in the library, and writes only a new table."""
+        stratum = Stratum(self.graph)
+        for table in rule.reads:
+            self.complete(table)
+        stratum.add(rule, [absence for absence in rule.absences if self.complete(absence.table)])
+        stratum.run_within_limits(False, [rule])
+
+    def _circular(self) -> Exception:
+        """Strata are ordered, so only a table that Python computes from facts closes a circle."""
+        rules = [rule for first in self._running for rule in self._library.stratum(first)]
+        culprit = next(rule for rule in rules if rule in self._library.user_rules)
+        return culprit.node.error("this rule reads the tile assignment, and also feeds it")
+
+    def _run(self, rules: Sequence[Rule]) -> None:
+        library = self._library
+        own = {name_of(table): library.table(table) for table in library.own_tables(rules)}
+        if not own and not all(map(self._has_rows, rules[0].footprint.reads)):
+            return  # Most strata are one rule, which the input does not feed.
+        for table in own.values():
+            self._fill(table, rules)
+        fed = {name for name, table in own.items() if self.graph.size(table)}
+        stratum = Stratum(self.graph)
+        waiting = {rule: own.keys() & map(name_of, rule.footprint.reads) for rule in rules}
+        while ready := [rule for rule, needed in waiting.items() if needed <= fed]:
+            for rule in ready:
+                needed = waiting.pop(rule)
+                if all(name_of(t) in needed or self._has_rows(t) for t in rule.footprint.reads):
+                    absences = [a for a in rule.absences if self.complete(a.table)]
+                    stratum.add(rule, absences, self._witness(rule) if self._keeps_matches else "")
+                    fed.update(table.name for table in rule.writes)
+        if suspects := [rule for rule in rules if rule in library.user_rules]:
+            stratum.run_within_limits(bool(own), suspects)
+        else:
+            stratum.run(bool(own))
+        self._fired.update(stratum.matches)
+
+    def _witness(self, rule: Rule) -> str:
+        """Return an action that keeps the rows which a match has read and made."""
+        sorts = {cell: merge.sort for merge in rule.merges for cell in merge[1:]}
+        for atom in (*rule.premises, *rule.conclusions):
+            sorts.update(zip(atom.cells, atom.table.sorts, strict=True))
+        table = Table(self.graph.fresh_name("witness"), "relation", [*sorts.values()], None, ())
+        self.graph.declare(table)
+        self.witnesses.append(Witness(rule, table, [*sorts]))
+        return table.insertion(sorts)
+
+
+def compile_all(library: Library, rules: Sequence[Rule]) -> None:
+    """Have egglog check rules that the input at hand may never call for."""
+    graph = Evaluation(library, lambda table: (), set()).graph
+    namespace = library.user.namespace
+    declared: list[Sort | Table] = [*namespace.sorts.values(), *namespace.tables.values()]
+    for item in declared:
+        try:
+            graph.declare(item)
+        except EngineError as error:
+            assert item.node
+            raise item.node.error(f"egglog: {str(error).splitlines()[-1]}") from None
+    stratum = Stratum(graph)
+    for rule in rules:
+        stratum.add(rule, rule.absences)

@@ -1,0 +1,229 @@
+"""The one module that runs egglog."""
+
+import os
+import re
+import sys
+import tempfile
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import cache, partial
+from importlib import import_module
+from importlib.machinery import PathFinder
+from importlib.util import LazyLoader, find_spec, module_from_spec
+from pathlib import Path
+from types import ModuleType
+from typing import TYPE_CHECKING, Any
+
+from eggcrate.backend.engine.language.symbols import BASE_SORTS, ENTITIES, Sort, Table
+from eggcrate.backend.engine.runtime.watchdog import at_end, stop_if_abandoned
+from eggcrate.frontend.caching import locked_cache
+from eggcrate.frontend.facts.structure import Row
+from eggcrate.frontend.ir.literals import hex_escaped
+
+if TYPE_CHECKING:
+    from egglog import bindings
+
+_OPEN_FILES = "/proc/self/fd"
+# What a cell of a tab-separated file cannot hold.
+_UNSAFE = re.compile(r"^\s|\s$|[\t\r\n\ud800-\udfff]")
+
+
+@locked_cache()
+def _core() -> ModuleType:
+    """Import egglog's compiled core alone. The rest of it is imported if anyone ever uses it.
+
+    That rest, the Python DSL, would be half of our start-up. The core starts a thread, which a
+    forked process lacks, so it is imported only for the first e-graph.
+    """
+    os.environ.setdefault("RAYON_NUM_THREADS", "1")  # Threads cost more than they gain here.
+    spec = None if "egglog" in sys.modules else find_spec("egglog")
+    core = spec and PathFinder.find_spec("egglog.bindings", spec.submodule_search_locations)
+    if not (spec and spec.loader and core and core.loader):
+        return import_module("egglog.bindings")
+    module = module_from_spec(core)
+    core.loader.exec_module(module)
+    spec.loader = LazyLoader(spec.loader)
+    package = module_from_spec(spec)
+    vars(package)["bindings"] = module
+    spec.loader.exec_module(package)
+    sys.modules.update({"egglog": package, "egglog.bindings": module})
+    return module
+
+
+class EngineError(Exception):
+    """egglog refused a command, or failed while it ran one."""
+
+
+def _escaped(match: re.Match[str]) -> str:
+    return hex_escaped(match[0])
+
+
+@contextmanager
+def _file_holding(contents: bytes) -> Iterator[str]:
+    """Yield its path. Where the system has files in memory, no disk is needed."""
+    if sys.platform == "linux" and hasattr(os, "memfd_create") and os.path.isdir(_OPEN_FILES):
+        with open(os.memfd_create("eggcrate"), "wb") as file:
+            file.write(contents)
+            file.flush()
+            yield f"{_OPEN_FILES}/{file.fileno()}"
+        return
+    with tempfile.TemporaryDirectory(prefix="eggcrate-") as folder:
+        path = Path(folder, "rows.tsv")
+        path.write_bytes(contents)
+        yield str(path)
+
+
+class EGraph:
+    def __init__(self) -> None:
+        self._graph: bindings.EGraph = _core().EGraph()
+        self._declared: set[Sort | Table] = set()
+        self._frozen: dict[str, bindings.FrozenFunction] | None = None
+        self._names = 0
+        # Counts the commands that may have changed a table.
+        self.version = 0
+        self._numberings: dict[Sort, str] = {}
+        at_end(self.close)
+
+    def close(self) -> None:
+        """Free the e-graph now. The garbage collector might do so from the wrong thread."""
+        self._frozen = None
+        vars(self).pop("_graph", None)
+
+    def _outputs(self, commands: str | Sequence[Any]) -> Sequence[Any]:
+        if not isinstance(commands, str):
+            return self._graph.run_program(*commands)
+        # Since egglog 14, commands need not become Python objects on their way.
+        if hasattr(self._graph, "parse_and_run_program"):
+            return [*self._graph.parse_and_run_program(commands)]
+        return self._outputs(self._graph.parse_program(commands))
+
+    def run(self, commands: str | Sequence[Any]) -> Sequence[Any]:
+        stop_if_abandoned()
+        self.version += 1
+        self._frozen = None
+        try:
+            return self._outputs(commands)
+        except _core().EggSmolError as error:
+            raise EngineError(error.context) from None
+        except BaseException as error:
+            if type(error).__name__ == "PanicException":  # It has no importable class.
+                raise EngineError(str(error)) from None
+            raise
+
+    def fresh_name(self, hint: str) -> str:
+        self._names += 1
+        return f"{hint}::{self._names}"
+
+    def declare(self, item: Sort | Table) -> None:
+        if item in self._declared:
+            return
+        self._declared.add(item)
+        for sort in item.parts if isinstance(item, Sort) else item.sorts:
+            self.declare(sort)
+        if item.declaration:
+            self.run(item.declaration)
+
+    def size(self, table: Table) -> int:
+        if table not in self._declared:
+            return 0
+        (output,) = self._outputs(f"(print-size {table.name})")
+        assert isinstance(output, _core().PrintFunctionSize)
+        return int(output.size)
+
+    def load(self, table: Table, rows: Iterable[Row]) -> None:
+        """Add rows through a file: that is fast, and keeps their text out of any program.
+
+        A term stands in a row as a number. A row ends with the output, if the table has one.
+        """
+        sorts = [sort.name for sort in table.sorts]
+        if "String" in sorts:
+            safe = cache(partial(_UNSAFE.sub, _escaped))
+            rows = (tuple([safe(c) if isinstance(c, str) else c for c in row]) for row in rows)
+        template = "".join("%d\t" if sort == "bool" else "%s\t" for sort in sorts) + "0\n"
+        text = "".join([template % row for row in rows])
+        if not text:
+            return
+        self.declare(table)
+        raw, ruleset = self.fresh_name("raw"), self.fresh_name("load")
+        columns = " ".join(sort if sort in ("String", "f64") else "i64" for sort in sorts)
+        self.run(f"(function {raw} ({columns}) i64 :merge old) (ruleset {ruleset})")
+        with _file_holding(text.encode()) as path:
+            self.run([_core().Input(_core().RustSpan(__name__, 0, 0), raw, path)])
+        cells = [f"?{n}" for n in range(len(sorts))]
+        terms = [self._numbered(*pair) for pair in zip(table.sorts, cells, strict=True)]
+        action = table.insertion(terms)
+        if table.output:
+            call = f"({table.name} {' '.join(terms[:-1])})"
+            action = f"({'set' if table.kind == 'function' else 'union'} {call} {terms[-1]})"
+        self.run(
+            f"(rule ((= ?row ({raw} {' '.join(cells)}))) ({action}) :ruleset {ruleset})"
+            f" (run {ruleset} 1)"
+        )
+
+    def _numbered(self, sort: Sort, number: str) -> str:
+        """Return the term that a cell of a loaded row stands for."""
+        if sort.name == "bool":
+            return f"(bool-= 1 {number})"
+        if sort.name in BASE_SORTS:
+            return number
+        if sort.name in ENTITIES:
+            return f"({ENTITIES[sort.name]} {number})"
+        if sort.name == "Expr":
+            return f"(term-of (value-id {number}))"
+        if sort not in self._numberings:
+            self._numberings[sort] = self.fresh_name("numbered")
+            self.run(f"(constructor {self._numberings[sort]} (i64) {sort.name})")
+        return f"({self._numberings[sort]} {number})"
+
+    def plain_rows(self, table: Table, width: int) -> list[list[Any]]:
+        """Return the first columns of a table that holds no terms but the program's parts.
+
+        These come as their ids. Unlike `raw_rows`, this takes no longer in a larger e-graph.
+        """
+        sorts, cells = table.sorts[:width], [f"?{n}" for n in range(len(table.sorts))]
+        row = f"({table.name} {' '.join(cells[: len(table.inputs)])})"
+        facts = [f"(= {cells[-1]} {row})" if table.output else row]
+        for index, sort in enumerate(sorts):
+            if sort.name in ENTITIES:
+                facts.append(f"(= {cells[index]} ({ENTITIES[sort.name]} ?id{index}))")
+                cells[index] = f"?id{index}"
+        columns = " ".join("i64" if sort.name in ENTITIES else sort.name for sort in sorts)
+        copy, ruleset = self.fresh_name("plain"), self.fresh_name("read")
+        *_, printed = self._outputs(
+            f"(function {copy} ({columns}) i64 :merge old) (ruleset {ruleset})"
+            f" (rule ({' '.join(facts)}) ((set ({copy} {' '.join(cells[:width])}) 0))"
+            f" :ruleset {ruleset}) (run {ruleset} 1) (print-function {copy})"
+        )
+        assert isinstance(printed, _core().PrintFunctionOutput)
+        term: Any = printed.termdag.get
+        literal = cache(lambda number: term(number).value.value)
+        return [[*map(literal, term(call).args)] for call, _ in printed.terms]
+
+    def raw_rows(self, name: str) -> "list[list[bindings.Value]]":
+        """Return a table's rows, each with its output last."""
+        if self._frozen is None:
+            self._frozen = self._graph.freeze().functions
+        function = self._frozen.get(name)
+        return [[*row.inputs, row.output] for row in function.rows] if function else []
+
+    def contents(
+        self, sort: Sort, value: "bindings.Value"
+    ) -> "tuple[str, list[tuple[Sort, bindings.Value]]]":
+        """Return the kind of a container, such as "Set", and its items."""
+        kind = sort.declaration.split("(")[2].split()[0]
+        items = getattr(self._graph, f"value_to_{kind.lower()}")(value)
+        if kind == "Map":
+            return kind, [
+                pair for each in items.items() for pair in zip(sort.parts, each, strict=True)
+            ]
+        return kind, [(sort.parts[0], item) for item in (sorted(items) if kind == "Set" else items)]
+
+    def base_value(self, sort: str, value: "bindings.Value") -> int | float | str | bool | None:
+        graph = self._graph
+        if sort == "i64":
+            return graph.value_to_i64(value)
+        if sort == "String":
+            return graph.value_to_string(value)
+        if sort == "f64":
+            return graph.value_to_f64(value)
+        return graph.value_to_bool(value) if sort == "bool" else None

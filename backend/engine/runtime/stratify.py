@@ -1,0 +1,227 @@
+"""All the rules of a run, and the order in which they depend on each other."""
+
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from copy import copy
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+
+from eggcrate import rules as built_in
+from eggcrate.backend.engine.language.deferral import load_lazily
+from eggcrate.backend.engine.language.modules import Pack, load_pack
+from eggcrate.backend.engine.language.rule import Mention, Rule, name_of
+from eggcrate.backend.engine.language.sexpr import Node, read_nodes
+from eggcrate.backend.engine.language.symbols import (
+    BASE_SORTS,
+    ENTITIES,
+    TERM_SORTS,
+    Namespace,
+    Sort,
+    Table,
+    plain_name,
+)
+from eggcrate.frontend.caching import locked_cache
+from eggcrate.frontend.formats.registry import BUILT_IN, Catalog
+from eggcrate.frontend.source import Source
+
+
+def built_in_name(path: Path) -> str:
+    return f"rules/{path.relative_to(built_in.FOLDER).as_posix()}"
+
+
+def _sources(paths: Iterable[Path]) -> list[Source]:
+    return [Source.decode(built_in_name(path), path.read_bytes()) for path in paths]
+
+
+def _read(paths: Iterable[Path]) -> list[list[Node]]:
+    return [*map(read_nodes, _sources(paths))]
+
+
+@locked_cache()
+def _schema() -> Pack:
+    first, *later = _read(built_in.SCHEMA)
+    namespace = load_pack([first], Namespace.root()).namespace
+    namespace.reserved = frozenset([*namespace.sorts, *namespace.tables])
+    return load_pack(later, namespace)
+
+
+@locked_cache()
+def _analyses() -> Pack:
+    namespace = Namespace("eggcrate::", _schema().namespace)
+    return load_lazily(_sources(built_in.analyses_and_dialects()), namespace)
+
+
+@locked_cache()
+def _rewrites() -> Pack:
+    return load_pack(_read(built_in.rewrites()), Namespace("rewrites::", _schema().namespace))
+
+
+def holds_terms(table: Table) -> bool:
+    return any(each.name in TERM_SORTS for sort in table.sorts for each in (sort, *sort.parts))
+
+
+def _rewriting_tables(rules: Sequence[Rule]) -> set[Table]:
+    """Return the tables that hold the terms of --saturate, or follow from those that do."""
+    found = {table for rule in rules for table in _mentions(rule) if holds_terms(table)}
+    while more := [r for r in rules if found & _mentions(r) and not found.issuperset(r.writes)]:
+        for rule in more:
+            for table in rule.writes:
+                if "::" not in table.name and not holds_terms(table):
+                    reason = "a rule about expressions runs after the analyses"
+                    raise rule.node.error(f"{reason}, so it cannot add to '{table.name}'")
+            found.update(rule.writes)
+    for rule in (rule for rule in rules if found & _mentions(rule)):
+        _check_conditions(rule, found)
+    for absence in (absence for rule in rules for absence in rule.absences):
+        if absence.table in found or holds_terms(absence.table):
+            raise absence.node.error("'not' cannot ask about expressions, as they keep growing")
+    return found
+
+
+def _check_conditions(rule: Rule, rewriting: Collection[Table]) -> None:
+    """--saturate has an e-graph of its own, into which only plain rows can be carried."""
+    for table in (*rule.reads, *(absence.table for absence in rule.absences)):
+        for sort in table.sorts if table not in rewriting and not holds_terms(table) else ():
+            if sort.name not in (*BASE_SORTS, *ENTITIES):
+                raise rule.node.error(
+                    f"'{plain_name(table)}' holds {plain_name(sort)}, which a rewrite cannot read;"
+                    " derive a relation of values, numbers and strings from it"
+                )
+
+
+def _mentions(rule: Rule) -> set[Table]:
+    return {*rule.reads, *rule.writes}
+
+
+class Library:
+    """A stratum is a set of rules that need each other. It runs after all else that it reads."""
+
+    def __init__(
+        self, user_files: Iterable[Sequence[Node]] = (), catalog: Catalog = BUILT_IN
+    ) -> None:
+        self.schema, self.built_in = _schema(), _analyses()
+        self.user = load_pack(user_files, Namespace("user::", self.schema.namespace, catalog))
+        pricings = [each.rule for each in self.user.pricings]
+        self.user_rules = {*self.user.rules, *pricings}
+        self._rewriting_tables = _rewriting_tables([*self.user.rules, *pricings])
+        is_rewriting = {r: bool(self._rewriting_tables & _mentions(r)) for r in self.user.rules}
+        self.user_rewrites = [rule for rule in self.user.rules if is_rewriting[rule]]
+        self.rules = [*self.built_in.rules, *(r for r in self.user.rules if not is_rewriting[r])]
+        self._order()
+        self._check_absences()
+
+    def _order(self) -> None:
+        self._writers: defaultdict[str | Sort, list[Rule]] = defaultdict(list)
+        for rule in self.rules:
+            written: list[str | Sort] = [*map(name_of, rule.footprint.writes)]
+            for item in {*written, *rule.footprint.merges}:
+                self._writers[item].append(rule)
+        self._all_writers: dict[Mention, list[Rule]] = {}
+        self._strata: dict[Rule, Sequence[Rule]] = {}
+        self._own: dict[Rule, list[Mention]] = {}
+        self._find_strata()
+
+    def without(self, is_dropped: Callable[[Rule], bool]) -> "Library":
+        def kept(rules: Iterable[Rule]) -> list[Rule]:
+            return [rule for rule in rules if not is_dropped(rule)]
+
+        other = copy(self)
+        other.rewrites = replace(self.rewrites, rules=kept(self.rewrites.rules))
+        other.user_rewrites, other.rules = kept(self.user_rewrites), kept(self.rules)
+        if len(other.rules) < len(self.rules):
+            other._order()
+        return other
+
+    @cached_property
+    def rewrites(self) -> Pack:
+        """The built-in rules of --saturate. Nothing else pays for loading them."""
+        return _rewrites()
+
+    def is_rewriting(self, table: Table) -> bool:
+        """Tell whether a table has rows only while --saturate runs."""
+        is_own = table.name.startswith("rewrites::") or table in self._rewriting_tables
+        return is_own or holds_terms(table)
+
+    def table(self, mention: Mention) -> Table:
+        found = self.schema.namespace.find(mention) if isinstance(mention, str) else mention
+        assert found, mention
+        return found
+
+    def writers(self, table: Mention) -> Sequence[Rule]:
+        """Return the rules that add rows to a table, or merge the terms in its rows."""
+        if table not in self._all_writers:
+            sorts = () if isinstance(table, str) else table.sorts
+            keys: list[str | Sort] = [name_of(table)]
+            keys += (merged for sort in sorts for merged in (sort, *sort.parts))
+            self._all_writers[table] = [rule for key in keys for rule in self._writers.get(key, ())]
+        return self._all_writers[table]
+
+    def own_tables(self, stratum: Sequence[Rule]) -> Sequence[Mention]:
+        """Return the tables that a stratum both reads and writes."""
+        if stratum[0] not in self._own:
+            read = dict.fromkeys(table for rule in stratum for table in rule.footprint.reads)
+            members = set(stratum)
+            self._own[stratum[0]] = [t for t in read if not members.isdisjoint(self.writers(t))]
+        return self._own[stratum[0]]
+
+    def stratum(self, rule: Rule) -> Sequence[Rule]:
+        return self._strata[rule]
+
+    def prerequisites(self, stratum: Sequence[Rule]) -> list[Rule]:
+        """Return all other rules that it may need, each after those that it needs in turn."""
+        found: set[Rule | Mention] = set(stratum)
+        pending = list(found)
+        while pending:
+            new = set(self._needs(pending.pop())) - found
+            found |= new
+            pending += new
+        return [rule for rule, own in self._strata.items() if rule in found and own is not stratum]
+
+    def is_recursive(self, rule: Rule) -> bool:
+        return bool(self.own_tables(self._strata[rule]))
+
+    def _needs(self, item: Rule | Mention) -> Sequence[Rule | Mention]:
+        if isinstance(item, Rule):
+            return (*item.footprint.reads, *item.footprint.absent)
+        return self.writers(item)
+
+    def _find_strata(self) -> None:
+        """Gabow's strongly connected components. Importing networkx would slow every start."""
+        order: dict[Rule | Mention, int] = {rule: index for index, rule in enumerate(self.rules)}
+        unplaced: list[Rule | Mention] = []
+        depth: dict[Rule | Mention, int] = {}
+        placed: set[Rule | Mention] = set()
+        boundaries: list[int] = []
+        walk: list[tuple[Rule | Mention | None, Iterator[Rule | Mention]]] = [(None, iter(order))]
+        while walk:
+            item, rest = walk[-1]
+            for needed in rest:
+                if needed not in depth:
+                    depth[needed] = len(unplaced)
+                    boundaries.append(len(unplaced))
+                    unplaced.append(needed)
+                    walk.append((needed, iter(self._needs(needed))))
+                    break
+                while needed not in placed and boundaries[-1] > depth[needed]:
+                    boundaries.pop()
+            else:
+                walk.pop()
+                if item and boundaries[-1] == depth[item]:
+                    component = unplaced[boundaries.pop() :]
+                    del unplaced[depth[item] :]
+                    placed.update(component)
+                    members = [each for each in component if isinstance(each, Rule)]
+                    members.sort(key=order.__getitem__)
+                    self._strata.update(dict.fromkeys(members, members))
+
+    def _check_absences(self) -> None:
+        for rule in reversed(self.rules):
+            stratum = self._strata[rule]
+            for index, table in enumerate(rule.footprint.absent):
+                if any(self._strata[other] is stratum for other in self.writers(table)):
+                    culprit = next((r for r in stratum if r in self.user_rules), rule)
+                    absence = rule.absences[index]
+                    node = absence.node if rule in self.user_rules else culprit.node
+                    name = plain_name(absence.table)
+                    raise node.error(f"this rule makes '{name}' depend on its own absence")

@@ -1,1 +1,0 @@
-"""Carries out what rules/freeing decides for --insert-deallocs."""

@@ -1,0 +1,92 @@
+"""What the rules of rules/analyses/in_place/ have decided, for the passes to carry out."""
+
+from functools import cached_property
+
+from eggcrate.backend.passes.memory_spaces.placement import Placement, type_of
+from eggcrate.frontend.diagnostics import Diagnostic, ReadError, diagnose
+from eggcrate.frontend.formats.registry import BUILT_IN
+from eggcrate.frontend.ir.core import Operation, Value
+from eggcrate.frontend.ir.layouts import UNRANKED
+from eggcrate.frontend.ir.names import short_name
+
+# An operation, and the index of one of its operands.
+Operand = tuple[Operation, int]
+
+ALLOCATIONS = ("tensor.empty", "bufferization.alloc_tensor", "linalg.init_tensor")
+
+
+class CannotBufferize(ReadError):
+    code = "cannot-bufferize"
+
+
+def ranked_source(operation: Operation, value: Value) -> Value:
+    """Return the value, or the one of known rank that it was cast from."""
+    source, seen = value, set()
+    while type_of(source).shape == UNRANKED:
+        if not source.is_result or source.owner.name != "tensor.cast" or source in seen:
+            message = f"{short_name(value)} needs a copy here, and its rank is unknown"
+            note = value.offset, "cast it to a type of known rank, or from one"
+            raise CannotBufferize(operation.start, message, note)
+        seen.add(source)
+        source = source.owner.operands[0]
+    return source
+
+
+def stated_sizes(value: Value) -> list[str] | None:
+    """Return the open sizes of a tensor, if it has none or was allocated with them."""
+    owner = value.owner
+    if "?" not in type_of(value).shape:
+        return []
+    if owner.name not in ALLOCATIONS or not owner.format:
+        return None
+    return [size.name for size in owner.format.values(owner, "sizes")] or None
+
+
+class Decisions(Placement):
+    @cached_property
+    def copies(self) -> dict[Operand, bool]:
+        """The operands that get a new buffer, and whether their contents go into it."""
+        filled = {(o, index) for o, index, _ in self.facts.rows("copies-contents")}
+        operands = ((o, index) for o, index, _ in self.facts.rows("out-of-place"))
+        return {each: each in filled for each in sorted(operands, key=lambda e: (e[0].id, e[1]))}
+
+    @cached_property
+    def kept(self) -> set[Operation]:
+        return {operation for (operation,) in self.facts.rows("stays-on-tensors")}
+
+    @cached_property
+    def users_operations(self) -> list[Operation]:
+        """Those that get memrefs, and have a format of the user's."""
+        guests = (operation for (operation,) in self.facts.rows("guest-of-tensors"))
+        formatted = (op for op in guests if op.format and not BUILT_IN.format_of(op.name))
+        return sorted((op for op in formatted if op not in self.kept), key=lambda op: op.id)
+
+    @cached_property
+    def blanks(self) -> set[Value]:
+        return {value for (value,) in self.facts.rows("blank")}
+
+    def updates(self) -> dict[Value, Operand]:
+        """Return the results that are an operand, written. Kept operations have none."""
+        rows, kept = self.facts.rows("result-in-operand"), self.kept
+        return {result: (result.owner, index) for result, index in rows if result.owner not in kept}
+
+    def views(self) -> dict[Value, Operand]:
+        rows = self.facts.rows("viewed-operand")
+        return {view: (o, index) for o, index, _, view in rows if o not in self.kept}
+
+    def joins(self) -> list[tuple[Operand, Value]]:
+        """Return the operands that are handed on, with each value that may get them."""
+        rows, kept = self.facts.rows("operand-goes-to"), self.kept
+        return [((o, index), target) for o, index, target in rows if o not in kept]
+
+    def broken_promises(self) -> list[Diagnostic]:
+        source, warnings = self.program.source, []
+        promises = set(self.facts.rows("writes-there"))
+        for operation, index in self.copies:
+            if (operation, operation.operands[index]) in promises:
+                name = short_name(operation.operands[index])
+                message = f"{name} is read-only or still needed, so this writes into a new buffer"
+                warnings.append(
+                    diagnose(source, operation.start, "warning", "not-in-place", message)
+                )
+        return warnings

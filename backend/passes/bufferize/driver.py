@@ -1,0 +1,38 @@
+"""--bufferize: turns tensors into memrefs in their inferred spaces."""
+
+from collections.abc import Iterator
+
+from eggcrate.backend.facts import Facts
+from eggcrate.backend.passes.bufferize.conversion import Conversion
+from eggcrate.backend.passes.bufferize.decisions import CannotBufferize, Decisions
+from eggcrate.backend.passes.bufferize.preparation import Unreadable, decomposed, reread, settled
+from eggcrate.backend.passes.memory_spaces.placement import type_of
+from eggcrate.frontend.diagnostics import Diagnostic, diagnose
+from eggcrate.frontend.ir.names import short_name
+from eggcrate.frontend.source import Source
+
+
+def run(facts: Facts) -> tuple[Source, list[Diagnostic]]:
+    source, decisions = facts.program.source, Decisions(facts)
+    if errors := decisions.space_errors():
+        return source, errors
+    try:
+        facts = settled(reread(facts, decomposed(decisions)))
+        decisions = decisions if facts is decisions.facts else Decisions(facts)
+        conversion = Conversion(decisions)
+        converted = conversion.source()
+        if decisions.users_operations:
+            reread(facts, converted)
+        return converted, [*decisions.broken_promises(), *_kept(facts), *conversion.remarks]
+    except Unreadable as error:
+        return source, [error.diagnostic]
+    except CannotBufferize as error:
+        return source, [error.diagnostic(facts.program.source)]
+
+
+def _kept(facts: Facts) -> Iterator[Diagnostic]:
+    rows = sorted(facts.rows("kept-because"), key=lambda row: -row[1].id)
+    for operation, (value, reason) in {row[0]: row[1:] for row in rows}.items():
+        what = f"{short_name(value)}, a {type_of(value).text}"
+        message = f"{operation.name} keeps its tensors: {reason} {what}"
+        yield diagnose(facts.program.source, operation.start, "warning", "not-bufferized", message)

@@ -1,0 +1,1 @@
+"""Carries out what rules/transforms/insert_deallocs decides for --insert-deallocs."""

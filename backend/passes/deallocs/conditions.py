@@ -1,0 +1,70 @@
+"""Flags, and the arithmetic on them. What is known at once costs no operation."""
+
+from eggcrate.backend.passes.memrefs import type_text
+from eggcrate.frontend.ir.core import Block, Operation
+from eggcrate.frontend.rewriter import Code, Name, Tree, is_closed
+
+Flag = Name | bool
+
+
+def both(code: Code, first: Flag, second: Flag) -> Flag:
+    if isinstance(first, bool):
+        return first and second
+    if isinstance(second, bool):
+        return second and first
+    return code.value("%owned", "i1", f"arith.andi {first}, {second} : i1")
+
+
+def either(code: Code, first: Flag, second: Flag) -> Flag:
+    if isinstance(first, bool):
+        return first or second
+    if isinstance(second, bool):
+        return second or first
+    return code.value("%owned", "i1", f"arith.ori {first}, {second} : i1")
+
+
+class Addresses:
+    """Compares buffers at one place."""
+
+    def __init__(self, code: Code) -> None:
+        self._code = code
+        self._known: dict[Name, Name] = {}
+
+    def same(self, first: Name, second: Name) -> Name:
+        return self._code.value("%same", "i1", self._comparison("eq", first, second))
+
+    def differ(self, first: Name, second: Name) -> Name:
+        return self._code.value("%differs", "i1", self._comparison("ne", first, second))
+
+    def _comparison(self, predicate: str, first: Name, second: Name) -> str:
+        return f"arith.cmpi {predicate}, {self._of(first)}, {self._of(second)} : index"
+
+    def _of(self, buffer: Name) -> Name:
+        if buffer not in self._known:
+            of = type_text(buffer)
+            text = f"memref.extract_aligned_pointer_as_index {buffer} : {of} -> index"
+            self._known[buffer] = self._code.value("%address", "index", text)
+        return self._known[buffer]
+
+
+class Constants:
+    """`true` and `false`, each at most once at the start of a function."""
+
+    def __init__(self, tree: Tree) -> None:
+        self._tree = tree
+        self._made: dict[tuple[Block, bool], Name] = {}
+
+    def name(self, flag: Flag, near: Operation) -> Name:
+        if not isinstance(flag, bool):
+            return flag
+        inner = near
+        while inner.parent and not is_closed(inner.parent):
+            inner = inner.parent
+        assert inner.block
+        entry = inner.block.region.blocks[0]
+        if (entry, flag) not in self._made:
+            word = str(flag).lower()
+            name = self._made[entry, flag] = self._tree.fresh(f"%{word}", "i1")
+            constant = self._tree.new(f"arith.constant {word}", [name])
+            self._tree.body(entry).nodes[0].before.insert(0, constant)
+        return self._made[entry, flag]

@@ -1,0 +1,32 @@
+"""--insert-deallocs: frees each buffer once, as soon as nothing needs it."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from eggcrate.backend.facts import Facts
+from eggcrate.backend.findings import findings
+from eggcrate.backend.passes.deallocs.apply import mended
+from eggcrate.backend.passes.deallocs.plan import Plan
+from eggcrate.backend.passes.gpu.lowerable import still_lowerable
+from eggcrate.frontend.diagnostics import Diagnostic, diagnose
+from eggcrate.frontend.source import Source
+
+
+def run(facts: Facts) -> tuple[Source, list[Diagnostic]]:
+    source = mended(facts, Plan(facts)) if facts.rows("mends") else facts.program.source
+    source, found = still_lowerable(facts, source)
+    return source, [*_left(facts), *found]
+
+
+def _left(facts: Facts) -> Iterator[Diagnostic]:
+    source = facts.program.source
+    rows = sorted(facts.rows("left-alone"), key=lambda row: row[1])
+    reasons = {source.place(value.owner.start): why for value, why in rows}
+    for each in findings(facts) if reasons or facts.rows("perhaps-frees") else ():
+        if each.code == "leak" and (why := reasons.get((each.line, each.column))):
+            yield replace(each, message=f"{each.message}, and stays so: {why}")
+        elif each.code == "ownership-unknown":
+            yield each
+    for operation, cause, message in facts.rows("not-freed"):
+        notes = [(cause.start, f"{cause.name} gets it here")] * (cause is not operation)
+        yield diagnose(source, operation.start, "warning", "not-freed", message, notes)

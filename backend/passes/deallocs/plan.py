@@ -1,0 +1,68 @@
+"""The tables of rules/transforms/insert_deallocs, without the rows of what is left alone."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Any
+
+from eggcrate.backend.facts import Facts, Term
+from eggcrate.frontend.ir.core import Operation, Value
+
+# A handoff and an index.
+Slot = tuple[Term, int]
+
+
+def _order(cell: Any) -> Any:
+    if isinstance(cell, Term):
+        return cell.constructor, *map(_order, cell.arguments)
+    return getattr(cell, "id", cell)
+
+
+class Plan:
+    """Every list is in the order of the source, so that the output is always the same."""
+
+    def __init__(self, facts: Facts) -> None:
+        self._facts = facts
+        self.left_alone = {value for value, _ in facts.rows("left-alone")}
+        # Of several for one kind, the one that the rules state first is written.
+        self.deallocators: dict[str, str] = dict(reversed(facts.rows("deallocator")))
+        self.waiters: dict[str, str] = dict(reversed(facts.rows("waiter")))
+        self.kinds: dict[Value, list[str]] = self._lists("may-own", 1)
+        self.flagged: list[tuple[Value, str]] = list(self._rows("flagged"))
+        self.frees: list[tuple[Value, Term]] = list(self._rows("free-site"))
+        self.frees_in_tasks = set(facts.rows("free-in-task"))
+
+        self.targets: dict[Slot, list[Value]] = defaultdict(list)
+        for way, index, _, target in self._rows("owner-flow"):
+            self.targets[way, index].append(target)
+        self.owned_slots = set(facts.rows("slot-owns"))
+        self.transfers: dict[Slot, list[Value]] = self._lists("transfer", 2)
+        self.open_transfers: list[tuple[Term, int, Value, Value]] = list(
+            self._rows("transfer-if-same")
+        )
+        self.mixed_results = {result for result, _ in facts.rows("mixed-result")}
+        self.rivals: dict[Value, list[Value]] = self._lists("owns-unless", 1)
+        self.globals: dict[Value, list[Value]] = defaultdict(list)
+        for result, mention in sorted(facts.rows("owns-unless-global"), key=lambda r: r[1].id):
+            self.globals[result].append(mention)
+
+        self.disowned: dict[tuple[Operation, Value], list[Value]] = self._lists("disowns", 2)
+        self.disowners: list[tuple[Operation, Value]] = list(self._rows("disowns-within"))
+        self.still_owns = set(facts.rows("still-owns"))
+        self.may_have_lost = set(facts.rows("may-have-lost"))
+        self.loops = {region.owner for region, _ in facts.rows("next-region")}
+        self.aborts = {operation for (operation,) in facts.rows("aborts")}
+
+        self.tokens: dict[tuple[Value, Term], list[Value]] = self._lists("waits-there", 2)
+        self.final_waits: list[tuple[Value, Value]] = list(self._rows("waits-at-end"))
+        self.queues: dict[tuple[Value, Term], list[Value]] = self._lists("free-on-queue", 2)
+        self.registered: dict[Value, list[Value]] = self._lists("registered-as", 1)
+
+    def _rows(self, table: str) -> Iterator[Any]:
+        rows = (row for row in self._facts.rows(table) if self.left_alone.isdisjoint(row))
+        return iter(sorted(rows, key=lambda row: tuple(map(_order, row))))
+
+    def _lists(self, table: str, keys: int) -> dict[Any, list[Any]]:
+        lists = defaultdict(list)
+        for row in self._rows(table):
+            lists[row[0] if keys == 1 else row[:keys]].append(row[keys])
+        return dict(lists)

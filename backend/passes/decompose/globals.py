@@ -1,0 +1,69 @@
+"""Names the globals that constant tensors become. Equal ones share one within a symbol table."""
+
+import re
+from collections.abc import Iterator
+from itertools import count, takewhile
+
+from eggcrate.frontend.diagnostics import InvalidIR
+from eggcrate.frontend.ir.core import Operation, Program
+from eggcrate.frontend.ir.symbols import has_trait
+
+_DATA = ("dense", "dense_resource", "sparse", "opaque")
+
+
+def _holders(operation: Operation) -> list[Operation]:
+    """Return what holds the operation inside the nearest symbol table, from there outwards."""
+    ancestors = operation.ancestors()
+    return [*takewhile(lambda op: op.block and not has_trait(op, "symbol-table"), ancestors)]
+
+
+def possible_tables(operation: Operation) -> list[Operation]:
+    """Upstream takes an unregistered operation with one region for a table without symbols."""
+    return [op for op in _holders(operation) if op.format is None and len(op.regions) == 1]
+
+
+class Globals:
+    def __init__(self, program: Program, prefix: str) -> None:
+        # The lines that must stand before a member of a symbol table.
+        self.declarations: dict[Operation, list[str]] = {}
+        self._program, self._prefix = program, prefix
+        self._symbols: dict[tuple[Operation, str, str], str] = {}
+        self._unused: dict[Operation, Iterator[str]] = {}
+
+    def load(self, constant: Operation, memref: str) -> str:
+        """Return the text of the operation that gives the constant as a memref of this type."""
+        *_, user = constant, *_holders(constant)
+        assert user.parent
+        key = _, _, contents = user.parent, memref, _written_contents(self._program, constant)
+        if key not in self._symbols:
+            symbol = self._symbols[key] = self._fresh(user.parent)
+            line = f'memref.global "private" constant @{symbol} : {memref} = {contents}'
+            self.declarations.setdefault(user, []).append(line)
+        return f"memref.get_global @{self._symbols[key]} : {memref}"
+
+    def _fresh(self, table: Operation) -> str:
+        if table not in self._unused:
+            taken = {each.symbol for each in table.children()}
+            names = (f"{self._prefix}_{number}" for number in count())
+            self._unused[table] = (name for name in names if name not in taken)
+        return next(self._unused[table])
+
+
+def _written_contents(program: Program, constant: Operation) -> str:
+    """Return the value as it is written, without its type. The reader keeps no long data."""
+    parser, wanted = program.parser_at(constant), constant.attributes["value"].text
+    while parser.token and parser.start < constant.end:
+        start, token = parser.start, parser.token
+        if token not in parser.attribute_aliases and token not in _DATA:
+            parser.advance()
+        elif parser.attribute().text == wanted:
+            break
+    else:
+        raise InvalidIR(constant.start, f"no global is known to hold the value {wanted}")
+    parser.seek(start)
+    while parser.token in parser.attribute_aliases:
+        definition = re.compile(rf"^[^/\n]*?{re.escape(parser.token)}\s*=", re.MULTILINE)
+        first = next(each for each in constant.ancestors() if each.block is None).start
+        *_, found = definition.finditer(parser.text, first, parser.start)
+        parser.seek(found.end())
+    return parser.text[parser.start : parser.angles_end(parser.end)]

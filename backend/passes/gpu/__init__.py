@@ -1,0 +1,1 @@
+"""The passes about GPUs: device memory, queues and streams."""

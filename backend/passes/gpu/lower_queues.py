@@ -1,0 +1,121 @@
+"""--lower-queues: a queue becomes the number of its device, which is set where it changes."""
+
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from eggcrate.backend.facts import Facts, Term
+from eggcrate.backend.passes.gpu import erase_queues
+from eggcrate.backend.passes.gpu.device_ids import Dials, own_number
+from eggcrate.backend.passes.gpu.lowerable import lowerable
+from eggcrate.frontend.diagnostics import Diagnostic, diagnose
+from eggcrate.frontend.ir.core import Operation, Value
+from eggcrate.frontend.rewriter import Code, Name, Tree, text_of
+from eggcrate.frontend.source import Source
+
+_UNTOLD = (
+    "no queue in scope tells this operation's device, which is known only at run time;"
+    " pass the queue along with its tokens and buffers"
+)
+_SHARED = (
+    "this may run in a task, and its device would have to be kept in a global that all threads"
+    " share; give the work a queue, and pass that along"
+)
+
+
+def run(facts: Facts) -> tuple[Source, list[Diagnostic]]:
+    source, tree, given = facts.program.source, Tree(facts.program), facts.program.source.text
+    diagnostics = [*_ambiguities(facts), *_missing_numbers(facts)]
+    for (operation,) in facts.rows("lacks-dial"):
+        diagnostics.append(diagnose(source, operation.start, "error", "device-number", _UNTOLD))
+    if any(each.severity == "error" for each in diagnostics):
+        return source, diagnostics
+    dials = Dials(tree, facts.settings.device_numbers)
+    _switch_devices(facts, tree, dials)
+    _remove_queues(facts, tree, dials)
+    dials.keep_default(facts.rows("sets-device"))
+    diagnostics += _shared_cells(facts, dials)
+    if any(each.severity == "error" for each in diagnostics):
+        return source, diagnostics
+    source = erase_queues.with_numbers_for_queues(text_of(tree))
+    if any(map(erase_queues.counts_a_queue, facts.program.operations)):
+        source = erase_queues.with_upstream_segments(facts.of(source)[0].program)
+    source, found = lowerable(facts if source.text == given else facts.of(source)[0])
+    return source, diagnostics + found
+
+
+def _shared_cells(facts: Facts, dials: Dials) -> Iterator[Diagnostic]:
+    in_tasks = {operation for (operation,) in facts.rows("may-run-in-task")}
+    for operation in dials.cell_users & in_tasks:
+        yield diagnose(facts.program.source, operation.start, "error", "device-number", _SHARED)
+
+
+def _by_chunk(facts: Facts, table: str) -> Iterable[list[tuple[Any, ...]]]:
+    """Each part of a split file is a program of its own. Rows come in the order of the source."""
+    starts = [chunk.operations[0].id for chunk in facts.program.chunks]
+    groups = defaultdict(list)
+    for row in sorted(facts.rows(table), key=lambda row: row[0].id):
+        groups[bisect_right(starts, row[0].id)].append(row)
+    return groups.values()
+
+
+def _ambiguities(facts: Facts) -> Iterator[Diagnostic]:
+    message = "more than one queue fits this operation, so it runs on the default device"
+    placed = {operation for operation, _ in facts.rows("work-dial")}
+    for operation in {operation for operation, _ in facts.rows("rival")} - placed:
+        yield diagnose(facts.program.source, operation.start, "warning", "queue-ambiguous", message)
+
+
+def _missing_numbers(facts: Facts) -> Iterator[Diagnostic]:
+    """The only device of a program needs no number. It is the default one."""
+    for rows in _by_chunk(facts, "uses-device"):
+        devices = {device: operation for operation, device in reversed(rows)}
+        for device, operation in devices.items() if len(devices) > 1 else ():
+            if own_number(device) is None and device not in facts.settings.device_numbers:
+                message = (
+                    f'several devices are used, and "{device}" has no number;'
+                    f" give it one with --device-number '{device}=N'"
+                )
+                source = facts.program.source
+                yield diagnose(source, operation.start, "error", "device-number", message)
+
+
+def _switch_devices(facts: Facts, tree: Tree, dials: Dials) -> None:
+    for rows in _by_chunk(facts, "switches"):
+        if all(dials.fixed_number(dial) == 0 for _, dial in rows):
+            continue  # A lone description has turned out to be the default device.
+        for operation, dial in rows:
+            code = Code(tree, tree.node(operation).before)
+            code.emit(f"gpu.set_default_device {dials.read(dial, code, operation)}")
+    callers: defaultdict[Value, list[tuple[Operation, Term]]] = defaultdict(list)
+    for call, parameter, dial in sorted(facts.rows("argument-dial"), key=lambda row: row[0].id):
+        callers[parameter].append((call, dial))
+    # To serve a callee, its caller may have to ask its own callers.
+    while wanted := [parameter for parameter in dials.parameters if parameter in callers]:
+        for parameter in wanted:
+            for call, dial in callers.pop(parameter):
+                code = Code(tree, tree.node(call).before)
+                dials.leave(parameter, dials.read(dial, code, call), code, call)
+
+
+def _remove_queues(facts: Facts, tree: Tree, dials: Dials) -> None:
+    for operation, _ in facts.rows("destroys-queue"):
+        tree.node(operation).replacement = []
+    for operation, queue in facts.rows("names-lowered-queue"):
+        for field in _fields(tree, operation, erase_queues.QUEUE_FIELD, "stream"):
+            if tree.name(queue) in field:
+                field.clear()
+    needed = dials.queues | {queue for (queue,) in facts.rows("queue-travels")}
+    for operation, dial in sorted(facts.rows("queue-number"), key=lambda row: row[0].id):
+        node, (queue,) = tree.node(operation), operation.results
+        node.replacement = []
+        if queue in needed:
+            dials.read(dial, Code(tree, node.replacement), operation)
+            node.replacement[-1].results = node.results
+
+
+def _fields(tree: Tree, operation: Operation, *names: str) -> Iterator[list[Name]]:
+    fields = operation.format.by_kind["operands"] if operation.format else ()
+    pairs = zip(fields, tree.node(operation).fields, strict=False)
+    return (operands for field, operands in pairs if field.name in names)

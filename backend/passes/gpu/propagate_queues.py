@@ -1,0 +1,35 @@
+"""--propagate-queues: writes each inferred queue into its operation."""
+
+from eggcrate.backend.facts import Facts
+from eggcrate.backend.findings import findings
+from eggcrate.frontend.diagnostics import Diagnostic
+from eggcrate.frontend.ir.core import Operation, Value
+from eggcrate.frontend.rewriter.edits import Editor
+from eggcrate.frontend.source import Source
+
+_FIELD = "queue"
+
+
+def run(facts: Facts) -> tuple[Source, list[Diagnostic]]:
+    """A written queue outranks an inferred one, so writing some may decide others."""
+    diagnostics = [d for d in findings(facts) if d.code == "queue-ambiguous"]
+    while (source := _written(facts)) is not facts.program.source:
+        facts, _ = facts.of(source)
+    return source, diagnostics
+
+
+def _written(facts: Facts) -> Source:
+    editor = Editor(facts.program)
+    # Of the names that a queue has in scope, the earliest comes last and stays.
+    rows = sorted(facts.rows("writable-queue"), key=lambda row: -row[1].offset)
+    queues = {operation: queue for operation, queue in rows if _accepts(operation, queue)}
+    for operation, queue in queues.items():
+        editor.set_last_operand(operation, queue)
+    return editor.source()
+
+
+def _accepts(operation: Operation, queue: Value) -> bool:
+    """A stream has another type than a queue, and some work has no place for either."""
+    wanted = operation.format.type_texts.get(_FIELD) if operation.format else None
+    is_free = bool(wanted and operation.format and not operation.format.values(operation, _FIELD))
+    return bool(is_free and queue.name and queue.type and queue.type.text == wanted)

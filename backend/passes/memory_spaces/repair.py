@@ -1,0 +1,124 @@
+"""--repair-memory-spaces: resolves every conflict with the copies that move the fewest bytes."""
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import cache, partial
+
+from eggcrate.backend.facts import Facts
+from eggcrate.backend.findings import findings
+from eggcrate.backend.passes.decompose.tensor_code import TensorCode
+from eggcrate.backend.passes.memory_spaces.copies import Copy, Supply
+from eggcrate.backend.passes.memory_spaces.copy_costs import Group
+from eggcrate.backend.passes.memory_spaces.insertion_points import Place, Places, Way
+from eggcrate.backend.passes.memory_spaces.spellings import ATTRIBUTE, Spellings
+from eggcrate.frontend.diagnostics import Diagnostic, diagnose
+from eggcrate.frontend.facts.uses import Use, operand_slots, told_apart, uses_in
+from eggcrate.frontend.ir.core import Value
+from eggcrate.frontend.ir.names import short_name
+from eggcrate.frontend.rewriter import Node, Tree, text_of
+from eggcrate.frontend.source import Source
+
+# Costs are whole numbers, so that no rounding can spoil a cut.
+_STEPS_PER_BYTE = 2**24
+
+
+def run(facts: Facts) -> tuple[Source, list[Diagnostic]]:
+    program, settings = facts.program, replace(facts.settings, repairs_spaces=True)
+    facts = Facts(program, facts.library, settings, facts.fired)
+    if not facts.rows("disputed"):
+        return program.source, []
+    copyable = set(facts.rows("copyable"))
+    users = sorted({operation for operation, _ in copyable}, key=lambda operation: operation.id)
+    uses = [use for op in users for use in uses_in(op) if (op, use.value) in copyable]
+    with told_apart(program, uses) as stand_ins:
+        apart = Facts(program, facts.library, facts.settings, facts.fired)
+        if beyond_repair := _conflicts(apart):
+            return program.source, beyond_repair
+        groups: dict[Value, Group] = dict(apart.rows("in-class"))
+        pins = {groups[value]: space for value, space in apart.rows("pinned") if value in groups}
+    members = Counter(groups.values())
+    needs = {use: groups[stand_in] for use, stand_in in stand_ins.items()}
+    needs = {use: group for use, group in needs.items() if members[group] > 1 or group in pins}
+
+    from eggcrate.backend.passes.memory_spaces.multiway_cut import assign  # It imports networkx.
+
+    places, sizes = Places(facts), dict(facts.rows("copy-bytes"))
+    supplies = _supplies(facts, needs, groups, places, sizes)
+    spaces = assign([supply.demand for supply in supplies], pins)
+    copies = [copy for supply in supplies for copy in supply.copies(spaces)]
+    repaired = _inserted(facts, copies)
+    remarks = [_remark(program.source, copy, places, sizes[copy.value]) for copy in copies]
+    # A user's rule may pin a value for a reason that a copy does not take away, or brings about.
+    return repaired, (facts.library.user.rules and _conflicts(facts.of(repaired)[0])) or remarks
+
+
+def _conflicts(facts: Facts) -> list[Diagnostic]:
+    found = findings(facts) if facts.rows("disputed") else []
+    conflicts = (each for each in found if each.code == "space-conflict")
+    return [replace(each, message=f"{each.message}, which no copy repairs") for each in conflicts]
+
+
+def _supplies(
+    facts: Facts,
+    needs: Mapping[Use, Group],
+    groups: Mapping[Value, Group],
+    places: Places,
+    sizes: Mapping[Value, float],
+) -> list[Supply]:
+    free = {operation for (operation,) in facts.rows("copies-anywhere")}
+    staying = {value for (value,) in facts.rows("stays-put")}
+    end, most = max(op.exit for op in facts.program.operations) + 1, len(needs) + 1
+
+    def cost(value: Value, place: Place | None) -> int:
+        """Among equals, fewer copies are better, and then later ones: work stays where it was."""
+        moved = round(sizes[value] * places.frequency(place) * _STEPS_PER_BYTE) if place else 0
+        return (moved * most + bool(place)) * end * most + end - value.point
+
+    supplies: dict[Value, Supply] = {}
+    for use, group in needs.items():
+        value = use.value
+        if value not in supplies:
+            supplies[value] = Supply(value, groups[value], places, partial(cost, value))
+        supplies[value].add(use, group, use.operation in free, value in staying)
+    return list(supplies.values())
+
+
+def _inserted(facts: Facts, copies: Sequence[Copy]) -> Source:
+    tree, spellings = Tree(facts.program), Spellings(facts)
+    made: defaultdict[Place, list[Node]] = defaultdict(list)
+    slots = cache(operand_slots)
+    for copy in copies:
+        node, space = tree.node(copy.before), spellings.of(copy.target, copy.before)
+        if copy.place is None:
+            node.attributes[ATTRIBUTE] = space.text
+            continue
+        source = tree.name(copy.value)
+        code = TensorCode(tree, made[copy.place] if isinstance(copy.place, Way) else node.before)
+        result = code.copy(source, space)
+        for use in copy.uses:
+            for names, index in (slots(tree.node(use.operation))[n] for n in use.indices):
+                names[index] = result
+    for way, nodes in made.items():
+        assert isinstance(way, Way)
+        tree.split_edge(*way).before = nodes
+    return text_of(tree)
+
+
+def _remark(source: Source, copy: Copy, places: Places, size: float) -> Diagnostic:
+    name = short_name(copy.value)
+    way = f"from memory space {copy.source} to {copy.target}"
+    if copy.place is None:
+        message = f"this copy of {name} now goes {way}, at no further cost"
+        return diagnose(source, copy.before.start, "remark", "space-copy", message)
+    is_guess = bool(copy.value.type and "?" in copy.value.type.shape)
+    times = places.frequency(copy.place)
+    often = (
+        "once" if times == 1 else f"{times:,.0f} times" if times >= 100 else f"{times:.3g} times"
+    )
+    message = (
+        f"copied {name} {way}: {'about ' * is_guess}{size:,.0f} bytes, expected to run {often}"
+    )
+    users = dict.fromkeys(use.operation for use in copy.uses if use.operation is not copy.before)
+    notes = ((user.start, f"{user.name} uses the copy") for user in users)
+    return diagnose(source, copy.before.start, "remark", "space-copy", message, notes)

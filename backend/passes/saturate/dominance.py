@@ -1,0 +1,118 @@
+"""Where each operation and value of a unit stands: what it sees, and how often it runs."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from eggcrate.frontend.ir.cfg import BlockGraph
+from eggcrate.frontend.ir.core import Block, Operation, Region, Value
+from eggcrate.frontend.ir.symbols import has_trait
+
+# A loop is taken to run this often, down to this depth.
+_TRIPS, _HEAVIEST = 8, 8**6
+
+
+@dataclass(slots=True, eq=False)
+class Setting:
+    """What the operations of one block have in common."""
+
+    weight: int
+    # The position at which the innermost sealed region around the block begins. Such a region
+    # may be isolated for all we know, so it gets no new uses of outer values.
+    seal: int
+    # The last position that the block dominates.
+    end: int = 0
+
+
+class Place(NamedTuple):
+    """Positions follow the dominator tree, so what a place dominates is an interval."""
+
+    position: int
+    setting: Setting
+
+    def dominates(self, other: "Place") -> bool:
+        return self.position < other.position <= self.setting.end
+
+
+_Steps = Iterator["_Steps"]
+
+
+def is_unit(operation: Operation) -> bool:
+    return operation.block is None or has_trait(operation, "isolated")
+
+
+class Places:
+    """What cannot be reached, or is masked by its parent, has no place and is never rewritten."""
+
+    def __init__(
+        self, unit: Operation, open_regions: Collection[Region], loops: Collection[Region]
+    ) -> None:
+        self.of: dict[Operation | Value, Place] = {}
+        # Every operation of the unit. Those with a place are in the order of their positions.
+        self.operations: list[Operation] = []
+        self._open, self._loops = open_regions, loops
+        self._position = 0
+        stack = [self._region(region, Setting(1, 0)) for region in unit.regions[::-1]]
+        while stack:
+            if nested := next(stack[-1], None):
+                stack.append(nested)
+            else:
+                stack.pop()
+
+    def shadowed(self) -> set[Value]:
+        """Return the values whose name means another one somewhere that they dominate."""
+        last: dict[str, Value] = {}
+        found = set()
+        for value, place in self.of.items():
+            if isinstance(value, Value):
+                earlier = last.get(name := value.name.partition("#")[0])
+                if earlier and self.of[earlier].dominates(place):
+                    found.add(earlier)
+                last[name] = value
+        return found
+
+    def _next(self, setting: Setting) -> Place:
+        self._position += 1
+        return Place(self._position, setting)
+
+    def _region(self, region: Region, outer: Setting | None) -> _Steps:
+        graph = BlockGraph(region) if len(region.blocks) > 1 else None
+        dominated = defaultdict(list)
+        for block in region.blocks[1:]:
+            dominated[graph.dominators.get(block) if graph else None].append(block)
+        cycles = graph.cycle_depths() if graph else {}
+        is_open = region in self._open
+        seal = outer.seal if outer and is_open else self._position
+        repeats = region in self._loops or not (is_open or is_unit(region.owner))
+
+        def visit(block: Block, is_placed: bool) -> _Steps:
+            depth = min(repeats + cycles.get(block, 0), 6)
+            weight = min(outer.weight * _TRIPS**depth, _HEAVIEST) if outer else 1
+            setting = Setting(weight, seal) if is_placed else None
+            yield self._block(block, setting)
+            for child in dominated[block]:
+                yield visit(child, is_placed)
+            if setting:
+                setting.end = self._position
+
+        is_masked = has_trait(region.owner, "yields-last")
+        for block in region.blocks[:1]:
+            yield visit(block, outer is not None and not is_masked)
+        for block in dominated[None]:
+            yield visit(block, False)
+
+    def _block(self, block: Block, setting: Setting | None) -> _Steps:
+        if setting:
+            self.of.update(dict.fromkeys(block.arguments, self._next(setting)))
+        for operation in block.operations:
+            self.operations.append(operation)
+            place = self._next(setting) if setting else None
+            if place:
+                self.of[operation] = place
+            if operation.regions and not is_unit(operation):
+                for region in operation.regions:
+                    yield self._region(region, setting)
+                place = self._next(setting) if setting else None
+            if place:
+                self.of.update(dict.fromkeys(operation.results, place))

@@ -1,0 +1,178 @@
+"""Plans each routine, and restructures it for as long as that lowers its cost."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+from functools import partial
+
+from eggcrate.backend.facts import Facts
+from eggcrate.backend.passes.sme.allocate import remarks as reports
+from eggcrate.backend.passes.sme.allocate.facts import Knowledge
+from eggcrate.backend.passes.sme.allocate.fission import apply_split, find_splits, find_strands
+from eggcrate.backend.passes.sme.allocate.plan import Plan
+from eggcrate.backend.passes.sme.allocate.selects import without_selects
+from eggcrate.backend.passes.sme.allocate.sink import apply_delays, find_delays
+from eggcrate.backend.passes.sme.allocate.steps import Routine
+from eggcrate.backend.passes.sme.allocate.uses import Unsupported, inside
+from eggcrate.backend.passes.sme.allocate.value_map import Descent, Lineage
+from eggcrate.backend.passes.sme.za import IN_USE
+from eggcrate.frontend.diagnostics import Diagnostic
+from eggcrate.frontend.ir.core import Block
+from eggcrate.frontend.rewriter import Tree, text_of
+
+# Each round splits one more level of a nest of loops.
+_MOST_ROUNDS = 3
+# A gain that is smaller may be an error of rounding.
+_LEAST_GAIN = 1e-9
+
+
+@dataclass
+class _Change:
+    edits: list[Callable[[Tree], None]] = field(default_factory=list)
+    remarks: list[Diagnostic] = field(default_factory=list)
+
+
+class Version:
+    """A text of the program. Its routines are numbered as in any other, and planned on demand."""
+
+    def __init__(self, facts: Facts) -> None:
+        self.facts = facts
+        self.knowledge = Knowledge(facts)
+        self.lineage = Lineage()
+        self.errors: list[Diagnostic] = []
+        # For each routine, how it came to be as it is.
+        self.remarks: list[list[Diagnostic]] = [[] for _ in self.knowledge.routines]
+        # The routines whose ids are a whole allocation already. They stay as they are.
+        self.allocated: set[int] = set()
+        self._plans: dict[int, Plan | None] = {}
+
+    def plan(self, number: int) -> Plan | None:
+        if number not in self._plans:
+            try:
+                self._plans[number] = Plan(Routine(self.knowledge, self.knowledge.routines[number]))
+            except Unsupported as error:
+                self._plans[number] = None
+                self.errors.append(error.diagnostic(self.facts.program.source))
+        return self._plans[number]
+
+    @property
+    def plans(self) -> dict[int, Plan]:
+        numbers = range(len(self.knowledge.routines))
+        return {number: plan for number in numbers if (plan := self.plan(number))}
+
+    def crowded(self, numbers: Iterable[int]) -> Iterator[tuple[int, Plan]]:
+        """Yield the plans that spend something on values which had to leave ZA."""
+        for number in numbers:
+            if (plan := self.plan(number)) and plan.residence.choices and any(plan.costs.values()):
+                yield number, plan
+
+    def cost(self, number: int) -> float:
+        plan = self.plan(number)
+        work = map(self.knowledge.cost_of, inside(self.knowledge.routines[number]))
+        return sum(plan.costs.values()) + sum(work) if plan else float("inf")
+
+    def reread(self, tree: Tree) -> "Version":
+        facts, errors = self.facts.of(text_of(tree))
+        assert not errors, errors
+        version = Version(facts)
+        heirs = zip(self.knowledge.routines, version.knowledge.routines, strict=True)
+        version.lineage = Descent(self.lineage, tree, heirs)
+        version.remarks, version.allocated = [list(each) for each in self.remarks], self.allocated
+        return version
+
+    def changed(self, changes: dict[int, _Change]) -> "Version":
+        if not changes:
+            return self
+        tree = Tree(self.facts.program)
+        for edit in (edit for change in changes.values() for edit in change.edits):
+            edit(tree)
+        version = self.reread(tree)
+        for number, change in changes.items():
+            version.remarks[number] += change.remarks
+        return version
+
+
+def _allocated(knowledge: Knowledge) -> Iterator[int]:
+    """Yield the routines that need no move and no spill with the ids that they state."""
+    facts, routines = knowledge.facts, knowledge.routines
+    if not any(IN_USE in routine.attributes for routine in routines):
+        return
+    assignment, lacking = facts.tiles, {o for o, v in facts.rows("must-keep") if v.owner is not o}
+    lacking.update(op for op in knowledge.accesses if "tile_id" not in op.attributes)
+    lacking.update(op for op, _, value, _ in facts.rows("selects") if value in knowledge.bits)
+    unfit = {routine for op in lacking for routine in op.ancestors()} | assignment.unfit
+    yield from (n for n, r in enumerate(routines) if IN_USE in r.attributes and r not in unfit)
+
+
+def as_written(facts: Facts) -> Version:
+    """Return the first version that can be planned: only its selects have become branches."""
+    version = Version(facts)
+    version.allocated = set(_allocated(version.knowledge))
+    tree = without_selects(version.knowledge)
+    return version.reread(tree) if tree.roots else version
+
+
+def preview(version: Version) -> list[Diagnostic]:
+    """Tell what its plans choose, and which changes the search would try. None is tried."""
+    numbers = list(version.plans)
+    tried = _splits(version, numbers), _delays(version, numbers)
+    found = list(version.errors)
+    for number, plan in version.plans.items():
+        changes = [each for by in tried if number in by for each in by[number].remarks]
+        found += map(reports.only_tried, changes)
+        choices = reports.choices(plan, version.lineage)
+        found += map(reports.in_this_order, choices) if changes else choices
+    return list({(each.line, each.column, each.message): each for each in found}.values())
+
+
+def search(version: Version) -> Version:
+    numbers = [n for n in range(len(version.knowledge.routines)) if n not in version.allocated]
+    for _ in range(_MOST_ROUNDS):
+        version, numbers = _improved(version, [number for number, _ in version.crowded(numbers)])
+    return version
+
+
+def _improved(version: Version, numbers: list[int]) -> tuple[Version, list[int]]:
+    """Split loops, then delay work, in the routines that gain. Also return the split ones."""
+    split = version.changed(splits := _splits(version, numbers))
+    delayed = split.changed(delays := _delays(split, numbers))
+    best = dict.fromkeys(numbers, version)
+    for changes, other in (splits, split), (delays, delayed):
+        for number in changes:
+            if other.cost(number) < best[number].cost(number) * (1 - _LEAST_GAIN):
+                best[number] = other
+    good_splits = {number: each for number, each in splits.items() if best[number] is not version}
+    good_delays = {number: each for number, each in delays.items() if best[number] is delayed}
+    if len(good_splits) < len(splits):
+        split = version.changed(good_splits)
+        delayed = split.changed(_delays(split, good_delays))
+    elif len(good_delays) < len(delays):
+        delayed = split.changed(good_delays)
+    return delayed, list(good_splits)
+
+
+def _splits(version: Version, numbers: Iterable[int]) -> dict[int, _Change]:
+    changes: dict[int, _Change] = {}
+    crowded, source = dict(version.crowded(numbers)), version.facts.program.source
+    strands = find_strands(version.knowledge) if crowded else {}
+    for number, plan in crowded.items():
+        for split in find_splits(plan, strands):
+            change = changes.setdefault(number, _Change())
+            change.edits.append(partial(apply_split, split))
+            change.remarks.append(reports.split(source, split))
+    return changes
+
+
+def _delays(version: Version, numbers: Iterable[int]) -> dict[int, _Change]:
+    changes = {}
+    for number, plan in version.crowded(numbers):
+        routine = plan.routine
+        blocks: dict[Block, None] = {}
+        for block in (run.block for run, cost in plan.costs.items() if cost):
+            while block not in blocks:
+                blocks[block] = None
+                holder = block.region.owner
+                block = holder.block if holder.block and holder is not routine.operation else block
+        if moves := find_delays(version.knowledge, routine.operation, blocks):
+            remark = reports.delays(version.facts.program.source, routine.operation, moves)
+            changes[number] = _Change([partial(apply_delays, moves)], [remark])
+    return changes

@@ -1,0 +1,49 @@
+"""The allocation as rows about the program that was read, however much it is restructured."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+
+from eggcrate.backend.facts import Facts
+from eggcrate.backend.passes.sme.allocate.cfg import Flow
+from eggcrate.backend.passes.sme.allocate.facts import Knowledge
+from eggcrate.backend.passes.sme.allocate.outcomes import outcomes
+from eggcrate.backend.passes.sme.allocate.pressure import pressures
+from eggcrate.backend.passes.sme.allocate.uses import Unsupported, Uses
+from eggcrate.frontend.facts.structure import Row
+
+
+def _tile_pressure(facts: Facts) -> Iterator[Row]:
+    knowledge = Knowledge(facts)
+    for routine in knowledge.routines:
+        flow = Flow(knowledge, routine)
+        try:
+            uses = Uses(knowledge, flow)
+        except Unsupported:
+            continue  # The pass says why.
+        yield from ((op.id, n) for op, n in pressures(knowledge, flow, uses).items())
+
+
+def _in_za(facts: Facts) -> Iterator[Row]:
+    lineage = facts.allocation.lineage
+    for plan in facts.allocation.plans.values():
+        for step in plan.routine.all_steps():
+            if operation := step.operation and lineage.operation(step.operation):
+                for variable, held in plan.residence.at[step].items():
+                    if value := lineage.value(held.value):
+                        yield operation.id, value.id, plan.layouts[step][variable]
+
+
+def _tile_way(facts: Facts) -> Iterator[Row]:
+    costs = defaultdict[tuple[int, str], float](float)
+    for plan in facts.allocation.plans.values():
+        for outcome in outcomes(plan):
+            if value := facts.allocation.lineage.value(outcome.value):
+                costs[value.id, outcome.way] += outcome.cost
+    yield from ((*key, min(round(cost), 2**62)) for key, cost in costs.items())
+
+
+TABLES: dict[str, Callable[[Facts], Iterator[Row]]] = {
+    "tile-pressure": _tile_pressure,
+    "in-za": _in_za,
+    "tile-way": _tile_way,
+}

@@ -1,1 +1,0 @@
-"""Finds the cheapest copies that resolve the conflicts between memory spaces."""

@@ -1,0 +1,114 @@
+"""Loads what the options name, and does the commands' work on a source with it."""
+
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, TypeVar
+
+from eggcrate._config.options import InputError, Options, read_errors, settings_of
+from eggcrate._files import distinct_sources, rule_sources
+from eggcrate.backend.engine.language.sexpr import RuleError, read_nodes
+from eggcrate.backend.engine.runtime.timing import phase
+from eggcrate.backend.engine.runtime.watchdog import supervise
+from eggcrate.backend.passes import REGISTRY
+from eggcrate.frontend.caching import locked_cache
+from eggcrate.frontend.diagnostics import Diagnostic, has_errors, in_source_order
+from eggcrate.frontend.formats.registry import Catalog
+from eggcrate.frontend.ir.core import Program
+from eggcrate.frontend.parser.dumps import first_appearances
+from eggcrate.frontend.parser.reader import read
+from eggcrate.frontend.source import Source
+
+if TYPE_CHECKING:
+    from eggcrate.backend.engine.language.rule import Rule
+    from eggcrate.backend.engine.runtime.stratify import Library
+    from eggcrate.backend.facts import Facts
+
+_Result = TypeVar("_Result")
+
+
+def in_session(options: Options | None, work: Callable[["Session"], _Result]) -> _Result:
+    options = options or Options()
+    try:
+        session = Session(options, rule_sources(options.rules))
+        return supervise(lambda: work(session))
+    except RuleError as error:
+        raise InputError([error.diagnostic]) from None
+
+
+class Session:
+    def __init__(self, options: Options, rule_files: tuple[Source, ...]) -> None:
+        self.options = options
+        self.catalog = _load_catalog(distinct_sources(options.dialects))
+        self.fired: set[Rule] = set()
+        self._rule_files = rule_files
+
+    @cached_property
+    def library(self) -> "Library":
+        return _load_library(self._rule_files, self.catalog)
+
+    def read(
+        self, source: Source, tolerates_errors: bool = False
+    ) -> tuple[Program, list[Diagnostic]]:
+        """Return the program with its errors and warnings. A faulty rule file comes first."""
+        if self._rule_files:
+            _ = self.library
+        program, diagnostics = self._read(source)
+        found = in_source_order(d for d in diagnostics if d.severity != "remark")
+        if has_errors(found) and not (tolerates_errors and program.chunks):
+            raise InputError(found)
+        return program, found
+
+    @phase("reading MLIR")
+    def _read(self, source: Source) -> tuple[Program, list[Diagnostic]]:
+        return read(source, self.options.split_input_file, self.catalog)
+
+    def facts(self, program: Program, keeps_matches: bool = False) -> "Facts":
+        from eggcrate.backend.facts import Facts
+
+        return Facts(program, self.library, settings_of(self.options), self.fired, keeps_matches)
+
+    def check(self, source: Source) -> tuple["Facts", list[Diagnostic]]:
+        from eggcrate.backend.findings import findings
+
+        program, found = self._read(source)
+        facts = self.facts(program)
+        found = in_source_order(found + findings(facts))
+        is_log = any(span.moment for span in program.spans)
+        return facts, list(first_appearances(program, found)) if is_log else found
+
+    def transform(self, source: Source, passes: Sequence[str]) -> tuple[Source, list[Diagnostic]]:
+        if not passes:
+            # With nothing to do, a bad part of a split file is reported and hides no other.
+            return source, self.read(source, tolerates_errors=self.options.split_input_file)[1]
+        diagnostics: list[Diagnostic] = []
+        for each in passes:
+            with read_errors(source), phase(f"--{each}"):
+                program, warnings = self.read(source)
+                source, found = REGISTRY[each].run(self.facts(program))
+            diagnostics += in_source_order([w for w in warnings if w not in diagnostics] + found)
+            if has_errors(diagnostics):
+                raise InputError(diagnostics)
+        return source, diagnostics
+
+
+@locked_cache(maxsize=8)
+def _load_catalog(files: tuple[Source, ...]) -> Catalog:
+    from eggcrate.frontend.formats.dialect_file import read_dialect
+
+    formats = []
+    for file in files:
+        with read_errors(file):
+            formats.append(read_dialect(file))
+    return Catalog(formats)
+
+
+@locked_cache(maxsize=8)
+@phase("loading rules")
+def _load_library(files: tuple[Source, ...], catalog: Catalog) -> "Library":
+    from eggcrate.backend.engine.runtime.demand import compile_all
+    from eggcrate.backend.engine.runtime.stratify import Library
+
+    library = Library(map(read_nodes, files), catalog)
+    if files:
+        compile_all(library, [*library.user.rules, *(p.rule for p in library.user.pricings)])
+    return library

@@ -1,0 +1,1 @@
+"""Options, flags and a project's configuration."""

@@ -1,0 +1,135 @@
+"""The options that the commands share, and the error that stops a command."""
+
+import os
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal
+
+from eggcrate._config.severities import LEVELS, Level
+from eggcrate._files import source_of
+from eggcrate.frontend.diagnostics import Diagnostic, ReadError
+from eggcrate.frontend.limits import NEWEST_LLVM
+from eggcrate.frontend.source import Source
+
+if TYPE_CHECKING:
+    from eggcrate.backend.facts import Settings
+    from eggcrate.frontend.ir.literals import Attribute
+
+LLVM_VERSIONS = range(19, NEWEST_LLVM + 1)
+GPU_ALLOCS = ("copy", "host-shared")
+# Whether diagnostics are held against `expected-error` comments, and whether all of them are.
+Verification = bool | Literal["only-expected"]
+# `gpu.set_default_device` takes an i32.
+_LAST_DEVICE = 2**31 - 1
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    """The options that the commands share. Each is named after its flag."""
+
+    # Paths, and what egglog's Python DSL makes: rules, rewrites, rulesets and facts.
+    rules: Sequence[object] = ()
+    dialects: Sequence[str | os.PathLike[str]] = ()
+    # Paths of Python files, and what `operation` makes. Only `run` and `soundness` load them.
+    semantics: Sequence[object] = ()
+    split_input_file: bool = False
+    must_infer_memory_space: bool = False
+    default_memory_space: str | int | None = None
+    use_encoding_for_memory_space: bool = False
+    device_numbers: Mapping[str, int] = field(default_factory=dict, hash=False)
+    gpu_allocs: Literal["copy", "host-shared"] = "copy"
+    llvm_version: int = LLVM_VERSIONS[-1]
+    # What becomes of the diagnostics of a code.
+    codes: Mapping[str, Level] = field(default_factory=dict, hash=False)
+
+    def __post_init__(self) -> None:
+        if any(
+            isinstance(paths, str | os.PathLike)
+            for paths in (self.rules, self.dialects, self.semantics)
+        ):
+            raise TypeError("rules, dialects and semantics are each a list of paths, not one path")
+        if self.must_infer_memory_space and self.default_memory_space is not None:
+            raise ValueError("there is no default memory space when every space must be inferred")
+        default_space(self)
+        if not isinstance(self.codes, Mapping) or any(v not in LEVELS for v in self.codes.values()):
+            raise ValueError(f"codes maps each code to one of {', '.join(LEVELS)}")
+        if self.llvm_version not in LLVM_VERSIONS:
+            raise ValueError(f"llvm_version is from {LLVM_VERSIONS[0]} to {LLVM_VERSIONS[-1]}")
+        if self.gpu_allocs not in GPU_ALLOCS:
+            raise ValueError(f"gpu_allocs is 'copy' or 'host-shared', not {self.gpu_allocs!r}")
+        for description, number in self.device_numbers.items():
+            if type(number) is not int or not 0 <= number <= _LAST_DEVICE:
+                raise ValueError(f"the number of '{description}' must be from 0 to {_LAST_DEVICE}")
+            if re.fullmatch("gpu:[0-9]+", description) and description != f"gpu:{number}":
+                raise ValueError(f"'{description}' has its number already")
+
+    def with_project(self, path: str | os.PathLike[str] = ".") -> "Options":
+        """Add what a configuration file says, or the nearest one to a folder."""
+        from eggcrate._config.project import find_configuration, read_project
+
+        file = find_configuration(Path(path)) if os.path.isdir(path) else Path(path)
+        if file is None:
+            return self
+        source = source_of(file)
+        with read_errors(source):
+            project = read_project(source, self.rules)
+        return replace(
+            self,
+            rules=(*project.rules, *self.rules),
+            dialects=(*project.dialects, *self.dialects),
+            codes={**project.codes, **self.codes},
+        )
+
+
+def default_space(options: Options) -> "Attribute | None":
+    from eggcrate.frontend.ir.literals import DEFAULT_SPACE
+    from eggcrate.frontend.parser.attributes import parse_attribute
+
+    if options.must_infer_memory_space:
+        return None
+    given = options.default_memory_space
+    try:
+        return parse_attribute(DEFAULT_SPACE if given is None else str(given))
+    except ReadError as error:
+        example = "such as 1 or '#gpu.address_space<workgroup>'"
+        raise ValueError(f"a memory space is an attribute, {example}: {error.message}") from None
+
+
+def settings_of(options: Options) -> "Settings":
+    from eggcrate.backend.facts import Settings
+
+    return Settings(
+        default_space(options),
+        options.use_encoding_for_memory_space,
+        options.device_numbers,
+        options.gpu_allocs == "host-shared",
+        options.llvm_version,
+    )
+
+
+class InputError(Exception):
+    """The MLIR, or a rule, dialect or configuration file, has errors that stop the work."""
+
+    def __init__(self, diagnostics: Iterable[Diagnostic]) -> None:
+        self.diagnostics = tuple(diagnostics)
+        super().__init__(self.diagnostics)
+
+    def __str__(self) -> str:
+        from eggcrate._render.diagnostics import headline
+
+        return "\n".join(map(headline, self.diagnostics))
+
+
+class PatternError(InputError, LookupError):
+    """The pattern of a query has a mistake."""
+
+
+@contextmanager
+def read_errors(source: Source) -> Iterator[None]:
+    try:
+        yield
+    except ReadError as error:
+        raise InputError([error.diagnostic(source)]) from None

@@ -1,0 +1,91 @@
+"""Reads a project's rules, dialects and codes from `eggcrate.toml` or `pyproject.toml`."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from eggcrate._config.severities import LEVELS, Level, check_switches
+from eggcrate.frontend.diagnostics import ReadError, UnknownName
+from eggcrate.frontend.source import Source
+from eggcrate.frontend.toml import offset_of_key, parse_toml
+
+_KEYS = ("rules", "dialects", "codes")
+_SHARED_FILE, _TABLE = "pyproject.toml", "tool.eggcrate"
+
+
+class ConfigError(ReadError):
+    code = "invalid-config"
+
+
+class Project(NamedTuple):
+    rules: list[str]
+    dialects: list[str]
+    codes: dict[str, Level]
+
+
+def find_configuration(start: Path) -> Path | None:
+    """Return the nearest configuration in or above a folder."""
+    start = Path(os.path.abspath(start))
+    for folder in (start, *start.parents):
+        own, shared = folder / "eggcrate.toml", folder / _SHARED_FILE
+        if os.path.isfile(own):
+            return own
+        if os.access(shared, os.R_OK) and _TABLE.encode() in shared.read_bytes():
+            return shared
+    return None
+
+
+def read_project(source: Source, more_rules: Sequence[object]) -> Project:
+    """The codes may also be those of `more_rules`."""
+    settings = parse_toml(source, ConfigError)
+    table = _TABLE * (Path(source.name).name == _SHARED_FILE)
+    for key in table.split(".") if table else ():
+        settings = settings.get(key, {}) if isinstance(settings, dict) else settings
+    if not isinstance(settings, dict):
+        raise ConfigError(0, f"{_TABLE} must be a table")
+    project = Project([], [], {})
+    for key, names in settings.items():
+        offset = offset_of_key(source, table, key)
+        if key not in _KEYS:
+            raise ConfigError(offset, f"unknown key '{key}'{_hint(key)}")
+        if key == "codes":
+            continue
+        if not isinstance(names, list) or not all(isinstance(name, str) for name in names):
+            raise ConfigError(offset, f'{key} must be a list of paths, such as ["mine.egg"]')
+        for name in names:
+            path = os.path.join(os.path.dirname(source.name), name)
+            if not os.path.isfile(path):
+                is_many = os.path.isdir(path) or "*" in name
+                raise ConfigError(offset, f"there is no file {path}" + "; name each one" * is_many)
+            getattr(project, key).append(path)
+    codes = settings.get("codes", {})
+    project.codes.update(_codes(source, table, codes, [*project.rules, *more_rules]))
+    return project
+
+
+def _hint(key: str) -> str:
+    if key == "tool":
+        return f"; only {_SHARED_FILE} has the keys under [{_TABLE}]"
+    if key in ("disable", "enable", "deny"):
+        return '; give each code a level, as in codes = {leak = "off"}'
+    return f"; the keys are {', '.join(_KEYS)}"
+
+
+def _codes(source: Source, table: str, codes: Any, rules: Sequence[object]) -> dict[str, Level]:
+    if not isinstance(codes, dict):
+        offset = offset_of_key(source, table, "codes")
+        raise ConfigError(offset, 'codes must be a table, such as {leak = "off"}')
+    for code, level in codes.items():
+        offset = offset_of_key(source, f"{table}.codes".lstrip("."), code)
+        offset = offset or offset_of_key(source, table, "codes")
+        if code in _KEYS:
+            raise ConfigError(offset, f"this is in the table of codes; move {code} above it")
+        if level not in LEVELS:
+            levels = ", ".join(f'"{each}"' for each in LEVELS)
+            raise ConfigError(offset, f"{code} must be one of {levels}")
+        try:
+            check_switches([code], rules)
+        except UnknownName as error:
+            raise ConfigError(offset, str(error)) from None
+    return codes

@@ -1,0 +1,67 @@
+"""Notes which rules the tests have made match."""
+
+import os
+from collections.abc import Iterable, Iterator
+
+from eggcrate._test_runner.discovery import name_if_built_in
+from eggcrate.backend.engine.language.rule import Rule
+from eggcrate.backend.engine.runtime.stratify import Library
+from eggcrate.frontend.diagnostics import Diagnostic, diagnose
+from eggcrate.frontend.source import Source
+
+
+class Coverage:
+    """Which rules of the watched files have matched. A rule is known by its file and its place."""
+
+    def __init__(self, files: Iterable[str]) -> None:
+        # The name of each rule.
+        self.rules: dict[tuple[str, int], str] = {}
+        self._texts: dict[str, str] = {}
+        self._fired: set[tuple[str, int]] = set()
+        self._watched = {self._identity(file): file for file in files}
+        self._loaded: set[str] = set()
+        self._files: dict[str, str] = {}
+
+    @staticmethod
+    def _identity(file: str) -> str:
+        return name_if_built_in(file) or os.path.realpath(file)
+
+    def add(self, other: "Coverage") -> None:
+        self.rules |= other.rules
+        self._texts |= other._texts
+        self._fired |= other._fired
+        self._loaded |= other._loaded
+
+    def has_loaded(self, file: str) -> bool:
+        return self._identity(file) in self._loaded
+
+    def _key(self, rule: Rule) -> tuple[str, int]:
+        name = rule.node.source.name
+        if name not in self._files:
+            self._files[name] = self._identity(name) if os.path.isfile(name) else name
+        return self._files[name], rule.node.offset
+
+    def note_rules(self, library: Library) -> set[Rule]:
+        """Return the watched rules that have not fired yet."""
+        packs = (library.built_in, library.rewrites, library.user)
+        rules = [r for pack in packs for r in (*pack.rules, *(p.rule for p in pack.pricings))]
+        awaited = set()
+        for rule in rules:
+            file, _ = key = self._key(rule)
+            self._loaded.add(file)
+            # A fact that always holds has nothing to match.
+            if file in self._watched and (rule.facts or rule.absences):
+                self.rules.setdefault(key, rule.name)
+                self._texts[file] = rule.node.source.text
+                if key not in self._fired:
+                    awaited.add(rule)
+        return awaited
+
+    def note_fired(self, rules: set[Rule]) -> None:
+        self._fired.update(map(self._key, rules))
+
+    def unfired(self) -> Iterator[Diagnostic]:
+        for file, offset in sorted(self.rules.keys() - self._fired):
+            source = Source(self._watched[file], self._texts[file])
+            message = f"the rule '{self.rules[file, offset]}' never fired"
+            yield diagnose(source, offset, "warning", "unfired-rule", message)

@@ -1,0 +1,1 @@
+"""The structure of a program, as rows for the rules."""

@@ -1,0 +1,347 @@
+"""The structure of a program as the rows of tables. rules/schema/core.egg documents each table."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property
+
+from eggcrate.frontend.facts.operations import operation_rows
+from eggcrate.frontend.facts.tensors import TENSOR_TABLES
+from eggcrate.frontend.formats.format import Format
+from eggcrate.frontend.ir.affine import linear_results
+from eggcrate.frontend.ir.cfg import BlockGraph
+from eggcrate.frontend.ir.core import Block, Operation, Program
+from eggcrate.frontend.ir.literals import Type
+from eggcrate.frontend.ir.names import short_name
+from eggcrate.frontend.ir.sizes import bytes_of
+from eggcrate.frontend.ir.verify import forwarded_operands
+from eggcrate.frontend.parser.attributes import brief
+
+# An operation, a value, a region, a block or a type stands in a row as its id.
+Row = tuple[int | float | str, ...]
+Rows = Iterable[Row]
+
+_I64 = range(-(2**63), 2**63)
+_CONSTANT_MAP = re.compile(r"affine_map<\(\) -> \((-?[0-9]{1,18})\)>")
+_STRUCTURE: dict[str, Callable[["Terms"], Rows]] = {}
+
+
+class Terms:
+    def __init__(self, program: Program) -> None:
+        self.program = program
+
+    def rows(self, table: str) -> Rows:
+        """Return the rows that the program gives a table: none if only rules fill it."""
+        if table in _STRUCTURE:
+            return _STRUCTURE[table](self)
+        if table in TENSOR_TABLES:
+            return TENSOR_TABLES[table](self.program)
+        if table.partition(".")[0] not in self._dialects:
+            return ()
+        return operation_rows(self.program.catalog, table, self._by_format)
+
+    @cached_property
+    def _dialects(self) -> set[str]:
+        return {format.name.partition(".")[0] for format in self._by_format if format}
+
+    @cached_property
+    def _by_format(self) -> dict[Format | None, list[Operation]]:
+        groups = defaultdict(list)
+        for operation in self.program.operations:
+            groups[operation.format].append(operation)
+        return groups
+
+    @cached_property
+    def types(self) -> list[Type]:
+        found = {value.type.text: value.type for value in self.program.values if value.type}
+        for each in list(found.values()):
+            while each.element:
+                each = found.setdefault(each.element.text, each.element)
+        return list(found.values())
+
+    @cached_property
+    def type_ids(self) -> dict[str, int]:
+        return {each.text: number for number, each in enumerate(self.types)}
+
+    @cached_property
+    def block_graphs(self) -> list[BlockGraph]:
+        return [BlockGraph(region) for region in self.program.regions if len(region.blocks) > 1]
+
+
+def _table(rows: Callable[[Terms], Rows]) -> Callable[[Terms], Rows]:
+    _STRUCTURE[rows.__name__.strip("_").replace("_", "-")] = rows
+    return rows
+
+
+@_table
+def _op_name(terms: Terms) -> Rows:
+    return ((op.id, op.name) for op in terms.program.operations)
+
+
+@_table
+def _operand(terms: Terms) -> Rows:
+    return ((op.id, n, v.id) for op in terms.program.operations for n, v in enumerate(op.operands))
+
+
+@_table
+def _result(terms: Terms) -> Rows:
+    return ((op.id, n, v.id) for op in terms.program.operations for n, v in enumerate(op.results))
+
+
+@_table
+def _region(terms: Terms) -> Rows:
+    return ((op.id, n, r.id) for op in terms.program.operations for n, r in enumerate(op.regions))
+
+
+@_table
+def _successor(terms: Terms) -> Rows:
+    operations = terms.program.operations
+    return ((op.id, n, b.id) for op in operations for n, b in enumerate(op.successors))
+
+
+@_table
+def _attribute(terms: Terms) -> Rows:
+    for op in terms.program.operations:
+        for name, attribute in op.attributes.items():
+            yield op.id, name, brief(attribute.as_space)
+
+
+@_table
+def _integer_attribute(terms: Terms) -> Rows:
+    for op in terms.program.operations:
+        for name, attribute in op.attributes.items():
+            if attribute.kind == "integer" and attribute.integer in _I64:
+                yield op.id, name, attribute.integer
+
+
+@_table
+def _integer_item(terms: Terms) -> Rows:
+    for op in terms.program.operations:
+        for name, attribute in op.attributes.items():
+            for index, item in enumerate(attribute.elements):
+                if item.kind == "integer" and item.integer in _I64:
+                    yield op.id, name, index, item.integer
+
+
+@_table
+def _constant_map(terms: Terms) -> Rows:
+    for op in terms.program.operations:
+        for name, attribute in op.attributes.items():
+            if found := _CONSTANT_MAP.fullmatch(attribute.text):
+                yield op.id, name, int(found[1])
+
+
+@_table
+def _linear_map(terms: Terms) -> Rows:
+    for op in terms.program.operations:
+        for name, attribute in op.attributes.items():
+            yield from ((op.id, name, *each) for each in linear_results(attribute.text))
+
+
+@_table
+def _string_attribute(terms: Terms) -> Rows:
+    for op in terms.program.operations:
+        for name, attribute in op.attributes.items():
+            if attribute.kind == "string":
+                yield op.id, name, brief(attribute.strings[0])
+
+
+@_table
+def _block(terms: Terms) -> Rows:
+    return ((r.id, n, b.id) for r in terms.program.regions for n, b in enumerate(r.blocks))
+
+
+@_table
+def _argument(terms: Terms) -> Rows:
+    return ((b.id, n, v.id) for b in terms.program.blocks for n, v in enumerate(b.arguments))
+
+
+@_table
+def _in_block(terms: Terms) -> Rows:
+    return ((op.id, op.block.id) for op in terms.program.operations if op.block)
+
+
+@_table
+def _region_exit(terms: Terms) -> Rows:
+    blocks = (b for b in terms.program.blocks if b.operations and not b.successors)
+    return ((block.region.id, block.operations[-1].id) for block in blocks)
+
+
+@_table
+def _forwards(terms: Terms) -> Rows:
+    for op in terms.program.operations:
+        if op.format and op.format.forwards:
+            for block, values in forwarded_operands(op):
+                pairs = zip(values, block.arguments, strict=True)
+                yield from ((op.id, value.id, argument.id) for value, argument in pairs)
+
+
+@_table
+def _branch_passes(terms: Terms) -> Rows:
+    for op in terms.program.operations:
+        if op.format and op.format.forwards:
+            for number, (_, values) in enumerate(forwarded_operands(op)):
+                yield from ((op.id, number, n, value.id) for n, value in enumerate(values))
+
+
+@_table
+def _unknown_branch(terms: Terms) -> Rows:
+    return ((op.id,) for op in terms.program.operations if op.successors and not op.format)
+
+
+@_table
+def _name(terms: Terms) -> Rows:
+    return ((value.id, short_name(value)) for value in terms.program.values)
+
+
+@_table
+def _defined(terms: Terms) -> Rows:
+    return ((value.id, value.owner.id, value.point) for value in terms.program.values)
+
+
+@_table
+def _defined_in(terms: Terms) -> Rows:
+    return ((value.id, value.block.id) for value in terms.program.values if value.block)
+
+
+@_table
+def _type_of(terms: Terms) -> Rows:
+    ids = terms.type_ids
+    return ((value.id, ids[value.type.text]) for value in terms.program.values if value.type)
+
+
+@_table
+def _type_text(terms: Terms) -> Rows:
+    return ((number, each.text) for number, each in enumerate(terms.types))
+
+
+@_table
+def _element_type(terms: Terms) -> Rows:
+    ids = terms.type_ids
+    return ((ids[each.text], ids[each.element.text]) for each in terms.types if each.element)
+
+
+@_table
+def _dimension(terms: Terms) -> Rows:
+    for number, each in enumerate(terms.types):
+        yield from ((number, axis, size) for axis, size in enumerate(each.shape))
+
+
+@_table
+def _type_size(terms: Terms) -> Rows:
+    for number, each in enumerate(terms.types):
+        if each.kind in ("tensor", "memref"):
+            yield number, bytes_of(each), sum(size in ("?", "*") for size in each.shape)
+
+
+@_table
+def _static_size(terms: Terms) -> Rows:
+    sizes = ((number, axis, str(size)) for number, axis, size in _dimension(terms))
+    return ((n, axis, int(size)) for n, axis, size in sizes if size.isdigit() and len(size) < 19)
+
+
+@_table
+def _tensor(terms: Terms) -> Rows:
+    return ((v.id,) for v in terms.program.values if v.type and v.type.kind == "tensor")
+
+
+@_table
+def _encoding(terms: Terms) -> Rows:
+    for value in terms.program.values:
+        if value.type and value.type.kind == "tensor" and value.type.placement:
+            yield value.id, value.type.placement.as_space
+
+
+@_table
+def _memref(terms: Terms) -> Rows:
+    values = terms.program.values
+    return ((v.id, v.type.memref_space) for v in values if v.type and v.type.kind == "memref")
+
+
+@_table
+def _span(terms: Terms) -> Rows:
+    return ((op.id, op.entry, op.exit) for op in terms.program.operations)
+
+
+@_table
+def _block_span(terms: Terms) -> Rows:
+    return ((block.id, block.entry, block.exit) for block in terms.program.blocks)
+
+
+@_table
+def _region_end(terms: Terms) -> Rows:
+    return ((b.region.id, b.exit) for b in terms.program.blocks if not b.successors)
+
+
+def _stretches(block: Block) -> Iterator[tuple[int, int, list[Operation]]]:
+    start, members = block.entry, list[Operation]()
+    for op in block.operations:
+        members.append(op)
+        if op.regions or op.successors:
+            yield start, op.entry, members
+            start, members = op.exit, []
+    yield start, block.exit, members
+
+
+@_table
+def _stretch(terms: Terms) -> Rows:
+    return (each[:2] for block in terms.program.blocks for each in _stretches(block))
+
+
+@_table
+def _in_stretch(terms: Terms) -> Rows:
+    stretches = (each for block in terms.program.blocks for each in _stretches(block))
+    return ((op.id, start) for start, _, members in stretches for op in members)
+
+
+@_table
+def _dominator(terms: Terms) -> Rows:
+    return ((b.id, d.id) for graph in terms.block_graphs for b, d in graph.dominators.items())
+
+
+@_table
+def _cycle_depth(terms: Terms) -> Rows:
+    return ((b.id, n) for graph in terms.block_graphs for b, n in graph.cycle_depths().items())
+
+
+@_table
+def _refers(terms: Terms) -> Rows:
+    for chunk in terms.program.chunks:
+        yield from ((op.id, name, target.id) for op, name, target in chunk.references)
+
+
+@_table
+def _routine(terms: Terms) -> Rows:
+    for chunk in terms.program.chunks:
+        yield from ((op.id, op.regions[0].id) for op in (chunk.operations[0], *chunk.signatures))
+
+
+@_table
+def _frame(terms: Terms) -> Rows:
+    for chunk in terms.program.chunks:
+        root = chunk.operations[0]
+        inner = {root: root}
+        for op in chunk.operations[1:]:
+            frame = inner[op.parent or root]
+            yield op.id, frame.id
+            if op.regions:
+                inner[op] = op if op in chunk.signatures else frame
+
+
+@_table
+def _parameter(terms: Terms) -> Rows:
+    for chunk in terms.program.chunks:
+        for op, signature in chunk.signatures.items():
+            yield from ((op.id, n, value.id) for n, value in enumerate(signature.parameters))
+
+
+@_table
+def _outcome(terms: Terms) -> Rows:
+    for chunk in terms.program.chunks:
+        for op, signature in chunk.signatures.items():
+            yield from ((op.id, n, value.id) for n, value in enumerate(signature.outcomes))
+
+
+@_table
+def _in_signature(terms: Terms) -> Rows:
+    return ((value.id,) for value in terms.program.values if value.block is None)

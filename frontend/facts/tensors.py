@@ -1,0 +1,160 @@
+"""The structure that bufferization reads. rules/schema/bufferization.egg documents each table."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+
+from eggcrate.frontend.formats.registry import BUILT_IN
+from eggcrate.frontend.ir.core import Operation, Program, Value
+from eggcrate.frontend.ir.literals import DYNAMIC
+from eggcrate.frontend.ir.signatures import parameter_attributes
+
+_Rows = Iterable[tuple[int | str, ...]]
+_MAP = re.compile(r"affine_map<\(([\w, ]*)\) -> \((.*)\)>")
+# The built-in rules say what each operation with a format in these dialects does with its tensors.
+_HOSTS = ("arith.", "bufferization.", "linalg.", "math.", "scf.", "tensor.")
+_KNOWN_ATTRIBUTE = re.compile(r"bufferization\.|llvm\.noalias")
+WHOLE = "same"
+WINDOW = ("static_offsets", "static_sizes", "static_strides")
+
+
+def _tensors(values: Sequence[Value]) -> Iterator[tuple[int, Value, int]]:
+    for index, value in enumerate(values):
+        if value.type and value.type.kind == "tensor":
+            yield index, value, len(values) - index - 1
+
+
+def _operands(program: Program) -> _Rows:
+    return [
+        (op.id, index, value.id, len(op.operands) - index - 1)
+        for op in program.operations
+        for index, value in enumerate(op.operands)
+        if value.type and value.type.kind == "tensor"
+    ]
+
+
+def _distant(program: Program) -> list[tuple[Operation, int, Value]]:
+    """Most tensors go straight to the next operation, and nothing can happen to them meanwhile."""
+    return [
+        (op, index, value)
+        for op in program.operations
+        for index, value in enumerate(op.operands)
+        if value.type and value.type.kind == "tensor"
+        if value.block is not op.block or value.point != op.entry
+    ]
+
+
+def _distant_uses(program: Program) -> _Rows:
+    return ((op.id, n, v.id, op.block.id, op.entry) for op, n, v in _distant(program) if op.block)
+
+
+def _distant_definitions(program: Program) -> _Rows:
+    values = dict.fromkeys(value for _, _, value in _distant(program))
+    return ((value.id, value.block.id, value.point) for value in values if value.block)
+
+
+def _next_uses(program: Program) -> _Rows:
+    for block in program.blocks:
+        users: dict[Value, Operation] = {}
+        for op in block.operations:
+            for _, value, _ in _tensors(op.operands):
+                if users.setdefault(value, op) is not op:
+                    yield users[value].id, value.id, op.id
+                    users[value] = op
+
+
+def _guests(program: Program) -> _Rows:
+    names = {op.name for op in program.operations}
+    hosts = {name for name in names if name.startswith(_HOSTS) and BUILT_IN.format_of(name)}
+    for op in program.operations:
+        if op.name not in hosts:
+            arguments = (v for region in op.regions for b in region.blocks for v in b.arguments)
+            passed = (value for block in op.successors for value in block.arguments)
+            if any(_tensors([*op.operands, *op.results, *arguments, *passed])):
+                yield (op.id,)
+
+
+def _places(program: Program) -> _Rows:
+    lists = [op.results for op in program.operations if op.results]
+    lists += (block.arguments for block in program.blocks)
+    for chunk in program.chunks:
+        for function, signature in chunk.signatures.items():
+            lists += [signature.outcomes, signature.parameters][
+                : 2 - bool(function.regions[0].blocks)
+            ]
+    return ((value.id, rest) for values in lists for _, value, rest in _tensors(values))
+
+
+def _extent(value: Value) -> str:
+    stated = value.owner.attributes.get("value") if value.owner.name == "arith.constant" else None
+    return (
+        str(stated.integer) if stated and stated.kind == "integer" else f"{value.name}/{value.id}"
+    )
+
+
+def window_of(operation: Operation) -> str | None:
+    """Names can repeat, so a value stands in the text with its id."""
+    if not all(name in operation.attributes for name in WINDOW):
+        return None
+    lists = [operation.attributes[name].integers() for name in WINDOW]
+    shaped = (v.type for v in (*operation.operands, *operation.results) if v.type)
+    shapes = {each.shape for each in shaped if each.kind != "scalar"}
+    if shapes == {tuple(map(str, lists[1]))} and not any(lists[0]) and set(lists[2]) <= {1}:
+        return WHOLE
+    count = sum(numbers.count(DYNAMIC) for numbers in lists)
+    values = map(_extent, operation.operands[len(operation.operands) - count :])
+    texts = (", ".join(next(values, "") if n == DYNAMIC else str(n) for n in ns) for ns in lists)
+    return " ".join(f"[{text}]" for text in texts)
+
+
+def _windows(program: Program) -> _Rows:
+    slices = (op for op in program.operations if WINDOW[0] in op.attributes)
+    return ((op.id, text) for op in slices if (text := window_of(op)))
+
+
+def _kind_of_map(text: str) -> tuple[str, str]:
+    """Return the map without the names of its dimensions, if it only picks some, and its kind."""
+    if found := _MAP.fullmatch(text):
+        inputs, results = (side.replace(",", " ").split() for side in found.groups())
+        if len(set(results)) == len(results) and set(results) <= set(inputs):
+            order = ", ".join(f"d{inputs.index(result)}" for result in results)
+            return f"({order})", "permutation" if len(results) == len(inputs) else "projection"
+    return text, "other"
+
+
+def _indexing_maps(program: Program) -> _Rows:
+    for op in program.operations:
+        if maps := op.attributes.get("indexing_maps"):
+            yield from ((op.id, n, *_kind_of_map(m.text)) for n, m in enumerate(maps.elements))
+
+
+def _parameter_attributes(program: Program) -> _Rows:
+    for chunk in program.chunks:
+        for function, signature in chunk.signatures.items():
+            if not _KNOWN_ATTRIBUTE.search(program.source.text, function.start, function.end):
+                continue
+            stated = parameter_attributes(chunk.parser, function)
+            for index, parameter in enumerate(signature.parameters):
+                for name, attribute in stated.get(index, {}).items():
+                    if _KNOWN_ATTRIBUTE.match(name):
+                        text = (
+                            attribute.strings[0] if attribute.kind == "string" else attribute.text
+                        )
+                        yield parameter.id, name, text
+
+
+def _opaque(program: Program) -> _Rows:
+    return ((op.id,) for op in program.operations if op.form == "opaque")
+
+
+TENSOR_TABLES: dict[str, Callable[[Program], _Rows]] = {
+    "tensor-operand": _operands,
+    "tensor-place": _places,
+    "distant-use": _distant_uses,
+    "distant-definition": _distant_definitions,
+    "next-use": _next_uses,
+    "guest-of-tensors": _guests,
+    "window": _windows,
+    "indexing-map": _indexing_maps,
+    "parameter-attribute": _parameter_attributes,
+    "opaque-syntax": _opaque,
+}

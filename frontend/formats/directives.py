@@ -1,0 +1,201 @@
+"""The directives that give a format its shape: literals, fields, types and groups."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from eggcrate.frontend.diagnostics import InvalidIR, Unexpected, counted
+from eggcrate.frontend.formats.fields import Field
+from eggcrate.frontend.formats.operation_state import Draft, Mention, Parser
+from eggcrate.frontend.ir.literals import Type
+from eggcrate.frontend.parser.attributes import starts_type
+
+
+class Directive(ABC):
+    @abstractmethod
+    def starts(self, token: str) -> bool:
+        """Tell whether text that begins with `token` is this directive's."""
+
+    @abstractmethod
+    def read(self, parser: Parser, draft: Draft) -> None: ...
+
+    def is_next(self, parser: Parser) -> bool:
+        return self.starts(parser.token) and parser.start not in parser.starts
+
+
+@dataclass(slots=True)
+class Literal(Directive):
+    token: str
+
+    def starts(self, token: str) -> bool:
+        return token == self.token
+
+    def read(self, parser: Parser, draft: Draft) -> None:
+        parser.expect(self.token)
+
+
+_MENTIONS: dict[str, tuple[str, Callable[[Parser], Mention]]] = {
+    "operands": ("%", Parser.value),
+    "arguments": ("%", Parser.argument),
+    "successors": ("^", Parser.label),
+    "regions": ("{", Parser.region),
+}
+
+
+class Mentions(Directive):
+    """`$field`: one value, block or region, or for a variadic field a list of them."""
+
+    def __init__(self, field: Field, many: bool) -> None:
+        self.name = field.name
+        self.many = many
+        self._sigil, self._read_one = _MENTIONS[field.kind]
+
+    def starts(self, token: str) -> bool:
+        return token[:1] == self._sigil
+
+    def read(self, parser: Parser, draft: Draft) -> None:
+        found = draft.mentions.setdefault(self.name, [])
+        if not self.many:
+            found.append(self._read_one(parser))
+        elif self.is_next(parser):
+            found.append(self._read_one(parser))
+            while parser.token == "," and self.starts(parser.peek()):
+                parser.advance()
+                found.append(self._read_one(parser))
+
+
+@dataclass(slots=True)
+class Types(Directive):
+    """`type($field)`: one type, or for a variadic field a list of them."""
+
+    name: str
+    many: bool
+
+    def starts(self, token: str) -> bool:
+        return starts_type(token)
+
+    def read(self, parser: Parser, draft: Draft) -> None:
+        found = draft.types.setdefault(self.name, [])
+        if not self.many:
+            found.append(parser.type())
+        elif draft.mentions.get(self.name) or self.is_next(parser):
+            found += parser.separated(parser.type)
+
+
+@dataclass(slots=True)
+class FunctionalType(Directive):
+    """`functional-type(a, b)`: a function type whose sides are spread over fields."""
+
+    inputs: Sequence[Field]
+    results: Sequence[Field]
+
+    def starts(self, token: str) -> bool:
+        return token == "("
+
+    def read(self, parser: Parser, draft: Draft) -> None:
+        start = parser.start
+        stated = parser.type()
+        if stated.kind != "function":
+            raise Unexpected(start, "expected a function type")
+        sizes = [len(draft.mentions.get(field.name, ())) for field in self.inputs]
+        if sum(sizes) != len(stated.inputs):
+            raise miscounted_types(start, sum(sizes), len(stated.inputs))
+        _spread(stated.inputs, self.inputs, sizes, draft)
+        spare = len(stated.results) - sum(field.is_single for field in self.results)
+        sizes = [1 if field.is_single else max(spare, 0) for field in self.results]
+        if sum(sizes) != len(stated.results):
+            raise InvalidIR(start, f"expected {counted(sum(sizes), 'result type')}")
+        _spread(stated.results, self.results, sizes, draft)
+
+
+def _spread(types: Sequence[Type], fields: Sequence[Field], sizes: list[int], draft: Draft) -> None:
+    first = 0
+    for field, size in zip(fields, sizes, strict=True):
+        draft.types[field.name] = list(types[first : first + size])
+        first += size
+
+
+def miscounted_types(offset: int, values: int, types: int) -> InvalidIR:
+    return InvalidIR(offset, f"{counted(values, 'value')} but {counted(types, 'type')}")
+
+
+@dataclass(slots=True)
+class AttributeDictionary(Directive):
+    """`attr-dict`, or with a keyword `attr-dict-with-keyword`."""
+
+    keyword: str = ""
+
+    def starts(self, token: str) -> bool:
+        return token == (self.keyword or "{")
+
+    def read(self, parser: Parser, draft: Draft) -> None:
+        if parser.token != (self.keyword or "{"):
+            draft.skip_dictionary(parser, self.keyword)
+            return
+        if self.keyword:
+            parser.advance()
+        draft.read_dictionary(parser)
+
+
+@dataclass(slots=True)
+class Series(Directive):
+    """Directives one after the other. The first decides whether the series is present."""
+
+    items: Sequence[Directive]
+
+    def starts(self, token: str) -> bool:
+        return self.items[0].starts(token)
+
+    def read(self, parser: Parser, draft: Draft) -> None:
+        for item in self.items:
+            item.read(parser, draft)
+
+
+@dataclass(slots=True)
+class Choice(Directive):
+    """`(a | b)`, `(a | b)?` or `(a | b)*`."""
+
+    options: Sequence[Series]
+    repeat: str
+
+    def starts(self, token: str) -> bool:
+        return any(option.starts(token) for option in self.options)
+
+    def read(self, parser: Parser, draft: Draft) -> None:
+        while option := self._next_option(parser):
+            option.read(parser, draft)
+            if self.repeat != "*":
+                return
+        if not self.repeat:
+            self.options[-1].read(parser, draft)
+        elif draft.anchors:
+            for absent in self.options:
+                _anchor_operand(absent, parser, draft)
+
+    def _next_option(self, parser: Parser) -> Series | None:
+        for option in self.options:
+            if option.is_next(parser):
+                return option
+        return None
+
+
+def _anchor_operand(absent: Series, parser: Parser, draft: Draft) -> None:
+    """Record how to write a group that holds one operand and otherwise only literals."""
+    others = [item for item in absent.items if not isinstance(item, Literal)]
+    if draft.anchors and len(others) == 1 and isinstance(others[0], Mentions):
+        words = (item.token if isinstance(item, Literal) else "{}" for item in absent.items)
+        draft.anchors.operands[others[0].name] = parser.previous_end, " " + " ".join(words)
+
+
+@dataclass(slots=True)
+class CommaList(Directive):
+    """`list(...)`: a series any number of times, with commas between."""
+
+    item: Series
+
+    def starts(self, token: str) -> bool:
+        return self.item.starts(token)
+
+    def read(self, parser: Parser, draft: Draft) -> None:
+        if self.is_next(parser):
+            parser.separated(lambda: self.item.read(parser, draft))

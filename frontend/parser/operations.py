@@ -1,0 +1,325 @@
+"""Builds the operations, blocks and regions of one chunk."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from eggcrate.frontend.diagnostics import InvalidIR, ReadError, Unexpected, counted
+from eggcrate.frontend.formats.operation_state import Mention, Parser, Parts
+from eggcrate.frontend.ir.core import UNKNOWN_SYNTAX, Block, Chunk, Operation, Region, Value
+from eggcrate.frontend.ir.literals import Type
+from eggcrate.frontend.ir.symbols import has_trait
+from eggcrate.frontend.limits import MOST_RESULTS
+from eggcrate.frontend.parser.assembly import Assembly
+from eggcrate.frontend.parser.cache import Reading, Recall
+from eggcrate.frontend.parser.custom import read_custom
+from eggcrate.frontend.parser.generic import read_generic
+from eggcrate.frontend.parser.lexer import is_string, is_value, is_word
+from eggcrate.frontend.parser.opaque import read_opaque
+from eggcrate.frontend.parser.scopes import Scopes
+
+# The reading of something nested, which the caller must finish before it goes on.
+Steps = Iterator["Steps"]
+Arguments = list[tuple[Mention, Type | None]]
+
+_DEFAULT_DIALECTS = ("func", "builtin")
+
+
+@dataclass
+class _Labels:
+    """The block names of one region."""
+
+    region: Region
+    blocks: dict[str, Block] = field(default_factory=dict)
+    defined: set[Block] = field(default_factory=set)
+    first_uses: dict[str, int] = field(default_factory=dict)
+    # The opaque operations that mention blocks, which need not be their successors.
+    guessing: list[Operation] = field(default_factory=list)
+
+    def use(self, mention: Mention, is_guess: bool = False) -> Block:
+        name, offset = mention
+        if not is_guess:
+            self.first_uses.setdefault(name, offset)
+        return self.blocks.setdefault(name, Block(self.region, offset))
+
+    def define(self, mention: Mention) -> Block:
+        name, offset = mention
+        block = self.use(mention)
+        if block in self.defined:
+            raise InvalidIR(
+                offset, f"{name} is defined twice", (block.offset, "first defined here")
+            )
+        self.defined.add(block)
+        block.offset = offset
+        return block
+
+
+class Builder:
+    def __init__(self, parser: Parser, first_point: int, misfits: dict[int, Unexpected]) -> None:
+        """`misfits` is told why a format does not fit, by the offset of the operation's name."""
+        self.chunk = Chunk(parser)
+        self.faults: list[InvalidIR] = []
+        self.misfits = misfits
+        self._parser = parser
+        self._scopes = Scopes(self.chunk, self.faults)
+        self._recall = Recall(parser)
+        self._assembly = Assembly(self.chunk, parser.catalog, first_point)
+        self._opaque_depth = 0
+
+    def build(self) -> None:
+        stack = [self._file()]
+        while stack:
+            nested = next(stack[-1], None)
+            if nested is None:
+                stack.pop()
+            else:
+                stack.append(nested)
+
+    def _file(self) -> Steps:
+        parser = self._parser
+        root = self._assembly.begin_implicit("builtin.module", None, parser.start)
+        region = Region(root)
+        root.regions = [region]
+        labels = _Labels(region)
+        block = self._assembly.begin_block(Block(region, parser.start))
+        self._scopes.enter(is_isolated=True, may_shadow=False)
+        while parser.token:
+            if parser.token == "{-#":
+                self._resources()
+            elif parser.token[0] in "#!":
+                self._alias()
+            elif nested := self._operation(block, labels):
+                yield nested
+        self._assembly.end_block(block)
+        self._assembly.end(root)
+        self._close(labels)
+        self._scopes.drop_guesses()
+
+    def _alias(self) -> None:
+        parser = self._parser
+        start, name = parser.start, parser.advance()
+        if name in parser.attribute_aliases or name in parser.type_aliases:
+            raise InvalidIR(start, f"the alias {name} is defined twice")
+        parser.expect("=")
+        if name[0] == "#":
+            parser.attribute_aliases[name] = parser.attribute()
+        else:
+            parser.accept("type")  # Required until LLVM 14.
+            parser.type_aliases[name] = parser.type()
+
+    def _resources(self) -> None:
+        parser = self._parser
+        start = parser.start
+        parser.seek(parser.brace_ends.get(start, parser.limit))
+        if not parser.text.endswith("#-}", start, parser.previous_end):
+            raise ReadError(parser.previous_end - 1, "expected '#-}'", (start, "to close this"))
+
+    def _operation(self, block: Block, labels: _Labels) -> Steps | None:
+        """Read one operation. If it has regions, return the steps that finish it."""
+        parser = self._parser
+        start = parser.start
+        names = self._result_names() if is_value(parser.token) else []
+        named = sum(count for _, count in names)
+        name_start = parser.start
+        reading = self._recall.read()
+        if reading is None:
+            reading = self._read(named)
+            parser.skip_location()
+            if name_start not in self.misfits:
+                self._recall.remember(reading)
+        name, form, format, parts = reading
+        operation = Operation(
+            name, form, format, block, start, name_start, parts.attributes, [], parts.operand_sizes
+        )
+        operation.end = parser.previous_end
+        self._assembly.begin(operation)
+        self._scopes.resolve(operation, parts.operands, parts.operand_types)
+        if parts.successors:
+            operation.successors = [labels.use(each, form == "opaque") for each in parts.successors]
+            labels.guessing += [operation] * (form == "opaque")
+        types = parts.result_types
+        if types is not None and names and named != len(types):
+            message = f"{name} has {counted(len(types), 'result')}, but {named} named"
+            raise InvalidIR(start, message)
+        if parts.regions and not has_trait(operation, "hidden-body"):
+            return self._regions(operation, names, parts)
+        self._finish(operation, names, types)
+        return None
+
+    def _result_names(self) -> list[tuple[Mention, int]]:
+        parser = self._parser
+        if parser.text.startswith(" = ", parser.end) and "#" not in parser.token:
+            only = parser.token, parser.start
+            parser.seek(parser.end + 2)
+            return [(only, 1)]
+        names = []
+        while True:
+            mention = parser.value()
+            count = parser.integer() if parser.accept(":") else 1
+            if count > MOST_RESULTS:
+                raise ReadError(mention[1], f"an operation has at most {MOST_RESULTS:,} results")
+            if "#" in mention[0] or count < 1:
+                raise ReadError(mention[1], "expected a result such as %name or %name:2")
+            names.append((mention, count))
+            if not parser.accept(","):
+                parser.expect("=")
+                return names
+
+    def _read(self, named: int) -> Reading:
+        parser = self._parser
+        name, format_of = parser.token, parser.catalog.format_of
+        if is_string(name):
+            return self._read_generic()
+        if "." not in name:
+            known = (f"{dialect}.{name}" for dialect in _DEFAULT_DIALECTS)
+            name = next(filter(format_of, known), name)
+        if (format := format_of(name)) and format.syntaxes:
+            before, start, written = parser.previous_end, parser.start, parser.advance()
+            try:
+                return Reading(name, "custom", format, read_custom(parser, format))
+            except ReadError as error:
+                if written != name and self._opaque_depth:
+                    name = written
+                elif isinstance(error, Unexpected):
+                    name, self.misfits[start] = name + UNKNOWN_SYNTAX, error
+                else:
+                    raise
+            parser.seek(before)
+        # In the regions of an unknown operation, a name without a dialect may be one of its own.
+        if not is_word(name) or not ("." in name or self._opaque_depth):
+            found = f"'{name[:40]}'" if name else "the end of the input"
+            raise ReadError(parser.start, f"expected an operation, found {found}")
+        parser.advance()
+        return Reading(name, "opaque", None, read_opaque(parser, self._scopes.is_defined, named))
+
+    def _read_generic(self) -> Reading:
+        parser = self._parser
+        start, name = parser.start, parser.advance()[1:-1]
+        format, after_name = parser.catalog.format_of(name), parser.previous_end
+        try:
+            return Reading(name, "generic", format, read_generic(parser, format))
+        except Unexpected as error:
+            parser.seek(after_name)
+            parts = read_generic(parser, None)
+            self.misfits[start] = error
+            return Reading(name + UNKNOWN_SYNTAX, "generic", None, parts)
+
+    def _finish(
+        self,
+        operation: Operation,
+        names: list[tuple[Mention, int]],
+        types: Sequence[Type | None] | None,
+    ) -> None:
+        block = operation.block
+        if types and len(types) == len(names) == 1:  # By far the most common case.
+            (name, offset), _ = names[0]
+            results = [Value(name, offset, types[0], operation, block, True)]
+            self._scopes.define(name, results)
+        elif names:
+            results = []
+            for (name, offset), count in names:
+                spelled = [name] if count == 1 else [f"{name}#{n}" for n in range(count)]
+                group = [Value(each, offset, None, operation, block, True) for each in spelled]
+                self._scopes.define(name, group)
+                results += group
+            for result, stated in zip(results, types or (), strict=False):
+                result.type = stated
+        else:
+            results = [Value("", operation.start, t, operation, block, True) for t in types or ()]
+        self._assembly.end(operation, results)
+
+    def _regions(
+        self, operation: Operation, names: list[tuple[Mention, int]], parts: Parts
+    ) -> Steps:
+        parser = self._parser
+        end = parser.previous_end
+        is_opaque = operation.form == "opaque"
+        operation.regions = [Region(operation) for _ in parts.regions]
+        arguments = [argument for argument in parts.arguments if argument[0][0]]
+        if is_opaque:  # The names that it introduces may serve any of its regions.
+            self._opaque_depth += 1
+            self._scopes.enter(is_isolated=False, may_shadow=True)
+        # Points follow the text, which may order the regions otherwise than the format does.
+        written = sorted((mention[1], n) for n, mention in enumerate(parts.regions) if mention)
+        for offset, index in written:
+            parser.seek(offset + 1)
+            operation.regions[index].opening = offset
+            yield self._region(operation.regions[index], arguments if index == 0 else [])
+        if not written:
+            self._assembly.expand_short_body(operation)
+        if is_opaque:
+            self._opaque_depth -= 1
+            self._scopes.leave()
+        parser.seek(end)
+        self._finish(operation, names, parts.result_types)
+
+    def _region(self, region: Region, arguments: Arguments) -> Steps:
+        parser = self._parser
+        owner = region.owner
+        labels = _Labels(region)
+        block = None
+        if owner.form == "opaque" and arguments:
+            block = self._opaque_entry(labels, arguments)
+        else:
+            self._scopes.enter(has_trait(owner, "isolated"), may_shadow=owner.format is None)
+            is_empty = parser.token == "}" and not (owner.form == "custom" and _needs_block(owner))
+            if arguments or not (is_empty or parser.token.startswith("^")):
+                block = self._assembly.begin_block(Block(region, parser.previous_end - 1))
+                self._define_arguments(block, arguments)
+        while parser.token != "}":
+            if parser.token.startswith("^"):
+                if block:
+                    self._assembly.end_block(block)
+                block, stated = self._label(labels)
+                self._define_arguments(block, stated)
+            elif block and (nested := self._operation(block, labels)):
+                yield nested
+        if block:
+            self._assembly.terminate(block, parser.start)
+            self._assembly.end_block(block)
+        self._close(labels)
+
+    def _opaque_entry(self, labels: _Labels, introduced: Arguments) -> Block:
+        """Begin an opaque operation's first region, whose label may repeat the introduced names."""
+        parser = self._parser
+        if parser.token.startswith("^"):
+            block, stated = self._label(labels)
+        else:
+            block, stated = Block(labels.region, parser.previous_end - 1), []
+            self._assembly.begin_block(block)
+        repeated = {name for (name, _), _ in stated}
+        self._define_arguments(block, stated + [a for a in introduced if a[0][0] not in repeated])
+        self._scopes.enter(is_isolated=False, may_shadow=True)
+        return block
+
+    def _label(self, labels: _Labels) -> tuple[Block, Arguments]:
+        parser = self._parser
+
+        def argument() -> tuple[Mention, Type | None]:
+            mention = parser.value()
+            parser.expect(":")
+            stated = parser.type()
+            parser.skip_location()
+            return mention, stated
+
+        block = self._assembly.begin_block(labels.define(parser.label()))
+        arguments = parser.enclosed("(", argument, ")") if parser.token == "(" else []
+        parser.expect(":")
+        return block, arguments
+
+    def _define_arguments(self, block: Block, arguments: Arguments) -> None:
+        for (name, offset), stated in arguments:
+            self._scopes.define(name, [self._assembly.add_argument(block, name, offset, stated)])
+
+    def _close(self, labels: _Labels) -> None:
+        self._scopes.leave()
+        for name, offset in labels.first_uses.items():
+            if labels.blocks[name] not in labels.defined:
+                self.faults.append(InvalidIR(offset, f"use of the undefined block {name}"))
+        for operation in labels.guessing:
+            operation.successors = [each for each in operation.successors if each in labels.defined]
+
+
+def _needs_block(owner: Operation) -> bool:
+    """Tell whether `{}` stands for an empty block, not for a region without blocks."""
+    format = owner.format
+    return bool(format and (format.terminator or format.traits & {"graph", "one-block"}))

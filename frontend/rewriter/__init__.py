@@ -1,0 +1,29 @@
+"""A copy of a program that a pass can restructure. The program, and its facts, stay as they are."""
+
+from eggcrate.frontend.rewriter.builder import Code
+from eggcrate.frontend.rewriter.emit import text_of
+from eggcrate.frontend.rewriter.header import types_of
+from eggcrate.frontend.rewriter.nodes import (
+    REGION,
+    Body,
+    Name,
+    Node,
+    Tree,
+    is_closed,
+    operand_lists,
+    walk,
+)
+
+__all__ = [
+    "REGION",
+    "Body",
+    "Code",
+    "Name",
+    "Node",
+    "Tree",
+    "is_closed",
+    "operand_lists",
+    "text_of",
+    "types_of",
+    "walk",
+]

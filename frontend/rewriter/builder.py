@@ -1,0 +1,30 @@
+"""Builds a run of new operations for a tree."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from eggcrate.frontend.ir.literals import Type
+from eggcrate.frontend.rewriter.nodes import Body, Name, Node, Tree
+
+
+class Code:
+    """Appends to a list such as `Node.before`. Texts are f-strings that hold names."""
+
+    def __init__(self, tree: Tree, nodes: list[Node]) -> None:
+        self.tree, self.nodes = tree, nodes
+
+    def emit(self, text: str, *results: Name) -> Node:
+        self.nodes.append(self.tree.new(text, results))
+        return self.nodes[-1]
+
+    def value(self, hint: str, of: Type | str | None, text: str) -> Name:
+        name = self.tree.fresh(hint, of)
+        self.emit(text, name)
+        return name
+
+    @contextmanager
+    def holding(self, text: str, *arguments: Name) -> Iterator["Code"]:
+        """Emit an operation whose text has one `REGION`, and names its arguments."""
+        body = Body(arguments=list(arguments))
+        self.nodes.append(self.tree.new(text, bodies=[body]))
+        yield Code(self.tree, body.nodes)

@@ -1,0 +1,87 @@
+"""affine."""
+
+from collections.abc import Sequence
+from itertools import product
+from math import prod
+from typing import Any
+
+from eggcrate.frontend.ir.core import Operation
+from eggcrate.oracle.affine_maps import affine_map
+from eggcrate.oracle.interpreter.control import steps
+from eggcrate.oracle.interpreter.elementwise import element
+from eggcrate.oracle.interpreter.vector import combiner, neutral
+from eggcrate.oracle.machine import Machine, runs
+from eggcrate.oracle.numbers import wrap
+from eggcrate.oracle.values import POISON, Buffer, unsupported
+
+
+def _applied(op: Operation, name: str, inputs: Sequence[Any]) -> list[int]:
+    return affine_map(op.attributes[name].text)(inputs)
+
+
+@runs("affine", "apply min max")
+def _apply(m: Machine, op: Operation, *inputs: Any) -> Any:
+    if POISON in inputs:
+        return POISON
+    return wrap((max if op.name == "affine.max" else min)(_applied(op, "map", inputs)), 64)
+
+
+@runs("affine", "load")
+def _load(m: Machine, op: Operation, buffer: Buffer, *inputs: Any) -> Any:
+    return m.memory.load(buffer, _applied(op, "map", inputs))
+
+
+@runs("affine", "store")
+def _store(m: Machine, op: Operation, value: Any, buffer: Buffer, *inputs: Any) -> None:
+    m.memory.store(buffer, _applied(op, "map", inputs), value)
+
+
+@runs("affine", "prefetch")
+@runs("memref", "prefetch")
+def _prefetch(m: Machine, op: Operation, *operands: Any) -> None:
+    """A hint changes nothing."""
+
+
+@runs("affine", "if")
+def _if(m: Machine, op: Operation, *inputs: Any) -> list[Any]:
+    return m.run(op.regions[not all(_applied(op, "condition", inputs))])
+
+
+@runs("affine", "for")
+def _for(m: Machine, op: Operation, *operands: Any) -> list[Any]:
+    lower = max(_applied(op, "lowerBoundMap", m.field(op, "lowerBoundOperands")))
+    upper = min(_applied(op, "upperBoundMap", m.field(op, "upperBoundOperands")))
+    carried, step = m.field(op, "inits"), op.attributes.get("step")
+    for index in steps(lower, upper, step.integer if step else 1):
+        carried = m.run(op.regions[0], [index, *carried])
+    return carried
+
+
+@runs("affine", "parallel")
+def _parallel(m: Machine, op: Operation, *operands: Any) -> list[Any]:
+    if op.form != "custom":
+        raise unsupported("affine.parallel in generic form")
+    split = affine_map(op.attributes["lowerBoundsMap"].text).inputs
+    lower = _applied(op, "lowerBoundsMap", operands[:split])
+    upper = _applied(op, "upperBoundsMap", operands[split:])
+    step = op.attributes["steps"].integers() if "steps" in op.attributes else [1] * len(lower)
+    kinds = [each.strings[0] for each in op.attributes["reductions"].elements] if op.results else []
+    kinds_and_types = list(zip(kinds, map(element, op.results), strict=True))
+    totals = [neutral(*each) for each in kinds_and_types]
+    for index in product(*map(steps, lower, upper, step)):
+        parts = zip(kinds_and_types, totals, m.run(op.regions[0], index), strict=True)
+        totals = [combiner(*each)(total, part) for each, total, part in parts]
+    return totals
+
+
+@runs("affine", "delinearize_index")
+def _delinearize(m: Machine, op: Operation, linear: Any, *basis: Any) -> list[Any]:
+    sizes = m.mixed(op, "basis", "static_basis")[::-1][: len(op.results) - 1]
+    digits = [linear // prod(sizes[:n]) % size for n, size in enumerate(sizes)]
+    return [linear // prod(sizes), *digits[::-1]]
+
+
+@runs("affine", "linearize_index")
+def _linearize(m: Machine, op: Operation, *operands: Any) -> Any:
+    sizes, digits = m.mixed(op, "basis", "static_basis")[::-1], m.field(op, "indices")[::-1]
+    return wrap(sum(digit * prod(sizes[:n]) for n, digit in enumerate(digits)), 64)

@@ -1,0 +1,227 @@
+"""memref, and the operations of bufferization on buffers."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from math import prod
+from typing import Any
+
+from eggcrate.frontend.ir.core import Operation, Value
+from eggcrate.oracle.affine_maps import affine_map
+from eggcrate.oracle.interpreter.control import decided
+from eggcrate.oracle.interpreter.elementwise import element
+from eggcrate.oracle.interpreter.integers import elements_of
+from eggcrate.oracle.interpreter.tensor import (
+    checked_shape,
+    expanded_shape,
+    groups_of,
+    kept_axes,
+    slice_of,
+)
+from eggcrate.oracle.interpreter.vector import combiner
+from eggcrate.oracle.machine import Machine, runs
+from eggcrate.oracle.numbers import width_of
+from eggcrate.oracle.values import Buffer, Storage, row_major, undefined, unsupported
+
+
+def _new(m: Machine, op: Operation, shape: Sequence[int], contents: Sequence[Any] = ()) -> Buffer:
+    of = op.results[0].type
+    assert of
+    storage = Storage([*contents], "stack" if op.name == "memref.alloca" else "heap", op)
+    storage.is_for_device = of.memref_space != "0" or m.memory.agent.role == "kernel"
+    buffer = m.allocate(of, shape, storage)
+    if "bufferization.manual_deallocation" in op.attributes and storage.kind == "heap":
+        m.memory.allocations.remove(storage)  # It is no leak.
+    return buffer
+
+
+@runs("memref", "alloc alloca")
+def _allocate(m: Machine, op: Operation, *operands: Any) -> Buffer:
+    return _new(m, op, m.shape(op.results[0].type, m.field(op, "sizes")))
+
+
+@runs("memref", "dealloc")
+def _free(m: Machine, op: Operation, buffer: Buffer) -> None:
+    m.memory.free(buffer, op, "heap")
+
+
+@runs("memref", "realloc")
+def _reallocate(m: Machine, op: Operation, source: Buffer, *size: Any) -> Buffer:
+    shape, old = m.shape(op.results[0].type, size), m.memory.read(source, source.cells())
+    m.memory.free(source, op, "heap")
+    return _new(m, op, shape, (old + m.filled(shape))[: shape[0]])
+
+
+@runs("bufferization", "clone")
+def _clone(m: Machine, op: Operation, source: Buffer) -> Buffer:
+    return _new(m, op, source.shape, m.memory.read(source, source.cells()))
+
+
+@runs("bufferization", "dealloc")
+def _free_unless_retained(m: Machine, op: Operation, *operands: Any) -> list[Any]:
+    pairs = zip(m.field(op, "memrefs"), m.field(op, "conditions"), strict=True)
+    owned = {buffer.storage: buffer for buffer, condition in pairs if decided(condition)}
+    retained = [buffer.storage for buffer in m.field(op, "retained")]
+    for storage, buffer in owned.items():
+        if storage not in retained:
+            m.memory.free(buffer, op, "heap")
+    return [int(storage in owned) for storage in retained]
+
+
+@runs("memref", "alloca_scope")
+def _scope(m: Machine, op: Operation) -> list[Any]:
+    return m.run(op.regions[0])
+
+
+@runs("memref", "get_global")
+def _global(m: Machine, op: Operation) -> Buffer:
+    target, of = m.targets.get((op, "name")), op.results[0].type
+    if target is None or of is None or "initial_value" not in target.attributes:
+        raise unsupported("a global of another file")
+    if target not in m.globals:
+        initial = target.attributes["initial_value"]
+        cells = [] if initial.text == "unit" else elements_of(m, initial, of)
+        storage = Storage(cells, "global", target, is_constant="constant" in target.attributes)
+        is_on_device = any(each.name == "gpu.module" for each in target.ancestors())
+        # A kernel that is outlined gets a copy of a constant that it names.
+        is_copied = storage.is_constant and m.memory.agent.role == "kernel"
+        storage.is_for_device = is_on_device or is_copied or of.memref_space != "0"
+        m.globals[target] = m.allocate(of, m.shape(of), storage)
+    return m.globals[target]
+
+
+@runs("memref", "load")
+def _load(m: Machine, op: Operation, buffer: Buffer, *index: Any) -> Any:
+    return m.memory.load(buffer, index)
+
+
+@runs("memref", "store")
+def _store(m: Machine, op: Operation, value: Any, buffer: Buffer, *index: Any) -> None:
+    m.memory.store(buffer, index, value)
+
+
+@runs("memref", "atomic_rmw")
+def _update(m: Machine, op: Operation, value: Any, buffer: Buffer, *index: Any) -> Any:
+    old, kind = m.memory.load(buffer, index), op.attributes["kind"].strings[0]
+    m.memory.store(buffer, index, combiner(kind, element(op.results[0]))(old, value))
+    return old
+
+
+@runs("memref", "generic_atomic_rmw")
+def _update_by_region(m: Machine, op: Operation, buffer: Buffer, *index: Any) -> Any:
+    old = m.memory.load(buffer, index)
+    m.memory.store(buffer, index, m.run(op.regions[0], [old])[0])
+    return old
+
+
+def copy(m: Machine, source: Buffer, target: Buffer) -> None:
+    if source.shape != target.shape:
+        raise undefined(f"the shapes {list(source.shape)} and {list(target.shape)} differ")
+    m.spend(prod(source.shape))
+    m.memory.write(target, target.cells(), m.memory.read(source, source.cells()))
+
+
+@runs("memref", "copy")
+def _copy(m: Machine, op: Operation, source: Buffer, target: Buffer) -> None:
+    copy(m, source, target)
+
+
+def _view(
+    op: Operation, source: Buffer, offset: int, shape: Sequence[int], strides: Sequence[int]
+) -> Buffer:
+    of = op.results[0].type
+    assert of
+    return Buffer(source.storage, offset, checked_shape(shape, of), tuple(strides), of.memref_space)
+
+
+@runs("memref", "cast memory_space_cast")
+def _cast(m: Machine, op: Operation, source: Buffer) -> Buffer:
+    return _view(op, source, source.offset, source.shape, source.strides)
+
+
+@runs("memref", "assume_alignment distinct_objects")
+def _assume(m: Machine, op: Operation, *sources: Buffer) -> list[Any]:
+    return list(sources[: len(op.results)])
+
+
+@runs("memref", "subview")
+def _subview(m: Machine, op: Operation, source: Buffer, *rest: Any) -> Buffer:
+    offsets, sizes, steps = slice_of(m, op)
+    if 0 not in sizes:
+        source.cell(
+            [first + (n - 1) * step for first, n, step in zip(offsets, sizes, steps, strict=True)]
+        )
+    offset = source.offset + sum(
+        n * stride for n, stride in zip(offsets, source.strides, strict=True)
+    )
+    kept = kept_axes(op, op.results[0].type)
+    strides = [source.strides[axis] * steps[axis] for axis in kept]
+    return _view(op, source, offset, [sizes[axis] for axis in kept], strides)
+
+
+@runs("memref", "reinterpret_cast")
+def _reinterpret(m: Machine, op: Operation, source: Buffer, *rest: Any) -> Buffer:
+    (offset,), sizes, strides = slice_of(m, op)
+    return _view(op, source, offset, sizes, strides)
+
+
+def _element_bytes(buffer: Value) -> int:
+    return (width_of(element(buffer)) + 7) // 8
+
+
+@runs("builtin", "unrealized_conversion_cast")
+def _pass_on(m: Machine, op: Operation, *operands: Any) -> list[Any]:
+    """A buffer that is cast to bytes keeps its cells, so that views of it find the elements."""
+    if operands and isinstance(operands[0], Buffer) and op.results[0].type:
+        source, target = (each.type for each in (op.operands[0], op.results[0]))
+        if source and source.element and target and target.text.startswith("memref<?xi8"):
+            return [replace(operands[0], cell_bytes=_element_bytes(op.operands[0]))]
+    return list(operands)
+
+
+@runs("memref", "view")
+def _typed_view(m: Machine, op: Operation, source: Buffer, shift: Any, *sizes: Any) -> Buffer:
+    """An element is kept whole in its first byte's cell, so it cannot be read as another type."""
+    shape, size = m.shape(op.results[0].type, sizes), _element_bytes(op.results[0])
+    steps = [n * size // source.cell_bytes for n in row_major(shape)]
+    return _view(op, source, source.offset + shift // source.cell_bytes, shape, steps)
+
+
+@runs("memref", "transpose")
+def _transpose(m: Machine, op: Operation, source: Buffer) -> Buffer:
+    order = affine_map(op.attributes["permutation"].text)
+    return _view(op, source, source.offset, order(source.shape), order(source.strides))
+
+
+@runs("memref", "collapse_shape")
+def _collapse(m: Machine, op: Operation, source: Buffer) -> Buffer:
+    groups = groups_of(op)
+    innermost = (max(group, key=lambda axis: (source.shape[axis] != 1, axis)) for group in groups)
+    shape = [prod(source.shape[axis] for axis in group) for group in groups]
+    return _view(op, source, source.offset, shape, [source.strides[axis] for axis in innermost])
+
+
+@runs("memref", "expand_shape")
+def _expand(m: Machine, op: Operation, source: Buffer, *sizes: Any) -> Buffer:
+    shape = expanded_shape(m, op, source.shape)
+    pairs = zip(groups_of(op), source.strides, strict=True)
+    strides = [stride * n for group, stride in pairs for n in row_major([shape[a] for a in group])]
+    return _view(op, source, source.offset, shape, strides or row_major(shape))
+
+
+@runs("memref", "reshape")
+def _reshape(m: Machine, op: Operation, source: Buffer, sizes: Buffer) -> Buffer:
+    shape = m.memory.read(sizes, sizes.cells())
+    return _view(op, source, source.offset, shape, row_major(shape))
+
+
+@runs("memref", "extract_strided_metadata")
+def _metadata(m: Machine, op: Operation, source: Buffer) -> list[Any]:
+    base = replace(source, offset=0, shape=(), strides=())
+    return [base, source.offset, *source.shape, *source.strides]
+
+
+@runs("memref", "extract_aligned_pointer_as_index")
+def _address(m: Machine, op: Operation, source: Buffer) -> int:
+    addresses = m.context.setdefault("addresses", {})
+    address: int = addresses.setdefault(source.storage, (len(addresses) + 1) << 32)
+    return address

@@ -1,0 +1,212 @@
+"""tensor, and the operations of bufferization."""
+
+from collections.abc import Iterator, Sequence
+from math import prod
+from typing import Any
+
+from eggcrate.frontend.ir.core import Operation
+from eggcrate.frontend.ir.literals import Type
+from eggcrate.oracle.interpreter.elementwise import element
+from eggcrate.oracle.interpreter.floats import reinterpreted
+from eggcrate.oracle.machine import Machine, runs
+from eggcrate.oracle.values import POISON, Buffer, Storage, Tensor, indices_of, size_of, undefined
+
+
+def checked_shape(shape: Sequence[int], of: Type | None) -> tuple[int, ...]:
+    """Return the shape, which must be one of the type."""
+    if of and of.shape != ("*",):
+        pairs = zip(shape, of.shape, strict=False)
+        if len(shape) != len(of.shape) or any(stated not in ("?", str(n)) for n, stated in pairs):
+            raise undefined(f"a value of the shape {list(shape)} is no {of.text}")
+    return tuple(shape)
+
+
+def slice_of(m: Machine, op: Operation) -> tuple[list[int], list[int], list[int]]:
+    offsets, sizes, strides = (
+        m.mixed(op, n, f"static_{n}") for n in ("offsets", "sizes", "strides")
+    )
+    size_of(sizes)
+    return offsets, sizes, strides
+
+
+def kept_axes(op: Operation, of: Type | None) -> list[int]:
+    """Return the axes of a slice that its type keeps. It may drop some of size 1."""
+    assert of
+    kept: list[int] = []
+    for axis, size in enumerate(op.attributes["static_sizes"].integers()):
+        wanted = of.shape[len(kept)] if len(kept) < len(of.shape) else None
+        if size != 1 or wanted == "1":
+            kept.append(axis)
+    return kept
+
+
+def _sliced(m: Machine, op: Operation) -> Iterator[list[int]]:
+    offsets, sizes, strides = slice_of(m, op)
+    for index in indices_of(sizes):
+        yield [first + n * step for first, n, step in zip(offsets, index, strides, strict=True)]
+
+
+def groups_of(op: Operation) -> list[list[int]]:
+    return [group.integers() for group in op.attributes["reassociation"].elements]
+
+
+def expanded_shape(m: Machine, op: Operation, source: Sequence[int]) -> tuple[int, ...]:
+    shape = m.mixed(op, "sizes", "static_output_shape")
+    of = op.results[0].type
+    assert of
+    if not shape:  # Before LLVM 19, a dynamic size followed from the others.
+        shape = [1 if size == "?" else int(size) for size in of.shape]
+        for size, group in zip(source, groups_of(op), strict=False):
+            for axis in (axis for axis in group if of.shape[axis] == "?"):
+                shape[axis] = size // prod(shape[each] for each in group)
+    if [prod(shape[axis] for axis in group) for group in groups_of(op)] != list(source):
+        raise undefined(f"the shape {list(source)} does not expand to {shape}")
+    return tuple(shape)
+
+
+@runs("tensor", "empty")
+def _empty(m: Machine, op: Operation, *sizes: Any) -> Tensor:
+    shape = m.shape(op.results[0].type, sizes)
+    return Tensor(m.filled(shape), shape)
+
+
+@runs("bufferization", "alloc_tensor")
+def _allocate(m: Machine, op: Operation, *operands: Any) -> Tensor:
+    """A copy that states no space stays in that of its source."""
+    stated, source = op.attributes.get("memory_space"), next(iter(m.field(op, "copy")), None)
+    if source and not stated:
+        copy: Tensor = source.updated(source.elements)
+        return copy
+    shape = source.shape if source else m.shape(op.results[0].type, m.field(op, "sizes"))
+    return Tensor(source.elements if source else m.filled(shape), shape, stated and stated.as_space)
+
+
+@runs("tensor", "from_elements")
+def _from_elements(m: Machine, op: Operation, *elements: Any) -> Tensor:
+    return Tensor(elements, m.shape(op.results[0].type))
+
+
+@runs("tensor", "splat")
+def _splat(m: Machine, op: Operation, scalar: Any, *sizes: Any) -> Tensor:
+    shape = m.shape(op.results[0].type, sizes)
+    return Tensor(m.filled(shape, scalar), shape)
+
+
+@runs("tensor", "generate")
+def _generate(m: Machine, op: Operation, *sizes: Any) -> Tensor:
+    shape = m.shape(op.results[0].type, sizes)
+    size_of(shape)
+    return Tensor((m.run(op.regions[0], index)[0] for index in indices_of(shape)), shape)
+
+
+@runs("tensor", "pad")
+def _pad(m: Machine, op: Operation, source: Tensor, *rest: Any) -> Tensor:
+    low, high = m.mixed(op, "low", "static_low"), m.mixed(op, "high", "static_high")
+    shape = [sum(parts) for parts in zip(low, source.shape, high, strict=True)]
+    size_of(shape)
+
+    def at(index: Sequence[int]) -> Any:
+        inner = [n - first for n, first in zip(index, low, strict=True)]
+        is_inside = all(0 <= n < size for n, size in zip(inner, source.shape, strict=True))
+        return source[inner] if is_inside else m.run(op.regions[0], index)[0]
+
+    return Tensor(map(at, indices_of(shape)), shape)
+
+
+@runs("tensor", "concat")
+def _concat(m: Machine, op: Operation, *parts: Tensor) -> Tensor:
+    axis, shape = op.attributes["dim"].integer, list(parts[0].shape)
+    shape[axis] = sum(part.shape[axis] for part in parts)
+    rows = (
+        (part, row, prod(part.shape[axis:])) for row in range(prod(shape[:axis])) for part in parts
+    )
+    return Tensor(
+        (e for part, row, n in rows for e in part.elements[row * n : (row + 1) * n]), shape
+    )
+
+
+@runs("tensor", "dim rank")
+@runs("memref", "dim rank")
+def _size(m: Machine, op: Operation, source: Tensor | Buffer, *axis: Any) -> Any:
+    if not axis:
+        return len(source.shape)
+    return source.shape[axis[0]] if axis[0] in range(len(source.shape)) else POISON
+
+
+@runs("tensor", "extract")
+def _extract(m: Machine, op: Operation, source: Tensor, *index: Any) -> Any:
+    return source[index]
+
+
+@runs("tensor", "insert")
+def _insert(m: Machine, op: Operation, scalar: Any, destination: Tensor, *index: Any) -> Tensor:
+    return destination.updated(destination.patched([(index, scalar)]))
+
+
+@runs("tensor", "extract_slice")
+def _extract_slice(m: Machine, op: Operation, source: Tensor, *rest: Any) -> Tensor:
+    sizes = slice_of(m, op)[1]
+    shape = [sizes[axis] for axis in kept_axes(op, op.results[0].type)]
+    return source.updated((source[index] for index in _sliced(m, op)), shape)
+
+
+@runs("tensor", "insert_slice parallel_insert_slice")
+def _insert_slice(
+    m: Machine, op: Operation, source: Tensor, destination: Tensor, *rest: Any
+) -> Any:
+    shared = f"shared {op.operands[1].id}"
+    if not op.results:
+        destination = m.context[shared]
+    if len(source.elements) != prod(slice_of(m, op)[1]):
+        raise undefined("the source does not fit the slice")
+    result = destination.updated(
+        destination.patched(zip(_sliced(m, op), source.elements, strict=True))
+    )
+    if not op.results:
+        m.context[shared] = result
+    return result
+
+
+@runs("tensor", "cast collapse_shape expand_shape reshape")
+def _reshape(m: Machine, op: Operation, source: Tensor, *rest: Any) -> Tensor:
+    shape = source.shape
+    if op.name == "tensor.collapse_shape":
+        shape = tuple(prod(source.shape[axis] for axis in group) for group in groups_of(op))
+    elif op.name == "tensor.expand_shape":
+        shape = expanded_shape(m, op, shape)
+    elif op.name == "tensor.reshape":
+        shape = tuple(rest[0].elements)
+        size_of(shape)
+    return source.updated(source.elements, checked_shape(shape, op.results[0].type))
+
+
+@runs("tensor", "bitcast")
+def _bitcast(m: Machine, op: Operation, source: Tensor) -> Tensor:
+    old, new = element(op.operands[0]), element(op.results[0])
+    return source.updated(reinterpreted(m, each, old, new) for each in source.elements)
+
+
+@runs("bufferization", "to_tensor")
+def _to_tensor(m: Machine, op: Operation, buffer: Buffer) -> Tensor:
+    return Tensor(m.memory.read(buffer, buffer.cells()), buffer.shape, buffer.space)
+
+
+@runs("bufferization", "to_buffer to_memref")
+def _to_buffer(m: Machine, op: Operation, source: Tensor) -> Buffer:
+    """It may be a copy, so it says nothing of where the tensor lives."""
+    return m.allocate(op.results[0].type, source.shape, Storage([*source.elements], "given", op))
+
+
+@runs("bufferization", "materialize_in_destination")
+def _materialize(m: Machine, op: Operation, source: Tensor, destination: Tensor | Buffer) -> Any:
+    if source.shape != destination.shape:
+        raise undefined("the source does not fit the destination")
+    if isinstance(destination, Tensor):
+        return destination.updated(source.elements)
+    m.memory.write(destination, destination.cells(), source.elements)
+    return None
+
+
+@runs("bufferization", "dealloc_tensor")
+def _release(m: Machine, op: Operation, source: Tensor) -> None:
+    """A tensor has no life to end here."""

@@ -1,0 +1,327 @@
+"""The page of `report`, in Chromium.
+
+Run this file to take the screenshot for the docs.
+"""
+
+import json
+import re
+import shlex
+import shutil
+from contextlib import contextmanager
+
+import pytest
+from support import IS_THOROUGH, ROOT, command
+from tile_programs import generated
+
+import eggcrate
+
+CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
+OFFLINE = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]
+EXAMPLES = ROOT / "examples"
+
+
+@contextmanager
+def chromium():
+    playwright = pytest.importorskip("playwright.sync_api", reason="playwright is not installed")
+    if not CHROMIUM:
+        pytest.skip("chromium is not installed")
+    with playwright.sync_playwright() as driver:
+        browser = driver.chromium.launch(executable_path=CHROMIUM, args=OFFLINE)
+        yield browser.new_page(viewport={"width": 1320, "height": 610})
+        browser.close()
+
+
+@pytest.fixture(scope="module")
+def tab():
+    with chromium() as page:
+        page.set_default_timeout(20_000)
+        yield page
+
+
+@pytest.fixture
+def show(tab, tmp_path):
+    """Opens HTML. The test fails if the page has an error, or asks for anything else."""
+    path, problems = tmp_path / "page.html", []
+    listeners = {
+        "pageerror": lambda error: problems.append(error),
+        "console": lambda message: problems.append(message.text),
+        "request": lambda request: request.url == path.as_uri() or problems.append(request.url),
+    }
+
+    def open_page(html):
+        path.write_text(html, "utf-8")
+        tab.goto(path.as_uri())
+        return tab
+
+    for event, listener in listeners.items():
+        tab.on(event, listener)
+    yield open_page
+    for event, listener in listeners.items():
+        tab.remove_listener(event, listener)
+    assert problems == []
+
+
+def named(page, line, text):
+    return page.locator(f'[data-row="{line}"]').get_by_text(text, exact=True).first
+
+
+def texts(page, selector):
+    return [" ".join(text.split()) for text in page.locator(selector).all_text_contents()]
+
+
+def lines_of(page, selector):
+    """Return the lines of the source beside which each of some shapes begins and ends."""
+    return page.eval_on_selector_all(
+        selector,
+        """shapes => shapes.map(shape => {
+          const {top, bottom} = shape.getBoundingClientRect();
+          const rows = [...document.querySelectorAll('[data-row]')].filter(row => {
+            const box = row.getBoundingClientRect(), middle = (box.top + box.bottom) / 2;
+            return top - 1 <= middle && middle <= bottom + 1;
+          });
+          return [...new Set([rows[0], rows.at(-1)])].map(row => +row.dataset.row);
+        })""",
+    )
+
+
+def test_colours_diagnostics_and_a_derivation(show):
+    page = show(eggcrate.report(EXAMPLES / "spaces.mlir").html)
+    hues = [named(page, 8, name).get_attribute("style") for name in ("%tile", "%global", "%result")]
+    assert named(page, 3, "%local").get_attribute("style") == hues[0] != hues[1]
+    assert hues[1] and not hues[2]
+    (finding,) = texts(page, '[data-row="8"] + .finding')
+    assert finding == "error inconsistent memory space on true/false operands [space-conflict]"
+
+    named(page, 8, "%tile").click()
+    page.wait_for_selector(".derivation")
+    assert texts(page, ".derivation > li > code") == [
+        "pinned %local 3",
+        "flows arith.select %local %tile",
+        "space %tile 3",
+    ]
+    assert lines_of(page, ".row.lit") == [[3], [7]]
+    page.locator(".derivation").get_by_text("%local").first.click()
+    assert texts(page, "#inspector h2") == ["%local line 3"]
+
+    page.keyboard.press("n")
+    assert lines_of(page, ".row.lit") == [[3], [4]]
+    assert "Two memory spaces meet" in page.inner_text("#inspector")
+    page.locator("#legend button").first.click()
+    assert set(texts(page, ".row .coloured")) == {"%global"}
+
+
+def test_queues_and_buffers_stand_beside_their_lines(show):
+    page = show(eggcrate.report(EXAMPLES / "report.mlir").html)
+    assert texts(page, "#headings span") == ["host", "%upload", "%compute"]
+    assert lines_of(page, ".queues .mark.dot") == [[6], [7], [8], [9], [10], [12], [13]]
+    middles = [round(each.bounding_box()["x"]) for each in page.locator(".queues .mark.dot").all()]
+    assert [x == middles[0] for x in middles] == [True, False, True, False, False, False, True]
+    tokens = dict(zip(texts(page, ".link.solid"), lines_of(page, ".link.solid"), strict=True))
+    assert (tokens["%moved"], tokens["%back"]) == ([10, 12], [12, 14])
+    assert lines_of(page, ".queues .link.faulty") == [[10, 13]]
+    assert lines_of(page, ".buffers .bar.solid") == [[6, 13], [7, 16], [11, 15]]
+    assert lines_of(page, ".buffers .bar.faulty") == [[16, 17]]
+    assert lines_of(page, ".buffers .cross") == [[13], [16]]
+    page.locator(".buffers .cross").first.click()
+    assert texts(page, "#inspector h2") == ["gpu.dealloc line 13"]
+    page.get_by_role("button", name="Queues").click()
+    assert page.locator(".queues").count() == 0
+
+
+def test_za_holds_two_tiles_while_a_third_is_out(show):
+    page = show(eggcrate.report(EXAMPLES / "tiles.mlir").html)
+    stays = list(zip(texts(page, ".za .bar"), lines_of(page, ".za .bar"), strict=True))
+    assert [lines for title, lines in stays if title.startswith("%idle is in")] == [[6], [16]]
+    assert [each for each in stays if "not in ZA" in each[0]] == [("%idle is not in ZA", [7, 15])]
+    left, right = (
+        page.locator(".za .bar", has_text=name).bounding_box() for name in ("%l1", "%r1")
+    )
+    whole = page.locator(".za .faint").bounding_box()["width"]
+    assert abs(left["x"] - right["x"]) == pytest.approx(whole / 2, abs=3)
+    colours = [named(page, 9, name).get_attribute("style") for name in ("%l", "%left", "%r")]
+    assert colours[0] == colours[1] != colours[2]
+    assert "in this order, %idle" in page.inner_text('[data-row="6"] + .finding')
+
+
+def test_no_two_bars_cover_each_other():
+    files = [(ROOT / "rules/transforms/report/buffers.mlir").read_text(), generated(0)]
+    page = contents(
+        eggcrate.report("// -----\n".join(files), eggcrate.Options(split_input_file=True))
+    )
+    pictures = [p for track in page["tracks"] if track["id"] != "queues" for p in track["pictures"]]
+    assert len(pictures) >= len(files)
+    for picture in pictures:
+        cells = [
+            (lane, line)
+            for start, width, first, last, style, *_ in picture["bars"]
+            for lane in range(start, start + width * (style != "faint"))
+            for line in range(first, last + 1)
+        ]
+        assert len(cells) == len(set(cells))
+        assert max(cells)[0] < picture["lanes"]
+
+
+ATTACK = "</script><img src=x onerror=document.title=1><!-- $title ${script} &amp;"
+HOSTILE = f"""// {ATTACK}\x1b\udcff
+func.func @"{ATTACK}"(%😀: i1) {{
+  return
+}}
+// -----
+func.func @"{ATTACK}"() {{
+\t%é = bufferization.alloc_tensor() {{memory_space = "{ATTACK}"}} : tensor<4xf32>
+\t%q = gpu.create_queue "{ATTACK}"
+\treturn
+}}"""
+HOSTILE_RULE = f"""
+;; (odd value text): {ATTACK}
+(relation odd (Value String))
+(rule ((tensor v) (result o _ v)) ((odd v "{ATTACK}") (warning o "{ATTACK}" "{ATTACK}")))
+"""
+
+
+def test_users_text_stays_text_also_in_a_notebook(show, rules):
+    options = rules(HOSTILE_RULE, split_input_file=True)
+    report = eggcrate.report(HOSTILE.replace("\n", "\r\n"), options, name=ATTACK)
+    page = show(report.html)
+    assert page.title() == f"{ATTACK} · eggcrate"
+    shown = page.locator("[data-row]").all_text_contents()
+    assert shown == re.sub("[\x1b\udcff]", "\ufffd", HOSTILE).split("\n")
+    for target in (named(page, 7, "%é"), page.locator(".finding.warning button").first):
+        target.click()
+        page.locator(".fact > summary").last.click()
+        assert ATTACK in page.inner_text("#inspector")
+        assert page.locator("img").count() == 0
+    words = shlex.split(page.inner_text(".command"))
+    assert (words[2], words[-1]) == (ATTACK, "--split-input-file")
+    page.get_by_role("button", name="odd", exact=True).click()
+    assert texts(page, "#legend button") == [f"{ATTACK} ×1"]  # noqa: RUF001
+
+    readable = HOSTILE.partition("// -----")[2]
+    results = [report, eggcrate.check(HOSTILE, options), eggcrate.query(readable, "odd", options)]
+    page = show("<meta charset=utf-8>" + "".join(each._repr_html_() for each in results))
+    assert page.frame_locator("iframe").locator("#file").inner_text() == ATTACK
+    assert ATTACK in page.inner_text("pre")
+    assert texts(page, "td")[1] == ATTACK
+    assert page.locator("img").count() == 0
+
+
+def test_ten_thousand_operations(show):
+    steps = 10_000 if IS_THOROUGH else 1_000
+    lines = [
+        "func.func @f(%x: f32, %i: index) {",
+        "%t0 = bufferization.alloc_tensor() {memory_space = 3} : tensor<4xf32>",
+        *(f"%t{n + 1} = tensor.insert %x into %t{n}[%i] : tensor<4xf32>" for n in range(steps)),
+        *(f"%s{n} = arith.addf %x, %x : f32" for n in range(10_000 - steps)),
+        "%q = gpu.create_queue",
+        "return }",
+    ]
+    html = eggcrate.report("\n".join(lines)).html
+    assert len(html) < 600 * len(lines)
+    page = show(html)
+    page.keyboard.press("n")
+    assert named(page, 10_003, "%q").bounding_box()["y"] < page.viewport_size["height"]
+    page.fill("#find", f"%t{steps} =")
+    named(page, steps + 2, f"%t{steps}").click()
+    page.wait_for_selector(".derivation")
+    derivation = texts(page, ".derivation > li > code")
+    assert (derivation[0], derivation[-1]) == ("pinned %t0 3", f"space %t{steps} 3")
+    assert page.locator(".derivation > li").last.get_attribute("value") == str(steps + 2)
+    assert page.locator("*").count() < 3_000
+    page.locator("#overview").click(position={"x": 5, "y": 0})
+    assert named(page, 2, "%t0").bounding_box()["y"] > 0
+
+
+def contents(report):
+    return json.loads(re.search('id="contents">(.*?)</script>', report.html)[1])
+
+
+def test_a_fault_is_drawn_on_what_has_it():
+    text = """func.func @f(%n: index, %x: f32) {
+  %gone = memref.alloc() : memref<4xf32>
+  %kept = memref.alloc() : memref<4xf32>
+  memref.dealloc %gone : memref<4xf32>
+  memref.copy %kept, %gone : memref<4xf32> to memref<4xf32>
+  memref.dealloc %kept : memref<4xf32>
+  %d = gpu.alloc () : memref<4xf32>
+  %t = gpu.memset async %d, %x : memref<4xf32>, f32
+  %u = gpu.launch async blocks(%a, %b, %c) in (%e = %n, %f = %n, %g = %n) threads(%h, %i, %j) in (%k = %n, %l = %n, %m = %n) {
+    %y = memref.load %d[%n] : memref<4xf32>
+    gpu.terminator
+  }
+  gpu.wait [%t, %u]
+  vendor.op
+  vendor.op
+  vendor.other
+  return
+}"""
+    page = contents(eggcrate.report(text, eggcrate.Options(codes={"leak": "error"})))
+    queues, buffers = (track["pictures"][0] for track in page["tracks"])
+    faults = [title for *_, style, _, _, title, _ in buffers["bars"] if style == "faulty"]
+    assert faults == ["%gone is used after its life", "%d leaks"]
+    lanes = {line: lane for lane, line, *_ in queues["marks"]}
+    assert lanes[10] == lanes[9] != lanes[13]
+    shown = {each["line"]: each for each in page["diagnostics"]}
+    assert (shown[7]["severity"], shown[7]["table"]) == ("error", "warning")
+    assert [shown[line]["message"] for line in shown if line > 13] == [
+        "no format describes vendor.op, here and in 1 more place",
+        "no format describes vendor.other",
+    ]
+
+
+def test_each_name_leads_to_the_value_in_scope():
+    page = contents(
+        eggcrate.report("""func.func @f(%c: i1, %x: i32) {
+  %r:2 = scf.if %c -> (i32, i32) {
+    %t = arith.addi %x, %x : i32 // %c
+    scf.yield %t, %t : i32, i32
+  } else {
+    %t = arith.muli %x, %x : i32
+    scf.yield %t, %x : i32, i32
+  }
+  "vendor.use"(%r#1, %r) {text = "%x"} : (i32, i32) -> ()
+  cf.br ^next(%x : i32)
+^next(%y: i32):
+  return
+}""")
+    )
+
+    def names(line):
+        return [page["parts"][p[1]][1] for p in page["lines"][line - 1] if isinstance(p, list)]
+
+    assert names(3) == ["@f/%t:3:5", "@f/arith.addi:3:5", "@f/%x", "@f/%x"]
+    assert names(7)[1:] == ["@f/%t:6:5", "@f/%x"]
+    assert names(9) == ["@f/vendor.use:9:3", "@f/%r#1", "@f/%r#0"]
+    assert names(10)[1:] + names(11) == ["@f/%x", "@f/%y"]
+
+
+@pytest.mark.parametrize(("name", "relation"), [("spaces", "space"), ("report", "queue")])
+def test_the_page_derives_what_why_derives(name, relation):
+    path = EXAMPLES / f"{name}.mlir"
+    page = contents(eggcrate.report(path))
+
+    def told(index):
+        name, cells, premises, *_ = page["steps"][index]
+        row = name, *(page["parts"][cell][1] if isinstance(cell, int) else cell for cell in cells)
+        return {each for premise in premises for each in told(premise)} | ({row} if name else set())
+
+    (goals,) = (each["steps"] for each in page["relations"] if each["name"] == relation)
+    assert goals
+    assert list(map(told, goals)) == [
+        {(step.relation, *map(str, step.arguments)) for step in steps}
+        for steps in eggcrate.why(path, relation)
+    ]
+
+
+def test_a_page_is_written_for_a_file_that_cannot_be_read(tmp_path, show):
+    done = command("report", "-", "-o", tmp_path / "out.html", stdin=b"func.func @f() {\n")
+    assert (done.returncode, done.stdout) == (1, b"")
+    assert b"[syntax]" in done.stderr
+    assert "[syntax]" in show((tmp_path / "out.html").read_text("utf-8")).inner_text(".finding")
+    assert show(eggcrate.report("").html).inner_text("#counts") == "no findings"
+
+
+if __name__ == "__main__":
+    with chromium() as page:
+        page.set_content(eggcrate.report(EXAMPLES / "report.mlir", name="report.mlir").html)
+        page.get_by_role("button", name="1 error").click()
+        page.screenshot(path=ROOT / "docs/report.png")

@@ -1,0 +1,66 @@
+"""The short cuts that make the engine quick change no result."""
+
+import subprocess
+import sys
+
+from support import ROOT
+
+import eggcrate
+from eggcrate.backend.engine.language.rule import Rule, name_of
+from eggcrate.backend.engine.runtime.stratify import Library
+from eggcrate.backend.engine.runtime.timing import measuring
+from eggcrate.frontend.parser.attributes import parse_attribute, parse_type
+
+
+def test_a_skimmed_rule_names_the_tables_that_its_translation_does():
+    def names(footprint):
+        return [set(map(name_of, tables)) for tables in footprint[:3]]
+
+    for rule in Library().built_in.rules:
+        translated = Rule.footprint.func(rule)
+        assert names(rule.footprint) == names(translated), str(rule.node)
+        assert list(rule.footprint.merges) == translated.merges
+
+
+def test_a_check_imports_little_and_leaves_egglog_usable():
+    script = """if True:
+        import sys, pathlib, eggcrate
+        eggcrate.check(pathlib.Path("examples/spaces.mlir"))
+        print(*{"egglog.builtins", "hypothesis", "networkx"} & sys.modules.keys())
+        import egglog.bindings
+        print(egglog.EGraph().extract(egglog.i64(1) + 2), egglog.bindings.EGraph.__name__)"""
+    printed = subprocess.check_output([sys.executable, "-c", script], cwd=ROOT, text=True)
+    assert printed == "\ni64(3) EGraph\n"
+
+
+def test_rows_keep_their_strings_and_numbers(rules):
+    options = rules(r"""(relation odd (String f64 bool i64))
+        (odd "a \"b\", c\\d é" -0.5 true -9223372036854775807)""")
+    (row,) = eggcrate.query("", "odd", options).rows
+    assert tuple(row) == ('a "b", c\\d é', -0.5, True, -(2**63) + 1)
+
+
+def test_timing_names_a_users_costly_rule(rules):
+    options = rules("""(relation pairs (Op Op))
+        (rule ((op-name a _) (op-name b _)) ((pairs a b)) :name "all-pairs")
+        (rule ((pairs a b) (result a 0 _)) ((warning b "paired" "never")))""")
+    with measuring() as timing:
+        eggcrate.check('"test.op"() : () -> ()\n' * 299 + '%r = "test.op"() : () -> i1', options)
+    (pairs,) = [cost for cost in timing.costliest(10_000) if cost.name == "all-pairs"]
+    assert (pairs.line, pairs.matches) == (2, 301**2)
+    assert 0 < pairs.seconds < sum(timing.phases.values())
+    assert {"reading MLIR", "loading rules", "loading rows", "reading rows"} < timing.phases.keys()
+
+
+def test_literals_keep_what_makes_them_differ():
+    assert parse_attribute("dense<[1.5e+00,2.E-3]>").text == "dense<[1.5e+00, 2.E-3]>"
+    assert parse_type("memref<?xf32, affine_map<(i)->(i)>>").text == "memref<?xf32>"
+    assert "[n]" in parse_type("memref<?xf32, affine_map<(i)[n]->(i)>>").text
+
+
+def test_a_long_chain_of_rules_needs_no_deep_stack(rules):
+    links = (
+        f"(relation r{n + 1} (i64)) (rule ((r{n} x)) ((r{n + 1} (+ x 1))))" for n in range(300)
+    )
+    options = rules(f"(relation r0 (i64)) (r0 0) {' '.join(links)}")
+    assert [*map(tuple, eggcrate.query("", "r300", options).rows)] == [(300,)]
