@@ -2,11 +2,11 @@
 !m = memref<4xf32>
 memref.global "private" @board : !m
 func.func private @given_one(%p: !m, %q: !m) {
-  // expected-fact: (in-pool %p x) (in-pool %q x)
+  // expected-fact: (in-alias-class %p x) (in-alias-class %q x)
   return
 }
 func.func private @given_two(%p: !m, %q: !m) {
-  // expected-fact: (in-pool %p x) (not (in-pool %q x))
+  // expected-fact: (in-alias-class %p x) (not (in-alias-class %q x))
   return
 }
 func.func private @makes() -> (!m, !m, !m) {
@@ -23,19 +23,19 @@ func.func @f() {
   %b = memref.alloc() : !m
   %view = memref.subview %a[0] [4] [1] : !m to !m
   %far = memref.memory_space_cast %a : !m to memref<4xf32, 1>
-  // expected-fact: (viewed-from %view %a) (viewed-from %far %a) (in-pool %a x) (in-pool %far x)
+  // expected-fact: (viewed-from %view %a) (viewed-from %far %a) (in-alias-class %a x) (in-alias-class %far x)
   %t = bufferization.to_tensor %b : !m to tensor<4xf32>
   %back = bufferization.to_buffer %t : tensor<4xf32> to !m
-  // expected-fact: (in-pool %b x) (in-pool %back x) (not (viewed-from %t _)) (not (viewed-from %back _))
+  // expected-fact: (in-alias-class %b x) (in-alias-class %back x) (not (viewed-from %t _)) (not (viewed-from %back _))
   call @given_one(%a, %view) : (!m, !m) -> ()
   call @given_two(%a, %b) : (!m, !m) -> ()
   %x, %y, %z = call @makes() : () -> (!m, !m, !m)
-  // expected-fact: (in-pool %x p) (in-pool %y p) (not (in-pool %z p))
+  // expected-fact: (in-alias-class %x p) (in-alias-class %y p) (not (in-alias-class %z p))
   %a1, %a2 = call @hands_back(%a, %a) : (!m, !m) -> (!m, !m)
   %a3, %b1 = call @hands_back(%a, %b) : (!m, !m) -> (!m, !m)
-  // expected-fact: (in-pool %a p) (in-pool %a3 p) (not (in-pool %b1 p))
+  // expected-fact: (in-alias-class %a p) (in-alias-class %a3 p) (not (in-alias-class %b1 p))
   %g = memref.get_global @board : !m
   %h = memref.get_global @board : !m
-  // expected-fact: (in-pool %g p) (in-pool %h p) (global-name %h %g)
+  // expected-fact: (in-alias-class %g p) (in-alias-class %h p) (global-name %h %g)
   return
 }

@@ -6,7 +6,7 @@ func.func @branches(%c: i1) {
   cf.cond_br %c, ^left, ^right
 ^left:
   %l = arm_sme.get_tile : !tile
-  cf.br ^end  // expected-fact: (span @here before after) (not (step before after))
+  cf.br ^end  // expected-fact: (span @here before after) (not (cfg-edge before after))
 ^right:
   %r = arm_sme.get_tile : !tile
   "test.use"(%a) : (!tile) -> ()

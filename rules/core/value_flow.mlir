@@ -101,7 +101,7 @@ func.func @either_queue(%c: i1, %a: !gpu.queue, %b: !gpu.queue) {
 // Only what an analysis asks for is followed.
 !m = memref<4xf32>
 func.func @scalar(%x: f32) -> f32 {
-  return %x : f32  // expected-fact: (not (carries %x _)) (not (from-parameter %x _)) (not (source %x))
+  return %x : f32  // expected-fact: (not (flows-to %x _)) (not (from-parameter %x _)) (not (source %x))
 }
 func.func @unfollowed(%c: i1, %y: f32, %m: !m, %handle: !vendor.handle) {
   gpu.memset %m, %y : !m, f32
@@ -110,7 +110,7 @@ func.func @unfollowed(%c: i1, %y: f32, %m: !m, %handle: !vendor.handle) {
   %view = bufferization.to_tensor %m : !m to !vendor.tensor
   %alias = builtin.unrealized_conversion_cast %m : !m to i64
   %buffer = bufferization.to_buffer %handle : !vendor.handle to !m
-  // expected-fact: (not (carries _ %joined)) (not (carries _ %view)) (not (carries _ %alias))
+  // expected-fact: (not (flows-to _ %joined)) (not (flows-to _ %view)) (not (flows-to _ %alias))
   // expected-fact: (source %buffer) (source %m) (not (from-parameter %m _))
   return
 }

@@ -49,7 +49,7 @@ func.func @destinations(%t: !t, %u: !t, %x: tensor<f32>, %v: vector<4xf32>, %m: 
   } -> !t
   // expected-fact: (ignores-operand %first 2) (not (overwrites _ %first))
   %into = bufferization.materialize_in_destination %t in %u : (!t, !t) -> !t
-  // expected-fact: (insists-on %into %u) (writes-there %into %u) (not (insists-on %into %t))
+  // expected-fact: (insists-on %into %u) (writes-in-place %into %u) (not (insists-on %into %t))
   %r = scf.forall (%k) in (4) shared_outs(%shared = %t) -> !t {
     scf.forall.in_parallel {  // expected-fact: (seals @here) (insists-on _ %shared)
       tensor.parallel_insert_slice %one into %shared[%k] [1] [1] : tensor<1xf32> into !t
@@ -57,7 +57,7 @@ func.func @destinations(%t: !t, %u: !t, %x: tensor<f32>, %v: vector<4xf32>, %m: 
   }
   %open = bufferization.alloc_tensor() copy(%t) : !t
   %stated = bufferization.alloc_tensor() copy(%t) {memory_space = 1} : !t
-  // expected-fact: (copies-anywhere %open) (not (copies-anywhere %stated))
+  // expected-fact: (relocatable-copy %open) (not (relocatable-copy %stated))
   return
 }
 
@@ -71,8 +71,8 @@ func.func @functions(%t: !t, %given: (!t) -> !t) {
   %g = func.constant @same : (!t) -> !t
   %r = call_indirect %g(%t) : (!t) -> !t
   %s = call_indirect %given(%t) : (!t) -> !t
-  // expected-fact: (type-slot %g %g 0 %p) (type-slot %g %g -1 _) (type-slot %r %g 0 %t) (type-slot %r %g -1 %r)
-  // expected-fact: (untraced %given) (not (untraced %g))
+  // expected-fact: (nested-value %g %g 0 %p) (nested-value %g %g -1 _) (nested-value %r %g 0 %t) (nested-value %r %g -1 %r)
+  // expected-fact: (unknown-producer %given) (not (unknown-producer %g))
   return
 }
 
@@ -81,21 +81,21 @@ func.func @functions(%t: !t, %given: (!t) -> !t) {
 !t = tensor<4xf32>
 !later = !async.value<!t>
 async.func private @plain(%p: !t) -> !later {
-  async.return %p : !t  // expected-fact: (outcome _ 0 w) (type-slot @here w 0 %p) (arrives-owned %p)
+  async.return %p : !t  // expected-fact: (outcome _ 0 w) (nested-value @here w 0 %p) (arrives-owned %p)
 }
 async.func private @signalling(%q: !t) -> (!async.token, !later) {
-  async.return %q : !t  // expected-fact: (outcome _ 1 w) (type-slot @here w 0 %q)
+  async.return %q : !t  // expected-fact: (outcome _ 1 w) (nested-value @here w 0 %q)
 }
 func.func @futures(%t: !t, %given: !later) {
   %done, %made = async.execute (%given as %inner: !later) -> !later {
     async.yield %t : !t
   }
   %r = async.await %made : !later
-  // expected-fact: (type-slot _ %given 0 %inner) (type-slot _ %made 0 %t) (type-slot %r %made 0 %r)
-  // expected-fact: (untraced %given) (not (untraced %made))
+  // expected-fact: (nested-value _ %given 0 %inner) (nested-value _ %made 0 %t) (nested-value %r %made 0 %r)
+  // expected-fact: (unknown-producer %given) (not (unknown-producer %made))
   %cell = async.runtime.create : !later
-  async.runtime.store %t, %cell : !later  // expected-fact: (type-slot @here %cell 0 %t)
-  %s = async.runtime.load %cell : !later  // expected-fact: (type-slot @here %cell 0 %s)
+  async.runtime.store %t, %cell : !later  // expected-fact: (nested-value @here %cell 0 %t)
+  %s = async.runtime.load %cell : !later  // expected-fact: (nested-value @here %cell 0 %s)
   return
 }
 

@@ -37,10 +37,10 @@ class BufferTypes:
         self._users: defaultdict[Value, list[Value]] = defaultdict(list)
         # The targets of one operand must have one type.
         self._peers: defaultdict[Value, list[Value]] = defaultdict(list)
-        self._outcomes = {r: w for _, w, r in decisions.facts.rows("delivers") if is_tensor(r)}
+        self._outcomes = {r: w for _, w, r in decisions.facts.rows("call-result") if is_tensor(r)}
         self._memrefs: dict[Value, Value] = dict(decisions.facts.rows("stands-for-memref"))
         self._foreign = {value for (value,) in decisions.facts.rows("has-any-strides")}
-        self._windows: dict[Operation, str] = dict(decisions.facts.rows("shows-window"))
+        self._windows: dict[Operation, str] = dict(decisions.facts.rows("views-subset"))
         self._in_signatures: set[Value] = set()
         self._stated = self._signatures()
         for operand, target in decisions.joins():

@@ -63,7 +63,7 @@ class Decisions(Placement):
 
     @cached_property
     def blanks(self) -> set[Value]:
-        return {value for (value,) in self.facts.rows("blank")}
+        return {value for (value,) in self.facts.rows("undefined-contents")}
 
     def updates(self) -> dict[Value, Operand]:
         """Return the results that are an operand, written. Kept operations have none."""
@@ -81,7 +81,7 @@ class Decisions(Placement):
 
     def broken_promises(self) -> list[Diagnostic]:
         source, warnings = self.program.source, []
-        promises = set(self.facts.rows("writes-there"))
+        promises = set(self.facts.rows("writes-in-place"))
         for operation, index in self.copies:
             if (operation, operation.operands[index]) in promises:
                 name = short_name(operation.operands[index])

@@ -30,7 +30,7 @@ def run(facts: Facts) -> tuple[Source, list[Diagnostic]]:
             edited = _with_copies(decisions)
             warnings += decisions.broken_promises()
             # An insertion did not read the window that it replaces, but its copy does.
-            insertions = {row[0] for row in facts.rows("inserts-window")}
+            insertions = {row[0] for row in facts.rows("inserts-subset")}
             if not any(op in insertions and full for (op, _), full in decisions.copies.items()):
                 return edited, warnings
             facts = reread(facts, edited)

@@ -40,7 +40,7 @@ def run(facts: Facts) -> tuple[Source, list[Diagnostic]]:
         if source is not facts.program.source:
             facts, errors = facts.of(source)
             diagnostics += errors
-        if not facts.rows("strands"):
+        if not facts.rows("accesses-host-memory"):
             break
         for (buffer,) in facts.rows(means.table) if means.table else ():
             message = f"no copy can stand in for {buffer.name}, so it {means.remark}"

@@ -26,7 +26,7 @@ _STEPS_PER_BYTE = 2**24
 def run(facts: Facts) -> tuple[Source, list[Diagnostic]]:
     program, settings = facts.program, replace(facts.settings, repairs_spaces=True)
     facts = Facts(program, facts.library, settings, facts.fired)
-    if not facts.rows("disputed"):
+    if not facts.rows("in-conflicting-class"):
         return program.source, []
     copyable = set(facts.rows("copyable"))
     users = sorted({operation for operation, _ in copyable}, key=lambda operation: operation.id)
@@ -54,7 +54,7 @@ def run(facts: Facts) -> tuple[Source, list[Diagnostic]]:
 
 
 def _conflicts(facts: Facts) -> list[Diagnostic]:
-    found = findings(facts) if facts.rows("disputed") else []
+    found = findings(facts) if facts.rows("in-conflicting-class") else []
     conflicts = (each for each in found if each.code == "space-conflict")
     return [replace(each, message=f"{each.message}, which no copy repairs") for each in conflicts]
 
@@ -66,7 +66,7 @@ def _supplies(
     places: Places,
     sizes: Mapping[Value, float],
 ) -> list[Supply]:
-    free = {operation for (operation,) in facts.rows("copies-anywhere")}
+    free = {operation for (operation,) in facts.rows("relocatable-copy")}
     staying = {value for (value,) in facts.rows("stays-put")}
     end, most = max(op.exit for op in facts.program.operations) + 1, len(needs) + 1
 

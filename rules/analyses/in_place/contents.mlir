@@ -13,8 +13,8 @@ func.func @undefined(%t: !half, %f: f32, %i: index, %c: i1) -> (!row, !half, !ha
   %b = tensor.insert %f into %view[%i] : !half
   %p = ub.poison : !half
   %k = "test.op"(%p) : (!half) -> !half
-  // expected-fact: (blank %p)
-  // expected-fact: (not (blank %k))
+  // expected-fact: (undefined-contents %p)
+  // expected-fact: (not (undefined-contents %k))
   return %e, %a, %b, %view, %k : !row, !half, !half, !half, !half
 }
 
@@ -101,7 +101,7 @@ func.func @freed_later(%f: f32) -> !row {
 func.func @filled_by_threads(%h: !half) -> !row {
   %e = tensor.empty() : !row
   %r = scf.forall (%i) in (2) shared_outs(%shared = %e) -> !row {
-    // expected-fact: (not (blank %shared))
+    // expected-fact: (not (undefined-contents %shared))
     scf.forall.in_parallel {
       tensor.parallel_insert_slice %h into %shared[%i] [4] [2] : !half into !row
     }
@@ -117,7 +117,7 @@ func.func @an_input_is_also_the_destination(%t: !half, %f: f32) -> (!half, !half
   %b = linalg.fill ins(%f : f32) outs(%e : !half) -> !half
   // What is undefined is not spoiled.
   // expected-fact: (not (needs-contents @here 0 _))
-  // expected-fact: (not (blank %v))
+  // expected-fact: (not (undefined-contents %v))
   %c = linalg.exp ins(%e : !half) outs(%a : !half) -> !half
   %v = tensor.cast %t : !half to !half
   return %v, %b, %c : !half, !half, !half

@@ -8,7 +8,7 @@ func.func @agreement(%free: !t) {
   // The default is no preference, and a preference does not flow back.
   %t = arith.addf %b, %free : !t  // expected-fact: (space %t "2") (space %free "0") (not (space %free "2"))
   %u = math.exp %free : !t  // expected-fact: (space %u "0")
-  // expected-fact: (= h (home %r)) (not (torn h)) (not (space-votes h))
+  // expected-fact: (= h (space-class %r)) (not (torn h)) (not (space-votes h))
   return
 }
 
@@ -45,7 +45,7 @@ func.func @votes() {
   %copy = math.exp %two : !t
   %far = math.exp %copy : !t
   %against = arith.addf %far, %a : !t  // expected-fact: (space %against "0") (not (space %against "1"))
-  // expected-fact: (abstains (home %torn)) (= h (home %one)) (not (abstains h))
+  // expected-fact: (abstains (space-class %torn)) (= h (space-class %one)) (not (abstains h))
   return
 }
 

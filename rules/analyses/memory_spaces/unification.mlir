@@ -63,7 +63,7 @@ func.func @no_conflict(%c: i1, %m: memref<4xf32, 1>) {
   %b = bufferization.to_tensor %m : memref<4xf32, 1> to !t
   %r = arith.select %c, %a, %b : !t
   // expected-fact: (space %far "2") (space %r "1")
-  // expected-fact: (not (disputed %r))
+  // expected-fact: (not (in-conflicting-class %r))
   return
 }
 

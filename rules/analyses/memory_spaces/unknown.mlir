@@ -82,7 +82,7 @@ func.func @conflict(%c: i1) {
   %e = tensor.empty() : !t
   %s = arith.select %c, %r, %e : !t
   %t = math.exp %s : !t
-  %u = math.exp %a : !t  // expected-fact: (space %u "1") (= h (home %u)) (not (accounted-for h))
+  %u = math.exp %a : !t  // expected-fact: (space %u "1") (= h (space-class %u)) (not (accounted-for h))
   return
 }
 

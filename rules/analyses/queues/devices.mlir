@@ -257,8 +257,8 @@ func.func @callers(%x: f32, %c: i1) -> (!q, !q) {
   %ab = arith.select %c, %a, %b : !m
   %pq = arith.select %c, %p, %q : !q
   call @together(%ab, %pq) : (!m, !q) -> ()
-  // expected-fact: (binds @here %p k) (value-stands-for k on) (not (crosswise _ on _ _ _))
-  // expected-fact: (binds @here %p k) (value-stands-for k on) (not (crosswise _ _ on _ _))
+  // expected-fact: (call-argument @here %p k) (value-stands-for k on) (not (crosswise _ on _ _ _))
+  // expected-fact: (call-argument @here %p k) (value-stands-for k on) (not (crosswise _ _ on _ _))
   call @only_the_buffer_varies(%ab, %p) : (!m, !q) -> ()
   call @only_the_queue_varies(%a, %pq) : (!m, !q) -> ()
   call @gives_way(%ta, %b, %x) : (!t, !m, f32) -> ()

@@ -1,6 +1,6 @@
 // Tokens are followed in a file where nothing signals one.
 
 func.func @only_awaited(%t: !gpu.async.token) {
-  gpu.wait [%t]  // expected-fact: (followed %t)
+  gpu.wait [%t]  // expected-fact: (demand-value-flow %t)
   return
 }

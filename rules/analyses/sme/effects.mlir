@@ -2,20 +2,20 @@
 !m = memref<?x?xf32>
 func.func private @f(%a: !m, %b: !m, %d: !m, %n: index, %c: i1, %x: f32) {
   %t = arm_sme.tile_load %a[%n, %n] : !m, !tile
-  // expected-fact: (relies-on %t m) (disturbs @here m)
+  // expected-fact: (may-read-memory %t m) (may-write-memory @here m)
   memref.store %x, %b[%n, %n] : !m
-  // expected-fact: (= m (memory-of (pool %a))) (= all (all-memory)) (not (disturbs @here m)) (not (disturbs @here all))
+  // expected-fact: (= m (memory-of (alias-class %a))) (= all (all-memory)) (not (may-write-memory @here m)) (not (may-write-memory @here all))
   memref.store %x, %d[%n, %n] : !m
   %view = memref.cast %a : !m to memref<4x4xf32>
   %far = memref.memory_space_cast %view : memref<4x4xf32> to memref<4x4xf32, 1>
   %new = memref.alloc(%n, %n) : !m  // expected-fact: (memory-access %new _ true)
   %either = arith.select %c, %new, %d : !m
-  memref.dealloc %new : !m  // expected-fact: (disturbs @here (memory-of (pool %either)))
-  %strange = "test.buffer"() : () -> !m  // expected-fact: (disturbs %strange (all-memory))
-  %y = memref.load %strange[%n, %n] : !m  // expected-fact: (relies-on %y (some-memory))
-  memref.store %x, %strange[%n, %n] : !m  // expected-fact: (disturbs @here (all-memory))
-  scf.if %c {  // expected-fact: (not (relies-on @here _))
-    scf.yield  // expected-fact: (not (relies-on @here _))
+  memref.dealloc %new : !m  // expected-fact: (may-write-memory @here (memory-of (alias-class %either)))
+  %strange = "test.buffer"() : () -> !m  // expected-fact: (may-write-memory %strange (all-memory))
+  %y = memref.load %strange[%n, %n] : !m  // expected-fact: (may-read-memory %y (some-memory))
+  memref.store %x, %strange[%n, %n] : !m  // expected-fact: (may-write-memory @here (all-memory))
+  scf.if %c {  // expected-fact: (not (may-read-memory @here _))
+    scf.yield  // expected-fact: (not (may-read-memory @here _))
   }
   scf.execute_region {
     ub.unreachable  // expected-fact: (has-hidden-effect @here)
@@ -29,16 +29,16 @@ func.func private @f(%a: !m, %b: !m, %d: !m, %n: index, %c: i1, %x: f32) {
 }
 func.func private @guest(%a: !m, %b: !m, %n: index, %x: f32) {
   %t = arm_sme.tile_load %a[%n, %n] : !m, !tile
-  // expected-fact: (= some (some-memory)) (not (relies-on %t some))
-  memref.store %x, %b[%n, %n] : !m  // expected-fact: (disturbs @here (all-memory))
+  // expected-fact: (= some (some-memory)) (not (may-read-memory %t some))
+  memref.store %x, %b[%n, %n] : !m  // expected-fact: (may-write-memory @here (all-memory))
   return
 }
 func.func @ways_in(%a: !m, %b: !m, %c: i1) {
   %z = arm_sme.zero : !tile
   cf.cond_br %c, ^join(%a : !m), ^aside(%b : !m)
-^aside(%plain: !m):  // expected-fact: (in-pool %plain p) (not (unknown-pool p))
+^aside(%plain: !m):  // expected-fact: (in-alias-class %plain p) (not (unknown-pool p))
   "test.jump"(%plain)[^join] : (!m) -> ()
-^join(%mixed: !m):  // expected-fact: (unknown-pool (pool %mixed))
+^join(%mixed: !m):  // expected-fact: (unknown-pool (alias-class %mixed))
   return
 }
 func.func @host(%known: !m, %n: index, %x: f32) {
@@ -58,7 +58,7 @@ func.func @g(%one: !m {llvm.noalias}, %other: !m {llvm.noalias}, %n: index, %c: 
 
 func.func @called_in_place(%a: !m, %b: !m, %n: index, %x: f32) {
   %t = arm_sme.tile_load %a[%n, %n] : !m, !tile
-  // expected-fact: (relies-on %t m) (disturbs @here m)
+  // expected-fact: (may-read-memory %t m) (may-write-memory @here m)
   memref.store %x, %b[%n, %n] : !m
   return
 }
