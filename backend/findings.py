@@ -1,23 +1,14 @@
-"""Turns the errors, warnings and notes that rules derive into diagnostics."""
+"""Turns the findings and notes that rules derive into diagnostics."""
 
 from collections import defaultdict
 
 from eggcrate.backend.facts import Facts, Term
 from eggcrate.frontend.diagnostics import Diagnostic, Severity, diagnose
 
-_SEVERITIES: tuple[Severity, ...] = ("error", "warning")
+_SEVERITIES: tuple[Severity, ...] = ("error", "warning", "remark")
 
 
 def findings(facts: Facts) -> list[Diagnostic]:
-    return _faults(facts) + _remarks(facts)
-
-
-def _remarks(facts: Facts) -> list[Diagnostic]:
-    source, rows = facts.program.source, facts.rows("remark")
-    return [diagnose(source, op.start, "remark", code, message) for op, code, message in rows]
-
-
-def _faults(facts: Facts) -> list[Diagnostic]:
     found = [(severity, row) for severity in _SEVERITIES for row in facts.rows(severity)]
     if not found:
         return []

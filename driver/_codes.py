@@ -104,7 +104,11 @@ def _codes_of_rules(rule_files: Sequence["Source"]) -> dict[str, Code]:
 
 
 def _findings(node: "Node") -> Iterator[tuple[str, str]]:
-    if node.head in ("error", "warning") and node.items[2:] and node.items[2].text[:1] == '"':
+    if (
+        node.head in ("error", "warning", "remark")
+        and node.items[2:]
+        and node.items[2].text[:1] == '"'
+    ):
         yield node.head, node.items[2].contents
     for item in node.items:
         yield from _findings(item)

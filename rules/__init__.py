@@ -3,7 +3,7 @@
 from pathlib import Path
 
 FOLDER = Path(__file__).parent
-_PARTS = "core control_flow sme ownership async memory_spaces bufferization rewrites"
+_PARTS = "core control_flow subsets sme ownership async memory_spaces bufferization rewrites"
 SCHEMA = tuple(FOLDER / "schema" / f"{name}.egg" for name in _PARTS.split())
 _REWRITES = FOLDER / "rewrites"
 

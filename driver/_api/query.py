@@ -70,7 +70,7 @@ def derivations(
     if _is_code(session, relation):
         if len(words) > 1 or not re.fullmatch("[0-9]+|_", words[0] if words else "_"):
             raise UnknownName(f"'{relation}' is a diagnostic code, which takes just a line")
-        tables = [find_relation(session.library, name) for name in ("error", "warning")]
+        tables = [find_relation(session.library, name) for name in ("error", "warning", "remark")]
         words = [words[0] if words else "_", relation]
     else:
         tables = [find_relation(session.library, relation)]

@@ -82,7 +82,7 @@ class Rule:
             return self.given_name
         made = "union" if self.merges else plain_name(self.writes[0]) if self.writes else "nothing"
         # A finding is known by its code, and an operation by its name.
-        made = _literal_in(self.conclusions, ("error", "warning")) or made
+        made = _literal_in(self.conclusions, ("error", "warning", "remark")) or made
         read = _literal_in(self.premises, ("op-name",)) or "".join(map(plain_name, self.reads[:1]))
         return f"{read}->{made}" if read else made
 

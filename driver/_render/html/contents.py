@@ -30,7 +30,7 @@ _Row = tuple[tuple[Any, ...], tuple[Any, ...]]
 
 
 class _Finding(NamedTuple):
-    # "error" or "warning", whatever a switch has made of the diagnostic.
+    # The severity that the rule gave, whatever a switch has made of it.
     table: str
     # The rows that explain it: its notes, if it has any.
     goals: list[tuple[Any, ...]]
@@ -116,7 +116,7 @@ class Contents:
         for raw, _ in sorted(rows, key=lambda row: offset_of(row[1][1])):
             notes[raw[1]].append(raw)
         found: dict[tuple[int, int, str], _Finding] = {}
-        for severity in ("error", "warning"):
+        for severity in ("error", "warning", "remark"):
             for raw, (operation, code, _) in self._rows_of(self._schema[severity]):
                 line, column = self._facts.program.source.place(operation.start)
                 finding = found.setdefault((line, column, code), _Finding(severity, []))
