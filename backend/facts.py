@@ -1,6 +1,6 @@
 """What the rules say about one program."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -11,6 +11,7 @@ from eggcrate.backend.engine.runtime.decoding import Decoder
 from eggcrate.backend.engine.runtime.decoding import Term as Term
 from eggcrate.backend.engine.runtime.demand import Evaluation
 from eggcrate.backend.engine.runtime.stratify import Library
+from eggcrate.backend.selection import Selection
 from eggcrate.frontend.diagnostics import Diagnostic
 from eggcrate.frontend.facts.structure import Rows, Terms
 from eggcrate.frontend.ir.core import Program
@@ -55,7 +56,7 @@ class Facts:
         self.library = library
         self.settings = settings
         self.terms = Terms(program)
-        self.evaluation = Evaluation(library, self._supply, self.fired, keeps_matches)
+        self.evaluation = Evaluation(library, self._supply, self._spell, self.fired, keeps_matches)
 
     def of(self, edited: Source) -> tuple["Facts", list[Diagnostic]]:
         """Return the facts of the program after an edit, and the errors in reading it."""
@@ -92,9 +93,9 @@ class Facts:
         return assign(self)
 
     def rows(self, name: str) -> list[tuple[Any, ...]]:
-        """Return the rows of a table of the schema, or of the built-in rules."""
+        """Return the rows of a table of the schema, or one that a built-in module exports."""
         table = self.library.built_in.namespace.find(name)
-        assert table, name
+        assert table, f"no module exports '{name}'"
         return self.rows_of(table)
 
     def rows_of(self, table: Table) -> list[tuple[Any, ...]]:
@@ -109,6 +110,10 @@ class Facts:
     def decoded(self, fact: tuple[Any, ...]) -> tuple[Any, ...]:
         table = fact[0]
         return tuple(map(self._decoder.cell, table.sorts[: len(table.columns)], fact[1:]))
+
+    def _spell(self, table: Table, row: Sequence[Any]) -> list[str]:
+        named = Selection(self.program).named
+        return [str(named(cell)) for cell in map(self._decoder.cell, table.sorts, row)]
 
     @cached_property
     def _decoder(self) -> Decoder:

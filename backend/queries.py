@@ -6,7 +6,7 @@ from itertools import islice
 
 from eggcrate.backend.engine.language.compile import Translated, Translator
 from eggcrate.backend.engine.language.sexpr import Node
-from eggcrate.backend.engine.language.symbols import Sort, Table, plain_name
+from eggcrate.backend.engine.language.symbols import Namespace, Sort, Table, plain_name
 from eggcrate.backend.engine.runtime.stratify import Library
 from eggcrate.backend.facts import Facts
 from eggcrate.backend.selection import Selection, offset_of
@@ -38,15 +38,14 @@ def match_pattern(
     selection: Selection,
     pattern: Sequence[Node],
     near: int | None = None,
-    sees_built_in: bool = False,
+    namespace: Namespace | None = None,
 ) -> Table:
     """Return a table with a column for each variable.
 
     `near` is the offset of a comment that holds the pattern. A name then means the nearest value.
     """
     translator = _QueryTranslator(facts, selection, pattern[0], near)
-    if sees_built_in:
-        translator.namespace = facts.library.built_in.namespace
+    translator.namespace = namespace or translator.namespace
     translator.match(pattern)
     rule = translator.rule
     for table in (*rule.reads, *(absence.table for absence in rule.absences)):

@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Any
 
 from eggcrate.backend.engine.language.symbols import Table
-from eggcrate.backend.facts import Term
+from eggcrate.backend.engine.runtime.decoding import Term
 from eggcrate.frontend.diagnostics import ReadError
 from eggcrate.frontend.ir.core import Block, Operation, Program, Region, Value
 from eggcrate.frontend.ir.literals import Type

@@ -7,6 +7,7 @@ from random import Random
 from typing import TYPE_CHECKING
 
 from eggcrate.frontend.parser.attributes import parse_type
+from eggcrate.oracle import generators as generators  # Importing them fills the table of kinds.
 from eggcrate.oracle.meanings import Meaning
 from eggcrate.oracle.recipes import (
     DEEPEST,

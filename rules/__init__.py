@@ -3,15 +3,17 @@
 from pathlib import Path
 
 FOLDER = Path(__file__).parent
-_PARTS = "core control_flow subsets sme ownership async memory_spaces bufferization rewrites"
+# In the order in which `eggcrate relations` lists them.
+_PARTS = "core control_flow subsets ownership async memory_spaces bufferization sme rewrites"
 SCHEMA = tuple(FOLDER / "schema" / f"{name}.egg" for name in _PARTS.split())
-_REWRITES = FOLDER / "rewrites"
 
 
-def analyses_and_dialects() -> list[Path]:
-    found = (path for path in FOLDER.rglob("*.egg") if path.parent != _REWRITES)
-    return sorted(path for path in found if path not in SCHEMA)
+def modules() -> dict[str, list[Path]]:
+    """Return the files of each module. A dialect's file stands alone, as a user's would."""
+    folders = (manifest.parent for manifest in sorted(FOLDER.rglob("module.egg")))
+    dialects = {path.name: [path] for path in sorted(FOLDER.glob("dialects/*.egg"))}
+    return {folder.name: sorted(folder.glob("*.egg")) for folder in folders} | dialects
 
 
 def rewrites() -> list[Path]:
-    return sorted(_REWRITES.glob("*.egg"))
+    return sorted(FOLDER.glob("rewrites/*.egg"))

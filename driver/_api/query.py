@@ -108,9 +108,11 @@ def listed_relations(session: Session, dialect: str | None) -> Iterator[Relation
     library = session.library
     namespace = library.user.namespace
     if dialect is None:
-        tables = (library.schema.namespace.tables | namespace.tables).values()
+        tables = library.schema.namespace.tables | namespace.tables
     elif "." not in dialect and (table := namespace.find(dialect)):
-        tables = {dialect: table}.values()
+        tables = {dialect: table}
+    elif module := next((m for m in library.modules if f"{m.name}/" == dialect), None):
+        tables = {name: item for name, item in module.exports.items() if isinstance(item, Table)}
     else:
         names = sorted(set(operation_tables(session.catalog, dialect.partition(".")[0])))
         wanted = [
@@ -118,10 +120,9 @@ def listed_relations(session: Session, dialect: str | None) -> Iterator[Relation
         ]
         if not wanted:
             raise UnknownName(f"no format describes '{dialect}'{suggestion(dialect, names)}")
-        tables = {name: table for name in wanted if (table := namespace.find(name))}.values()
-    for table in tables:
+        tables = {name: table for name in wanted if (table := namespace.find(name))}
+    for name, table in tables.items():
         if table.name not in ENTITIES.values():
-            name = plain_name(table)
             yield Relation(name, tuple(table.columns), _sorts(table), table.summary, _topic(table))
 
 

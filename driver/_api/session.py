@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 from eggcrate._config.options import InputError, Options, read_errors, settings_of
 from eggcrate._files import distinct_sources, rule_sources
-from eggcrate.backend.engine.language.sexpr import RuleError, read_nodes
+from eggcrate.backend.engine.language.sexpr import RuleError
 from eggcrate.backend.engine.runtime.timing import phase
 from eggcrate.backend.engine.runtime.watchdog import supervise
 from eggcrate.backend.passes import REGISTRY
@@ -108,7 +108,7 @@ def _load_library(files: tuple[Source, ...], catalog: Catalog) -> "Library":
     from eggcrate.backend.engine.runtime.demand import compile_all
     from eggcrate.backend.engine.runtime.stratify import Library
 
-    library = Library(map(read_nodes, files), catalog)
+    library = Library(files, catalog)
     if files:
         compile_all(library, [*library.user.rules, *(p.rule for p in library.user.pricings)])
     return library

@@ -9,8 +9,8 @@ from pathlib import Path
 
 from eggcrate import rules as built_in
 from eggcrate._config.options import Options
-from eggcrate._files import files_under, source_of
-from eggcrate.backend.engine.runtime.stratify import built_in_name
+from eggcrate._files import files_in, files_under, source_of
+from eggcrate.backend.engine.language.built_in import built_in_name
 
 # What looks like an expectation, however it is spelt.
 EXPECTATION = re.compile(r"//+\s*(expect\w*[-_][\w-]+)\s*(?:@|\{\{|:\s*\()")
@@ -25,10 +25,7 @@ def _stem(path: str) -> str:
 
 
 def _beside(path: str, suffix: str) -> list[str]:
-    folder = os.path.dirname(path)
-    return [
-        os.path.join(folder, n) for n in sorted(os.listdir(folder or ".")) if n.endswith(suffix)
-    ]
+    return files_in(os.path.dirname(path), suffix)
 
 
 def rule_files_of(path: str) -> list[str]:

@@ -1,8 +1,9 @@
 """Holds the facts of a program against comments such as `// expected-fact: (space %r "1")`."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 from eggcrate._comments import comments
@@ -18,8 +19,15 @@ _MOST_SHOWN_ROWS = 5
 
 
 class ExpectedFacts:
-    def __init__(self, facts: Facts, sees_built_in: bool) -> None:
-        self._facts, self._sees_built_in = facts, sees_built_in
+    def __init__(self, facts: Facts, built_in_files: Collection[str | None]) -> None:
+        """A test of built-in files sees the tables of their module, and what the others export."""
+        self._facts, self._namespace = facts, None
+        library = facts.library
+        for module in library.modules:
+            if any(source.name in built_in_files for source in module.sources):
+                self._namespace = replace(
+                    library.built_in.namespace, tables=module.namespace.tables
+                )
         self._selection = Selection(facts.program)
 
     def failures(self) -> Iterator[Diagnostic]:
@@ -37,7 +45,7 @@ class ExpectedFacts:
 
     def _rows(self, pattern: Sequence[Node]) -> list[tuple[Any, ...]]:
         near = pattern[0].offset
-        table = match_pattern(self._facts, self._selection, pattern, near, self._sees_built_in)
+        table = match_pattern(self._facts, self._selection, pattern, near, self._namespace)
         return self._facts.rows_of(table)
 
     def _mismatch(self, pattern: Sequence[Node]) -> Mismatch:

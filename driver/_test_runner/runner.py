@@ -138,8 +138,8 @@ def _judge(
     session: Session, source: Source, passes: Sequence[str], awaited: set[Rule]
 ) -> list[Diagnostic]:
     facts, diagnostics = session.check(source)
-    is_built_in = any(map(name_if_built_in, rule_files_of(source.name)))
-    failures = list(ExpectedFacts(facts, is_built_in).failures())
+    built_in = {*map(name_if_built_in, rule_files_of(source.name))}
+    failures = list(ExpectedFacts(facts, built_in).failures())
     for rule in session.library.rules:
         if rule in awaited:  # Its tables may be ones that nothing has asked for.
             facts.evaluation.apply(rule)

@@ -1,4 +1,4 @@
-// flags: --rules frequency.assumed.facts
+// flags: --rules block_frequency.assumed.facts
 func.func @f(%n: index, %c: i1) {
   scf.for %i = %n to %n step %n {  // expected-fact: (defined-in %i b) (frequency b 5.0)
   }

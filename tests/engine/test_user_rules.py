@@ -7,7 +7,7 @@ import pytest
 from support import ROOT
 
 import eggcrate
-from eggcrate.backend.engine.runtime import stratum
+from eggcrate.backend.engine.runtime import limits
 from eggcrate.backend.engine.runtime.demand import compile_all
 from eggcrate.backend.engine.runtime.stratify import Library
 from eggcrate.backend.engine.runtime.watchdog import supervise
@@ -104,7 +104,7 @@ FAULTS = [
     ('¦(rule ((tensor v) (set-contains v v)) ((pinned v "1")))', "cannot take arguments"),
     ('(rule ((tensor v)) ((pinned v ¦"workgroup")))', "a memory space is an MLIR attribute"),
     ("(sort S ¦(Set))", "(Set Sort)"),
-    ("(relation ¦flows (Op))", "already declared by the schema"),
+    ("(sort ¦String)", "already declared"),
     ("(relation mine (¦Valu))", "did you mean 'Value'"),
     ("¦(function f (Op) i64)", ":merge"),
     ("¦(rule ((tensor v))", "never closed"),
@@ -151,14 +151,14 @@ def test_a_fault_is_reported_in_the_users_file(rules, text, words):
 
 
 def test_a_rule_that_never_settles_is_stopped(rules, monkeypatch):
-    monkeypatch.setattr(stratum, "MOST_ROWS", 100)
+    monkeypatch.setattr(limits, "MOST_ROWS", 100)
     options = rules('(relation n (i64)) (n 0) (rule ((n i)) ((n (+ i 1))) :name "count")')
     with pytest.raises(eggcrate.InputError, match="'count' has not settled within 100 rows"):
         eggcrate.query("", "n", options)
 
 
 def test_the_rule_that_runs_away_is_the_one_named(rules, monkeypatch):
-    monkeypatch.setattr(stratum, "MOST_ROWS", 100)
+    monkeypatch.setattr(limits, "MOST_ROWS", 100)
     options = rules("""(relation n (i64)) (n 0)
         (rule ((n 0)) ((n 1)) :name "once")
         (rule ((n i)) ((n (+ i 2))) :name "ever")""")
@@ -174,7 +174,7 @@ ENDLESS_ROUND = """(relation n (i64)) (n 0) (rule ((n i) (< i 300)) ((n (+ i 1))
 
 def engine_script(options, *lines):
     words = ["check", "-", "--rules", str(options.rules[0])]
-    script = ["import sys, eggcrate._cli as c, eggcrate.backend.engine.stratum as s", *lines]
+    script = ["import sys, eggcrate._cli as c, eggcrate.backend.engine.runtime.limits as s", *lines]
     script.append(f"sys.exit(c.main({words!r}))")
     pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
     return subprocess.Popen([sys.executable, "-c", "\n".join(script)], text=True, **pipes)
@@ -258,16 +258,18 @@ def test_egglog_accepts_every_built_in_rule():
     rules = [*library.rules, *library.rewrites.rules, *(p.rule for p in library.rewrites.pricings)]
     supervise(lambda: compile_all(library, rules))
     assert {rule.node.source.name for rule in rules} == {
-        path.relative_to(ROOT).as_posix() for path in ROOT.glob("rules/*/*.egg")
+        path.relative_to(ROOT).as_posix()
+        for path in ROOT.glob("rules/**/*.egg")
+        if path.parent.name != "schema" and path.name != "module.egg"
     }
 
 
 def test_no_analysis_names_an_operation():
-    operation = re.compile(rf"\b(?:{'|'.join(built_in_dialects())})\.[a-z]|op-name")
+    operation = re.compile(rf"\b(?:{'|'.join(built_in_dialects())})\.[a-z]|op-name \S+ \x22")
     analyses = [
         path
-        for path in ROOT.glob("rules/*/*.egg")
-        if path.parent.name not in ("dialects", "rewrites")
+        for path in ROOT.glob("rules/**/*.egg")
+        if path.parent.name not in ("schema", "dialects", "rewrites")
     ]
     assert analyses
     for path in analyses:

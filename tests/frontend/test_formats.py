@@ -37,7 +37,7 @@ def test_every_upstream_operation_has_a_format(path):
 
 @pytest.mark.parametrize("dialect", sorted(built_in_dialects()))
 def test_built_in_formats_pass_the_checks_of_a_users(dialect):
-    path = ROOT / f"frontend/formats/{dialect}.toml"
+    path = ROOT / f"frontend/formats/dialects/{dialect}.toml"
     formats = read_dialect(Source(str(path), path.read_text()))
     entries = [
         e.get("names", key)

@@ -87,7 +87,7 @@ def test_upstream_reads_lowered_generic_form_aliases_and_streams():
 @needs_llvm
 @pytest.mark.parametrize("mode", ["copy", "host-shared"])
 def test_kernels_get_memory_and_nothing_else_changes(mode):
-    names = ("copies", "coverage", "obstacles", "sharing", "twins")
+    names = ("transfers", "full_writes", "legality", "host_shared", "device_copies")
     given = SEPARATOR.join(
         as_module(ROOT / f"rules/transforms/insert_gpu_allocs/{name}.mlir") for name in names
     )

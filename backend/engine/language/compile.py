@@ -141,9 +141,7 @@ class Translator:
         if node.head == "let":
             name, value = arguments_of(node, 2)
             text, sort = self.term(value, None)
-            if text.startswith("("):
-                text = self._let(text)
-            self.variables[name.as_name("a variable")] = text, sort
+            self.variables[name.as_name("a variable")] = self.bind(text), sort
         elif node.head == "set":
             target, value = arguments_of(node, 2)
             table = self.table(target)
@@ -157,13 +155,17 @@ class Translator:
         else:
             self.call(node, self.table(node))
 
-    def _let(self, text: str) -> str:
+    def bind(self, text: str) -> str:
+        """Return a variable or a literal that stands for a term among the actions."""
+        if not text.startswith("("):
+            return text
         variable = self.temporary()
         self.rule.actions.append(f"(let {variable} {text})")
         return variable
 
     def set(self, table: Table, cells: Sequence[str], value: str) -> None:
-        self._mention(table)
+        if table not in self.rule.writes:
+            self.rule.writes.append(table)
         self.rule.conclusions.append(Atom(table, (*cells, value)))
         self.rule.actions.append(f"(set ({table.name} {' '.join(cells)}) {value})")
 
@@ -249,7 +251,7 @@ class Translator:
             self.rule.actions.append(table.insertion(cells))
             self.rule.conclusions.append(Atom(table, tuple(cells)))
             return ""
-        output = self._let(f"({table.name} {' '.join(cells)})")
+        output = self.bind(f"({table.name} {' '.join(cells)})")
         self.rule.conclusions.append(Atom(table, (*cells, output)))
         return output
 

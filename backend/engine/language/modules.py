@@ -1,184 +1,149 @@
-"""Loads rule files. The built-in ones and a user's go through the same door."""
+"""Links rule files into modules. A module is a folder whose `module.egg` imports and exports."""
 
-from collections.abc import Collection, Iterable, Sequence
+import os
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from graphlib import CycleError, TopologicalSorter
+from typing import TypeVar
 
-from eggcrate.backend.engine.language.compile import Translator
-from eggcrate.backend.engine.language.operation_terms import check_name
-from eggcrate.backend.engine.language.patterns import PatternTranslator
-from eggcrate.backend.engine.language.rewrites import (
-    Pricing,
-    name_in,
-    phase_in,
-    pricing,
-    pricing_of_replacement,
-    rewrite_rules,
-)
-from eggcrate.backend.engine.language.rule import Rule
-from eggcrate.backend.engine.language.sexpr import Node
-from eggcrate.backend.engine.language.symbols import TERM_SORTS, Namespace, Sort
+from eggcrate.backend.engine.language.commands import Pack, add_rules, declare
+from eggcrate.backend.engine.language.sexpr import Node, read_nodes
+from eggcrate.backend.engine.language.symbols import Namespace, Sort, Table
 from eggcrate.frontend.diagnostics import suggestion
+from eggcrate.frontend.source import Source
 
-_DECLARATIONS = {
-    "sort": "(sort Name) or (sort Name (Set Sort))",
-    "datatype": "(datatype Name (constructor Sort...)...)",
-    "relation": "(relation name (Sort...))",
-    "function": "(function name (Sort...) Sort :merge expression)",
-    "constructor": "(constructor name (Sort...) Sort)",
-    "ruleset": "(ruleset name)",
-}
-_REWRITES = {
-    "rewrite": "(rewrite term replacement)",
-    "birewrite": "(birewrite term term)",
-    "refine": "(refine term replacement)",
-}
-_USAGE = {
-    **_DECLARATIONS,
-    "rule": "(rule (fact...) (action...))",
-    **_REWRITES,
-    "cost": '(cost "name" number) or (cost term number)',
-}
-_WITHOUT_VALUE = (":explore", ":last", ":guard")
-_OUTSIDE = ("include", "input", "output", "print-function", "print-stats")
+MANIFEST = "module.egg"
+_Item = TypeVar("_Item", Sort, Table)
 
 
-@dataclass
-class Pack:
-    """Files that are loaded together. They share their names, in any order."""
+@dataclass(eq=False)
+class Module:
+    """Files that share their names, in any order. Those outside any module have the name ""."""
 
+    name: str
     namespace: Namespace
-    rules: list[Rule] = field(default_factory=list)
-    # The costs of operations by their names, and by patterns.
-    costs: dict[str, int] = field(default_factory=dict)
-    pricings: list[Pricing] = field(default_factory=list)
+    sources: list[Source] = field(default_factory=list)
+    commands: list[Node] = field(default_factory=list)
+    imports: list["Module"] = field(default_factory=list)
+    exports: dict[str, Sort | Table] = field(default_factory=dict)
 
 
-def load_pack(files: Iterable[Sequence[Node]], namespace: Namespace) -> Pack:
-    commands = [node for file in files for node in file]
-    for node in commands:
-        node.as_list("a command")
-        if node.head == "datatype" or (node.head == "sort" and len(node.items) == 2):
-            namespace.declare_sort(_parts(node, 1, has_more=node.head == "datatype")[0][0])
-    for node in commands:
-        if node.head == "sort" and len(node.items) != 2:
-            namespace.declare_sort(*_parts(node, 2)[0])
-    for node in commands:
-        _declare_tables(node, namespace)
-    pack = Pack(namespace)
-    for node in commands:
-        add_rules(node, pack)
+def is_linkage(command: Node) -> bool:
+    """A row has literals, so a relation of the user's may still be called `import` or `export`."""
+    names = command.items[1:]
+    is_bare = all(name.text[:1].isalpha() and name.text not in ("true", "false") for name in names)
+    return command.head in ("import", "export") and bool(names) and is_bare
+
+
+def listed(commands: Iterable[Node], head: str) -> list[Node]:
+    """Return the names that are imported, or those that are exported."""
+    found = (each for each in commands if each.head == head and is_linkage(each))
+    return [name for each in found for name in each.items[1:]]
+
+
+def user_modules(sources: Sequence[Source], public: Namespace) -> list[Module]:
+    commands = {source: read_nodes(source) for source in sources}
+    folders = {source: os.path.dirname(os.path.realpath(source.name)) for source in sources}
+    manifests = (s for s in sources if os.path.basename(s.name) == MANIFEST)
+    named = {folders[each] for each in manifests if any(map(is_linkage, commands[each]))}
+    modules = {"": Module("", public.sibling("user::"))}
+    for source in sources:
+        folder = (
+            folders[source] if folders[source] in named and source.name.endswith(".egg") else ""
+        )
+        if folder not in modules:  # A folder's name may be any text, so egglog gets a number.
+            namespace = public.sibling(f"user{len(modules)}::")
+            modules[folder] = Module(os.path.basename(folder), namespace)
+        modules[folder].sources.append(source)
+        modules[folder].commands += commands[source]
+    return [*modules.values()]
+
+
+def link(modules: Sequence[Module], built_in: Sequence[Module] = ()) -> list[Module]:
+    """Declare the names of each module. Return the modules, each after those that it imports."""
+    for module in modules:
+        others = [each for each in modules if each is not module]
+        module.imports = [_find(n, others, built_in) for n in listed(module.commands, "import")]
+    try:
+        order = [*TopologicalSorter({each: each.imports for each in modules}).static_order()]
+    except CycleError as error:
+        first, second, *_ = cycle = error.args[1][::-1]
+        name = listed(first.commands, "import")[first.imports.index(second)]
+        raise name.error(f"imports form a cycle: {' -> '.join(m.name for m in cycle)}") from None
+    order = [each for each in order if each not in built_in]
+    for module in order:
+        for name, other in zip(listed(module.commands, "import"), module.imports, strict=True):
+            _import(module, other, name)
+        declare([each for each in module.commands if not is_linkage(each)], module.namespace)
+        for name in listed(module.commands, "export"):
+            _export(module, name)
+    return order
+
+
+def _find(name: Node, *choices: Sequence[Module]) -> Module:
+    for modules in choices:
+        if found := [each for each in modules if each.name == name.text]:
+            if found[1:]:
+                raise name.error(f"two of the loaded modules are called '{name.text}'")
+            return found[0]
+    hint = suggestion(name.text, (each.name for modules in choices for each in modules))
+    advice = f"; a module is a folder of that name with a {MANIFEST}"
+    raise name.error(f"unknown module '{name.text}'{hint or advice}")
+
+
+def _import(module: Module, other: Module, place: Node) -> None:
+    for name, item in other.exports.items():
+        if module.namespace.imported.setdefault(name, item) is not item:
+            raise place.error(f"'{name}' is exported by '{other.name}' and by an earlier import")
+
+
+def _export(module: Module, name: Node) -> None:
+    """A datatype brings its constructors."""
+    namespace = module.namespace
+    item = namespace.tables.get(name.text) or namespace.sorts.get(name.text)
+    if not module.name:
+        raise name.error(f"only a module can export; say so in the {MANIFEST} of its folder")
+    if item is None:
+        hint = suggestion(name.text, [*namespace.tables, *namespace.sorts])
+        raise name.error(f"this module declares no '{name.text}'{hint}")
+    made = {n: t for n, t in namespace.tables.items() if t.kind == "constructor"}
+    module.exports |= {name.text: item} | {n: t for n, t in made.items() if t.output is item}
+
+
+def load(modules: Sequence[Module], view: Namespace) -> Pack:
+    """Translate the rules of linked modules. Questions will find their tables through the view."""
+    pack = Pack(view, [each.namespace for each in modules])
+    for module in modules:
+        for command in module.commands:
+            if not is_linkage(command):
+                add_rules(command, module.namespace, pack)
     return pack
 
 
-def _parts(
-    node: Node, count: int, options: Collection[str] = (), has_more: bool = False
-) -> tuple[Sequence[Node], dict[str, Node]]:
-    """Split a command into `count` arguments and its `:option value` pairs."""
-    arguments, rest = node.items[1 : count + 1], iter(() if has_more else node.items[count + 1 :])
-    if len(arguments) < count or any(item.text.startswith(":") for item in arguments):
-        raise node.error(f"expected {_USAGE[node.head]}")
-    given = {}
-    for key in rest:
-        if key.text.startswith(":") and options and key.text not in options:
-            hint = suggestion(key.text, options) or f"; it has {', '.join(options)}"
-            raise key.error(f"'{node.head}' has no option {key.text}{hint}")
-        value = key if key.text in _WITHOUT_VALUE else next(rest, None)
-        if value is None or key.text not in options:
-            raise node.error(f"expected {_USAGE[node.head]}")
-        given[key.text] = value
-    return arguments, given
+def exported(modules: Sequence[Module], public: Namespace) -> Namespace:
+    """Return a view of what the modules export."""
+    view = public.sibling("view::")
+    view.imported = {name: item for each in modules for name, item in each.exports.items()}
+    return view
 
 
-def _declare_tables(node: Node, namespace: Namespace) -> None:
-    if node.head == "relation":
-        (name, inputs), options = _parts(node, 2, [":guard"])
-        table = namespace.declare_table("relation", node, name, inputs.as_list("sorts"))
-        table.is_guard = bool(options)
-    elif node.head == "function":
-        (name, inputs, output), options = _parts(node, 3, [":merge"])
-        if not options:
-            raise node.error(f"expected {_USAGE['function']}")
-        sort = namespace.sort(output)
-        table = namespace.declare_table("function", node, name, inputs.as_list("sorts"), sort)
-        table.merge = f":merge {Translator(namespace, node).merge_expression(options[':merge'])}"
-    elif node.head == "constructor":
-        name, inputs, output = _parts(node, 3)[0]
-        sort = _own_sort(output, namespace)
-        namespace.declare_table("constructor", node, name, inputs.as_list("sorts"), sort)
-    elif node.head == "datatype":
-        sort = namespace.sort(node.items[1])
-        for variant in node.items[2:]:
-            if not variant.head:
-                raise variant.error(f"expected {_USAGE['datatype']}")
-            name, *sorts = variant.items
-            namespace.declare_table("constructor", variant, name, sorts, sort)
+def declared(modules: Sequence[Module], public: Namespace) -> Namespace:
+    """Return a view of all that the modules declare. A name that clashes is `module/name`."""
+    view = public.sibling("view::")
+    view.imported = {n: item for each in modules for n, item in each.namespace.imported.items()}
+    view.sorts = _merged(modules, public, lambda namespace: namespace.sorts)
+    view.tables = _merged(modules, public, lambda namespace: namespace.tables)
+    return view
 
 
-def _own_sort(node: Node, namespace: Namespace) -> Sort:
-    sort = namespace.sort(node)
-    if node.text not in namespace.sorts and sort.name not in TERM_SORTS:
-        raise node.error("a constructor can only make terms of your own sorts")
-    return sort
-
-
-def add_rules(node: Node, pack: Pack) -> None:
-    namespace = pack.namespace
-    if node.head == "rule":
-        # The order of rules follows from what they read and write, so a ruleset is only a label.
-        (body, head), options = _parts(node, 2, [":name", ":ruleset", ":explore", ":last"])
-        translator = PatternTranslator(namespace, node, name_in(options))
-        translator.rule.phase = phase_in(options)
-        translator.match(_list_of(body, "facts"))
-        pack.rules.append(translator.perform(_list_of(head, "actions")))
-    elif node.head in _DECLARATIONS:
-        return
-    elif node.head in ("set", "union") or namespace.find(node.head):
-        pack.rules.append(PatternTranslator(namespace, node).perform([node]))
-        if (
-            node.head in ("pure", "may-trap")
-            and namespace.schema
-            and node.head not in namespace.tables
-        ):
-            check_name(node.items[1], namespace.catalog)
-    elif node.head in _REWRITES:
-        _add_rewrite(node, pack)
-    elif node.head == "cost":
-        _add_cost(node, pack)
-    elif node.head in ("run", "run-schedule", "check", "extract"):
-        raise node.error(f"'{node.head}' is not allowed: rules run by themselves, and `query` asks")
-    elif node.head in _OUTSIDE:
-        raise node.error(f"'{node.head}' is not allowed: a rule file cannot reach outside")
-    else:
-        hint = suggestion(node.head, [*_USAGE, *namespace.names_near(node.head)])
-        allowed = f"; a rule file holds facts and {', '.join(_USAGE)}"
-        raise node.error(f"'{node.head}' is not allowed here{hint or allowed}")
-
-
-def _list_of(node: Node, what: str) -> Sequence[Node]:
-    if node.head:
-        raise node.error(
-            f"the {what} form a list, so even one needs two parentheses: (({node.head} ...))"
-        )
-    return node.as_list(what)
-
-
-def _add_rewrite(node: Node, pack: Pack) -> None:
-    (left, right), options = _parts(
-        node, 2, [":when", ":cost", ":name", ":explore", ":last", ":ruleset"]
-    )
-    pack.rules += rewrite_rules(pack.namespace, node, left, right, options)
-    if node.head == "birewrite":
-        pack.rules += rewrite_rules(pack.namespace, node, right, left, options)
-    if ":cost" in options:
-        pack.pricings.append(pricing_of_replacement(pack.namespace, node, left, right, options))
-
-
-def _add_cost(node: Node, pack: Pack) -> None:
-    (priced, cost), options = _parts(node, 2, [":when", ":name"])
-    if not priced.text.startswith('"'):
-        pack.pricings.append(pricing(pack.namespace, node, priced, cost, options))
-    elif options or not (cost.text.isascii() and cost.text.isdigit() and len(cost.text) < 19):
-        raise cost.error("after a name, expected just a number from 0 up")
-    else:
-        check_name(priced, pack.namespace.catalog)
-        pack.costs[priced.contents] = int(cost.text)
+def _merged(
+    modules: Sequence[Module], public: Namespace, part: Callable[[Namespace], Mapping[str, _Item]]
+) -> dict[str, _Item]:
+    namespaces = (public.schema or public, *(each.namespace for each in modules))
+    counts = Counter(name for each in namespaces for name in part(each))
+    return {
+        f"{each.name}/{name}" if each.name and counts[name] > 1 else name: item
+        for each in modules
+        for name, item in part(each.namespace).items()
+    }

@@ -41,7 +41,10 @@ class PatternTranslator(Translator):
 
     def _is_free(self, name: str) -> bool:
         """Tell whether no rule file has given the name another meaning."""
-        return name not in self.namespace.tables and name not in self.schema.tables
+        namespace = self.namespace
+        return all(
+            name not in each for each in (namespace.tables, namespace.imported, self.schema.tables)
+        )
 
     def is_expression(self, node: Node) -> bool:
         return ("." in node.head or node.head in _CONSTANTS) and self._is_free(node.head)

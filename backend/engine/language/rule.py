@@ -69,6 +69,8 @@ class Rule:
     phase: Literal["plain", "explore", "last"] = "plain"
     # If so, the rule matches only operations with flags.
     needs_flags: bool = False
+    # If so, what it writes is right only once all that it reads is complete.
+    is_aggregate: bool = False
 
     @cached_property
     def footprint(self) -> Footprint:

@@ -25,7 +25,7 @@ _DOC = re.compile(r"^[ \t]*;+ ?(.*?)\s*$", re.MULTILINE)
 
 @dataclass(eq=False)
 class Sort:
-    # A name in the engine is unique across packs.
+    # A name in the engine is unique across modules.
     name: str
     declaration: str
     parts: Sequence["Sort"] = ()
@@ -79,15 +79,15 @@ def plain_name(item: Sort | Table) -> str:
 
 @dataclass
 class Namespace:
-    """What one pack of rule files declares. It sees the schema's names, and no other pack's."""
+    """What one module declares. That hides what it imports, which hides the schema's names."""
 
     prefix: str = ""
     schema: "Namespace | None" = None
     catalog: Catalog = BUILT_IN
     sorts: dict[str, Sort] = field(default_factory=dict)
     tables: dict[str, Table] = field(default_factory=dict)
-    # In the schema: the names that no pack may declare, and the constructors of operations.
-    reserved: frozenset[str] = frozenset()
+    imported: dict[str, Sort | Table] = field(default_factory=dict)
+    # In the schema: the constructors of operations.
     operations: dict[Signature, Table] = field(default_factory=dict)
     _generated: dict[str, Table] = field(default_factory=dict)
     _numbers: Iterator[int] = field(default_factory=count)
@@ -96,11 +96,17 @@ class Namespace:
     def root(cls) -> "Namespace":
         return cls(sorts={name: Sort(name, "") for name in BASE_SORTS})
 
+    def sibling(self, prefix: str) -> "Namespace":
+        """Return an empty namespace that has the same tables for each operation."""
+        return Namespace(prefix, self.schema, self.catalog, _generated=self._generated)
+
     def unique_name(self, hint: str) -> str:
         return f"{self.prefix}{hint}::{next(self._numbers)}"
 
     def find_sort(self, name: str) -> Sort | None:
-        return self.sorts.get(name) or (self.schema.find_sort(name) if self.schema else None)
+        if isinstance(sort := self.sorts.get(name) or self.imported.get(name), Sort):
+            return sort
+        return self.schema.find_sort(name) if self.schema else None
 
     def sort(self, node: Node) -> Sort:
         if found := self.find_sort(node.as_name("a sort")):
@@ -109,8 +115,8 @@ class Namespace:
         raise node.error(f"unknown sort '{node.text}'{suggestion(node.text, known)}")
 
     def find(self, name: str) -> Table | None:
-        if table := self.tables.get(name):
-            return table
+        if isinstance(own := self.tables.get(name) or self.imported.get(name), Table):
+            return own
         if self.schema and (table := self.schema.find(name)):
             return table
         if name not in self._generated and (columns := operation_columns(self.catalog, name)):
@@ -120,7 +126,7 @@ class Namespace:
         return self._generated.get(name)
 
     def names_near(self, name: str) -> Iterator[str]:
-        yield from self.tables
+        yield from (*self.tables, *self.imported)
         if self.schema:
             yield from self.schema.tables
         yield from operation_tables(self.catalog, name.partition(".")[0])
@@ -156,9 +162,8 @@ class Namespace:
 
     def _claim(self, name: Node) -> None:
         text = name.as_name("a name")
-        is_in_schema = self.schema and text in self.schema.reserved
-        if is_in_schema or text in self.tables or text in self.sorts:
-            raise name.error(f"'{text}' is already declared{' by the schema' * bool(is_in_schema)}")
+        if text in BASE_SORTS or text in self.tables or text in self.sorts:
+            raise name.error(f"'{text}' is already declared")
 
 
 def _documentation(node: Node, name: str, sorts: Sequence[Sort]) -> tuple[list[str], str]:

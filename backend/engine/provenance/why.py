@@ -53,8 +53,7 @@ def explain(facts: Facts, table: Table, words: Sequence[str], in_full: bool) -> 
 
     goals = chosen(table)
     rivals = (
-        p.namespace.tables.get(f"rival-{plain_name(table)}")
-        for p in (library.user, library.built_in)
+        namespace.tables.get(f"rival-{plain_name(table)}") for namespace in library.namespaces
     )
     if not goals and (rival := next(filter(None, rivals), None)):
         goals = chosen(rival)

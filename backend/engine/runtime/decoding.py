@@ -67,8 +67,8 @@ class Decoder:
             self._makers, self._version = {}, self._graph.version
         if sort not in self._makers:
             makers = self._makers[sort] = {}
-            for pack in (self._library.schema, self._library.built_in, self._library.user):
-                for table in pack.namespace.tables.values():
+            for namespace in reversed(self._library.namespaces):
+                for table in namespace.tables.values():
                     if table.kind == "constructor" and table.output is sort:
                         for row in self._graph.raw_rows(table.name):
                             makers.setdefault(row[-1], (table, row))

@@ -4,8 +4,9 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from eggcrate.backend.engine.language.rule import Mention, Rule, name_of
-from eggcrate.backend.engine.language.symbols import ENTITIES, Sort, Table
+from eggcrate.backend.engine.language.symbols import ENTITIES, Namespace, Sort, Table
 from eggcrate.backend.engine.runtime.egraph import EGraph, EngineError
+from eggcrate.backend.engine.runtime.limits import LimitedRun, Speller
 from eggcrate.backend.engine.runtime.stratify import Library
 from eggcrate.backend.engine.runtime.stratum import Stratum
 from eggcrate.backend.engine.runtime.timing import phase
@@ -27,6 +28,7 @@ class Evaluation:
         self,
         library: Library,
         supply: Callable[[str], Rows],
+        spell: Speller,
         fired: set[Rule],
         keeps_matches: bool = False,
     ) -> None:
@@ -40,7 +42,7 @@ class Evaluation:
         self.supplied: set[Table] = set()
         self._keeps_matches = keeps_matches
         self._library = library
-        self._supply = supply
+        self._supply, self._spell = supply, spell
         self._started: set[Rule] = set()
         self._running: list[Rule] = []
         self._is_catching_up = False
@@ -110,7 +112,7 @@ class Evaluation:
         for table in rule.reads:
             self.complete(table)
         stratum.add(rule, [absence for absence in rule.absences if self.complete(absence.table)])
-        stratum.run_within_limits(False, [rule])
+        LimitedRun(self.graph, stratum, [rule], self._spell).once()
 
     def _circular(self) -> Exception:
         """Strata are ordered, so only a table that Python computes from facts closes a circle."""
@@ -135,10 +137,16 @@ class Evaluation:
                     absences = [a for a in rule.absences if self.complete(a.table)]
                     stratum.add(rule, absences, self._witness(rule) if self._keeps_matches else "")
                     fed.update(table.name for table in rule.writes)
-        if suspects := [rule for rule in rules if rule in library.user_rules]:
-            stratum.run_within_limits(bool(own), suspects)
-        else:
+        suspects = [rule for rule in rules if rule in library.user_rules]
+        if not suspects:
             stratum.run(bool(own))
+        elif own:
+            run = LimitedRun(self.graph, stratum, suspects, self._spell)
+            run.to_fixpoint(
+                own.values(), Namespace(self.graph.fresh_name("watch"), library.schema.namespace)
+            )
+        else:
+            LimitedRun(self.graph, stratum, suspects, self._spell).once()
         self._fired.update(stratum.matches)
 
     def _witness(self, rule: Rule) -> str:
@@ -154,9 +162,10 @@ class Evaluation:
 
 def compile_all(library: Library, rules: Sequence[Rule]) -> None:
     """Have egglog check rules that the input at hand may never call for."""
-    graph = Evaluation(library, lambda table: (), set()).graph
-    namespace = library.user.namespace
-    declared: list[Sort | Table] = [*namespace.sorts.values(), *namespace.tables.values()]
+    graph = Evaluation(library, lambda table: (), lambda table, row: (), set()).graph
+    declared: list[Sort | Table] = []
+    for namespace in library.user.namespaces:
+        declared += [*namespace.sorts.values(), *namespace.tables.values()]
     for item in declared:
         try:
             graph.declare(item)

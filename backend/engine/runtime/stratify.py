@@ -5,13 +5,10 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from copy import copy
 from dataclasses import replace
 from functools import cached_property
-from pathlib import Path
 
-from eggcrate import rules as built_in
-from eggcrate.backend.engine.language.deferral import load_lazily
-from eggcrate.backend.engine.language.modules import Pack, load_pack
+from eggcrate.backend.engine.language import built_in, modules
+from eggcrate.backend.engine.language.commands import Pack
 from eggcrate.backend.engine.language.rule import Mention, Rule, name_of
-from eggcrate.backend.engine.language.sexpr import Node, read_nodes
 from eggcrate.backend.engine.language.symbols import (
     BASE_SORTS,
     ENTITIES,
@@ -21,40 +18,8 @@ from eggcrate.backend.engine.language.symbols import (
     Table,
     plain_name,
 )
-from eggcrate.frontend.caching import locked_cache
 from eggcrate.frontend.formats.registry import BUILT_IN, Catalog
 from eggcrate.frontend.source import Source
-
-
-def built_in_name(path: Path) -> str:
-    return f"rules/{path.relative_to(built_in.FOLDER).as_posix()}"
-
-
-def _sources(paths: Iterable[Path]) -> list[Source]:
-    return [Source.decode(built_in_name(path), path.read_bytes()) for path in paths]
-
-
-def _read(paths: Iterable[Path]) -> list[list[Node]]:
-    return [*map(read_nodes, _sources(paths))]
-
-
-@locked_cache()
-def _schema() -> Pack:
-    first, *later = _read(built_in.SCHEMA)
-    namespace = load_pack([first], Namespace.root()).namespace
-    namespace.reserved = frozenset([*namespace.sorts, *namespace.tables])
-    return load_pack(later, namespace)
-
-
-@locked_cache()
-def _analyses() -> Pack:
-    namespace = Namespace("eggcrate::", _schema().namespace)
-    return load_lazily(_sources(built_in.analyses_and_dialects()), namespace)
-
-
-@locked_cache()
-def _rewrites() -> Pack:
-    return load_pack(_read(built_in.rewrites()), Namespace("rewrites::", _schema().namespace))
 
 
 def holds_terms(table: Table) -> bool:
@@ -67,7 +32,7 @@ def _rewriting_tables(rules: Sequence[Rule]) -> set[Table]:
     while more := [r for r in rules if found & _mentions(r) and not found.issuperset(r.writes)]:
         for rule in more:
             for table in rule.writes:
-                if "::" not in table.name and not holds_terms(table):
+                if not table.name.startswith("user") and not holds_terms(table):
                     reason = "a rule about expressions runs after the analyses"
                     raise rule.node.error(f"{reason}, so it cannot add to '{table.name}'")
             found.update(rule.writes)
@@ -97,11 +62,14 @@ def _mentions(rule: Rule) -> set[Table]:
 class Library:
     """A stratum is a set of rules that need each other. It runs after all else that it reads."""
 
-    def __init__(
-        self, user_files: Iterable[Sequence[Node]] = (), catalog: Catalog = BUILT_IN
-    ) -> None:
-        self.schema, self.built_in = _schema(), _analyses()
-        self.user = load_pack(user_files, Namespace("user::", self.schema.namespace, catalog))
+    def __init__(self, user_files: Sequence[Source] = (), catalog: Catalog = BUILT_IN) -> None:
+        self.schema = built_in.schema()
+        self.modules, self.built_in = built_in.analyses()
+        public = Namespace(schema=self.schema.namespace, catalog=catalog)
+        own = modules.link(modules.user_modules(user_files, public), self.modules)
+        self.user = modules.load(own, modules.declared(own, public))
+        packs = (self.user, self.built_in, self.schema)
+        self.namespaces = [each for pack in packs for each in pack.namespaces]
         pricings = [each.rule for each in self.user.pricings]
         self.user_rules = {*self.user.rules, *pricings}
         self._rewriting_tables = _rewriting_tables([*self.user.rules, *pricings])
@@ -136,7 +104,7 @@ class Library:
     @cached_property
     def rewrites(self) -> Pack:
         """The built-in rules of --saturate. Nothing else pays for loading them."""
-        return _rewrites()
+        return built_in.rewrites()
 
     def is_rewriting(self, table: Table) -> bool:
         """Tell whether a table has rows only while --saturate runs."""
@@ -218,6 +186,10 @@ class Library:
     def _check_absences(self) -> None:
         for rule in reversed(self.rules):
             stratum = self._strata[rule]
+            # A built-in rule that is not translated yet is no aggregate.
+            if vars(rule).get("is_aggregate") and len(stratum) > 1:
+                culprit = next((r for r in stratum if r in self.user_rules), rule)
+                raise culprit.node.error("this rule makes an :argmin or :argmax depend on itself")
             for index, table in enumerate(rule.footprint.absent):
                 if any(self._strata[other] is stratum for other in self.writers(table)):
                     culprit = next((r for r in stratum if r in self.user_rules), rule)

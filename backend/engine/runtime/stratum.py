@@ -11,11 +11,6 @@ from eggcrate.backend.engine.language.rule import Absence, Rule
 from eggcrate.backend.engine.language.sexpr import RuleError
 from eggcrate.backend.engine.runtime import timing
 from eggcrate.backend.engine.runtime.egraph import EGraph, EngineError
-from eggcrate.backend.engine.runtime.watchdog import limited
-
-# A stratum that holds a user's rule is stopped at either limit.
-MOST_ROWS = 5_000_000
-MOST_SECONDS = 60
 
 _LONGEST_STEP = 512
 _QUICK_STEP_SECONDS = 0.05
@@ -142,18 +137,3 @@ class Stratum:
                 return
             if time.monotonic() - before < _QUICK_STEP_SECONDS:
                 rounds = min(2 * rounds, _LONGEST_STEP)
-
-    def run_within_limits(self, is_recursive: bool, suspects: Sequence[Rule]) -> None:
-        """Past a limit, the suspect that matched most often of late is blamed."""
-        recent: Counter[Rule] = Counter()
-
-        def complain(limit: str) -> RuleError:
-            rule = max(suspects, key=recent.__getitem__)
-            return rule.node.error(f"the rule '{rule.name}' has not settled within {limit}")
-
-        written = {table for rule in suspects for table in rule.writes}
-        with limited(MOST_SECONDS, complain):
-            while self.step() and is_recursive:
-                recent = self.last_matches if self.last_matches.keys() & suspects else recent
-                if sum(map(self._graph.size, written)) > MOST_ROWS:
-                    raise complain(f"{MOST_ROWS:,} rows")

@@ -1,4 +1,4 @@
-// flags: --rules kept.facts
+// flags: --rules unbufferizable.facts
 !row = tensor<8xf32>
 
 func.func @unknown(%t: !row, %u: !row, %f: f32, %i: index) -> (!row, !row, !row) {

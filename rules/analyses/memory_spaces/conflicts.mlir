@@ -1,4 +1,4 @@
-// flags: --rules repairs.running.facts
+// flags: --rules ../../transforms/repair_memory_spaces/copy_costs.running.facts
 // Values before a conflict keep their spaces. Those after it have none, and are not reported again.
 !t = tensor<4xf32>
 func.func @select(%go: i1) {

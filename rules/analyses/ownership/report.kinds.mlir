@@ -1,4 +1,4 @@
-// flags: --rules ../freeing/obstacles.pool.facts
+// flags: --rules ../../transforms/insert_deallocs/legality.pool.facts
 !m = memref<4xf32>
 func.func @one_free_for_two_kinds() {
   %a = "pool.take"() : () -> !m

@@ -1,4 +1,4 @@
-// flags: --rules ways.own.facts
+// flags: --rules spill_options.own.facts
 !tile = vector<[4]x[4]xf32>
 func.func @f() {
   %a = "test.tile"() : () -> !tile

@@ -1,4 +1,4 @@
-// flags: --insert-deallocs --rules obstacles.pool.facts
+// flags: --insert-deallocs --rules legality.pool.facts
 !m = memref<4xf32>
 
 // Of several deallocators, the one that is stated first is written.

@@ -1,4 +1,4 @@
-// flags: --rules repairs.running.facts
+// flags: --rules copy_costs.running.facts
 // eggcrate: disable-file space-conflict, leak
 !t = tensor<4xf32>
 func.func @uses(%c: i1, %x: f32, %i: index, %v: vector<4xf32>, %m: vector<4xi1>, %free: !t) {
