@@ -2,7 +2,7 @@
 
 from eggcrate.frontend.ir.core import Value
 from eggcrate.frontend.ir.literals import Type, shaped
-from eggcrate.frontend.rewriter import Code, Name
+from eggcrate.frontend.rewriter import Builder, Name
 
 
 def type_of(value: Name | Value) -> Type:
@@ -21,13 +21,13 @@ def reshaped(buffer: Name | Value, *shape: str) -> Type:
     return shaped("memref", shape, of.element, placement=of.placement)
 
 
-def get_global(code: Code, mention: Value) -> Name:
+def get_global(code: Builder, mention: Value) -> Name:
     """Name the global again that a `memref.get_global` has given."""
     text = f"memref.get_global {mention.owner.attributes['name'].text} : {type_text(mention)}"
     return code.value("%global", mention.type, text)
 
 
-def dynamic_sizes(code: Code, buffer: Name) -> str:
+def dynamic_sizes(code: Builder, buffer: Name) -> str:
     """Return the operands with which to allocate a buffer of the same shape."""
     of, sizes = type_of(buffer), []
     for axis in (axis for axis, size in enumerate(of.shape) if size == "?"):
@@ -36,7 +36,7 @@ def dynamic_sizes(code: Code, buffer: Name) -> str:
     return ", ".join(map(str, sizes))
 
 
-def on_unranked(code: Code, operation: str, buffer: Value) -> None:
+def on_unranked(code: Builder, operation: str, buffer: Value) -> None:
     """Emit an operation that takes just an unranked memref, as registration does."""
     of, name, unranked = type_of(buffer), code.tree.name(buffer), reshaped(buffer, "*").text
     if "*" not in of.shape:

@@ -1,6 +1,6 @@
 """A copy of a program that a pass can restructure. The program, and its facts, stay as they are."""
 
-from eggcrate.frontend.rewriter.builder import Code
+from eggcrate.frontend.rewriter.builder import Builder
 from eggcrate.frontend.rewriter.emit import text_of
 from eggcrate.frontend.rewriter.header import types_of
 from eggcrate.frontend.rewriter.nodes import (
@@ -8,7 +8,7 @@ from eggcrate.frontend.rewriter.nodes import (
     Body,
     Name,
     Node,
-    Tree,
+    Rewriter,
     is_closed,
     operand_lists,
     walk,
@@ -17,10 +17,10 @@ from eggcrate.frontend.rewriter.nodes import (
 __all__ = [
     "REGION",
     "Body",
-    "Code",
+    "Builder",
     "Name",
     "Node",
-    "Tree",
+    "Rewriter",
     "is_closed",
     "operand_lists",
     "text_of",

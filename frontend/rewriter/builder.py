@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from eggcrate.frontend.ir.literals import Type
-from eggcrate.frontend.rewriter.nodes import Body, Name, Node, Tree
+from eggcrate.frontend.rewriter.nodes import Body, Name, Node, Rewriter
 
 
-class Code:
+class Builder:
     """Appends to a list such as `Node.before`. Texts are f-strings that hold names."""
 
-    def __init__(self, tree: Tree, nodes: list[Node]) -> None:
+    def __init__(self, tree: Rewriter, nodes: list[Node]) -> None:
         self.tree, self.nodes = tree, nodes
 
     def emit(self, text: str, *results: Name) -> Node:
@@ -23,8 +23,8 @@ class Code:
         return name
 
     @contextmanager
-    def holding(self, text: str, *arguments: Name) -> Iterator["Code"]:
+    def holding(self, text: str, *arguments: Name) -> Iterator["Builder"]:
         """Emit an operation whose text has one `REGION`, and names its arguments."""
         body = Body(arguments=list(arguments))
         self.nodes.append(self.tree.new(text, bodies=[body]))
-        yield Code(self.tree, body.nodes)
+        yield Builder(self.tree, body.nodes)

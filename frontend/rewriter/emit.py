@@ -14,7 +14,7 @@ from eggcrate.frontend.rewriter.nodes import (
     Body,
     Name,
     Node,
-    Tree,
+    Rewriter,
     is_closed,
     walk,
 )
@@ -29,7 +29,7 @@ _LABEL = re.compile(r"\^[\w$.-]+")
 _Steps = Iterator["_Steps"]
 
 
-def text_of(tree: Tree) -> Source:
+def text_of(tree: Rewriter) -> Source:
     source = tree.program.source
     if not tree.roots:
         return source
@@ -48,7 +48,7 @@ def _step(indent: str) -> str:
 
 
 class _Writer:
-    def __init__(self, tree: Tree) -> None:
+    def __init__(self, tree: Rewriter) -> None:
         self.pieces: list[Piece] = []
         self._tree, self._program = tree, tree.program
         self._text, self._break = tree.program.source.text, tree.program.source.line_break

@@ -120,7 +120,7 @@ def is_closed(operation: Operation) -> bool:
     return operation.block is None or has_trait(operation, "isolated")
 
 
-class Tree:
+class Rewriter:
     def __init__(self, program: Program) -> None:
         self.program = program
         self.names: list[Name] = []

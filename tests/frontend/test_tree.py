@@ -7,7 +7,7 @@ from support import core_corpus, mlir_opt, needs_llvm, needs_shared
 
 import eggcrate
 from eggcrate.frontend.parser.reader import read
-from eggcrate.frontend.rewriter import REGION, Code, Tree, is_closed, text_of
+from eggcrate.frontend.rewriter import REGION, Builder, Rewriter, is_closed, text_of
 from eggcrate.frontend.source import Source
 
 JOINS = """// The head.
@@ -44,7 +44,7 @@ func.func @f(%c: i1, %n: index, %k: i32, %x: f32) -> f32 {  // The function.
 
 def tree_of(text, is_split=False):
     program, _ = read(Source("<test>", text), is_split)
-    return Tree(program), program.operations
+    return Rewriter(program), program.operations
 
 
 def named(operations, name):
@@ -78,7 +78,7 @@ def thread_a_flag(text):
                 node.regions[index][0].arguments += [tree.fresh("flag", "i1")] * is_loop
         for index in range(len(node.successors)):
             jump = tree.split_edge(operation, index)
-            Code(tree, jump.before).value("edge", "i1", f"arith.andi {flag}, {flag} : i1")
+            Builder(tree, jump.before).value("edge", "i1", f"arith.andi {flag}, {flag} : i1")
     for block in function.regions[0].blocks[1:]:
         tree.body(block).arguments.append(tree.fresh("flag", "i1"))
     return text_of(tree).text
@@ -128,6 +128,8 @@ def test_a_moved_operation_is_renamed_where_it_clashes():
 def test_new_regions_are_indented_like_the_old():
     tree, operations = tree_of("func.func @f(%c: i1) {\n\treturn\n}")
     flag = tree.name(named(operations, "func.func").regions[0].blocks[0].arguments[0])
-    with Code(tree, tree.node(operations[-1]).before).holding(f"scf.if {flag} {REGION}") as inner:
+    with Builder(tree, tree.node(operations[-1]).before).holding(
+        f"scf.if {flag} {REGION}"
+    ) as inner:
         inner.emit("scf.yield")
     assert "\n\tscf.if %c {\n\t\tscf.yield\n\t}" in text_of(tree).text

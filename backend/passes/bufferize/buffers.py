@@ -3,7 +3,7 @@
 from collections.abc import Container, Mapping
 
 from eggcrate.backend.passes.bufferize.buffer_types import BufferTypes
-from eggcrate.backend.passes.bufferize.code import Buffer, Code, copy_name
+from eggcrate.backend.passes.bufferize.code import Buffer, Builder, copy_name
 from eggcrate.backend.passes.bufferize.decisions import (
     CannotBufferize,
     Decisions,
@@ -72,7 +72,7 @@ class Buffers:
 
     def write_copies(self) -> None:
         for (operation, index), has_contents in self._copies.items():
-            code, value = Code(self._splicer, operation), operation.operands[index]
+            code, value = Builder(self._splicer, operation), operation.operands[index]
             source, (name, wanted) = ranked_source(operation, value), self.operand(operation, index)
             plain, own = wanted._replace(shape=type_of(source).shape), name * (source is value)
             if (sizes := stated_sizes(source)) is None:

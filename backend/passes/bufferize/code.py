@@ -52,7 +52,7 @@ def copy_name(splicer: Splicer, operand: Operand, decisions: Decisions) -> str:
     return splicer.fresh(f"{operation.operands[index].name}_{suffix}", operation)
 
 
-class Code(Lines):
+class Builder(Lines):
     def __init__(self, splicer: Splicer, operation: Operation) -> None:
         super().__init__(splicer, operation)
         # The buffers that were copied only for their layout, and the type that each had to get.

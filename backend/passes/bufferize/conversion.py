@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from eggcrate.backend.passes.bufferize.aliases import TO_BUFFER, TO_TENSOR, Aliases
 from eggcrate.backend.passes.bufferize.buffer_types import BufferTypes
 from eggcrate.backend.passes.bufferize.buffers import Buffers
-from eggcrate.backend.passes.bufferize.code import Code
+from eggcrate.backend.passes.bufferize.code import Builder
 from eggcrate.backend.passes.bufferize.decisions import ALLOCATIONS, CannotBufferize, Decisions
 from eggcrate.backend.passes.bufferize.lowerings import LOWERINGS
 from eggcrate.backend.passes.bufferize.user_formats import ties
@@ -86,7 +86,7 @@ class Conversion:
                 )
 
     def _convert(self, operation: Operation) -> None:
-        code, anchor = Code(self._splicer, operation), self._anchor(operation)
+        code, anchor = Builder(self._splicer, operation), self._anchor(operation)
         is_replaced = True
         if lowering := LOWERINGS.get(operation.name):
             lowering(operation, code, self._buffers)
@@ -114,7 +114,7 @@ class Conversion:
             if value in self._tensors
         )
 
-    def _retype(self, operation: Operation, code: Code) -> None:
+    def _retype(self, operation: Operation, code: Builder) -> None:
         splices = self._splicer.splices
         for block in (block for region in operation.regions for block in region.blocks):
             if changes := self._changes(block.arguments):
@@ -135,7 +135,7 @@ class Conversion:
         if results and results[0][1] is None:
             splices.append((operation.start, operation.name_start, ""))
 
-    def _operands(self, operation: Operation, code: Code) -> tuple[list[str], Changes]:
+    def _operands(self, operation: Operation, code: Builder) -> tuple[list[str], Changes]:
         names, changes = [], list[tuple[int, Type | None]]()
         for index, value in enumerate(operation.operands):
             if value not in self._tensors:
@@ -167,7 +167,7 @@ class Conversion:
 
     def _keep(self, operation: Operation) -> None:
         """Give an operation that keeps its tensors one for each buffer."""
-        code, names = Code(self._splicer, operation), {}
+        code, names = Builder(self._splicer, operation), {}
         for value in dict.fromkeys(operation.operands):
             if value.owner in self._bridges:
                 names[value] = value.name

@@ -9,7 +9,7 @@ from eggcrate.backend.passes.memory_spaces.placement import type_of
 from eggcrate.frontend.diagnostics import Diagnostic
 from eggcrate.frontend.ir.core import Operation
 from eggcrate.frontend.ir.layouts import UNRANKED
-from eggcrate.frontend.rewriter import Tree, text_of
+from eggcrate.frontend.rewriter import Rewriter, text_of
 from eggcrate.frontend.rewriter.retyping import Retyper
 from eggcrate.frontend.rewriter.splicer import Splicer
 from eggcrate.frontend.source import Source
@@ -34,7 +34,7 @@ def reread(facts: Facts, edited: Source) -> Facts:
 
 def decomposed(decisions: Decisions) -> Source:
     """Spell out in simpler tensor code what no operation on memrefs does, such as padding."""
-    tree = Tree(decisions.program)
+    tree = Rewriter(decisions.program)
     spell_out(usual_forms(decisions), tree, decisions)
     return text_of(tree)
 

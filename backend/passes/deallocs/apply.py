@@ -9,16 +9,16 @@ from eggcrate.backend.passes.deallocs.frees import Release, free, wait
 from eggcrate.backend.passes.deallocs.insertion_points import Places, position
 from eggcrate.backend.passes.deallocs.plan import Plan, Slot
 from eggcrate.frontend.ir.core import Value
-from eggcrate.frontend.rewriter import Code, Tree, text_of
+from eggcrate.frontend.rewriter import Builder, Rewriter, text_of
 from eggcrate.frontend.source import Source
 
 
 def mended(facts: Facts, plan: Plan) -> Source:
-    return _Mending(Tree(facts.program), plan).source()
+    return _Mending(Rewriter(facts.program), plan).source()
 
 
 class _Mending:
-    def __init__(self, tree: Tree, plan: Plan) -> None:
+    def __init__(self, tree: Rewriter, plan: Plan) -> None:
         self._tree, self._plan, self._places = tree, plan, Places(tree)
         self._flags = Flags(tree, plan, self._places)
         # What each slot brings of a kind of storage, so far.
@@ -99,7 +99,7 @@ class _Mending:
                     left = both(code, left, addresses.differ(*pair))
                 self._free(owner, kind, _on(way), left, waits=False)
 
-    def _code(self, way: Term) -> Code:
+    def _code(self, way: Term) -> Builder:
         return self._places.code(_on(way))
 
 

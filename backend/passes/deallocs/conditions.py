@@ -2,12 +2,12 @@
 
 from eggcrate.backend.passes.memrefs import type_text
 from eggcrate.frontend.ir.core import Block, Operation
-from eggcrate.frontend.rewriter import Code, Name, Tree, is_closed
+from eggcrate.frontend.rewriter import Builder, Name, Rewriter, is_closed
 
 Flag = Name | bool
 
 
-def both(code: Code, first: Flag, second: Flag) -> Flag:
+def both(code: Builder, first: Flag, second: Flag) -> Flag:
     if isinstance(first, bool):
         return first and second
     if isinstance(second, bool):
@@ -15,7 +15,7 @@ def both(code: Code, first: Flag, second: Flag) -> Flag:
     return code.value("%owned", "i1", f"arith.andi {first}, {second} : i1")
 
 
-def either(code: Code, first: Flag, second: Flag) -> Flag:
+def either(code: Builder, first: Flag, second: Flag) -> Flag:
     if isinstance(first, bool):
         return first or second
     if isinstance(second, bool):
@@ -26,7 +26,7 @@ def either(code: Code, first: Flag, second: Flag) -> Flag:
 class Addresses:
     """Compares buffers at one place."""
 
-    def __init__(self, code: Code) -> None:
+    def __init__(self, code: Builder) -> None:
         self._code = code
         self._known: dict[Name, Name] = {}
 
@@ -50,7 +50,7 @@ class Addresses:
 class Constants:
     """`true` and `false`, each at most once at the start of a function."""
 
-    def __init__(self, tree: Tree) -> None:
+    def __init__(self, tree: Rewriter) -> None:
         self._tree = tree
         self._made: dict[tuple[Block, bool], Name] = {}
 

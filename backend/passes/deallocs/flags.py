@@ -14,14 +14,14 @@ from eggcrate.backend.passes.deallocs.insertion_points import Places
 from eggcrate.backend.passes.deallocs.plan import Plan, Slot
 from eggcrate.backend.passes.memrefs import get_global
 from eggcrate.frontend.ir.core import Block, Operation, Value
-from eggcrate.frontend.rewriter import Code, Name, Tree
+from eggcrate.frontend.rewriter import Builder, Name, Rewriter
 
 # An owner, and the kind of storage that the flag speaks of.
 Owner = tuple[Value, str]
 
 
 class Flags:
-    def __init__(self, tree: Tree, plan: Plan, places: Places) -> None:
+    def __init__(self, tree: Rewriter, plan: Plan, places: Places) -> None:
         self._tree, self._plan, self._places = tree, plan, places
         self._constants = Constants(tree)
         self._initial: dict[Owner, Flag] = {}
@@ -104,7 +104,7 @@ class Flags:
 
     def _is_new(self, result: Value) -> Flag:
         """Compare a call's result with each buffer that the callee may have handed back."""
-        code, flag = Code(self._tree, []), cast(Flag, True)
+        code, flag = Builder(self._tree, []), cast(Flag, True)
         others = [*map(self._tree.name, self._plan.rivals.get(result, ()))]
         mentions = {each.owner.attributes["name"].text: each for each in self._plan.globals[result]}
         others += (get_global(code, mention) for mention in mentions.values())
@@ -130,7 +130,7 @@ class Flags:
             return self._later[owner, operation]
         assert operation.block
         flag = owner[0] not in freed and self.at(owner, operation.block, operation.entry)
-        code = Code(self._tree, self._tree.node(operation).before)
+        code = Builder(self._tree, self._tree.node(operation).before)
         for other in freed if flag else ():
             differs = Addresses(code).differ(self._tree.name(owner[0]), self._tree.name(other))
             flag = both(code, flag, differs)

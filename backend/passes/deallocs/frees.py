@@ -5,17 +5,17 @@ from typing import Literal, NamedTuple
 
 from eggcrate.backend.passes.memrefs import on_unranked, reshaped, type_of, type_text
 from eggcrate.frontend.ir.core import Value
-from eggcrate.frontend.rewriter import REGION, Code, Name
+from eggcrate.frontend.rewriter import REGION, Builder, Name
 
 _GPU_TOKEN, _QUEUE, _FUTURE = "!gpu.async.token", "!gpu.queue", "!async.value<"
 _DEVICE_FREE, _HOST_FREE = "gpu.dealloc", "memref.dealloc"
 
 
-def _listed(code: Code, tokens: Sequence[Value]) -> str:
+def _listed(code: Builder, tokens: Sequence[Value]) -> str:
     return ", ".join(str(code.tree.name(token)) for token in tokens)
 
 
-def wait(code: Code, tokens: Sequence[Value], waiters: Mapping[str, str]) -> None:
+def wait(code: Builder, tokens: Sequence[Value], waiters: Mapping[str, str]) -> None:
     if of_gpu := [token for token in tokens if type_text(token) == _GPU_TOKEN]:
         code.emit(f"gpu.wait [{_listed(code, of_gpu)}]")
     for token in (token for token in tokens if token not in of_gpu):
@@ -39,7 +39,7 @@ class Release(NamedTuple):
 
 
 def free(
-    code: Code, release: Release, flag: Name | Literal[True], waiters: Mapping[str, str]
+    code: Builder, release: Release, flag: Name | Literal[True], waiters: Mapping[str, str]
 ) -> None:
     """A device's free takes its tokens as dependencies, so that the host need not wait."""
     if flag is not True:
@@ -70,7 +70,7 @@ def free(
         code.emit(f'"{deallocator}"({buffer}) : ({of}) -> ()')
 
 
-def _free_on_device(code: Code, buffer: Name, tokens: Sequence[Value], queue: str) -> None:
+def _free_on_device(code: Builder, buffer: Name, tokens: Sequence[Value], queue: str) -> None:
     if "*" in type_of(buffer).shape:  # gpu.dealloc takes only ranked memrefs.
         cell, empty = reshaped(buffer), "offset: [0], sizes: [], strides: []"
         text = f"memref.reinterpret_cast {buffer} to {empty} : {type_text(buffer)} to {cell.text}"

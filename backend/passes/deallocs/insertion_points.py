@@ -2,7 +2,7 @@
 
 from eggcrate.backend.facts import Term
 from eggcrate.frontend.ir.core import Block, Operation
-from eggcrate.frontend.rewriter import REGION, Body, Code, Name, Node, Tree
+from eggcrate.frontend.rewriter import REGION, Body, Builder, Name, Node, Rewriter
 
 
 def position(site: Term) -> tuple[Block, int]:
@@ -15,21 +15,21 @@ def position(site: Term) -> tuple[Block, int]:
 
 
 class Places:
-    def __init__(self, tree: Tree) -> None:
+    def __init__(self, tree: Rewriter) -> None:
         self._tree = tree
         self._jumps: dict[Term, Node] = {}
         self._choices: dict[Operation, Node] = {}
 
-    def code(self, site: Term) -> Code:
+    def code(self, site: Term) -> Builder:
         tree, (subject,) = self._tree, site.arguments
         if site.constructor == "after-op":
-            return Code(tree, tree.node(subject).after)
+            return Builder(tree, tree.node(subject).after)
         if site.constructor == "block-start":
-            return Code(tree, tree.body(subject).nodes[0].before)
+            return Builder(tree, tree.body(subject).nodes[0].before)
         if site.constructor == "in-missing-region":
             missing = next(n for n, region in enumerate(subject.regions) if not region.blocks)
-            return Code(tree, tree.terminator(subject, missing).before)
-        return Code(tree, self._sole_way(subject).before)
+            return Builder(tree, tree.terminator(subject, missing).before)
+        return Builder(tree, self._sole_way(subject).before)
 
     def handed(self, way: Term) -> list[Name]:
         """Return the values of a handoff, to be changed."""

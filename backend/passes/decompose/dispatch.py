@@ -7,7 +7,7 @@ from eggcrate.backend.passes.decompose.context import Form, Site
 from eggcrate.backend.passes.decompose.tensor_code import TensorCode
 from eggcrate.backend.passes.memory_spaces.placement import Placement
 from eggcrate.frontend.ir.core import Operation
-from eggcrate.frontend.rewriter import Tree
+from eggcrate.frontend.rewriter import Rewriter
 
 _BY_NAME = producers.FORMS | relayouts.FORMS | winograd.FORMS
 _BY_RELATION = {"maps-elements": producers.elementwise, "expands-a-scalar": producers.expand_scalar}
@@ -21,7 +21,7 @@ def usual_forms(placement: Placement) -> dict[Operation, Form]:
     return forms
 
 
-def spell_out(forms: Mapping[Operation, Form], tree: Tree, placement: Placement) -> None:
+def spell_out(forms: Mapping[Operation, Form], tree: Rewriter, placement: Placement) -> None:
     for operation in sorted(forms, key=lambda operation: operation.id):
         results = operation.results
         if operation.form == "opaque" or not (results and all(map(placement.has_buffer, results))):

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from eggcrate.frontend.ir import literals
 from eggcrate.frontend.ir.layouts import UNRANKED
 from eggcrate.frontend.ir.literals import Attribute, Type
-from eggcrate.frontend.rewriter import REGION, Body, Code, Name, Node, Tree
+from eggcrate.frontend.rewriter import REGION, Body, Builder, Name, Node, Rewriter
 
 # A size or an index that is known, or that a value holds.
 Extent = int | Name
@@ -41,8 +41,10 @@ def is_ranked(of: Type) -> bool:
     return of.shape != UNRANKED
 
 
-class TensorCode(Code):
-    def __init__(self, tree: Tree, nodes: list[Node], outer: "TensorCode | None" = None) -> None:
+class TensorCode(Builder):
+    def __init__(
+        self, tree: Rewriter, nodes: list[Node], outer: "TensorCode | None" = None
+    ) -> None:
         super().__init__(tree, nodes)
         self._constants: dict[int, Name] = dict(outer._constants) if outer else {}
 

@@ -11,12 +11,12 @@ from eggcrate.frontend.ir.core import Operation
 from eggcrate.frontend.ir.layouts import buffer_type
 from eggcrate.frontend.ir.literals import Type, scalar, shaped
 from eggcrate.frontend.ir.sizes import stored_bytes
-from eggcrate.frontend.rewriter import REGION, Code, Name, Tree, text_of
+from eggcrate.frontend.rewriter import REGION, Builder, Name, Rewriter, text_of
 from eggcrate.frontend.source import Source
 
 
 def with_plain_copies(facts: Facts, is_wanted: Scope) -> Source:
-    tree = Tree(facts.program)
+    tree = Rewriter(facts.program)
 
     def operations(table: str) -> list[Operation]:
         return sorted(filter(is_wanted, (o for (o,) in facts.rows(table))), key=lambda o: o.id)
@@ -24,7 +24,7 @@ def with_plain_copies(facts: Facts, is_wanted: Scope) -> Source:
     for operation in operations("has-needless-token"):
         node = tree.node(operation)
         token = node.results.pop()
-        new_stream(Code(tree, node.before), node.fields[0])
+        new_stream(Builder(tree, node.before), node.fields[0])
         node.before[-1].results = [token]
         node.fields[0].clear()
     for operation in operations("copies-view"):
@@ -37,22 +37,22 @@ def with_plain_copies(facts: Facts, is_wanted: Scope) -> Source:
 
 
 @contextmanager
-def _blocking(tree: Tree, operation: Operation) -> Iterator[Code]:
+def _blocking(tree: Rewriter, operation: Operation) -> Iterator[Builder]:
     """Replace work by code that the host runs to its end."""
     node = tree.node(operation)
     node.replacement = []
-    code = Code(tree, node.replacement)
+    code = Builder(tree, node.replacement)
     block_on(code, node.fields[0])
     yield code
     if node.results:
         code.emit("gpu.wait async", *node.results)
 
 
-def _index(code: Code, number: int) -> Name:
+def _index(code: Builder, number: int) -> Name:
     return code.value(f"%c{number}", "index", f"arith.constant {number} : index")
 
 
-def _sizes(code: Code, buffer: Name) -> list[Name]:
+def _sizes(code: Builder, buffer: Name) -> list[Name]:
     of = type_of(buffer)
     return [
         code.value("%size", "index", f"memref.dim {buffer}, {_index(code, axis)} : {of.text}")
@@ -63,7 +63,9 @@ def _sizes(code: Code, buffer: Name) -> list[Name]:
 
 
 @contextmanager
-def _loops(code: Code, sizes: Sequence[Name], last_step: Name) -> Iterator[tuple[Code, list[Name]]]:
+def _loops(
+    code: Builder, sizes: Sequence[Name], last_step: Name
+) -> Iterator[tuple[Builder, list[Name]]]:
     zero, indices = _index(code, 0), []
     steps = [*[_index(code, 1)] * (len(sizes) - 1), last_step] if len(sizes) > 1 else [last_step]
     with ExitStack() as stack:
@@ -74,7 +76,7 @@ def _loops(code: Code, sizes: Sequence[Name], last_step: Name) -> Iterator[tuple
         yield code, indices
 
 
-def _fill(code: Code, target: Name, value: Name, at: Operation) -> None:
+def _fill(code: Builder, target: Name, value: Name, at: Operation) -> None:
     of = shaped("memref", type_of(target).shape, type_of(value))
     filled = code.value("%filled", of, f"memref.alloc({dynamic_sizes(code, target)}) : {of.text}")
     with _loops(code, _sizes(code, filled), _index(code, 1)) as (inner, indices):
@@ -83,11 +85,11 @@ def _fill(code: Code, target: Name, value: Name, at: Operation) -> None:
     code.emit(f"memref.dealloc {filled} : {of.text}")
 
 
-def _copy_view(tree: Tree, operation: Operation) -> None:
+def _copy_view(tree: Rewriter, operation: Operation) -> None:
     node = tree.node(operation)
     target, source = (field[0] for field in node.fields[1:3])
     if _is_contiguous(target) and _is_contiguous(source):
-        code = Code(tree, node.before)
+        code = Builder(tree, node.before)
         node.fields[1:3] = [[_without_layout(code, each, operation)] for each in (target, source)]
     else:
         with _blocking(tree, operation) as code:
@@ -111,7 +113,7 @@ class _Bytes(NamedTuple):
     offset: Name
     strides: Sequence[Name]
 
-    def view(self, code: Code, indices: Sequence[Name], of: Type, sizes: str) -> Name:
+    def view(self, code: Builder, indices: Sequence[Name], of: Type, sizes: str) -> Name:
         """Unlike other views, a `memref.view` moves the pointer, which is all that a copy reads."""
         offset = self.offset
         for index, stride in zip(indices, self.strides, strict=False):
@@ -122,7 +124,7 @@ class _Bytes(NamedTuple):
         return code.value("%run", of, f"memref.view {self.storage}[{shift}][{sizes}] : {types}")
 
 
-def _as_bytes(code: Code, buffer: Name, at: Operation) -> _Bytes:
+def _as_bytes(code: Builder, buffer: Name, at: Operation) -> _Bytes:
     of, tree = type_of(buffer), code.tree
     assert of.element
     rank, base, row = len(of.shape), tree.fresh("%base", reshaped(buffer)), reshaped(buffer, "?")
@@ -140,14 +142,14 @@ def _as_bytes(code: Code, buffer: Name, at: Operation) -> _Bytes:
     return _Bytes(flat, width, numbers[0], numbers[rank + 1 :])
 
 
-def _without_layout(code: Code, buffer: Name, at: Operation) -> Name:
+def _without_layout(code: Builder, buffer: Name, at: Operation) -> Name:
     if not buffer_type(type_of(buffer)).layout:
         return buffer
     plain = reshaped(buffer, *type_of(buffer).shape)
     return _as_bytes(code, buffer, at).view(code, (), plain, dynamic_sizes(code, buffer))
 
 
-def _copy(code: Code, target: Name, source: Name, at: Operation) -> None:
+def _copy(code: Builder, target: Name, source: Name, at: Operation) -> None:
     """Copy row by row if both rows turn out to be contiguous, and else element by element."""
     ends = [target, source]
     if all(map(_is_contiguous, ends)):
@@ -163,5 +165,5 @@ def _copy(code: Code, target: Name, source: Name, at: Operation) -> None:
         _emit_copy(inner, [r.view(inner, indices, reshaped(e, "?"), str(length)) for r, e in pairs])
 
 
-def _emit_copy(code: Code, ends: Sequence[Name]) -> None:
+def _emit_copy(code: Builder, ends: Sequence[Name]) -> None:
     code.emit(f"gpu.memcpy {ends[0]}, {ends[1]} : {', '.join(map(type_text, ends))}")

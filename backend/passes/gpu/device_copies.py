@@ -6,7 +6,7 @@ from typing import Any
 from eggcrate.backend.facts import Facts
 from eggcrate.backend.passes.memrefs import dynamic_sizes, type_text
 from eggcrate.frontend.ir.core import Operation, Value
-from eggcrate.frontend.rewriter import Code, Name, Node, Tree, text_of, walk
+from eggcrate.frontend.rewriter import Builder, Name, Node, Rewriter, text_of, walk
 from eggcrate.frontend.source import Source
 
 
@@ -24,16 +24,16 @@ def with_twins(facts: Facts, is_shared: bool) -> Source:
     return text_of(twins.tree)
 
 
-def code_after_definition(tree: Tree, value: Value) -> Code:
+def code_after_definition(tree: Rewriter, value: Value) -> Builder:
     if value.is_result:
-        return Code(tree, tree.node(value.owner).after)
+        return Builder(tree, tree.node(value.owner).after)
     assert value.block
-    return Code(tree, tree.node(value.block.operations[0]).before)
+    return Builder(tree, tree.node(value.block.operations[0]).before)
 
 
 class _Twins:
     def __init__(self, facts: Facts) -> None:
-        self._facts, self.tree = facts, Tree(facts.program)
+        self._facts, self.tree = facts, Rewriter(facts.program)
         values = sorted((value for (value,) in facts.rows("gets-twin")), key=lambda v: v.id)
         self._of = {v: self.tree.fresh(f"{v.name.partition('#')[0]}_gpu", v.type) for v in values}
 
@@ -83,10 +83,10 @@ class _Twins:
         starting = {each.entry: each for each in operations}
         ending = {each.exit: each for each in operations}
 
-        def code_at(point: int, follows: bool) -> Code:
+        def code_at(point: int, follows: bool) -> Builder:
             if follows and point in ending:
-                return Code(self.tree, self.tree.node(ending[point]).after)
-            return Code(self.tree, self.tree.node(starting[point]).before)
+                return Builder(self.tree, self.tree.node(ending[point]).after)
+            return Builder(self.tree, self.tree.node(starting[point]).before)
 
         for root, point in self._of_roots("downloads"):
             self._copy(code_at(point, follows=True), self.tree.name(root), self._of[root], root)
@@ -100,14 +100,14 @@ class _Twins:
                 is_alone = len(branch.successors) == 1
                 jump = self.tree.node(branch) if is_alone else self.tree.split_edge(branch, index)
                 jumps[branch, index] = jump
-            self._free(Code(self.tree, jumps[branch, index].before), root)
+            self._free(Builder(self.tree, jumps[branch, index].before), root)
 
     def _of_roots(self, table: str) -> list[tuple[Any, ...]]:
         rows = (row for row in self._facts.rows(table) if row[0] in self._of)
         return sorted(rows, key=lambda row: [getattr(cell, "id", cell) for cell in row])
 
-    def _copy(self, code: Code, target: Name, source: Name, root: Value) -> None:
+    def _copy(self, code: Builder, target: Name, source: Name, root: Value) -> None:
         code.emit(f"gpu.memcpy {target}, {source} : {type_text(root)}, {type_text(root)}")
 
-    def _free(self, code: Code, root: Value) -> None:
+    def _free(self, code: Builder, root: Value) -> None:
         code.emit(f"gpu.dealloc {self._of[root]} : {type_text(root)}")

@@ -8,7 +8,7 @@ from itertools import count
 from eggcrate.backend.facts import Term
 from eggcrate.frontend.ir.core import Operation, Value
 from eggcrate.frontend.ir.symbols import has_trait
-from eggcrate.frontend.rewriter import Code, Name, Tree
+from eggcrate.frontend.rewriter import Builder, Name, Rewriter
 
 _CELL = "memref<i32>"
 _NUMBERED = re.compile(r"gpu:(-?[0-9]+)", re.ASCII)
@@ -32,7 +32,7 @@ def _outermost(operation: Operation) -> Operation:
 class Dials:
     """Upstream cannot be asked for the current device, so one that varies is kept in a global."""
 
-    def __init__(self, tree: Tree, numbers: Mapping[str, int]) -> None:
+    def __init__(self, tree: Rewriter, numbers: Mapping[str, int]) -> None:
         self._tree, self._numbers = tree, numbers
         # The queues that are read as numbers.
         self.queues: set[Value] = set()
@@ -43,7 +43,7 @@ class Dials:
         # For each table of symbols, the global of each parameter, and of the default device.
         self._cells: defaultdict[Operation | None, dict[Value | None, str]] = defaultdict(dict)
 
-    def read(self, dial: Term, code: Code, at: Operation) -> Name:
+    def read(self, dial: Term, code: Builder, at: Operation) -> Name:
         if (number := self.fixed_number(dial)) is not None:
             return code.value("device", "i32", f"arith.constant {number} : i32")
         if dial.constructor == "queue-dial":
@@ -59,14 +59,14 @@ class Dials:
         (description,) = dial.arguments
         return self._numbers.get(description, own_number(description) or 0)
 
-    def leave(self, key: Value | None, number: Name, code: Code, at: Operation) -> None:
+    def leave(self, key: Value | None, number: Name, code: Builder, at: Operation) -> None:
         code.emit(f"memref.store {number}, {self._cell(key, code, at)}[] : {_CELL}")
 
     def keep_default(self, settings: Iterable[tuple[Operation, Value]]) -> None:
         """Have the program's own changes of the default device recorded, where it is read."""
         for operation, number in settings:
             if None in self._cells[_outermost(operation).parent]:
-                code = Code(self._tree, self._tree.node(operation).after)
+                code = Builder(self._tree, self._tree.node(operation).after)
                 self.leave(None, self._tree.name(number), code, operation)
 
     def _from_caller(self, parameter: Value) -> Name:
@@ -74,15 +74,15 @@ class Dials:
         if parameter not in self.parameters:
             assert parameter.block
             first = parameter.block.operations[0]
-            code = Code(self._tree, [])
+            code = Builder(self._tree, [])
             self.parameters[parameter] = self._load(parameter, code, first)
             self._tree.node(first).before[:0] = code.nodes
         return self.parameters[parameter]
 
-    def _load(self, key: Value | None, code: Code, at: Operation) -> Name:
+    def _load(self, key: Value | None, code: Builder, at: Operation) -> Name:
         return code.value("device", "i32", f"memref.load {self._cell(key, code, at)}[] : {_CELL}")
 
-    def _cell(self, key: Value | None, code: Code, at: Operation) -> Name:
+    def _cell(self, key: Value | None, code: Builder, at: Operation) -> Name:
         table = _outermost(at).parent
         assert table
         self.cell_users.add(at)
@@ -93,7 +93,7 @@ class Dials:
             cells[key] = next(name for name in _spellings(stem) if name not in taken)
             text = f'memref.global "private" @{cells[key]} : {_CELL} = dense<0>'
             first = next(iter(self._tree.body(table.regions[0].blocks[0])))
-            Code(self._tree, first.before).emit(text)
+            Builder(self._tree, first.before).emit(text)
         return code.value("cell", _CELL, f"memref.get_global @{cells[key]} : {_CELL}")
 
 

@@ -11,7 +11,7 @@ from eggcrate.backend.passes.gpu.device_ids import Dials, own_number
 from eggcrate.backend.passes.gpu.lowerable import lowerable
 from eggcrate.frontend.diagnostics import Diagnostic, diagnose
 from eggcrate.frontend.ir.core import Operation, Value
-from eggcrate.frontend.rewriter import Code, Name, Tree, text_of
+from eggcrate.frontend.rewriter import Builder, Name, Rewriter, text_of
 from eggcrate.frontend.source import Source
 
 _UNTOLD = (
@@ -25,7 +25,7 @@ _SHARED = (
 
 
 def run(facts: Facts) -> tuple[Source, list[Diagnostic]]:
-    source, tree, given = facts.program.source, Tree(facts.program), facts.program.source.text
+    source, tree, given = facts.program.source, Rewriter(facts.program), facts.program.source.text
     diagnostics = [*_ambiguities(facts), *_missing_numbers(facts)]
     for (operation,) in facts.rows("lacks-dial"):
         diagnostics.append(diagnose(source, operation.start, "error", "device-number", _UNTOLD))
@@ -81,12 +81,12 @@ def _missing_numbers(facts: Facts) -> Iterator[Diagnostic]:
                 yield diagnose(source, operation.start, "error", "device-number", message)
 
 
-def _switch_devices(facts: Facts, tree: Tree, dials: Dials) -> None:
+def _switch_devices(facts: Facts, tree: Rewriter, dials: Dials) -> None:
     for rows in _by_chunk(facts, "switches"):
         if all(dials.fixed_number(dial) == 0 for _, dial in rows):
             continue  # A lone description has turned out to be the default device.
         for operation, dial in rows:
-            code = Code(tree, tree.node(operation).before)
+            code = Builder(tree, tree.node(operation).before)
             code.emit(f"gpu.set_default_device {dials.read(dial, code, operation)}")
     callers: defaultdict[Value, list[tuple[Operation, Term]]] = defaultdict(list)
     for call, parameter, dial in sorted(facts.rows("argument-dial"), key=lambda row: row[0].id):
@@ -95,11 +95,11 @@ def _switch_devices(facts: Facts, tree: Tree, dials: Dials) -> None:
     while wanted := [parameter for parameter in dials.parameters if parameter in callers]:
         for parameter in wanted:
             for call, dial in callers.pop(parameter):
-                code = Code(tree, tree.node(call).before)
+                code = Builder(tree, tree.node(call).before)
                 dials.leave(parameter, dials.read(dial, code, call), code, call)
 
 
-def _remove_queues(facts: Facts, tree: Tree, dials: Dials) -> None:
+def _remove_queues(facts: Facts, tree: Rewriter, dials: Dials) -> None:
     for operation, _ in facts.rows("destroys-queue"):
         tree.node(operation).replacement = []
     for operation, queue in facts.rows("names-lowered-queue"):
@@ -111,11 +111,11 @@ def _remove_queues(facts: Facts, tree: Tree, dials: Dials) -> None:
         node, (queue,) = tree.node(operation), operation.results
         node.replacement = []
         if queue in needed:
-            dials.read(dial, Code(tree, node.replacement), operation)
+            dials.read(dial, Builder(tree, node.replacement), operation)
             node.replacement[-1].results = node.results
 
 
-def _fields(tree: Tree, operation: Operation, *names: str) -> Iterator[list[Name]]:
+def _fields(tree: Rewriter, operation: Operation, *names: str) -> Iterator[list[Name]]:
     fields = operation.format.by_kind["operands"] if operation.format else ()
     pairs = zip(fields, tree.node(operation).fields, strict=False)
     return (operands for field, operands in pairs if field.name in names)

@@ -9,7 +9,7 @@ from eggcrate.backend.passes.memrefs import type_of
 from eggcrate.frontend.ir import literals
 from eggcrate.frontend.ir.core import Operation, Value
 from eggcrate.frontend.ir.signatures import signature_splices
-from eggcrate.frontend.rewriter import Code, Name, Tree, text_of
+from eggcrate.frontend.rewriter import Builder, Name, Rewriter, text_of
 from eggcrate.frontend.source import Source
 
 TOKEN = "!gpu.async.token"
@@ -17,11 +17,11 @@ _DONE = literals.scalar("i1")
 Scope = Callable[[Operation], bool]
 
 
-def new_stream(code: Code, after: Sequence[Name] = ()) -> Name:
+def new_stream(code: Builder, after: Sequence[Name] = ()) -> Name:
     return code.value("%stream", TOKEN, f"gpu.wait async{_listed(after)}")
 
 
-def block_on(code: Code, tokens: Sequence[Name]) -> None:
+def block_on(code: Builder, tokens: Sequence[Name]) -> None:
     if tokens:
         code.emit(f"gpu.wait{_listed(tokens)}")
 
@@ -36,7 +36,7 @@ def with_streams(facts: Facts, is_wanted: Scope) -> Source:
 
 class _Streams:
     def __init__(self, facts: Facts, is_wanted: Scope) -> None:
-        self._facts, self._is_wanted, self.tree = facts, is_wanted, Tree(facts.program)
+        self._facts, self._is_wanted, self.tree = facts, is_wanted, Rewriter(facts.program)
         self._destroys = set(facts.rows("destroys"))
         self._blocks = set(facts.rows("blocks-before"))
         self._gives_live = set(facts.rows("gives-live"))
@@ -60,16 +60,16 @@ class _Streams:
         wanted = (row for row in rows if self._is_wanted(getattr(row[0], "owner", row[0])))
         return sorted(wanted, key=lambda row: [cell.id for cell in row])
 
-    def _after(self, token: Value) -> Code:
+    def _after(self, token: Value) -> Builder:
         if token.is_result:
-            return Code(self.tree, self.tree.node(token.owner).after)
+            return Builder(self.tree, self.tree.node(token.owner).after)
         assert token.block
         return self._before(token.block.operations[0])
 
-    def _before(self, operation: Operation) -> Code:
-        return Code(self.tree, self.tree.node(operation).before)
+    def _before(self, operation: Operation) -> Builder:
+        return Builder(self.tree, self.tree.node(operation).before)
 
-    def _ending(self, code: Code, token: Value, moment: int) -> Name:
+    def _ending(self, code: Builder, token: Value, moment: int) -> Name:
         """Return a token that is ready when this one is, and whose stream may be destroyed."""
         name = self.tree.name(token)
         if (token, moment) in self._destroys:

@@ -16,11 +16,11 @@ from eggcrate.frontend.ir.core import Operation, Region, Signature, Value
 from eggcrate.frontend.ir.literals import Type
 from eggcrate.frontend.ir.signatures import signature_splices
 from eggcrate.frontend.ir.verify import forwarded_operands
-from eggcrate.frontend.rewriter import Body, Node, Tree
+from eggcrate.frontend.rewriter import Body, Node, Rewriter
 
 
 class Boundaries:
-    def __init__(self, placement: Placement, tree: Tree) -> None:
+    def __init__(self, placement: Placement, tree: Rewriter) -> None:
         facts = self._facts = placement.facts
         self._tree, self._anchor = tree, placement.anchor
         self._space_of, self._has_buffer = placement.space, placement.has_buffer
@@ -145,7 +145,7 @@ class Boundaries:
             self._tree.node(function).splices += splices
 
 
-def _join_exits(tree: Tree, region: Region) -> None:
+def _join_exits(tree: Rewriter, region: Region) -> None:
     holder = tree.node(region.owner)
     exits = [block.operations[-1] for block in region.blocks if not block.successors]
     exits = [each for each in exits if each.name == "scf.yield"]

@@ -6,12 +6,12 @@ from eggcrate.backend.passes.decompose.tensor_code import element_of
 from eggcrate.backend.passes.memory_spaces.buffers import to_tensor
 from eggcrate.frontend.ir import literals
 from eggcrate.frontend.ir.core import Operation
-from eggcrate.frontend.rewriter import Tree, is_closed
+from eggcrate.frontend.rewriter import Rewriter, is_closed
 from eggcrate.frontend.rewriter.splicer import Splicer
 
 
 class Constants:
-    def __init__(self, tree: Tree) -> None:
+    def __init__(self, tree: Rewriter) -> None:
         self._tree, self._globals = tree, Globals(tree.program, "constant")
 
     def forms(self) -> dict[Operation, Form]:

@@ -14,12 +14,12 @@ from eggcrate.backend.passes.memory_spaces.buffers import to_buffer, to_tensor
 from eggcrate.backend.passes.memory_spaces.placement import Placement
 from eggcrate.frontend.facts.uses import operand_slots
 from eggcrate.frontend.ir import literals
-from eggcrate.frontend.rewriter import Tree, text_of
+from eggcrate.frontend.rewriter import Rewriter, text_of
 from eggcrate.frontend.source import Source
 
 
 def make_room(facts: Facts) -> Source:
-    tree, placement = Tree(facts.program), Placement(facts)
+    tree, placement = Rewriter(facts.program), Placement(facts)
     _give_storage(placement, tree)
     for (value,) in facts.rows("hidden-result"):
         if placement.has_buffer(value) and is_ranked(value.type):
@@ -32,7 +32,7 @@ def make_room(facts: Facts) -> Source:
     return text_of(tree)
 
 
-def _give_storage(placement: Placement, tree: Tree) -> None:
+def _give_storage(placement: Placement, tree: Rewriter) -> None:
     facts = placement.facts
     rows = sorted(facts.rows("gets-own-storage"), key=lambda row: (row[0].id, row[1]))
     if not rows:

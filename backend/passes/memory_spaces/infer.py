@@ -12,7 +12,7 @@ from eggcrate.backend.passes.memory_spaces.placement import Placement, type_of
 from eggcrate.backend.passes.memory_spaces.spellings import ATTRIBUTE
 from eggcrate.frontend.diagnostics import Diagnostic, diagnose
 from eggcrate.frontend.ir.literals import DEFAULT_SPACE
-from eggcrate.frontend.rewriter import Tree, text_of
+from eggcrate.frontend.rewriter import Rewriter, text_of
 from eggcrate.frontend.rewriter.edits import Editor
 from eggcrate.frontend.source import Source
 
@@ -27,7 +27,7 @@ def run(facts: Facts) -> tuple[Source, list[Diagnostic]]:
     if respelled := placement.spellings.respelled_types():
         facts = facts.of(respelled)[0]
         placement = Placement(facts)
-    tree = Tree(facts.program)
+    tree = Rewriter(facts.program)
     Boundaries(placement, tree).write()
     _replace(placement, tree)
     written = _with_attributes(placement, tree)
@@ -36,7 +36,7 @@ def run(facts: Facts) -> tuple[Source, list[Diagnostic]]:
     return written, [*_warnings(facts)]
 
 
-def _with_attributes(placement: Placement, tree: Tree) -> Source:
+def _with_attributes(placement: Placement, tree: Rewriter) -> Source:
     editor = Editor(tree.program)
     for operation in tree.program.operations:
         if operation.name in (_ALLOCATION, _EMPTY):
@@ -53,7 +53,7 @@ def _with_attributes(placement: Placement, tree: Tree) -> Source:
     return text_of(tree)
 
 
-def _replace(placement: Placement, tree: Tree) -> None:
+def _replace(placement: Placement, tree: Rewriter) -> None:
     facts, constants = placement.facts, Constants(tree)
     forms = usual_forms(placement) | constants.forms()
     forms |= {operation: plain_copy for (operation,) in facts.rows("stops-insisting")}

@@ -16,7 +16,7 @@ from eggcrate.frontend.diagnostics import Diagnostic, diagnose
 from eggcrate.frontend.facts.uses import Use, operand_slots, told_apart, uses_in
 from eggcrate.frontend.ir.core import Value
 from eggcrate.frontend.ir.names import short_name
-from eggcrate.frontend.rewriter import Node, Tree, text_of
+from eggcrate.frontend.rewriter import Node, Rewriter, text_of
 from eggcrate.frontend.source import Source
 
 # Costs are whole numbers, so that no rounding can spoil a cut.
@@ -85,7 +85,7 @@ def _supplies(
 
 
 def _inserted(facts: Facts, copies: Sequence[Copy]) -> Source:
-    tree, spellings = Tree(facts.program), Spellings(facts)
+    tree, spellings = Rewriter(facts.program), Spellings(facts)
     made: defaultdict[Place, list[Node]] = defaultdict(list)
     slots = cache(operand_slots)
     for copy in copies:

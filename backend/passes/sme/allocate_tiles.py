@@ -5,7 +5,7 @@ from eggcrate.backend.passes.sme.allocate.emit import emit
 from eggcrate.backend.passes.sme.allocate.remarks import choices, overlapping_parameters
 from eggcrate.backend.passes.sme.legality import refusals
 from eggcrate.frontend.diagnostics import Diagnostic
-from eggcrate.frontend.rewriter import Tree, text_of
+from eggcrate.frontend.rewriter import Rewriter, text_of
 from eggcrate.frontend.source import Source
 
 
@@ -16,7 +16,7 @@ def run(facts: Facts) -> tuple[Source, list[Diagnostic]]:
     plans = [plan for number, plan in version.plans.items() if number not in version.allocated]
     if version.errors:
         return facts.program.source, version.errors
-    tree, found = Tree(version.facts.program), [each for row in version.remarks for each in row]
+    tree, found = Rewriter(version.facts.program), [each for row in version.remarks for each in row]
     for plan in plans:
         emit(plan, tree)
         made = list(choices(plan, version.lineage))

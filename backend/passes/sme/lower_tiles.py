@@ -19,7 +19,7 @@ from eggcrate.backend.passes.sme.prologue import Prologue, Tile
 from eggcrate.frontend.diagnostics import Diagnostic
 from eggcrate.frontend.ir.core import Operation, Region, Value
 from eggcrate.frontend.ir.symbols import has_trait
-from eggcrate.frontend.rewriter import Code, Node, Tree, is_closed, text_of
+from eggcrate.frontend.rewriter import Builder, Node, Rewriter, is_closed, text_of
 from eggcrate.frontend.source import Source
 
 
@@ -41,7 +41,7 @@ def _function_body(operation: Operation) -> Region:
 
 class _Lowering:
     def __init__(self, facts: Facts) -> None:
-        self.tree = Tree(facts.program)
+        self.tree = Rewriter(facts.program)
         self._prologues: dict[Region, Prologue] = {}
         self._tiles = {
             value: Tile(facts.tiles.ids[value], value.type.element.text, bits)
@@ -68,8 +68,8 @@ class _Lowering:
         if body not in self._prologues:
             holder = Node(replacement=[])
             self.tree.body(body.blocks[0]).nodes.insert(0, holder)
-            self._prologues[body] = Prologue(Code(self.tree, holder.before))
-        return Za(Code(self.tree, nodes), self._prologues[body])
+            self._prologues[body] = Prologue(Builder(self.tree, holder.before))
+        return Za(Builder(self.tree, nodes), self._prologues[body])
 
     def _in_place_of(self, operation: Operation) -> Za:
         nodes = self.tree.node(operation).replacement = list[Node]()

@@ -3,7 +3,7 @@
 from collections.abc import Hashable
 from typing import NamedTuple
 
-from eggcrate.frontend.rewriter import Code, Name
+from eggcrate.frontend.rewriter import Builder, Name
 
 _SHORTEST_VECTOR = 128
 
@@ -32,7 +32,7 @@ def predicate_type(lanes: int) -> str:
 
 
 class Prologue:
-    def __init__(self, code: Code) -> None:
+    def __init__(self, code: Builder) -> None:
         self._code = code
         self._made: dict[Hashable, Name] = {}
 

@@ -12,7 +12,7 @@ import networkx as nx
 
 from eggcrate.backend.passes.sme.allocate.facts import Knowledge
 from eggcrate.frontend.ir.core import Block, Operation, Region, Value
-from eggcrate.frontend.rewriter import Name, Node, Tree, operand_lists
+from eggcrate.frontend.rewriter import Name, Node, Rewriter, operand_lists
 
 _PortKind = Literal["handed", "passed", "omitted", "results", "arguments"]
 
@@ -28,7 +28,7 @@ class Port:
     index: int = 0
     block: Block | None = None
 
-    def names(self, tree: Tree, twins: Mapping[Node, Node] | None = None) -> list[Name]:
+    def names(self, tree: Rewriter, twins: Mapping[Node, Node] | None = None) -> list[Name]:
         """Return the list in the tree, or in a clone. It ends with the lanes."""
         node = tree.node(self.operation)
         node = twins[node] if twins else node
@@ -56,7 +56,7 @@ class Junction:
         yield from enumerate(map(list, zip(*lists, strict=False)))
 
     def keep_lanes(
-        self, kept: Sequence[bool], tree: Tree, twins: Mapping[Node, Node] | None = None
+        self, kept: Sequence[bool], tree: Rewriter, twins: Mapping[Node, Node] | None = None
     ) -> None:
         ports = [*(run.inlet for run in self.incoming), *(run.outlet for run in self.outgoing)]
         for names in (port.names(tree, twins) for port in ports if port and not all(kept)):

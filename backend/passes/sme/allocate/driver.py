@@ -17,7 +17,7 @@ from eggcrate.backend.passes.sme.allocate.value_map import Descent, Lineage
 from eggcrate.backend.passes.sme.za import IN_USE
 from eggcrate.frontend.diagnostics import Diagnostic
 from eggcrate.frontend.ir.core import Block
-from eggcrate.frontend.rewriter import Tree, text_of
+from eggcrate.frontend.rewriter import Rewriter, text_of
 
 # Each round splits one more level of a nest of loops.
 _MOST_ROUNDS = 3
@@ -27,7 +27,7 @@ _LEAST_GAIN = 1e-9
 
 @dataclass
 class _Change:
-    edits: list[Callable[[Tree], None]] = field(default_factory=list)
+    edits: list[Callable[[Rewriter], None]] = field(default_factory=list)
     remarks: list[Diagnostic] = field(default_factory=list)
 
 
@@ -70,7 +70,7 @@ class Version:
         work = map(self.knowledge.cost_of, inside(self.knowledge.routines[number]))
         return sum(plan.costs.values()) + sum(work) if plan else float("inf")
 
-    def reread(self, tree: Tree) -> "Version":
+    def reread(self, tree: Rewriter) -> "Version":
         facts, errors = self.facts.of(text_of(tree))
         assert not errors, errors
         version = Version(facts)
@@ -82,7 +82,7 @@ class Version:
     def changed(self, changes: dict[int, _Change]) -> "Version":
         if not changes:
             return self
-        tree = Tree(self.facts.program)
+        tree = Rewriter(self.facts.program)
         for edit in (edit for change in changes.values() for edit in change.edits):
             edit(tree)
         version = self.reread(tree)

@@ -9,10 +9,10 @@ from eggcrate.backend.passes.sme.allocate.ssa import Joins, Names, fresh_like
 from eggcrate.backend.passes.sme.allocate.steps import Held, Step
 from eggcrate.backend.passes.sme.za import IN_USE, MASKS, mask_to_state
 from eggcrate.frontend.ir.core import Operation, Region
-from eggcrate.frontend.rewriter import Code, Name, Node, Tree, walk
+from eggcrate.frontend.rewriter import Builder, Name, Node, Rewriter, walk
 
 
-def emit(plan: Plan, tree: Tree) -> None:
+def emit(plan: Plan, tree: Rewriter) -> None:
     _Emitter(plan, tree)
 
 
@@ -24,7 +24,7 @@ def _state(node: Node, attribute: str, number: int) -> None:
 
 
 class _Emitter:
-    def __init__(self, plan: Plan, tree: Tree) -> None:
+    def __init__(self, plan: Plan, tree: Rewriter) -> None:
         self._plan, self._tree, self._routine = plan, tree, plan.routine
         self._slots = allocate_slots(plan, tree)
         self._homes: dict[Name, Region] = {}
@@ -99,7 +99,7 @@ class _Emitter:
 
     def _act(self, actions: list[Action], names: Names, run: Run, anchor: Operation | None) -> None:
         nodes, old = list[Node](), dict(names) if actions else names
-        code = Code(self._tree, nodes)
+        code = Builder(self._tree, nodes)
         for action in actions:
             held, tile = action.held, f"{{tile_id = {action.tile} : i32}}"
             assert held.value.type

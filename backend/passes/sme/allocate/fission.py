@@ -12,7 +12,7 @@ from eggcrate.backend.passes.sme.allocate.slicing import Slice, Slicer
 from eggcrate.backend.passes.sme.live_ranges import Variable
 from eggcrate.backend.passes.sme.za import GRANULES
 from eggcrate.frontend.ir.core import Operation, Value
-from eggcrate.frontend.rewriter import Tree
+from eggcrate.frontend.rewriter import Rewriter
 
 
 @dataclass
@@ -109,7 +109,7 @@ def _split(
     return Split(loop, slicer, parts, cost, repeated) if repeated < cost else None
 
 
-def apply_split(split: Split, tree: Tree) -> None:
+def apply_split(split: Split, tree: Rewriter) -> None:
     node = tree.node(split.loop)
     clones = [tree.clone(node)[0] for _ in split.parts[1:]]
     results = list(node.results)

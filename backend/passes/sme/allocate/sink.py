@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from eggcrate.backend.passes.sme.allocate.facts import Knowledge
 from eggcrate.backend.passes.sme.allocate.uses import inside
 from eggcrate.frontend.ir.core import Block, Operation, Value
-from eggcrate.frontend.rewriter import Tree
+from eggcrate.frontend.rewriter import Rewriter
 
 # Each operation that moves, and the one before which it then stands.
 Moves = list[tuple[Operation, Operation]]
@@ -27,7 +27,7 @@ def find_delays(knowledge: Knowledge, routine: Operation, blocks: Iterable[Block
     return moves
 
 
-def apply_delays(moves: Moves, tree: Tree) -> None:
+def apply_delays(moves: Moves, tree: Rewriter) -> None:
     targets = defaultdict(list)
     for operation, anchor in moves:
         targets[anchor].append(tree.node(operation))

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from eggcrate.backend.passes.sme.allocate.cfg import Junction
 from eggcrate.backend.passes.sme.allocate.uses import inside
 from eggcrate.frontend.ir.core import Operation, Value
-from eggcrate.frontend.rewriter import Node, Tree
+from eggcrate.frontend.rewriter import Node, Rewriter
 
 
 @dataclass
@@ -74,7 +74,7 @@ class Slicer:
         if whole.parent:
             yield whole.parent
 
-    def prune(self, part: Slice, tree: Tree, twins: Mapping[Node, Node] | None) -> None:
+    def prune(self, part: Slice, tree: Rewriter, twins: Mapping[Node, Node] | None) -> None:
         for junction in self._junctions:
             kept = [(junction, lane) in part.lanes for lane, _ in junction.lanes()]
             junction.keep_lanes(kept, tree, twins)

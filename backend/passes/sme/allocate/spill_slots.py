@@ -9,7 +9,7 @@ from eggcrate.backend.passes.sme.allocate.plan import Plan
 from eggcrate.backend.passes.sme.live_ranges import Variable
 from eggcrate.backend.passes.sme.prologue import Prologue, Tile
 from eggcrate.frontend.ir.core import Region
-from eggcrate.frontend.rewriter import Code, Tree
+from eggcrate.frontend.rewriter import Builder, Rewriter
 
 
 class Slot(NamedTuple):
@@ -35,7 +35,7 @@ def _periods(plan: Plan) -> dict[Variable, tuple[int, int]]:
     return {variable: (min(found), max(found)) for variable, found in passages.items()}
 
 
-def allocate_slots(plan: Plan, tree: Tree) -> dict[Variable, Slot]:
+def allocate_slots(plan: Plan, tree: Rewriter) -> dict[Variable, Slot]:
     slots: dict[Variable, Slot] = {}
     prologues: dict[Region, Prologue] = {}
     busy: defaultdict[tuple[Region, str], list[tuple[int, int, Slot]]] = defaultdict(list)
@@ -48,7 +48,7 @@ def allocate_slots(plan: Plan, tree: Tree) -> dict[Variable, Slot]:
         else:
             if scope not in prologues:
                 start = tree.node(scope.blocks[0].operations[0]).before
-                prologues[scope] = Prologue(Code(tree, start))
+                prologues[scope] = Prologue(Builder(tree, start))
             zero, tile = prologues[scope].index(0), Tile(0, of.element.text, variable.bits)
             name = prologues[scope].slot(variable, tile)
             slots[variable] = Slot(f"{name}[{zero}, {zero}]", tile.slot_type)

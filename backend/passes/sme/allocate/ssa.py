@@ -8,7 +8,7 @@ from eggcrate.backend.passes.sme.allocate.plan import Plan
 from eggcrate.backend.passes.sme.live_ranges import Variable
 from eggcrate.frontend.ir.core import Region, Value
 from eggcrate.frontend.ir.names import short_name
-from eggcrate.frontend.rewriter import Name, Tree
+from eggcrate.frontend.rewriter import Name, Rewriter
 
 Names = dict[Variable, Name]
 
@@ -23,7 +23,7 @@ class _Join:
 
 
 class Joins:
-    def __init__(self, plan: Plan, tree: Tree) -> None:
+    def __init__(self, plan: Plan, tree: Rewriter) -> None:
         self._plan, self._tree = plan, tree
         self.starts: dict[Run, Names] = {run: {} for run in plan.routine.flow.runs}
         self._joins: list[_Join] = []
@@ -104,5 +104,5 @@ def _encloses(outer: Region, region: Region) -> bool:
     return region is outer
 
 
-def fresh_like(tree: Tree, value: Value) -> Name:
+def fresh_like(tree: Rewriter, value: Value) -> Name:
     return tree.fresh(short_name(value).partition("#")[0], value.type)

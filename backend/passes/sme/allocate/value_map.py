@@ -9,7 +9,7 @@ from functools import cached_property
 from eggcrate.backend.passes.sme.allocate.uses import inside
 from eggcrate.frontend.ir.core import Block, Operation, Value
 from eggcrate.frontend.ir.names import short_name
-from eggcrate.frontend.rewriter import Name, Tree, walk
+from eggcrate.frontend.rewriter import Name, Rewriter, walk
 
 
 class Lineage:
@@ -29,7 +29,7 @@ class Descent(Lineage):
     """That of the text of a tree. `routines` pairs each of the tree's program with its heir."""
 
     def __init__(
-        self, earlier: Lineage, tree: Tree, routines: Iterable[tuple[Operation, Operation]]
+        self, earlier: Lineage, tree: Rewriter, routines: Iterable[tuple[Operation, Operation]]
     ) -> None:
         self._earlier, self._tree, self._routines = earlier, tree, list(routines)
 

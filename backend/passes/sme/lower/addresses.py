@@ -6,7 +6,7 @@ from typing import NamedTuple
 from eggcrate.backend.passes.sme.prologue import Prologue, Tile
 from eggcrate.frontend.ir import literals
 from eggcrate.frontend.ir.layouts import buffer_type
-from eggcrate.frontend.rewriter import Code, Name
+from eggcrate.frontend.rewriter import Builder, Name
 
 
 class Rows(NamedTuple):
@@ -16,12 +16,12 @@ class Rows(NamedTuple):
     pitch: Name
 
 
-def arithmetic(code: Code, operation: str, left: Name, right: Name, hint: str = "at") -> Name:
+def arithmetic(code: Builder, operation: str, left: Name, right: Name, hint: str = "at") -> Name:
     return code.value(hint, "index", f"arith.{operation} {left}, {right} : index")
 
 
 def rows_of(
-    code: Code, prologue: Prologue, tile: Tile, base: Name, indices: Sequence[Name] = ()
+    code: Builder, prologue: Prologue, tile: Tile, base: Name, indices: Sequence[Name] = ()
 ) -> Rows:
     """In a memref of one dimension, each slice follows the one before."""
     assert base.type and base.type.element
@@ -47,7 +47,7 @@ def rows_of(
     return Rows(start, arithmetic(code, "muli", stride, size, "pitch"))
 
 
-def pointer(code: Code, rows: Rows, row: Name | None = None) -> Name:
+def pointer(code: Builder, rows: Rows, row: Name | None = None) -> Name:
     address = rows.start
     if row:
         address = arithmetic(code, "addi", address, arithmetic(code, "muli", row, rows.pitch))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from eggcrate.backend.passes.sme.lower.addresses import Rows, pointer, rows_of
 from eggcrate.backend.passes.sme.prologue import Prologue, Tile, predicate_type
-from eggcrate.frontend.rewriter import REGION, Code, Name, types_of
+from eggcrate.frontend.rewriter import REGION, Builder, Name, types_of
 
 _LETTERS = {8: "b", 16: "h", 32: "w", 64: "d", 128: "q"}
 # The mask of `zero` has a bit for each 64-bit tile. These are the masks of each width's tile 0.
@@ -22,7 +22,7 @@ class Slice(NamedTuple):
 
 
 class Za:
-    def __init__(self, code: Code, prologue: Prologue) -> None:
+    def __init__(self, code: Builder, prologue: Prologue) -> None:
         self.code, self.prologue = code, prologue
 
     def intrinsic(
