@@ -22,7 +22,7 @@ lint: $(VENV)/linters
 docs: $(VENV)/installed
 	{ sed '/^## /,$$d' docs/relations.md; $(BIN)/eggcrate relations --no-config --format markdown; } >docs/relations.new
 	mv docs/relations.new docs/relations.md
-	PYTHONPATH=tests $(BIN)/python tests/driver/test_explain.py
+	PYTHONPATH=tests $(BIN)/python tests/driver/test_codes.py
 
 snapshot: $(VENV)/installed
 	PYTHONPATH=tests $(BIN)/python tests/docs/test_public_surface.py

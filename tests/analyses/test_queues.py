@@ -1,7 +1,7 @@
 import re
 
 import pytest
-from support import facts, marked, reported, run_pass
+from support import assert_expected, facts, run_pass
 
 import eggcrate
 
@@ -13,7 +13,7 @@ def assert_diagnostics(text, **options):
     """These programs take no care of order, or of their buffers' lives."""
     diagnostics = eggcrate.check(text, eggcrate.Options(**options))
     own = [d for d in diagnostics if d.code not in UNHEEDED]
-    assert reported(own) == marked(text), eggcrate.render(own)
+    assert_expected(text, own)
     return own
 
 
@@ -119,10 +119,10 @@ def test_after_a_join_the_buffers_decide():
         %both = gpu.wait async [%ta, %tb]
         %ua = gpu.memset async [%both] %a, %x «queue %p» : M, f32
         %ub = gpu.memset async [%both] %b, %x «queue %q» : M, f32
-        %torn = gpu.memset async [%ua, %ub] %a, %x : M, f32  // warning: queue-ambiguous
+        %torn = gpu.memset async [%ua, %ub] %a, %x : M, f32  // expected-warning {{[queue-ambiguous]}}
         %next = gpu.memcpy async [%torn] %host, %b «queue %q» : M, M
         %end = gpu.wait async [%both, %next] «queue %q»
-        gpu.memcpy %a, %b : M, M  // warning: queue-ambiguous""")
+        gpu.memcpy %a, %b : M, M  // expected-warning {{[queue-ambiguous]}}""")
     )
 
 
@@ -132,7 +132,7 @@ def test_allocations_adopt_their_users_queues():
         %a, %t0 = gpu.alloc async () «queue %p» : M
         %b, %t1 = gpu.alloc async [%t0] () «queue %q» : M
         %second_hand = gpu.alloc () «queue %q» : M
-        %torn = gpu.alloc () : M  // warning: queue-ambiguous
+        %torn = gpu.alloc () : M  // expected-warning {{[queue-ambiguous]}}
         %unused = gpu.alloc () : M
         %view = memref.subview %a[0] [2] [1] : M to memref<2xf32, strided<[1]>>
         gpu.memset %view, %x queue %p : memref<2xf32, strided<[1]>>, f32
@@ -158,7 +158,7 @@ def test_loops_and_branches():
         }
         %other = gpu.wait async queue %p
         %either = arith.select %c, %last, %other : TOKEN
-        %v = gpu.memset async [%either] %host, %x : M, f32  // warning: queue-ambiguous
+        %v = gpu.memset async [%either] %host, %x : M, f32  // expected-warning {{[queue-ambiguous]}}
         cf.br ^loop(%last : TOKEN)
         ^loop(%carried: TOKEN):
         %next = gpu.memset async [%carried] %host, %x «queue %q» : M, f32
@@ -296,7 +296,7 @@ def test_adoption_and_creation_across_calls():
         call @clear(%a, %p, %x) : (M, Q, f32) -> ()
         call @clear(%b, %q, %x) : (M, Q, f32) -> ()
         %one:2 = call @open() : () -> (Q, M)
-        %two:2 = call @open() : () -> (Q, M)  // warning: queue-leak
+        %two:2 = call @open() : () -> (Q, M)  // expected-warning {{[queue-leak]}}
         gpu.dealloc %one#1 «queue %one#0» : M
         gpu.dealloc %two#1 «queue %two#0» : M
         gpu.destroy_queue %one#0
@@ -312,7 +312,7 @@ def test_adoption_and_creation_across_calls():
 def test_callers_cannot_put_one_allocation_on_two_devices():
     callee = """
         func.func private @make() -> M {
-          %m = gpu.alloc () : M  // warning: queue-ambiguous
+          %m = gpu.alloc () : M  // expected-warning {{[queue-ambiguous]}}
           return %m : M
         }"""
     body = """
@@ -359,11 +359,11 @@ def test_a_launch_passes_its_queue_on():
 
 LIFETIMES = {
     "on one branch": """
-        %q = gpu.create_queue  // warning: queue-leak
+        %q = gpu.create_queue  // expected-warning {{[queue-leak]}}
         scf.if %c {
           gpu.destroy_queue %q
         }
-        gpu.wait queue %q  // warning: queue-destroyed""",
+        gpu.wait queue %q  // expected-warning {{[queue-destroyed]}}""",
     "on both branches": """
         %q = gpu.create_queue
         scf.if %c {
@@ -372,18 +372,18 @@ LIFETIMES = {
           gpu.wait queue %q
           gpu.destroy_queue %q
         }
-        gpu.wait queue %q  // error: queue-destroyed""",
+        gpu.wait queue %q  // expected-error {{[queue-destroyed]}}""",
     "in the iteration before": """
-        %q = gpu.create_queue  // warning: queue-leak
+        %q = gpu.create_queue  // expected-warning {{[queue-leak]}}
         scf.for %k = %i to %i step %i {
-          gpu.wait queue %q  // warning: queue-destroyed
-          gpu.destroy_queue %q  // warning: queue-destroyed
+          gpu.wait queue %q  // expected-warning {{[queue-destroyed]}}
+          gpu.destroy_queue %q  // expected-warning {{[queue-destroyed]}}
         }""",
     "a new one each iteration": """
         cf.br ^loop
         ^loop:
         %q = gpu.create_queue
-        %lost = gpu.create_queue  // warning: queue-leak
+        %lost = gpu.create_queue  // expected-warning {{[queue-leak]}}
         gpu.wait queue %q
         gpu.destroy_queue %q
         cf.cond_br %c, ^loop, ^done
@@ -399,20 +399,20 @@ LIFETIMES = {
         }
         gpu.destroy_queue %last""",
     "a loop drops its queue": """
-        %first = gpu.create_queue  // warning: queue-leak
+        %first = gpu.create_queue  // expected-warning {{[queue-leak]}}
         %last = scf.for %k = %i to %i step %i iter_args(%old = %first) -> Q {
-          %new = gpu.create_queue  // warning: queue-leak
+          %new = gpu.create_queue  // expected-warning {{[queue-leak]}}
           scf.yield %new : Q
         }
         gpu.destroy_queue %last""",
     "only the chosen one is destroyed": """
-        %p = gpu.create_queue  // warning: queue-leak
-        %q = gpu.create_queue  // warning: queue-leak
+        %p = gpu.create_queue  // expected-warning {{[queue-leak]}}
+        %q = gpu.create_queue  // expected-warning {{[queue-leak]}}
         %r = arith.select %c, %p, %q : Q
         gpu.destroy_queue %r""",
     "passed twice": """
         %q = gpu.create_queue
-        call @close_both(%q, %q) : (Q, Q) -> ()  // error: queue-destroyed""",
+        call @close_both(%q, %q) : (Q, Q) -> ()  // expected-error {{[queue-destroyed]}}""",
     "the queue of the iteration before": """
         %start = gpu.wait async
         %end = scf.for %k = %i to %i step %i iter_args(%old = %start) -> TOKEN {
@@ -430,7 +430,7 @@ LIFETIMES = {
           scf.yield %t : Q
         }
         gpu.destroy_queue %same
-        gpu.wait queue %q  // error: queue-destroyed""",
+        gpu.wait queue %q  // expected-error {{[queue-destroyed]}}""",
     "through a select": """
         %p = gpu.create_queue
         %q = gpu.create_queue
@@ -438,8 +438,8 @@ LIFETIMES = {
         gpu.wait queue %early
         gpu.destroy_queue %p
         %late = arith.select %c, %p, %q : Q
-        gpu.wait queue %early  // warning: queue-destroyed
-        gpu.wait queue %late  // warning: queue-destroyed
+        gpu.wait queue %early  // expected-warning {{[queue-destroyed]}}
+        gpu.wait queue %late  // expected-warning {{[queue-destroyed]}}
         gpu.destroy_queue %q""",
     "the survivor of two": """
         %p = gpu.create_queue
@@ -455,12 +455,12 @@ LIFETIMES = {
     "in callees": """
         %closed = gpu.create_queue
         %maybe = gpu.create_queue
-        %lent = gpu.create_queue  // warning: queue-leak
+        %lent = gpu.create_queue  // expected-warning {{[queue-leak]}}
         call @close(%closed) : (Q) -> ()
         call @close_if(%maybe, %c) : (Q, i1) -> ()
         call @use(%lent) : (Q) -> ()
-        call @use(%closed) : (Q) -> ()  // error: queue-destroyed
-        gpu.wait queue %maybe  // warning: queue-destroyed""",
+        call @use(%closed) : (Q) -> ()  // expected-error {{[queue-destroyed]}}
+        gpu.wait queue %maybe  // expected-warning {{[queue-destroyed]}}""",
     "handed on": """
         %p = gpu.create_queue
         %q = gpu.create_queue
@@ -476,7 +476,7 @@ LIFETIMES = {
         %d, %t = gpu.alloc async () queue %q : M
         gpu.destroy_queue %q
         gpu.wait [%t]
-        gpu.dealloc %d : M  // warning: queue-destroyed""",
+        gpu.dealloc %d : M  // expected-warning {{[queue-destroyed]}}""",
 }
 
 
@@ -516,8 +516,8 @@ def test_queue_lifetime(name):
     [
         ('"gpu:0"', "", ""),
         ('"fast"', '"fast"', ""),
-        ('"gpu:1"', "", "// error: device-mismatch"),
-        ('"fast"', '"slow"', "// error: device-mismatch"),
+        ('"gpu:1"', "", "// expected-error {{[device-mismatch]}}"),
+        ('"fast"', '"slow"', "// expected-error {{[device-mismatch]}}"),
     ],
 )
 def test_descriptions_name_devices(p, q, mark):
@@ -545,12 +545,12 @@ def test_the_default_device():
           call @switch(%one) : (i32) -> ()
           %b = call @make() : () -> M
           %q = gpu.create_queue
-          gpu.memset %a, %x : M, f32  // error: device-mismatch
+          gpu.memset %a, %x : M, f32  // expected-error {{[device-mismatch]}}
           gpu.memset %b, %x : M, f32
           scf.if %c {
             gpu.set_default_device %zero
           }
-          gpu.memset %b, %x : M, f32  // warning: device-mismatch
+          gpu.memset %b, %x : M, f32  // expected-warning {{[device-mismatch]}}
           %either = gpu.alloc () : M
           gpu.memset %either, %x : M, f32
           gpu.set_default_device %any
@@ -564,12 +564,16 @@ def test_the_default_device():
 
 @pytest.mark.parametrize(
     ("calls", "mark"),
-    [(["%a, %p", "%b, %q"], ""), (["%a, %q"], "// error"), (["%a, %p", "%b, %p"], "// warning")],
+    [
+        (["%a, %p", "%b, %q"], ""),
+        (["%a, %q"], "// expected-error {{[device-mismatch]}}"),
+        (["%a, %p", "%b, %p"], "// expected-warning {{[device-mismatch]}}"),
+    ],
 )
 def test_a_mismatch_in_a_callee_depends_on_each_call(calls, mark):
     callee = f"""
         func.func private @free(%m: M, %on: Q) {{
-          gpu.dealloc %m queue %on : M  {mark and mark + ": device-mismatch"}
+          gpu.dealloc %m queue %on : M  {mark}
           return
         }}"""
     body = "%a = gpu.alloc () queue %p : M\n%b = gpu.alloc () queue %q : M\n"

@@ -7,7 +7,7 @@ import shutil
 import subprocess
 
 import pytest
-from support import ENVIRONMENT, ROOT, command, marked, marked_place, reported
+from support import ENVIRONMENT, ROOT, assert_expected, command, marked_place
 
 import eggcrate
 
@@ -81,20 +81,20 @@ def test_a_fingerprint_outlives_a_move_and_tells_twins_apart():
 COMMENTED = """
 func.func @f() {
   %a = gpu.create_queue // eggcrate: disable queue-leak
-  %b = gpu.create_queue // warning: queue-leak
+  %b = gpu.create_queue // expected-warning {{[queue-leak]}}
   // eggcrate: disable leak, queue-leak -- it lives on
 
   // and on.
   %c = gpu.create_queue
-  %d = gpu.create_queue // eggcrate: disable leak // warning: queue-leak
+  %d = gpu.create_queue // eggcrate: disable leak // expected-warning {{[queue-leak]}}
   %e = gpu.create_queue // a reason first // eggcrate:disable=queue-leak
   %f = gpu.create_queue // eggcrate: disable
-  %g = gpu.create_queue "// eggcrate: disable" // warning: queue-leak
+  %g = gpu.create_queue "// eggcrate: disable" // expected-warning {{[queue-leak]}}
   %h = gpu.create_queue // eggcrate: disable another-packs-code, queue-leak
-  // eggcrate: disabel // warning: invalid-comment
-  // eggcrate: disable syntax // warning: invalid-comment
-  // eggcrate: disable leek // warning: invalid-comment
-  // eggcrate: disable(leak) // warning: invalid-comment
+  // eggcrate: disabel // expected-warning {{[invalid-comment]}}
+  // eggcrate: disable syntax // expected-warning {{[invalid-comment]}}
+  // eggcrate: disable leek // expected-warning {{[invalid-comment]}}
+  // eggcrate: disable(leak) // expected-warning {{[invalid-comment]}}
   return
 }
 """
@@ -102,7 +102,7 @@ func.func @f() {
 
 @pytest.mark.parametrize("line_break", ["\n", "\r\n"])
 def test_comments_switch_codes_off(line_break):
-    assert reported(eggcrate.check(COMMENTED.replace("\n", line_break))) == marked(COMMENTED)
+    assert_expected(COMMENTED, eggcrate.check(COMMENTED.replace("\n", line_break)))
 
 
 @pytest.mark.parametrize(

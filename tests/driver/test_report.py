@@ -11,7 +11,7 @@ from contextlib import contextmanager
 
 import pytest
 from support import IS_THOROUGH, ROOT, command
-from tile_programs import generated
+from support.tile_programs import generated
 
 import eggcrate
 

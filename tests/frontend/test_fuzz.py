@@ -2,12 +2,11 @@
 
 import re
 
-from analyses.test_spaces import SHARING, backwards
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from support import IS_THOROUGH, ROOT
-from test_formats import RARE
-from test_reader import GENERIC, OPAQUE
+from support.samples import GENERIC, OPAQUE, RARE
+from support.tensor_programs import SHARING, backwards
 
 import eggcrate
 

@@ -1,5 +1,6 @@
 import pytest
 from support import facts, marked_place
+from support.samples import GENERIC, OPAQUE
 
 import eggcrate
 from eggcrate.frontend.parser.reader import read
@@ -12,29 +13,6 @@ def rows(text, relation, **options):
 
 def types(text):
     return facts(text, "type-of")
-
-
-GENERIC = r"""
-#map = affine_map<(d0)[s0] -> (d0 + s0)>
-#set = affine_set<(d0) : (d0 >= 0, d0 <= 4)>
-!pair = tuple<i32, complex<f32>>
-"test.all"() <{p = array<i64: 1, -2>}> ({
-^entry(%a: !pair loc("a.c":1:2), %b: memref<?x4xf32, #map, 0x3>):
-  %r:2, %s = "test.op"(%a, %late) [^next] {
-    int = -7 : si8, hex = 0x7FC00000 : f32, float = 1.5e-3, "quoted key" = "a \"}\" // \0A b", unit,
-    list = [true, @a::@"b c", #set, {nested = f16}], dense = dense<[[1, 2], [3, 4]]> : tensor<2x2xi8>,
-    sparse = sparse<[[0]], [1.0]> : tensor<2xf32>, blob = dense_resource<blob> : tensor<1xi8>,
-    own = #my.attr<"<" -> {x = (1)}> : i1, where = loc(callsite("f" at unknown)), id = distinct[0]<{}>,
-    floats = array<f32: 1.0>, layout = strided<[?, 1], offset: ?>
-  } : (!pair, !my<"type">) -> (vector<2x[4]xbf16>, tensor<*xf8E5M2>, (i1) -> (() -> ())) loc(#loc)
-^next:
-  %late = "test.late"(%r#1) : (tensor<*xf8E5M2>) -> !my<"type">
-}, {}) : () -> ()
-#loc = loc(fused["x", "y"])
-{-#
-  dialect_resources: { builtin: { blob: "0x0100000001" } }
-#-}
-"""
 
 
 def test_generic_syntax():
@@ -171,22 +149,6 @@ def test_a_dialect_file_adds_a_spelling_to_a_built_in_operation(tmp_path, entry)
 def test_an_unclosed_region_points_at_its_opening():
     (fault,) = eggcrate.check("func.func @f() {\n  return\n\n")
     assert (fault.line, fault.column, fault.notes[0].line, fault.notes[0].column) == (2, 9, 1, 16)
-
-
-OPAQUE = """func.func @f(%c: i1) {
-  %a, %b = vendor.make "x" {flag, n = 1}
-      with (%c) : !vendor.thing<a.b>
-  %sum = vendor.loop %k = 0 to 4 carrying(%t = %a : tensor<4xf32>) {
-    %in = bufferization.alloc_tensor() {memory_space = 1} : tensor<4xf32>
-    %s = arith.select %c, %t, %in : tensor<4xf32>
-    yield %s, %k
-  } else {
-    vendor.stop
-  }
-  vendor.jump ^next(%sum)
-^next(%z: f32):
-  return
-}"""
 
 
 def test_unknown_syntax_keeps_its_shape():

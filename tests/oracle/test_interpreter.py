@@ -4,7 +4,7 @@ import struct
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support import ROOT, command, marked, reported
+from support import ROOT, assert_expected, command
 
 import eggcrate
 from eggcrate.oracle.numbers import round_to
@@ -22,28 +22,28 @@ FAULTS = {
     "through a view": """%m = memref.alloc() : M
         %v = memref.cast %m : M to memref<?xi32>
         memref.dealloc %m : M
-        memref.store %x, %v[%c0] : memref<?xi32>  // error: use-after-free""",
+        memref.store %x, %v[%c0] : memref<?xi32>  // expected-error {{[use-after-free]}}""",
     "after its scope": """%m = memref.alloca_scope -> memref<4xi32> {
           %s = memref.alloca() : M
           memref.alloca_scope.return %s : M
         }
-        memref.store %x, %m[%c0] : M  // error: use-after-free""",
+        memref.store %x, %m[%c0] : M  // expected-error {{[use-after-free]}}""",
     "in a loop": """%m = memref.alloc() : M
         scf.for %i = %c0 to %c4 step %c1 {
-          memref.dealloc %m : M  // error: double-free
+          memref.dealloc %m : M  // expected-error {{[double-free]}}
         }""",
-    "the wrong deallocator": "%m = gpu.alloc () : M\nmemref.dealloc %m : M  // error: invalid-free",
-    "two leaks": "%m = memref.alloc() : M  // warning: leak\n%q = gpu.create_queue  // warning: queue-leak",
-    "out of bounds": "%m = memref.alloca() : M\nmemref.store %x, %m[%c4] : M  // error: undefined-behavior",
-    "division": "%r = arith.divui %c1, %c0 : index  // error: undefined-behavior",
-    "a branch on poison": "%m = memref.alloca() : memref<i1>\n%c = memref.load %m[] : memref<i1>\nscf.if %c {  // error: undefined-behavior\n}",
-    "assertion": '%no = arith.constant false\ncf.assert %no, "no"  // error: assertion',
-    "device memory": "%m = gpu.alloc () : M\nmemref.store %x, %m[%c0] : M  // error: host-access",
+    "the wrong deallocator": "%m = gpu.alloc () : M\nmemref.dealloc %m : M  // expected-error {{[invalid-free]}}",
+    "two leaks": "%m = memref.alloc() : M  // expected-warning {{[leak]}}\n%q = gpu.create_queue  // expected-warning {{[queue-leak]}}",
+    "out of bounds": "%m = memref.alloca() : M\nmemref.store %x, %m[%c4] : M  // expected-error {{[undefined-behavior]}}",
+    "division": "%r = arith.divui %c1, %c0 : index  // expected-error {{[undefined-behavior]}}",
+    "a branch on poison": "%m = memref.alloca() : memref<i1>\n%c = memref.load %m[] : memref<i1>\nscf.if %c {  // expected-error {{[undefined-behavior]}}\n}",
+    "assertion": '%no = arith.constant false\ncf.assert %no, "no"  // expected-error {{[assertion]}}',
+    "device memory": "%m = gpu.alloc () : M\nmemref.store %x, %m[%c0] : M  // expected-error {{[host-access]}}",
     "one queue orders nothing": """%q = gpu.create_queue\n%m = gpu.alloc () queue %q : M
         %a = gpu.memset async %m, %x queue %q : M, i32
-        %b = gpu.memset async %m, %x queue %q : M, i32  // error: async-race""",
+        %b = gpu.memset async %m, %x queue %q : M, i32  // expected-error {{[async-race]}}""",
     "a free waits for nothing": """%m = gpu.alloc () : M\n%a = gpu.memset async %m, %x : M, i32
-        gpu.dealloc %m : M  // error: async-race""",
+        gpu.dealloc %m : M  // expected-error {{[async-race]}}""",
     "ordered and disjoint work": """%m = gpu.alloc () : M
         %low = memref.subview %m[0] [2] [1] : M to memref<2xi32, strided<[1]>>
         %high = memref.subview %m[2] [2] [1] : M to memref<2xi32, strided<[1], offset: 2>>
@@ -54,29 +54,29 @@ FAULTS = {
     "an execute": """%m = memref.alloca() : M
         %t = async.execute {\nmemref.store %x, %m[%c0] : M\nasync.yield\n}
         memref.store %x, %m[%c1] : M
-        memref.store %x, %m[%c0] : M  // error: async-race""",
+        memref.store %x, %m[%c0] : M  // expected-error {{[async-race]}}""",
     "an awaited execute": """%m = memref.alloca() : M
         %t = async.execute {\nmemref.store %x, %m[%c0] : M\nasync.yield\n}
         async.await %t : !async.token\nmemref.store %x, %m[%c0] : M""",
-    "a dead queue": "%q = gpu.create_queue\ngpu.destroy_queue %q\ngpu.wait queue %q  // error: queue-destroyed",
+    "a dead queue": "%q = gpu.create_queue\ngpu.destroy_queue %q\ngpu.wait queue %q  // expected-error {{[queue-destroyed]}}",
     "another device": """%p = gpu.create_queue "gpu:1"\n%q = gpu.create_queue\n%m = gpu.alloc () queue %p : M
         %t = gpu.wait async queue %q\ngpu.memset [%t] %m, %x : M, i32
-        gpu.memset %m, %x queue %q : M, i32  // error: device-mismatch""",
+        gpu.memset %m, %x queue %q : M, i32  // expected-error {{[device-mismatch]}}""",
     "overlapping tiles": """%a = arm_sme.zero {tile_id = 1 : i32} : vector<[4]x[4]xi32>
         %b = arm_sme.zero {tile_id = 2 : i32} : vector<[2]x[2]xi64>
         %s = arm_sme.extract_tile_slice %a[%c0] {tile_id = 1 : i32} : vector<[4]xi32> from vector<[4]x[4]xi32>
         %c = arm_sme.zero {tile_id = 5 : i32} : vector<[2]x[2]xi64>
-        %t = arm_sme.extract_tile_slice %a[%c0] {tile_id = 1 : i32} : vector<[4]xi32> from vector<[4]x[4]xi32>  // error: tile-lost""",
-    "an unknown operation": '"npu.run"() : () -> ()  // error: not-runnable',
-    "recursion without end": "func.call @main() : () -> ()  // error: not-runnable",
-    "a huge buffer": "%m = memref.alloca() : memref<100000x100000xf32>  // error: not-runnable",
+        %t = arm_sme.extract_tile_slice %a[%c0] {tile_id = 1 : i32} : vector<[4]xi32> from vector<[4]x[4]xi32>  // expected-error {{[tile-lost]}}""",
+    "an unknown operation": '"npu.run"() : () -> ()  // expected-error {{[not-runnable]}}',
+    "recursion without end": "func.call @main() : () -> ()  // expected-error {{[not-runnable]}}",
+    "a huge buffer": "%m = memref.alloca() : memref<100000x100000xf32>  // expected-error {{[not-runnable]}}",
 }
 
 
 @pytest.mark.parametrize("name", FAULTS)
 def test_faults(name):
     text = main(FAULTS[name])
-    assert reported(eggcrate.run(text).diagnostics) == marked(text)
+    assert_expected(text, eggcrate.run(text).diagnostics)
 
 
 def test_a_loop_without_end_meets_the_limit():

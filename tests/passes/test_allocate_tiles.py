@@ -4,7 +4,7 @@ import re
 
 import pytest
 from support import IS_THOROUGH, mlir_opt, needs_llvm
-from tile_programs import SPLIT, chunks, generated
+from support.tile_programs import SPLIT, chunks, generated
 
 import eggcrate
 from eggcrate.oracle.tile_checker.tiles import prove

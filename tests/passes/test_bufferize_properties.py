@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 from support import IS_THOROUGH, SHARED, mlir_opt, needs_llvm, needs_shared, run_pass
-from upstream.test_against_upstream import closed
+from support.callers import closed
 
 import eggcrate
 from eggcrate.frontend.parser.reader import read

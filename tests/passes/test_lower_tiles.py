@@ -7,9 +7,9 @@ from math import prod
 from random import Random
 
 import pytest
-from streaming import FEATURES, Executable, compiled, encoded, needs_qemu
-from support import IS_THOROUGH, ROOT, marked, mlir_opt, needs_llvm, reported, run_pass
-from tile_programs import chunks, generated
+from support import IS_THOROUGH, ROOT, assert_expected, mlir_opt, needs_llvm, run_pass
+from support.streaming import FEATURES, Executable, compiled, encoded, needs_qemu
+from support.tile_programs import chunks, generated
 
 import eggcrate
 from eggcrate.oracle.execution import execute
@@ -290,28 +290,28 @@ ID = "{tile_id = 0 : i32}"
 BOUNDARIES = """
 func.func private @takes(vector<[4]x[4]xf32>)
 func.func private @gives() -> vector<[4]x[4]xf32>
-func.func @f(%t: vector<[4]x[4]xf32>) -> vector<[4]x[4]xf32> {  // error: tile-boundary
+func.func @f(%t: vector<[4]x[4]xf32>) -> vector<[4]x[4]xf32> {  // expected-error {{[tile-boundary]}}
   %z = arm_sme.zero {tile_id = 0 : i32} : vector<[4]x[4]xf32>
-  call @takes(%z) : (vector<[4]x[4]xf32>) -> ()  // error: tile-boundary
-  %g = call @gives() : () -> vector<[4]x[4]xf32>  // error: tile-boundary
-  return %z : vector<[4]x[4]xf32>  // error: tile-boundary
+  call @takes(%z) : (vector<[4]x[4]xf32>) -> ()  // expected-error {{[tile-boundary]}}
+  %g = call @gives() : () -> vector<[4]x[4]xf32>  // expected-error {{[tile-boundary]}}
+  return %z : vector<[4]x[4]xf32>  // expected-error {{[tile-boundary]}}
 }"""
 UNSUPPORTED = f"""
-    %a = arm_sme.zero : T  // error: tile-unsupported
+    %a = arm_sme.zero : T  // expected-error {{{{[tile-unsupported]}}}}
     %b = arm_sme.zero : T
-    %k = arith.constant dense<1.0> : T  // error: tile-unsupported
-    vector.print %a : T  // error: tile-unsupported
+    %k = arith.constant dense<1.0> : T  // expected-error {{{{[tile-unsupported]}}}}
+    vector.print %a : T  // expected-error {{{{[tile-unsupported]}}}}
     %mask = "test.mask"() : () -> G
-    arm_sme.tile_store %a, %out[%c0, %c0], %mask {ID} : M, T  // error: tile-unsupported
+    arm_sme.tile_store %a, %out[%c0, %c0], %mask {ID} : M, T  // expected-error {{{{[tile-unsupported]}}}}
     %gaps = memref.subview %in[0, 0] [4, 4] [1, 2] : M to memref<4x4xf32, strided<[16, 2]>>
-    %g = arm_sme.tile_load %gaps[%c0, %c0] {ID} : memref<4x4xf32, strided<[16, 2]>>, T  // error: tile-unsupported
+    %g = arm_sme.tile_load %gaps[%c0, %c0] {ID} : memref<4x4xf32, strided<[16, 2]>>, T  // expected-error {{{{[tile-unsupported]}}}}
     %turned = memref.alloca() : memref<4x4xf32, affine_map<(i, j) -> (j, i)>>
-    arm_sme.tile_store %g, %turned[%c0, %c0] {ID} : memref<4x4xf32, affine_map<(i, j) -> (j, i)>>, T  // error: tile-unsupported
+    arm_sme.tile_store %g, %turned[%c0, %c0] {ID} : memref<4x4xf32, affine_map<(i, j) -> (j, i)>>, T  // expected-error {{{{[tile-unsupported]}}}}
     %q = "test.wide"() : () -> vector<[1]xi128>
-    %p = arm_sme.outerproduct %q, %q {ID} : vector<[1]xi128>, vector<[1]xi128>  // error: tile-unsupported"""
+    %p = arm_sme.outerproduct %q, %q {ID} : vector<[1]xi128>, vector<[1]xi128>  // expected-error {{{{[tile-unsupported]}}}}"""
 OVERLAPPING = f"""
     %a = arm_sme.zero {ID} : T
-    %b = arm_sme.tile_load %in[%c0, %c0] {ID} : M, T  // error: tile-unsupported
+    %b = arm_sme.tile_load %in[%c0, %c0] {ID} : M, T  // expected-error {{{{[tile-unsupported]}}}}
     arm_sme.tile_store %a, %out[%c0, %c0] {ID} : M, T"""
 
 
@@ -323,7 +323,7 @@ OVERLAPPING = f"""
 def test_what_cannot_be_lowered_is_an_error(text):
     with pytest.raises(eggcrate.InputError) as caught:
         eggcrate.opt(text, ["lower-tiles"])
-    assert reported(caught.value.diagnostics) == marked(text)
+    assert_expected(text, caught.value.diagnostics)
 
 
 WHOLE_PROGRAM = """

@@ -7,8 +7,8 @@ from math import prod
 from random import Random
 
 import pytest
-from analyses.test_spaces import expand, function
 from support import IS_THOROUGH, run_pass
+from support.tensor_programs import expand, function
 
 import eggcrate
 from eggcrate.backend.passes.memory_spaces import multiway_cut

@@ -5,7 +5,7 @@ import networkx as nx
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support import facts, marked, mlir_opt, needs_llvm, reported, run_pass
+from support import assert_expected, facts, mlir_opt, needs_llvm, run_pass
 
 import eggcrate
 from eggcrate.backend.passes.sme.coloring import colour
@@ -100,7 +100,9 @@ LOOPS = {
 
 @pytest.mark.parametrize("name", LOOPS)
 def test_the_value_outside_the_loop_is_spilled(name):
-    made = "\n".join(f"%t{n} = zero S" + "  // warning: tile-spill" * (n == 2) for n in range(5))
+    made = "\n".join(
+        f"%t{n} = zero S" + "  // expected-warning {{[tile-spill]}}" * (n == 2) for n in range(5)
+    )
     body = "\n".join(f"%{v}1 = grow %{v}" for v in "abde")
     text = function(f"{made}\n{LOOPS[name].replace('BODY', body)}\n" + "store %t2 S\n" * 20)
     ids = facts(text, "tile")
@@ -108,7 +110,7 @@ def test_the_value_outside_the_loop_is_spilled(name):
     assert ids["%t0"] == ids["%a"] == ids["%a1"]
     assert {ids[v] for v in ("%a", "%b", "%d", "%e")} == {0, 1, 2, 3}
     (warning,) = run_pass(text, "assign-tile-ids").diagnostics
-    assert reported([warning]) == marked(text)
+    assert_expected(text, [warning])
     assert len(warning.notes) == 4
 
 
@@ -142,8 +144,8 @@ def test_liveness_follows_control_flow():
 
 
 MOVES = {
-    "an accumulator lives on": "%a = zero S\n%b = grow %a  // error: tile-move\n%d = grow %a\nstore %b S",
-    "an accumulator from outside the loop": "%a = zero S\nscf.for %k = %i to %i step %i {\n%b = grow %a  // error: tile-move\n}",
+    "an accumulator lives on": "%a = zero S\n%b = grow %a  // expected-error {{[tile-move]}}\n%d = grow %a\nstore %b S",
+    "an accumulator from outside the loop": "%a = zero S\nscf.for %k = %i to %i step %i {\n%b = grow %a  // expected-error {{[tile-move]}}\n}",
     "the second loop swaps": """%a = zero S
         %b = zero S
         %r:2 = scf.for %k = %i to %i step %i iter_args(%x = %a, %y = %b) -> (S, S) {
@@ -151,24 +153,24 @@ MOVES = {
           %y1 = grow %y
           scf.yield %x1, %y1 : S, S
         }
-        %s:2 = scf.for %k = %i to %i step %i iter_args(%x = %r#0, %y = %r#1) -> (S, S) {  // error: tile-move
+        %s:2 = scf.for %k = %i to %i step %i iter_args(%x = %r#0, %y = %r#1) -> (S, S) {  // expected-error {{[tile-move]}}
           scf.yield %y, %x : S, S
         }""",
     "one start for two accumulators": """%a = zero S
-        %r:2 = scf.for %k = %i to %i step %i iter_args(%x = %a, %y = %a) -> (S, S) {  // error: tile-move
+        %r:2 = scf.for %k = %i to %i step %i iter_args(%x = %a, %y = %a) -> (S, S) {  // expected-error {{[tile-move]}}
           %x1 = grow %x
           %y1 = grow %y
           scf.yield %x1, %y1 : S, S
         }""",
     "a choice between two live tiles": """%a = zero S
         %b = zero S
-        %r = scf.if %c -> S { scf.yield %a : S } else { scf.yield %b : S }  // error: tile-move""",
+        %r = scf.if %c -> S { scf.yield %a : S } else { scf.yield %b : S }  // expected-error {{[tile-move]}}""",
     "given ids differ along a tie": """%a = arm_sme.zero {tile_id = 0 : i32} : S
-        %b = arm_sme.insert_tile_slice %v, %a[%i] {tile_id = 1 : i32} : vector<[4]xf32> into S  // error: tile-move""",
+        %b = arm_sme.insert_tile_slice %v, %a[%i] {tile_id = 1 : i32} : vector<[4]xf32> into S  // expected-error {{[tile-move]}}""",
     "given ids overlap": """%a = arm_sme.zero {tile_id = 0 : i32} : H
-        %b = arm_sme.zero {tile_id = 2 : i32} : S  // error: tile-move
+        %b = arm_sme.zero {tile_id = 2 : i32} : S  // expected-error {{[tile-move]}}
         store %a H""",
-    "a given id does not exist": "%a = arm_sme.zero {tile_id = 4 : i32} : S  // error: invalid-ir",
+    "a given id does not exist": "%a = arm_sme.zero {tile_id = 4 : i32} : S  // expected-error {{[invalid-ir]}}",
 }
 
 
@@ -177,7 +179,7 @@ def test_a_tie_that_needs_a_move_is_an_error(name):
     text = function(MOVES[name])
     with pytest.raises(eggcrate.InputError) as caught:
         eggcrate.opt(text, ["assign-tile-ids"])
-    assert reported(caught.value.diagnostics) == marked(text)
+    assert_expected(text, caught.value.diagnostics)
 
 
 NO_MOVE = function("""

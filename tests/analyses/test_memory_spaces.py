@@ -1,96 +1,10 @@
-import re
-
 import pytest
 from support import BUFFERIZE, assert_diagnostics, facts, mlir_opt, needs_llvm, run_pass
+from support.tensor_programs import SHARING, backwards, expand, forwards, function
 
 import eggcrate
 
 MUST_INFER = {"must_infer_memory_space": True}
-
-
-def expand(text):
-    """`T` is a tensor type, `in(N)` a tensor in space N, and `empty` one without a space."""
-    text = re.sub(r"\bin\((\S+)\)", r"bufferization.alloc_tensor() {memory_space = \1} : T", text)
-    return re.sub(r"\bT\b", "tensor<4xf32>", text.replace("= empty", "= tensor.empty() : T"))
-
-
-def function(body, after=""):
-    return expand(f"func.func @f(%c: i1, %i: index, %x: f32) {{\n{body}\nreturn\n}}\n{after}")
-
-
-SHARING = {
-    "cast": "%v = tensor.cast %a : T to tensor<?xf32>\n%r = tensor.cast %v : tensor<?xf32> to T",
-    "reshapes": """%v = tensor.expand_shape %a [[0, 1]] output_shape [2, 2] : T into tensor<2x2xf32>
-        %r = tensor.collapse_shape %v [[0, 1]] : tensor<2x2xf32> into T""",
-    "slice": "%r = tensor.extract_slice %a[0] [4] [1] : T to T",
-    "insert": "%r = tensor.insert %x into %a[%i] : T",
-    "insert_slice": "%o = in(9)\n%r = tensor.insert_slice %o into %a[0] [4] [1] : T into T",
-    "copy": "%r = bufferization.alloc_tensor() copy(%a) : T",
-    "fill": "%r = linalg.fill ins(%x : f32) outs(%a : T) -> T",
-    "named": "%o = in(9)\n%r = linalg.add ins(%o, %o : T, T) outs(%a : T) -> T",
-    "map": "%o = in(9)\n%r = linalg.map { math.exp } ins(%o : T) outs(%a : T)",
-    "transpose": "%o = in(9)\n%r = linalg.transpose ins(%o : T) outs(%a : T) permutation = [0]",
-    "generic": """%r = linalg.generic {indexing_maps = [affine_map<(i) -> (i)>], iterator_types = ["parallel"]} outs(%a : T) {
-        ^bb0(%old: f32):
-          linalg.yield %x : f32
-        } -> T""",
-    "materialize": "%o = in(9)\n%r = bufferization.materialize_in_destination %o in %a : (T, T) -> T",
-    "masked_write": """%v = vector.broadcast %x : f32 to vector<4xf32>
-        %m = vector.create_mask %i : vector<4xi1>
-        %r = vector.mask %m { vector.transfer_write %v, %a[%i] : vector<4xf32>, T } : vector<4xi1> -> T""",
-    "select": "%o = empty\n%r = arith.select %c, %o, %a : T",
-    "if": "%r = scf.if %c -> T {\n%o = empty\nscf.yield %o : T\n} else {\nscf.yield %a : T\n}",
-    "for_init": "%r = scf.for %k = %i to %i step %i iter_args(%t = %a) -> T {\nscf.yield %t : T\n}",
-    "for_yield": "%o = empty\n%r = scf.for %k = %i to %i step %i iter_args(%t = %o) -> T {\nscf.yield %a : T\n}",
-    "while": """%n, %r = scf.while (%t = %a) : (T) -> (f32, T) {
-          scf.condition(%c) %x, %t : f32, T
-        } do {
-        ^bb0(%y: f32, %u: T):
-          scf.yield %u : T
-        }""",
-    "forall": """%o = in(9)
-        %r = scf.forall (%k) in (1) shared_outs(%t = %a) -> T {
-          scf.forall.in_parallel { tensor.parallel_insert_slice %o into %t[0] [4] [1] : T into T }
-        }""",
-    "switch": "%r = scf.index_switch %i -> T\ncase 1 { scf.yield %a : T }\ndefault {\n%o = empty\nscf.yield %o : T }",
-    "region": "%r = scf.execute_region -> T {\ncf.br ^last(%a : T)\n^last(%t: T):\nscf.yield %t : T\n}",
-    "parallel": """%o = empty
-        %r = scf.parallel (%k) = (%i) to (%i) step (%i) init (%o) -> T {
-          scf.reduce(%a : T) {
-          ^bb0(%left: T, %right: T):
-            scf.reduce.return %right : T
-          }
-        }""",
-    "affine_for": "%r = affine.for %k = 0 to 3 iter_args(%t = %a) -> T {\naffine.yield %t : T\n}",
-    "affine_if": "%r = affine.if affine_set<(d) : (d >= 0)>(%i) -> T { affine.yield %a : T } else { affine.yield %a : T }",
-    "branch": "%o = empty\ncf.cond_br %c, ^next(%o : T), ^next(%a : T)\n^next(%r: T):",
-    "cf_switch": "%o = empty\ncf.switch %c : i1, [default: ^next(%o : T), 1: ^next(%a : T)]\n^next(%r: T):",
-    "call": "%r = func.call @same(%a) : (T) -> T",
-    "indirect_call": "%g = func.constant @same : (T) -> T\n%r = func.call_indirect %g(%a) : (T) -> T",
-    "recursion": "%r = func.call @again(%c, %a) : (i1, T) -> T",
-}
-CALLEES = """
-func.func private @same(%t: T) -> T {
-  return %t : T
-}
-func.func private @again(%c: i1, %t: T) -> T {
-  cf.cond_br %c, ^done, ^more
-^done:
-  return %t : T
-^more:
-  %deeper = call @again(%c, %t) : (i1, T) -> T
-  return %deeper : T
-}"""
-
-
-def forwards(name):
-    return function(f"%a = in(3)\n{SHARING[name]}", CALLEES)
-
-
-def backwards(name):
-    return function(
-        f"%a = empty\n{SHARING[name]}\n%p = in(3)\n%j = arith.select %c, %r, %p : T", CALLEES
-    )
 
 
 @pytest.mark.parametrize("name", SHARING)
@@ -125,7 +39,11 @@ def test_a_fresh_tensor_takes_the_demand_or_the_default(origin):
     first, *rest = origin.split("\n")
     alone = function(
         "\n".join(
-            [f"%a = {first}  // error: space-unknown", *rest, "%y = tensor.extract %a[%i] : T"]
+            [
+                f"%a = {first}  // expected-error {{{{[space-unknown]}}}}",
+                *rest,
+                "%y = tensor.extract %a[%i] : T",
+            ]
         )
     )
     assert facts(alone, "space") == {"%a": "0"}
@@ -171,18 +89,18 @@ def test_preferences():
 CONFLICTS = {
     "inside a loop, not at the loop": """
         %r = scf.for %k = %i to %i step %i iter_args(%t = %a) -> T {
-          %s = arith.select %c, %t, %b : T  // error: space-conflict
+          %s = arith.select %c, %t, %b : T  // expected-error {{[space-conflict]}}
           scf.yield %s : T
         }
         %later = arith.select %c, %r, %d : T""",
     "a loop that swaps": """
-        %r:2 = scf.for %k = %i to %i step %i iter_args(%t = %a, %u = %b) -> (T, T) {  // error: space-conflict
+        %r:2 = scf.for %k = %i to %i step %i iter_args(%t = %a, %u = %b) -> (T, T) {  // expected-error {{[space-conflict]}}
           %w = tensor.insert %x into %t[%i] : T
           %s = arith.select %c, %w, %a : T
           scf.yield %u, %w : T, T
         }""",
     "a while loop": """
-        %r = scf.while (%t = %a) : (T) -> T {  // error: space-conflict
+        %r = scf.while (%t = %a) : (T) -> T {  // expected-error {{[space-conflict]}}
           scf.condition(%c) %t : T
         } do {
         ^bb0(%u: T):
@@ -190,7 +108,7 @@ CONFLICTS = {
         }""",
     "the inner of two ifs": """
         %r = scf.if %c -> T {
-          %s = scf.if %c -> T { scf.yield %a : T } else { scf.yield %b : T }  // error: space-conflict
+          %s = scf.if %c -> T { scf.yield %a : T } else { scf.yield %b : T }  // expected-error {{[space-conflict]}}
           scf.yield %s : T
         } else {
           scf.yield %d : T
@@ -200,36 +118,38 @@ CONFLICTS = {
         ^left:
         cf.br ^join(%a : T)
         ^right:
-        cf.br ^join(%b : T)  // error: space-conflict
+        cf.br ^join(%b : T)  // expected-error {{[space-conflict]}}
         ^join(%t: T):
         %s = arith.select %c, %t, %d : T""",
     "the later demand": """
         %e = empty
         %w = tensor.insert %x into %e[%i] : T
         %first = arith.select %c, %e, %a : T
-        %second = arith.select %c, %w, %b : T  // error: space-conflict
+        %second = arith.select %c, %w, %b : T  // expected-error {{[space-conflict]}}
         %third = arith.select %c, %second, %a : T""",
     "between two inferred tensors": """
         %e = empty
         %g = empty
         %first = arith.select %c, %e, %a : T
         %second = arith.select %c, %g, %b : T
-        %both = arith.select %c, %e, %g : T  // error: space-conflict""",
+        %both = arith.select %c, %e, %g : T  // expected-error {{[space-conflict]}}""",
     "no cascade through a free tensor": """
-        %s = arith.select %c, %a, %b : T  // error: space-conflict
+        %s = arith.select %c, %a, %b : T  // expected-error {{[space-conflict]}}
         %e = empty
         %t = arith.select %c, %s, %e : T
         %u = arith.select %c, %e, %d : T""",
     "two results of one if": """
         %g = in(4)
-        %r:2 = scf.if %c -> (T, T) {  // error: space-conflict // error: space-conflict
+        // expected-error @below {{[space-conflict]}}
+        // expected-error @below {{[space-conflict]}}
+        %r:2 = scf.if %c -> (T, T) {
           scf.yield %a, %d : T, T
         } else {
           scf.yield %b, %g : T, T
         }""",
     "independent ones in one class": """
-        %s = arith.select %c, %a, %b : T  // error: space-conflict
-        %t = arith.select %c, %b, %d : T  // error: space-conflict
+        %s = arith.select %c, %a, %b : T  // expected-error {{[space-conflict]}}
+        %t = arith.select %c, %b, %d : T  // expected-error {{[space-conflict]}}
         %u = arith.select %c, %s, %t : T""",
 }
 
@@ -250,7 +170,7 @@ def test_facts_around_a_conflict():
         %a = in(1)
         %b = in(2)
         %ok = arith.select %c, %e, %a : T
-        %bad = arith.select %c, %ok, %b : T  // error: space-conflict
+        %bad = arith.select %c, %ok, %b : T  // expected-error {{[space-conflict]}}
         %below = tensor.insert %x into %bad[%i] : T""")
     (diagnostic,) = assert_diagnostics(text)
     assert diagnostic.message == "inconsistent memory space on true/false operands"
@@ -275,9 +195,9 @@ def test_the_later_call_conflicts(callee, callee_first):
         %b = in(2)
         %d = in(3)
         call @g(%a) : (T) -> ()
-        call @g(%b) : (T) -> ()  // error: space-conflict
+        call @g(%b) : (T) -> ()  // expected-error {{[space-conflict]}}
         call @g(%b) : (T) -> ()
-        call @g(%d) : (T) -> ()  // error: space-conflict""")
+        call @g(%d) : (T) -> ()  // expected-error {{[space-conflict]}}""")
     parts = [caller, expand(f"func.func private @g{callee}\n")]
     assert_diagnostics("".join(parts[::-1] if callee_first else parts))
 
@@ -292,14 +212,14 @@ def test_the_later_return_conflicts():
         ^one:
           return %a : T
         ^two:
-          return %b : T  // error: space-conflict
+          return %b : T  // expected-error {{[space-conflict]}}
         }""")
     )
 
 
 def test_an_encoding_pins_only_with_the_flag():
     text = """func.func @f(%t: tensor<4xf32, 5 : i32>) {
-      %a = bufferization.alloc_tensor() {memory_space = 1} : tensor<4xf32, 2>  // error: space-conflict
+      %a = bufferization.alloc_tensor() {memory_space = 1} : tensor<4xf32, 2>  // expected-error {{[space-conflict]}}
       %b = bufferization.alloc_tensor() {memory_space = 2 : ui64} : tensor<4xf32, 2>
       return
     }"""
@@ -331,18 +251,18 @@ def test_only_origins_are_unknown():
     text = expand("""
         func.func private @outside(T) -> T
         func.func private @never_called(T)
-        func.func @f(%c: i1, %t: T) {  // error: space-unknown
-          %e = empty  // error: space-unknown
-          %g = empty  // error: space-unknown
+        func.func @f(%c: i1, %t: T) {  // expected-error {{[space-unknown]}}
+          %e = empty  // expected-error {{[space-unknown]}}
+          %g = empty  // expected-error {{[space-unknown]}}
           %s = arith.select %c, %e, %g : T
           %sum = arith.addf %s, %t : T
-          %r = call @outside(%sum) : (T) -> T  // error: space-unknown
+          %r = call @outside(%sum) : (T) -> T  // expected-error {{[space-unknown]}}
           %a = in(1)
           %b = in(2)
-          %torn = arith.addf %a, %b : T  // error: space-unknown
+          %torn = arith.addf %a, %b : T  // expected-error {{[space-unknown]}}
           return
         }
-        func.func @itself(%t: T) {  // error: space-unknown
+        func.func @itself(%t: T) {  // expected-error {{[space-unknown]}}
           call @itself(%t) : (T) -> ()
           return
         }""")

@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 from support import IS_THOROUGH
-from tile_programs import SPLIT, chunks, generated
+from support.tile_programs import SPLIT, chunks, generated
 
 import eggcrate
 from eggcrate.frontend.parser.reader import read

@@ -1,7 +1,6 @@
 """Helpers that the tests share."""
 
 import os
-import re
 import shutil
 import subprocess
 import sys
@@ -10,8 +9,10 @@ from pathlib import Path
 import pytest
 
 import eggcrate
+from eggcrate._test_runner.expectations import verify
+from eggcrate.frontend.source import Source
 
-ROOT = Path(__file__).resolve().parents[1]
+ROOT = Path(__file__).resolve().parents[2]
 SHARED = ROOT.parent / "shared"
 IS_THOROUGH = os.environ.get("HYPOTHESIS_PROFILE") == "thorough"
 MLIR_OPT = shutil.which("mlir-opt-22")
@@ -60,14 +61,6 @@ def command(*words, stdin=b"", cwd=ROOT):
     return done
 
 
-def marked(text):
-    """Return what comments such as `// error: space-conflict` announce, with their lines."""
-    lines = enumerate(text.splitlines(), 1)
-    return sorted(
-        (n, *m) for n, line in lines for m in re.findall(r"// (error|warning): ([\w-]+)", line)
-    )
-
-
 def marked_place(text):
     """Return the line and the column of the `¦` in a text."""
     before = text.partition("¦")[0].split("\n")
@@ -78,9 +71,15 @@ def reported(diagnostics):
     return sorted((d.line, d.severity, d.code) for d in diagnostics if d.severity != "remark")
 
 
+def assert_expected(text, diagnostics):
+    """Each error and warning has an `expected-...` comment of its own, and no comment is left."""
+    assert eggcrate.render(verify(Source("<string>", text), diagnostics)) == ""
+    assert len(reported(diagnostics)) == text.count("// expected-"), eggcrate.render(diagnostics)
+
+
 def assert_diagnostics(text, **options):
     diagnostics = eggcrate.check(text, eggcrate.Options(**options))
-    assert reported(diagnostics) == marked(text), eggcrate.render(diagnostics)
+    assert_expected(text, diagnostics)
     return diagnostics
 
 
