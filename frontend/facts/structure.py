@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 
+from eggcrate.frontend.facts.locations import location_rows, location_text_rows
 from eggcrate.frontend.facts.operations import operation_rows
 from eggcrate.frontend.facts.tensors import TENSOR_TABLES
 from eggcrate.frontend.formats.format import Format
@@ -144,6 +145,16 @@ def _string_attribute(terms: Terms) -> Rows:
         for name, attribute in op.attributes.items():
             if attribute.kind == "string":
                 yield op.id, name, brief(attribute.strings[0])
+
+
+@_table
+def _location(terms: Terms) -> Rows:
+    return location_rows(terms.program)
+
+
+@_table
+def _location_text(terms: Terms) -> Rows:
+    return location_text_rows(terms.program)
 
 
 @_table
@@ -297,6 +308,17 @@ def _in_stretch(terms: Terms) -> Rows:
 @_table
 def _dominator(terms: Terms) -> Rows:
     return ((b.id, d.id) for graph in terms.block_graphs for b, d in graph.dominators.items())
+
+
+@_table
+def _dominator_interval(terms: Terms) -> Rows:
+    intervals = {b: each for graph in terms.block_graphs for b, each in graph.intervals.items()}
+    shifts: dict[Block | None, int] = {None: 0}
+    for block in terms.program.blocks:  # A block comes after the one around it.
+        first, last = intervals.get(block, (block.entry, block.exit))
+        outer = shifts[block.region.owner.block]
+        shifts[block] = outer + first - block.entry
+        yield block.id, outer + first, outer + last
 
 
 @_table

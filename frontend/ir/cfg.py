@@ -19,22 +19,33 @@ class BlockGraph:
         self.dominators: dict[Block, Block] = {b: d for b, d in found.items() if b is not d}
 
     @cached_property
-    def _intervals(self) -> dict[Block, list[int]]:
-        """When a walk of the dominator tree enters and leaves each block."""
+    def intervals(self) -> dict[Block, list[int]]:
+        """The region's points, numbered anew in preorder of the dominator tree.
+
+        Each block has the number of its first point, and the last of any block that it dominates.
+        Children come in reverse postorder, so only an edge that closes a cycle leads back.
+        """
         import networkx
 
         tree: networkx.DiGraph[Block] = networkx.DiGraph()
-        tree.add_node(self._entry)
-        tree.add_edges_from((dominator, block) for block, dominator in self.dominators.items())
+        order = [*networkx.dfs_postorder_nodes(self._graph, self._entry)][::-1]
+        tree.add_nodes_from([*order, *self._graph])
+        tree.add_edges_from((self.dominators[block], block) for block in order[1:])
         intervals: dict[Block, list[int]] = {}
-        for time, (_, block, _) in enumerate(networkx.dfs_labeled_edges(tree, self._entry)):
-            intervals.setdefault(block, []).append(time)
+        number = self._entry.entry
+        for _, block, step in networkx.dfs_labeled_edges(tree):
+            if step == "forward":
+                intervals[block] = [number]
+                number += block.exit - block.entry + 1
+            elif step == "reverse":
+                intervals[block].append(number - 1)
         return intervals
 
     def dominates(self, first: Block, second: Block) -> bool:
         """Every block dominates one that cannot be reached."""
-        outer, inner = self._intervals.get(first), self._intervals.get(second)
-        return inner is None or (outer is not None and outer[0] <= inner[0] <= outer[1])
+        start, last = self.intervals[first]
+        is_reached = second is self._entry or second in self.dominators
+        return not is_reached or start <= self.intervals[second][0] <= last
 
     def cycle_depths(self) -> Counter[Block]:
         """Count the loops around each block. A loop's inner loops are those without its head."""

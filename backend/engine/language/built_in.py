@@ -13,7 +13,7 @@ from eggcrate.backend.engine.language.commands import Pack, add_rules
 from eggcrate.backend.engine.language.modules import Module, exported, link, load
 from eggcrate.backend.engine.language.rule import Footprint, Rule
 from eggcrate.backend.engine.language.sexpr import read_nodes
-from eggcrate.backend.engine.language.symbols import Namespace, Sort, Table
+from eggcrate.backend.engine.language.symbols import Declared, Namespace, Table
 from eggcrate.frontend.caching import locked_cache
 from eggcrate.frontend.source import Source
 
@@ -29,7 +29,7 @@ _COMMAND = re.compile(rf"{_GAP}({_list(8)})")
 _RULE = re.compile(r"\(rule\s")
 _PART = re.compile(rf"{_PROSE}|\(not\s+\(([^\s()]+)|\(([^\s()]+)")
 # What a union merges is known only from its sorts, and an aggregate makes two rules.
-_UNSKIMMABLE = re.compile(r"\(union|:argm")
+_UNSKIMMABLE = re.compile(r"\(union|:argm|:inline")
 
 
 def built_in_name(path: Path) -> str:
@@ -91,14 +91,17 @@ class _Deferred(Rule):
         vars(self).update(vars(pack.rules[0]))
         return vars(self)[name]
 
-    def skimmed_footprint(self, visible: Mapping[str, Sort | Table]) -> Footprint:
+    def skimmed_footprint(self, visible: Mapping[str, Declared]) -> Footprint:
         def known(names: Iterable[str]) -> list[Any]:
-            return [visible.get(name, name) for name in names if name in visible or "." in name]
+            found = (visible.get(name, name) for name in names if name in visible or "." in name)
+            return [each for each in found if isinstance(each, Table | str)]
 
         start, middle, end = self.span
         facts = _PART.findall(self.source.text, start + 1, middle)
         actions = _PART.findall(self.source.text, middle, end)
         reads, absent = known(name for _, name in facts), known(name for name, _ in facts)
+        if any(isinstance(table, Table) and table.inlined for table in reads):
+            return self.footprint
         return Footprint(reads, absent, known(name for _, name in actions), ())
 
 

@@ -41,9 +41,11 @@ _USAGE = {
     "cost": '(cost "name" number) or (cost term number)',
     "import": "(import module...)",
     "export": "(export name...)",
+    "component": "(component name (parameter...) command...)",
+    "instance": "(instance component table...)",
 }
 _FUNCTION_OPTIONS = (":merge", ":widen", ":widen-at")
-_WITHOUT_VALUE = (":explore", ":last", ":guard")
+_WITHOUT_VALUE = (":explore", ":last", ":guard", ":inline")
 _OUTSIDE = ("include", "input", "output", "print-function", "print-stats")
 
 
@@ -143,7 +145,7 @@ def add_rules(node: Node, namespace: Namespace, pack: Pack) -> None:
     elif node.head == "cost":
         _add_cost(node, namespace, pack)
     elif node.head in _USAGE:
-        raise node.error(f"expected {_USAGE[node.head]}, without quotes")
+        raise node.error(f"expected {_USAGE[node.head]}")
     elif node.head in ("run", "run-schedule", "check", "extract"):
         raise node.error(f"'{node.head}' is not allowed: rules run by themselves, and `query` asks")
     elif node.head in _OUTSIDE:
@@ -156,7 +158,7 @@ def add_rules(node: Node, namespace: Namespace, pack: Pack) -> None:
 
 def _plain_rules(node: Node, namespace: Namespace) -> list[Rule]:
     # The order of rules follows from what they read and write, so a ruleset is only a label.
-    known = (":name", ":ruleset", ":explore", ":last", *aggregates.OPTIONS)
+    known = (":name", ":ruleset", ":explore", ":last", ":inline", *aggregates.OPTIONS)
     (body, head), options = _parts(node, 2, known)
 
     def matched() -> Translator:
@@ -167,7 +169,26 @@ def _plain_rules(node: Node, namespace: Namespace) -> list[Rule]:
 
     if options.keys() & aggregates.OPTIONS:
         return aggregates.extreme_rules(matched, _list_of(head, "actions"), options)
-    return [matched().perform(_list_of(head, "actions"))]
+    rule = matched().perform(_list_of(head, "actions"))
+    if ":inline" in options:
+        _inline(rule, namespace)
+    return [rule]
+
+
+def _inline(rule: Rule, namespace: Namespace) -> None:
+    """Rules that are translated from now on match this one's facts, and so list no pairs."""
+    (_, _, head, *_), made = rule.node.items, rule.conclusions
+    is_plain = len(made) == len(head.items) == 1 and made[0].table.kind == "relation"
+    names = (
+        {item.text for item in head.items[0].items[1:] if item.text[:1].isalpha()}
+        if is_plain
+        else ()
+    )
+    if not is_plain or len(names) != len(made[0].cells) or made[0].table in rule.reads:
+        raise head.error("an inlined rule makes one row of distinct variables, without recursion")
+    if "::" not in made[0].table.name and namespace.prefix.startswith("user"):
+        raise head.error("a rule can be inlined only for a relation of your own")
+    made[0].table.inlined = rule.node, namespace
 
 
 def _widening(node: Node, namespace: Namespace, options: Mapping[str, Node]) -> Sequence[Rule]:

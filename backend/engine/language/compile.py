@@ -58,6 +58,8 @@ class Translator:
         self.variables: dict[str, Translated] = {}
         self.is_matching = True
         self._temporaries = 0
+        # It keeps the variables of an inlined rule apart.
+        self._suffix = ""
 
     def match(self, facts: Sequence[Node]) -> None:
         for fact in facts:
@@ -89,8 +91,19 @@ class Translator:
             self.equation(node, None)
         elif node.head in PRIMITIVES and not self.namespace.find(node.head):
             self.rule.facts.append(self.term(node, None)[0])
+        elif (table := self.table(node)).inlined:
+            self._inline(*table.inlined, self._cells(node, table))
         else:
-            self.call(node, self.table(node))
+            self.call(node, table)
+
+    def _inline(self, rule: Node, namespace: Namespace, cells: Sequence[str]) -> None:
+        _, body, head, *_ = rule.items
+        outer = self.namespace, self.variables, self._suffix
+        self.namespace, self._suffix = namespace, self.temporary()
+        columns = (item.text for item in head.items[0].items[1:])
+        self.variables = {name: (cell, None) for name, cell in zip(columns, cells, strict=True)}
+        self.match(body.items)
+        self.namespace, self.variables, self._suffix = outer
 
     def equation(self, node: Node, expected: Sort | None) -> Translated:
         left, right = arguments_of(node, 2)
@@ -219,7 +232,7 @@ class Translator:
             raise node.error(f"none of the rule's facts binds '{node.text}'{hint}")
         if node.text == "_":
             return self.temporary(), expected
-        text, sort = self.variables.get(node.text, (f"?{node.text}", None))
+        text, sort = self.variables.get(node.text, (f"?{node.text}{self._suffix}", None))
         self.variables[node.text] = text, sort or expected
         return text, sort or expected
 

@@ -7,13 +7,15 @@ from dataclasses import dataclass, field
 from graphlib import CycleError, TopologicalSorter
 from typing import TypeVar
 
+from eggcrate.backend.engine.language import components
 from eggcrate.backend.engine.language.commands import Pack, add_rules, declare
 from eggcrate.backend.engine.language.sexpr import Node, read_nodes
-from eggcrate.backend.engine.language.symbols import Namespace, Sort, Table
+from eggcrate.backend.engine.language.symbols import Declared, Namespace, Sort, Table, plain_name
 from eggcrate.frontend.diagnostics import suggestion
 from eggcrate.frontend.source import Source
 
 MANIFEST = "module.egg"
+_DEEPEST_INSTANCE, _MOST_INSTANCES = 16, 1000
 _Item = TypeVar("_Item", Sort, Table)
 
 
@@ -26,14 +28,16 @@ class Module:
     sources: list[Source] = field(default_factory=list)
     commands: list[Node] = field(default_factory=list)
     imports: list["Module"] = field(default_factory=list)
-    exports: dict[str, Sort | Table] = field(default_factory=dict)
+    exports: dict[str, Declared] = field(default_factory=dict)
+    # Its rules and facts, and those of its instances of components, with the names that they see.
+    parts: list[tuple[Namespace, list[Node]]] = field(default_factory=list)
 
 
 def is_linkage(command: Node) -> bool:
     """A row has literals, so a relation of the user's may still be called `import` or `export`."""
     names = command.items[1:]
-    is_bare = all(name.text[:1].isalpha() and name.text not in ("true", "false") for name in names)
-    return command.head in ("import", "export") and bool(names) and is_bare
+    is_bare = (name.text[:1].isalpha() and name.text not in ("true", "false") for name in names)
+    return command.head in ("import", "export", "instance") and bool(names) and all(is_bare)
 
 
 def listed(commands: Iterable[Node], head: str) -> list[Node]:
@@ -75,10 +79,24 @@ def link(modules: Sequence[Module], built_in: Sequence[Module] = ()) -> list[Mod
     for module in order:
         for name, other in zip(listed(module.commands, "import"), module.imports, strict=True):
             _import(module, other, name)
-        declare([each for each in module.commands if not is_linkage(each)], module.namespace)
+        _declare(module, module.namespace, module.commands)
         for name in listed(module.commands, "export"):
             _export(module, name)
     return order
+
+
+def _declare(
+    module: Module, namespace: Namespace, commands: Sequence[Node], depth: int = 0
+) -> None:
+    plain = [each for each in commands if not (is_linkage(each) or components.is_definition(each))]
+    declare(plain, namespace)
+    module.parts.append((namespace, plain))
+    for command in filter(components.is_definition, commands):
+        components.define(command, namespace)
+    for command in (each for each in commands if each.head == "instance" and is_linkage(each)):
+        if depth == _DEEPEST_INSTANCE or len(module.parts) > _MOST_INSTANCES:
+            raise command.error("these instances never end, or are too many")
+        _declare(module, *components.instantiate(command, namespace), depth + 1)
 
 
 def _find(name: Node, *choices: Sequence[Module]) -> Module:
@@ -101,23 +119,30 @@ def _import(module: Module, other: Module, place: Node) -> None:
 def _export(module: Module, name: Node) -> None:
     """A datatype brings its constructors."""
     namespace = module.namespace
-    item = namespace.tables.get(name.text) or namespace.sorts.get(name.text)
+    kinds = namespace.tables, namespace.sorts, namespace.components
+    item = next((each[name.text] for each in kinds if name.text in each), None)
     if not module.name:
         raise name.error(f"only a module can export; say so in the {MANIFEST} of its folder")
     if item is None:
         hint = suggestion(name.text, [*namespace.tables, *namespace.sorts])
         raise name.error(f"this module declares no '{name.text}'{hint}")
-    made = {n: t for n, t in namespace.tables.items() if t.kind == "constructor"}
-    module.exports |= {name.text: item} | {n: t for n, t in made.items() if t.output is item}
+    module.exports[name.text] = item
+    if isinstance(item, Sort):
+        made = (each for each in namespace.tables.items() if each[1].kind == "constructor")
+        module.exports |= {text: table for text, table in made if table.output is item}
 
 
 def load(modules: Sequence[Module], view: Namespace) -> Pack:
     """Translate the rules of linked modules. Questions will find their tables through the view."""
-    pack = Pack(view, [each.namespace for each in modules])
-    for module in modules:
-        for command in module.commands:
-            if not is_linkage(command):
-                add_rules(command, module.namespace, pack)
+    parts = [part for module in modules for part in module.parts]
+    pack = Pack(view, [namespace for namespace, _ in parts])
+    for namespace, commands in parts:
+        for command in commands:
+            add_rules(command, namespace, pack)
+    for rule in pack.rules:
+        if foreign := [t for t in rule.writes if t.inlined and t.inlined[0] is not rule.node]:
+            name = plain_name(foreign[0])
+            raise rule.node.error(f"'{name}' is inlined, so no other rule can add to it")
     return pack
 
 

@@ -53,6 +53,8 @@ class Table:
     operation: Signature | None = None
     # If so, the table only tells rules where to look, and `why` does not explain it.
     is_guard: bool = False
+    # A rule whose facts take the place of a match of this relation, and the rule's names.
+    inlined: "tuple[Node, Namespace] | None" = None
 
     @property
     def sorts(self) -> Sequence[Sort]:
@@ -71,6 +73,15 @@ class Table:
         return f"(set ({self.name} {' '.join(cells)}) ())"
 
 
+class Component(NamedTuple):
+    parameters: Sequence[str]
+    commands: Sequence[Node]
+    namespace: "Namespace"
+
+
+Declared = Sort | Table | Component
+
+
 def plain_name(item: Sort | Table) -> str:
     if isinstance(item, Table) and item.operation:
         return item.operation.name
@@ -86,7 +97,8 @@ class Namespace:
     catalog: Catalog = BUILT_IN
     sorts: dict[str, Sort] = field(default_factory=dict)
     tables: dict[str, Table] = field(default_factory=dict)
-    imported: dict[str, Sort | Table] = field(default_factory=dict)
+    components: dict[str, Component] = field(default_factory=dict)
+    imported: dict[str, Declared] = field(default_factory=dict)
     # In the schema: the constructors of operations.
     operations: dict[Signature, Table] = field(default_factory=dict)
     _generated: dict[str, Table] = field(default_factory=dict)
@@ -132,7 +144,7 @@ class Namespace:
         yield from operation_tables(self.catalog, name.partition(".")[0])
 
     def declare_sort(self, name: Node, container: Node | None = None) -> Sort:
-        self._claim(name)
+        self.claim(name)
         sort = Sort(self.prefix + name.text, f"(sort {self.prefix}{name.text})", node=name)
         if container:
             if _CONTAINERS.get(container.head) != len(container.items) - 1:
@@ -152,7 +164,7 @@ class Namespace:
         inputs: Sequence[Node],
         output: Sort | None = None,
     ) -> Table:
-        self._claim(name)
+        self.claim(name)
         sorts = [self.sort(item) for item in inputs]
         shown = [*sorts, output] if output and kind == "function" else sorts
         columns, summary = _documentation(node, name.text, shown)
@@ -160,10 +172,11 @@ class Namespace:
         self.tables[name.text] = table
         return table
 
-    def _claim(self, name: Node) -> None:
+    def claim(self, name: Node) -> str:
         text = name.as_name("a name")
-        if text in BASE_SORTS or text in self.tables or text in self.sorts:
+        if any(text in each for each in (BASE_SORTS, self.tables, self.sorts, self.components)):
             raise name.error(f"'{text}' is already declared")
+        return text
 
 
 def _documentation(node: Node, name: str, sorts: Sequence[Sort]) -> tuple[list[str], str]:
