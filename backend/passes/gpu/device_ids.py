@@ -29,7 +29,7 @@ def _outermost(operation: Operation) -> Operation:
     return operation
 
 
-class Dials:
+class DeviceIds:
     """Upstream cannot be asked for the current device, so one that varies is kept in a global."""
 
     def __init__(self, tree: Rewriter, numbers: Mapping[str, int]) -> None:
@@ -43,20 +43,20 @@ class Dials:
         # For each table of symbols, the global of each parameter, and of the default device.
         self._cells: defaultdict[Operation | None, dict[Value | None, str]] = defaultdict(dict)
 
-    def read(self, dial: Term, code: Builder, at: Operation) -> Name:
-        if (number := self.fixed_number(dial)) is not None:
+    def read(self, origin: Term, code: Builder, at: Operation) -> Name:
+        if (number := self.fixed_number(origin)) is not None:
             return code.value("device", "i32", f"arith.constant {number} : i32")
-        if dial.constructor == "queue-dial":
-            self.queues.add(dial.arguments[0])
-            return self._tree.name(dial.arguments[0])
-        if dial.constructor == "caller-dial":
-            return self._from_caller(dial.arguments[0])
+        if origin.constructor == "queue-id":
+            self.queues.add(origin.arguments[0])
+            return self._tree.name(origin.arguments[0])
+        if origin.constructor == "caller-id":
+            return self._from_caller(origin.arguments[0])
         return self._load(None, code, at)
 
-    def fixed_number(self, dial: Term) -> int | None:
-        if dial.constructor != "fixed-dial":
+    def fixed_number(self, origin: Term) -> int | None:
+        if origin.constructor != "constant-id":
             return None
-        (description,) = dial.arguments
+        (description,) = origin.arguments
         return self._numbers.get(description, own_number(description) or 0)
 
     def leave(self, key: Value | None, number: Name, code: Builder, at: Operation) -> None:

@@ -7,7 +7,7 @@ from typing import Any
 
 from eggcrate.backend.facts import Facts, Term
 from eggcrate.backend.passes.gpu import erase_queues
-from eggcrate.backend.passes.gpu.device_ids import Dials, own_number
+from eggcrate.backend.passes.gpu.device_ids import DeviceIds, own_number
 from eggcrate.backend.passes.gpu.lowerable import lowerable
 from eggcrate.frontend.diagnostics import Diagnostic, diagnose
 from eggcrate.frontend.ir.core import Operation, Value
@@ -27,15 +27,15 @@ _SHARED = (
 def run(facts: Facts) -> tuple[Source, list[Diagnostic]]:
     source, tree, given = facts.program.source, Rewriter(facts.program), facts.program.source.text
     diagnostics = [*_ambiguities(facts), *_missing_numbers(facts)]
-    for (operation,) in facts.rows("lacks-dial"):
+    for (operation,) in facts.rows("lacks-device-id"):
         diagnostics.append(diagnose(source, operation.start, "error", "device-number", _UNTOLD))
     if any(each.severity == "error" for each in diagnostics):
         return source, diagnostics
-    dials = Dials(tree, facts.settings.device_numbers)
-    _switch_devices(facts, tree, dials)
-    _remove_queues(facts, tree, dials)
-    dials.keep_default(facts.rows("sets-device"))
-    diagnostics += _shared_cells(facts, dials)
+    ids = DeviceIds(tree, facts.settings.device_numbers)
+    _switch_devices(facts, tree, ids)
+    _remove_queues(facts, tree, ids)
+    ids.keep_default(facts.rows("sets-device"))
+    diagnostics += _shared_cells(facts, ids)
     if any(each.severity == "error" for each in diagnostics):
         return source, diagnostics
     source = erase_queues.with_numbers_for_queues(text_of(tree))
@@ -45,9 +45,9 @@ def run(facts: Facts) -> tuple[Source, list[Diagnostic]]:
     return source, diagnostics + found
 
 
-def _shared_cells(facts: Facts, dials: Dials) -> Iterator[Diagnostic]:
+def _shared_cells(facts: Facts, ids: DeviceIds) -> Iterator[Diagnostic]:
     in_tasks = {operation for (operation,) in facts.rows("may-run-in-task")}
-    for operation in dials.cell_users & in_tasks:
+    for operation in ids.cell_users & in_tasks:
         yield diagnose(facts.program.source, operation.start, "error", "device-number", _SHARED)
 
 
@@ -62,8 +62,8 @@ def _by_chunk(facts: Facts, table: str) -> Iterable[list[tuple[Any, ...]]]:
 
 def _ambiguities(facts: Facts) -> Iterator[Diagnostic]:
     message = "more than one queue fits this operation, so it runs on the default device"
-    placed = {operation for operation, _ in facts.rows("work-dial")}
-    for operation in {operation for operation, _ in facts.rows("rival")} - placed:
+    placed = {operation for operation, _ in facts.rows("work-id")}
+    for operation in {operation for operation, _ in facts.rows("ambiguous-candidate")} - placed:
         yield diagnose(facts.program.source, operation.start, "warning", "queue-ambiguous", message)
 
 
@@ -81,37 +81,37 @@ def _missing_numbers(facts: Facts) -> Iterator[Diagnostic]:
                 yield diagnose(source, operation.start, "error", "device-number", message)
 
 
-def _switch_devices(facts: Facts, tree: Rewriter, dials: Dials) -> None:
-    for rows in _by_chunk(facts, "switches"):
-        if all(dials.fixed_number(dial) == 0 for _, dial in rows):
+def _switch_devices(facts: Facts, tree: Rewriter, ids: DeviceIds) -> None:
+    for rows in _by_chunk(facts, "switches-device"):
+        if all(ids.fixed_number(origin) == 0 for _, origin in rows):
             continue  # A lone description has turned out to be the default device.
-        for operation, dial in rows:
+        for operation, origin in rows:
             code = Builder(tree, tree.node(operation).before)
-            code.emit(f"gpu.set_default_device {dials.read(dial, code, operation)}")
+            code.emit(f"gpu.set_default_device {ids.read(origin, code, operation)}")
     callers: defaultdict[Value, list[tuple[Operation, Term]]] = defaultdict(list)
-    for call, parameter, dial in sorted(facts.rows("argument-dial"), key=lambda row: row[0].id):
-        callers[parameter].append((call, dial))
+    for call, parameter, origin in sorted(facts.rows("argument-id"), key=lambda row: row[0].id):
+        callers[parameter].append((call, origin))
     # To serve a callee, its caller may have to ask its own callers.
-    while wanted := [parameter for parameter in dials.parameters if parameter in callers]:
+    while wanted := [parameter for parameter in ids.parameters if parameter in callers]:
         for parameter in wanted:
-            for call, dial in callers.pop(parameter):
+            for call, origin in callers.pop(parameter):
                 code = Builder(tree, tree.node(call).before)
-                dials.leave(parameter, dials.read(dial, code, call), code, call)
+                ids.leave(parameter, ids.read(origin, code, call), code, call)
 
 
-def _remove_queues(facts: Facts, tree: Rewriter, dials: Dials) -> None:
+def _remove_queues(facts: Facts, tree: Rewriter, ids: DeviceIds) -> None:
     for operation, _ in facts.rows("destroys-queue"):
         tree.node(operation).replacement = []
     for operation, queue in facts.rows("names-lowered-queue"):
         for field in _fields(tree, operation, erase_queues.QUEUE_FIELD, "stream"):
             if tree.name(queue) in field:
                 field.clear()
-    needed = dials.queues | {queue for (queue,) in facts.rows("queue-travels")}
-    for operation, dial in sorted(facts.rows("queue-number"), key=lambda row: row[0].id):
+    needed = ids.queues | {queue for (queue,) in facts.rows("queue-is-passed")}
+    for operation, origin in sorted(facts.rows("queue-number"), key=lambda row: row[0].id):
         node, (queue,) = tree.node(operation), operation.results
         node.replacement = []
         if queue in needed:
-            dials.read(dial, Builder(tree, node.replacement), operation)
+            ids.read(origin, Builder(tree, node.replacement), operation)
             node.replacement[-1].results = node.results
 
 

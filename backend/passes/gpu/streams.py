@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from eggcrate.backend.facts import Facts
+from eggcrate.backend.passes.gpu.device_copies import code_after_definition
 from eggcrate.backend.passes.memrefs import type_of
 from eggcrate.frontend.ir import literals
 from eggcrate.frontend.ir.core import Operation, Value
@@ -37,21 +38,22 @@ def with_streams(facts: Facts, is_wanted: Scope) -> Source:
 class _Streams:
     def __init__(self, facts: Facts, is_wanted: Scope) -> None:
         self._facts, self._is_wanted, self.tree = facts, is_wanted, Rewriter(facts.program)
-        self._destroys = set(facts.rows("destroys"))
+        self._last_uses = set(facts.rows("may-destroy-stream"))
         self._blocks = set(facts.rows("blocks-before"))
-        self._gives_live = set(facts.rows("gives-live"))
+        self._gives_live = set(facts.rows("escapes-pending"))
         self._continues = dict(facts.rows("continues-stream"))
-        self._records = set(facts.rows("records"))
-        self._lasting = {token for (token,) in facts.rows("lasting-token")}
+        self._records = set(facts.rows("records-event"))
+        self._lasting = {token for (token,) in facts.rows("survives-canonicalization")}
         self._needs_stream = {operation for (operation,) in facts.rows("needs-stream")}
         self._joins = {operation for (operation,) in facts.rows("joins-queues")}
         self._signals = {operation for operation, _ in facts.rows("signals")}
 
         for (token,) in self._rows("blocks-after"):
-            block_on(code := self._after(token), [self._ending(code, token, 2 * token.point)])
+            code = code_after_definition(self.tree, token)
+            block_on(code, [self._ending(code, token)])
         for (operation,) in self._rows("stream-work"):
             self._order(operation)
-        for operation, token in self._rows("gives-away"):
+        for operation, token in self._rows("token-escapes"):
             self._give(operation, token)
         self._retype()
 
@@ -60,20 +62,13 @@ class _Streams:
         wanted = (row for row in rows if self._is_wanted(getattr(row[0], "owner", row[0])))
         return sorted(wanted, key=lambda row: [cell.id for cell in row])
 
-    def _after(self, token: Value) -> Builder:
-        if token.is_result:
-            return Builder(self.tree, self.tree.node(token.owner).after)
-        assert token.block
-        return self._before(token.block.operations[0])
-
     def _before(self, operation: Operation) -> Builder:
         return Builder(self.tree, self.tree.node(operation).before)
 
-    def _ending(self, code: Builder, token: Value, moment: int) -> Name:
+    def _ending(self, code: Builder, token: Value, user: Operation | None = None) -> Name:
         """Return a token that is ready when this one is, and whose stream may be destroyed."""
-        name = self.tree.name(token)
-        if (token, moment) in self._destroys:
-            return name
+        if ((token, user.entry, 1) if user else (token, token.point, 0)) in self._last_uses:
+            return self.tree.name(token)
         return new_stream(code, self._apart([token]))
 
     def _apart(self, tokens: Sequence[Value]) -> list[Name]:
@@ -83,7 +78,7 @@ class _Streams:
 
     def _awaited(self, operation: Operation) -> list[Name]:
         tokens = (t for t in dict.fromkeys(operation.operands) if (operation, t) in self._blocks)
-        return [self._ending(self._before(operation), t, 2 * operation.entry + 1) for t in tokens]
+        return [self._ending(self._before(operation), t, operation) for t in tokens]
 
     def _order(self, operation: Operation) -> None:
         node, code = self.tree.node(operation), self._before(operation)
@@ -109,7 +104,7 @@ class _Streams:
     def _give(self, operation: Operation, token: Value) -> None:
         code, node = self._before(operation), self.tree.node(operation)
         if (operation, token) in self._gives_live:
-            node.use(self.tree.name(token), self._ending(code, token, 2 * operation.entry + 1))
+            node.use(self.tree.name(token), self._ending(code, token, operation))
         else:
             node.use(self.tree.name(token), new_stream(code))
 

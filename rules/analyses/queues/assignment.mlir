@@ -11,7 +11,7 @@
 // CHECK-NEXT: gpu.dealloc %m queue %on : !m
 func.func private @paired(%other: !q, %m: !m, %on: !q) {
   gpu.dealloc %m : !m  // expected-fact: (op-queue @here %on) (queue %m %on)
-  // expected-fact: (not (may-pair %other _)) (not (unlike %other _)) (not (may-mean %m _))
+  // expected-fact: (not (may-pair %other _)) (not (pair-refuted %other _)) (not (may-resolve-to %m _))
   return
 }
 // CHECK-LABEL: @paired_by_its_caller
@@ -36,21 +36,21 @@ func.func private @one_queue_by_two_names(%m: !m, %on: !q, %c: i1) {
   %own = gpu.alloc () queue %on : !m
   gpu.memcpy %own, %m : !m, !m  // expected-fact: (op-queue @here %on)
   %either = arith.select %c, %own, %m : !m  // expected-fact: (queue %either %on)
-  return  // expected-fact: (not (may-mean %c _))
+  return  // expected-fact: (not (may-resolve-to %c _))
 }
 func.func @pairs(%p: !q, %q: !q, %c: i1) {
   %a = gpu.alloc () queue %p : !m
   %b = gpu.alloc () queue %q : !m
   call @paired(%q, %a, %p) : (!q, !m, !q) -> ()
   call @paired(%q, %b, %q) : (!q, !m, !q) -> ()
-  %adopted = gpu.alloc () : !m
-  gpu.memcpy %adopted, %a : !m, !m
-  call @paired(%q, %adopted, %p) : (!q, !m, !q) -> ()
+  %inferred = gpu.alloc () : !m
+  gpu.memcpy %inferred, %a : !m, !m
+  call @paired(%q, %inferred, %p) : (!q, !m, !q) -> ()
   call @relay(%p, %a, %q) : (!q, !m, !q) -> ()
   call @relay(%q, %b, %p) : (!q, !m, !q) -> ()
   call @paired_twice(%a, %p, %p) : (!m, !q, !q) -> ()
   call @one_queue_by_two_names(%a, %p, %c) : (!m, !q, i1) -> ()
-  return  // expected-fact: (not (may-mean %c _))
+  return  // expected-fact: (not (may-resolve-to %c _))
 }
 
 // Parameters that are not paired have a queue only if all callers agree.
@@ -59,7 +59,7 @@ func.func @pairs(%p: !q, %q: !q, %c: i1) {
 // CHECK-NOT: queue %
 func.func @public(%m: !m, %on: !q) {
   gpu.dealloc %m : !m  // expected-fact: (not (op-queue @here _)) (not (queue %m _))
-  return  // expected-fact: (not (unlike %m _))
+  return  // expected-fact: (not (pair-refuted %m _))
 }
 func.func private @crossed(%m: !m, %on: !q) {
   gpu.dealloc %m : !m  // expected-fact: (op-queue @here %left) (queue %m %left)
@@ -220,7 +220,7 @@ func.func private @make_for_one_device() -> !m {
   %m = gpu.alloc () : !m  // expected-fact: (op-device @here "gpu:1") (not (op-queue @here _))
   return %m : !m
 }
-func.func @adoption_in_callers() -> (!q, !q, !q) {
+func.func @backward_inference_in_callers() -> (!q, !q, !q) {
   %p = gpu.create_queue "gpu:1"  // expected-note {{%p fits}}
   %twin = gpu.create_queue "gpu:1"
   %q = gpu.create_queue "gpu:2"  // expected-note {{%q fits}}
@@ -238,7 +238,7 @@ func.func private @make_for_a_copy() -> !m {
   %m = gpu.alloc () : !m  // expected-fact: (not (op-device @here "gpu:0"))
   return %m : !m
 }
-func.func private @adopts_from_a_buffer(%m: !m) {
+func.func private @infers_from_a_buffer(%m: !m) {
   %copy = call @make_for_a_copy() : () -> !m  // expected-fact: (queue %copy %owner)
   gpu.memcpy %copy, %m : !m, !m
   return
@@ -252,7 +252,7 @@ func.func private @make_or_reuse(%m: !m, %c: i1) -> !m {
 func.func @passes_a_placed_buffer(%c: i1) -> !q {
   %owner = gpu.create_queue "gpu:1"
   %a = gpu.alloc () queue %owner : !m
-  call @adopts_from_a_buffer(%a) : (!m) -> ()
+  call @infers_from_a_buffer(%a) : (!m) -> ()
   %unused = call @make_or_reuse(%a, %c) : (!m, i1) -> !m
   return %owner : !q
 }
@@ -263,7 +263,7 @@ func.func @passes_a_placed_buffer(%c: i1) -> !q {
 // CHECK: %t = gpu.wait async queue %alias
 // CHECK-NEXT: gpu.wait [%t] queue %q
 func.func @a_stated_queue_stays(%q: !q, %c: i1) {
-  %alias = arith.select %c, %q, %q : !q  // expected-fact: (not (may-mean %alias _))
+  %alias = arith.select %c, %q, %q : !q  // expected-fact: (not (may-resolve-to %alias _))
   %t = gpu.wait async queue %alias
   gpu.wait [%t]
   return
@@ -343,7 +343,7 @@ func.func @a_queue_from_before_the_loop(%q: !q, %host: !m, %x: f32, %n: index) {
   %first = gpu.wait async queue %q
   %r = scf.for %i = %n to %n step %n iter_args(%t = %first) -> !t {
     %u = gpu.memset async [%t] %host, %x : !m, f32
-    scf.yield %u : !t  // expected-fact: (not (outdated %t _))
+    scf.yield %u : !t  // expected-fact: (not (stale-queue %t _))
   }
   return
 }

@@ -16,7 +16,7 @@ func.func @known_devices(%host: !m, %x: f32) {
   %tr = gpu.wait async queue %r
   %t0 = gpu.memset async [%ttwin] %a, %x : !m, f32  // expected-fact: (queue %t0 %twin)
   %t1 = gpu.memset async [%tq] %a, %x : !m, f32  // expected-fact: (queue %t1 %p)
-  // expected-fact: (not (objectors %t0 _)) (not (device-or-any %a _)) (not (device-or-any %x _))
+  // expected-fact: (not (mismatched-buffers %t0 _)) (not (device-or-any %a _)) (not (device-or-any %x _))
   %t2 = gpu.memset async [%tq, %ttwin] %a, %x : !m, f32  // expected-fact: (queue %t2 %twin)
   %t3 = gpu.memset async [%tq, %tr] %a, %x : !m, f32  // expected-fact: (queue %t3 %p)
   %t4 = gpu.memcpy async [%tq] %a, %a2 : !m, !m  // expected-fact: (queue %t4 %p)
@@ -65,7 +65,7 @@ func.func @an_unknown_device_may_be_any(%any: !q, %x: f32) -> !q {
   %k, %tk = gpu.alloc async () queue %known : !m
   %t = gpu.memset async [%ta] %k, %x : !m, f32  // expected-fact: (queue %t %any)
   %u = gpu.memset async [%tk] %a, %x : !m, f32  // expected-fact: (queue %u %known)
-  // expected-fact: (not (objectors %t _)) (not (objectors %u _))
+  // expected-fact: (not (mismatched-buffers %t _)) (not (mismatched-buffers %u _))
   return %known : !q
 }
 

@@ -4,8 +4,8 @@
 !q = !gpu.queue
 !t = !gpu.async.token
 
-// expected-fact: (not (has-devices)) (not (screened _ _ _)) (not (device-or-any _ _))
-// expected-fact: (not (lies _ _ _)) (not (buffer-count _))
+// expected-fact: (not (has-devices)) (not (filtered-input _ _ _)) (not (device-or-any _ _))
+// expected-fact: (not (buffer-device _ _ _)) (not (buffer-count _))
 
 func.func @tokens_come_before_buffers(%p: !q, %q: !q, %x: f32) {
   %a = gpu.alloc () queue %p : !m
@@ -13,7 +13,7 @@ func.func @tokens_come_before_buffers(%p: !q, %q: !q, %x: f32) {
   %u = gpu.memset async [%t] %a, %x : !m, f32  // expected-fact: (op-queue @here %q) (queue %u %q)
   %v = gpu.memset async [%t, %u] %a, %x : !m, f32  // expected-fact: (queue %v %q)
   %w = gpu.memset async %a, %x : !m, f32  // expected-fact: (op-queue @here %p) (queue %w %p)
-  return  // expected-fact: (not (used-on %a _)) (not (stands-for %t _)) (not (stands-for %q _))
+  return  // expected-fact: (not (used-on %a _)) (not (passed-queue %t _)) (not (passed-queue %q _))
 }
 
 func.func @a_joined_token_has_no_queue(%p: !q, %q: !q, %r: !q, %host: !m, %x: f32, %c: i1) {
@@ -23,7 +23,7 @@ func.func @a_joined_token_has_no_queue(%p: !q, %q: !q, %r: !q, %host: !m, %x: f3
   %both = gpu.wait async [%tp, %tq]  // expected-fact: (not (queue %both _))
   %t = gpu.memset async [%both] %a, %x : !m, f32  // expected-fact: (queue %t %r)
   %u = gpu.memset async [%both, %tq] %a, %x : !m, f32  // expected-fact: (queue %u %q)
-  %alias = arith.select %c, %both, %both : !t  // expected-fact: (not (leads-to-adoption %alias))
+  %alias = arith.select %c, %both, %both : !t  // expected-fact: (not (demand-users %alias))
   %v = gpu.memset async [%alias] %a, %x : !m, f32  // expected-fact: (queue %v %r)
   // Work that finds no queue at all does not hold up what follows.
   %none = gpu.memset async [%both] %host, %x : !m, f32  // expected-fact: (not (queue %none _))
@@ -90,7 +90,7 @@ func.func @a_lone_carried_token_comes_before_buffers(%p: !q, %q: !q, %n: index, 
 func.func @a_plain_carried_token_leaves_it_to_buffers(%p: !q, %q: !q, %n: index, %x: f32) {
   %a = gpu.alloc () queue %p : !m
   %b = gpu.alloc () queue %q : !m
-  %plain = gpu.wait async  // expected-fact: (not (may-stay-silent %plain))
+  %plain = gpu.wait async  // expected-fact: (not (may-stay-undetermined %plain))
   %r = scf.for %i = %n to %n step %n iter_args(%t = %plain) -> !t {
     %u = gpu.memset async [%t] %a, %x : !m, f32  // expected-fact: (op-queue @here %p)
     %v = gpu.memset async [%u] %b, %x : !m, f32  // expected-fact: (op-queue @here %p)
@@ -106,7 +106,7 @@ func.func private @idle() -> !t {
 func.func @plain_parameters_and_results(%given: !t, %q: !q, %n: index, %x: f32, %c: i1) {
   %a = gpu.alloc () queue %q : !m
   %idle = call @idle() : () -> !t
-  %plain = arith.select %c, %given, %idle : !t  // expected-fact: (not (may-stay-silent %plain))
+  %plain = arith.select %c, %given, %idle : !t  // expected-fact: (not (may-stay-undetermined %plain))
   %r = scf.for %i = %n to %n step %n iter_args(%t = %plain) -> !t {
     %u = gpu.memset async [%t] %a, %x : !m, f32  // expected-fact: (op-queue @here %q)
     scf.yield %u : !t
@@ -131,22 +131,22 @@ func.func @nothing_comes_round(%p: !q, %q: !q, %n: index, %x: f32, %c: i1) {
   %plain = gpu.wait async
   %first = gpu.wait async queue %q
   call @queues_come_round(%first, %p, %q, %n, %x) : (!t, !q, !q, index, f32) -> ()
-  %either = arith.select %c, %plain, %first : !t  // expected-fact: (not (comes-round %either))
+  %either = arith.select %c, %plain, %first : !t  // expected-fact: (not (loop-carried %either))
   %r = scf.for %i = %n to %n step %n iter_args(%t = %first) -> !t {
-    %u = gpu.wait async [%t]  // expected-fact: (not (comes-round %t))
+    %u = gpu.wait async [%t]  // expected-fact: (not (loop-carried %t))
     scf.yield %u : !t
   }
   return
 }
 
-func.func @a_join_of_host_memory_and_an_adopted_buffer(%q: !q, %host: !m, %x: f32, %c: i1) {
+func.func @a_join_of_host_memory_and_a_device_buffer(%q: !q, %host: !m, %x: f32, %c: i1) {
   %a = gpu.alloc () : !m
   %either = arith.select %c, %a, %host : !m
   gpu.memset %either, %x queue %q : !m, f32  // expected-fact: (queue %a %q) (not (queue %host _))
   return
 }
 
-func.func @both_sides_of_a_join_adopt(%p: !q, %q: !q, %x: f32, %c: i1) {
+func.func @both_sides_of_a_join_infer(%p: !q, %q: !q, %x: f32, %c: i1) {
   %a = gpu.alloc () : !m  // expected-fact: (op-queue @here %q) (queue %a %q)
   %b = gpu.alloc () : !m  // expected-fact: (op-queue @here %q) (queue %b %q)
   %placed = gpu.alloc () queue %p : !m  // expected-fact: (op-queue @here %p) (queue %placed %p)
@@ -164,7 +164,7 @@ func.func private @signal(%on: !q) -> !t {
 }
 func.func private @fill(%m: !m, %x: f32) -> !t {
   %t = gpu.memset async %m, %x : !m, f32
-  return %t : !t  // expected-fact: (not (leads-to-adoption %m))
+  return %t : !t  // expected-fact: (not (demand-users %m))
 }
 func.func private @await_on(%t: !t, %on: !q) {
   gpu.wait [%t]  // expected-fact: (op-queue @here %on)
@@ -178,7 +178,7 @@ func.func @a_result_is_on_the_queue_of_an_argument(%p: !q, %q: !q, %host: !m, %x
   %ta = call @fill(%a, %x) : (!m, f32) -> !t  // expected-fact: (queue %ta %p)
   %tb = call @fill(%b, %x) : (!m, f32) -> !t  // expected-fact: (queue %tb %q)
   %none = call @fill(%host, %x) : (!m, f32) -> !t  // expected-fact: (not (queue %none _))
-  // expected-fact: (not (on-none %host))
+  // expected-fact: (not (on-no-queue %host))
   gpu.memset [%none] %b, %x : !m, f32  // expected-fact: (op-queue @here %q)
   // The callee pairs its parameters only if no token may be without a queue.
   call @await_on(%tp, %p) : (!t, !q) -> ()
@@ -198,7 +198,7 @@ func.func @aliases_and_plain_tokens_cross_calls(%q: !q, %c: i1) {
   %t = call @signal(%alias) : (!q) -> !t  // expected-fact: (queue %t %q)
   %u = call @same(%t) : (!t) -> !t  // expected-fact: (queue %u %q)
   %plain = gpu.wait async
-  %v = call @same(%plain) : (!t) -> !t  // expected-fact: (not (on-none %v))
+  %v = call @same(%plain) : (!t) -> !t  // expected-fact: (not (on-no-queue %v))
   return
 }
 
@@ -253,7 +253,7 @@ func.func private @pass_back(%on: !q) -> (!q, !t) {
 func.func @a_returned_parameter_is_the_argument(%p: !q, %q: !q) {
   %r, %t = call @pass_back(%p) : (!q) -> (!q, !t)  // expected-fact: (queue %r %p) (queue %t %p)
   %s, %u = call @pass_back(%q) : (!q) -> (!q, !t)  // expected-fact: (queue %s %q) (queue %u %q)
-  return  // expected-fact: (not (renamed %r _ _))
+  return  // expected-fact: (not (returned-queue %r _ _))
 }
 
 // Calls: users.
@@ -288,8 +288,8 @@ func.func @a_user_on_the_queue_of_another_argument(%q: !q, %x: f32) {
   return
 }
 
-// The user in the callee depends on an adoption, so the nearer user in the caller decides.
-func.func private @clear_after_adoption(%m: !m, %on: !q, %x: f32) {
+// The user in the callee depends on a backward step, so the user in the caller decides.
+func.func private @clear_after_backward_inference(%m: !m, %on: !q, %x: f32) {
   %own, %t = gpu.alloc async () : !m
   gpu.memset %own, %x queue %on : !m, f32
   gpu.memset [%t] %m, %x : !m, f32  // expected-fact: (op-queue @here %on)
@@ -298,6 +298,6 @@ func.func private @clear_after_adoption(%m: !m, %on: !q, %x: f32) {
 func.func @a_far_user_in_a_callee(%nearer: !q, %q: !q, %x: f32) {
   %a = gpu.alloc () : !m  // expected-fact: (op-queue @here %nearer)
   gpu.memset %a, %x queue %nearer : !m, f32
-  call @clear_after_adoption(%a, %q, %x) : (!m, !q, f32) -> ()
+  call @clear_after_backward_inference(%a, %q, %x) : (!m, !q, f32) -> ()
   return
 }

@@ -44,8 +44,8 @@ func.func @numbers_pass_through_joins(%any: i32, %c: i1) {
 
 func.func @other_numbers_are_not_followed(%c: i1) {
   %one = arith.constant 1 : i32  // expected-fact: (not (default-at @here _))
-  %size = arith.constant 64 : i32  // expected-fact: (not (numbers %size _))
-  %other = arith.select %c, %one, %size : i32  // expected-fact: (not (numbers %other _))
+  %size = arith.constant 64 : i32  // expected-fact: (not (number-device %size _))
+  %other = arith.select %c, %one, %size : i32  // expected-fact: (not (number-device %other _))
   gpu.set_default_device %one
   return
 }

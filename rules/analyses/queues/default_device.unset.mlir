@@ -13,7 +13,7 @@ func.func @all_on_the_first_device() -> (!q, !q) {
   %q = gpu.create_queue "gpu:1"  // expected-fact: (device %q "gpu:1")
   %a = call @make() : () -> !m  // expected-fact: (device %a "gpu:0")
   %t = gpu.wait async  // expected-fact: (device %t "gpu:0")
-  // expected-fact: (not (sets-devices)) (not (entry-stands-for _ _))
-  // expected-fact: (not (may-switch-at _)) (not (current _ _))
+  // expected-fact: (not (sets-devices)) (not (entry-symbol _ _))
+  // expected-fact: (not (may-switch-at _)) (not (default-at-point _ _))
   return %p, %q : !q, !q
 }

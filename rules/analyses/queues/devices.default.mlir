@@ -21,7 +21,7 @@ func.func @after_a_switch(%any: i32, %x: f32, %c: i1) {
   gpu.memset %a, %x : !m, f32  // expected-warning {{%a may be used}}
   %either = gpu.alloc () : !m
   gpu.memset %either, %x : !m, f32
-  gpu.set_default_device %any  // expected-fact: (not (value-place %any _))
+  gpu.set_default_device %any  // expected-fact: (not (value-device %any _))
   gpu.memset %a, %x : !m, f32
   return
 }
@@ -42,12 +42,12 @@ func.func @the_default_of_the_caller() {
   return
 }
 
-// An adopted result is on the device of its users, whatever the default at the call.
+// A result that is inferred backwards is on the device of its users, whatever the default at the call.
 func.func private @make_unplaced() -> !m {
   %m = gpu.alloc () : !m
   return %m : !m
 }
-func.func @adoption_overrides_the_default(%any: !q, %x: f32) {
+func.func @backward_inference_overrides_the_default(%any: !q, %x: f32) {
   %a = call @make_unplaced() : () -> !m  // expected-fact: (queue %a %any) (not (device %a _))
   gpu.memset %a, %x queue %any : !m, f32
   return
@@ -56,14 +56,14 @@ func.func private @make_for_a_parameter() -> !m {
   %m = gpu.alloc () : !m
   return %m : !m
 }
-func.func private @adopt(%on: !q, %x: f32) {
+func.func private @from_users(%on: !q, %x: f32) {
   %a = call @make_for_a_parameter() : () -> !m  // expected-fact: (device %a "gpu:2")
   gpu.memset %a, %x queue %on : !m, f32
   return
 }
 func.func @gives_the_parameter(%x: f32) -> !q {
   %q = gpu.create_queue "gpu:2"
-  call @adopt(%q, %x) : (!q, f32) -> ()
+  call @from_users(%q, %x) : (!q, f32) -> ()
   return %q : !q
 }
 
@@ -75,7 +75,7 @@ func.func private @make_indirectly() -> !m {
   %m = call @make_far() : () -> !m
   return %m : !m
 }
-func.func @adopts_two_calls_up(%x: f32) -> !q {
+func.func @infers_two_calls_up(%x: f32) -> !q {
   %q = gpu.create_queue "gpu:1"
   %a = call @make_indirectly() : () -> !m  // expected-fact: (device %a "gpu:1")
   gpu.memset %a, %x queue %q : !m, f32

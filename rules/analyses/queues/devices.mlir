@@ -69,14 +69,14 @@ func.func @devices_cross_calls(%x: f32) -> (!q, !q) {
   call @sometimes_on_the_host(%host) : (!m) -> ()
   return %p, %q : !q, !q
 }
-func.func private @adopts_on_a_parameter(%on: !q, %x: f32) {
+func.func private @infers_on_a_parameter(%on: !q, %x: f32) {
   %a = call @make_for_any() : () -> !m  // expected-fact: (device %a "gpu:2")
   gpu.memset %a, %x queue %on : !m, f32
   return
 }
 func.func @gives_the_parameter(%x: f32) -> !q {
   %q = gpu.create_queue "gpu:2"
-  call @adopts_on_a_parameter(%q, %x) : (!q, f32) -> ()
+  call @infers_on_a_parameter(%q, %x) : (!q, f32) -> ()
   return %q : !q
 }
 
@@ -88,7 +88,7 @@ func.func private @make_indirectly() -> !m {
   %m = call @make_far() : () -> !m
   return %m : !m
 }
-func.func @adopts_two_calls_up(%x: f32) -> !q {
+func.func @infers_two_calls_up(%x: f32) -> !q {
   %q = gpu.create_queue "gpu:1"
   %a = call @make_indirectly() : () -> !m  // expected-fact: (device %a "gpu:1")
   gpu.memset %a, %x queue %q : !m, f32
@@ -98,7 +98,7 @@ func.func @adopts_two_calls_up(%x: f32) -> !q {
 func.func @an_ambiguous_allocation_has_no_place(%p: !q, %q: !q, %x: f32) {
   %a = gpu.alloc () : !m  // expected-warning {{[queue-ambiguous]}}
   gpu.memset %a, %x queue %p : !m, f32
-  gpu.memset %a, %x queue %q : !m, f32  // expected-fact: (not (value-place %a _))
+  gpu.memset %a, %x queue %q : !m, f32  // expected-fact: (not (value-device %a _))
   return
 }
 
@@ -141,15 +141,15 @@ func.func @on_some_path(%any: !q, %host: !m, %x: f32, %c: i1) -> (!q, !q, !q) {
   %ab = arith.select %c, %a, %b : !m
   %pq = arith.select %c, %p, %q : !q
   // expected-warning @below {{%ab may be used on another device than its own [device-mismatch]}}
-  gpu.memset %ab, %x queue %p : !m, f32  // expected-fact: (not (go-together @here _ _ _))
-  // expected-fact: (not (go-together @here _ _ _))
+  gpu.memset %ab, %x queue %p : !m, f32  // expected-fact: (not (correlated @here _ _ _))
+  // expected-fact: (not (correlated @here _ _ _))
   gpu.memset %a, %x queue %pq : !m, f32  // expected-warning {{%a may be used}}
   gpu.memset %ab, %x queue %r : !m, f32  // expected-error {{%ab is used}}
   // expected-fact: (not (value-note _ %a "%a is on gpu:2"))
   // expected-fact: (not (value-note _ %b "%b is on gpu:1"))
   // Where both may be on either device, they are taken to go together.
   gpu.memset %ab, %x queue %pq : !m, f32
-  gpu.wait queue %pq  // expected-fact: (not (go-together @here _ _ _))
+  gpu.wait queue %pq  // expected-fact: (not (correlated @here _ _ _))
   // What a caller outside the file passes may be on the right device.
   gpu.memset %a, %x queue %any : !m, f32
   gpu.memset %host, %x queue %p : !m, f32
@@ -257,8 +257,8 @@ func.func @callers(%x: f32, %c: i1) -> (!q, !q) {
   %ab = arith.select %c, %a, %b : !m
   %pq = arith.select %c, %p, %q : !q
   call @together(%ab, %pq) : (!m, !q) -> ()
-  // expected-fact: (call-argument @here %p k) (value-stands-for k on) (not (crosswise _ on _ _ _))
-  // expected-fact: (call-argument @here %p k) (value-stands-for k on) (not (crosswise _ _ on _ _))
+  // expected-fact: (call-argument @here %p k) (value-symbol k on) (not (correlated-at-call _ on _ _ _))
+  // expected-fact: (call-argument @here %p k) (value-symbol k on) (not (correlated-at-call _ _ on _ _))
   call @only_the_buffer_varies(%ab, %p) : (!m, !q) -> ()
   call @only_the_queue_varies(%a, %pq) : (!m, !q) -> ()
   call @gives_way(%ta, %b, %x) : (!t, !m, f32) -> ()

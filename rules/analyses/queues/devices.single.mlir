@@ -3,8 +3,8 @@
 !m = memref<4xf32>
 !q = !gpu.queue
 
-// expected-fact: (not (has-other-devices)) (not (go-together _ _ _ _))
-// expected-fact: (not (must-agree _ _ _ _ _ _)) (not (lifted _ _ _)) (not (crosswise _ _ _ _ _))
+// expected-fact: (not (has-other-devices)) (not (correlated _ _ _ _))
+// expected-fact: (not (must-agree _ _ _ _ _ _)) (not (substituted _ _ _)) (not (correlated-at-call _ _ _ _ _))
 
 func.func private @free(%m: !m, %on: !q) {
   gpu.dealloc %m queue %on : !m

@@ -27,11 +27,11 @@ func.func private @close_if(%q: !q, %c: i1) {
 // Use after destruction.
 
 func.func @every_kind_of_use(%q: !q, %other: !q, %c: i1) -> !q {
-  %alias = arith.select %c, %q, %q : !q  // expected-fact: (not (may-be %alias _))
+  %alias = arith.select %c, %q, %q : !q  // expected-fact: (not (may-be-queue %alias _))
   gpu.wait queue %q
   gpu.destroy_queue %alias  // expected-note {{destroyed here}}
   gpu.wait queue %other  // expected-fact: (not (certainly-destroyed @here _))
-  // expected-fact: (not (alive %other _)) (not (held %other _))
+  // expected-fact: (not (may-be-intact %other _)) (not (still-owned %other _))
   // expected-error @below {{the queue %q is used after its destruction [queue-destroyed]}}
   gpu.wait queue %alias
   call @use(%alias) : (!q) -> ()  // expected-error {{the queue %q is used after}}
@@ -59,7 +59,7 @@ func.func @on_one_branch_or_both(%p: !q, %q: !q, %c: i1) {
   }
   gpu.wait queue %p  // expected-warning {{the queue %p may have been destroyed [queue-destroyed]}}
   gpu.wait queue %q  // expected-error {{the queue %q is used after}}
-  return  // expected-fact: (span @here end _) (not (dead _ end _)) (not (alive _ end))
+  return  // expected-fact: (span @here end _) (not (may-be-destroyed _ end _)) (not (may-be-intact _ end))
 }
 
 func.func @in_an_earlier_iteration(%q: !q, %n: index) {
@@ -73,7 +73,7 @@ func.func @a_new_queue_in_each_iteration(%n: index) {
   scf.for %i = %n to %n step %n {
     %q = gpu.create_queue
     gpu.wait queue %q
-    gpu.destroy_queue %q  // expected-fact: (not (dead %q _ _))
+    gpu.destroy_queue %q  // expected-fact: (not (may-be-destroyed %q _ _))
   }
   return
 }
@@ -212,7 +212,7 @@ func.func @a_join_of_other_queues(%p: !q, %q: !q, %r: !q, %c: i1) {
   gpu.destroy_queue %p
   %chosen = arith.select %c, %q, %r : !q
   gpu.wait queue %chosen
-  %alias = arith.select %c, %p, %p : !q  // expected-fact: (not (dead %alias _ _))
+  %alias = arith.select %c, %p, %p : !q  // expected-fact: (not (may-be-destroyed %alias _ _))
   gpu.wait queue %alias  // expected-error {{the queue %p is used after}}
   return
 }
@@ -224,7 +224,7 @@ func.func @only_joins_take_queues_over(%p: !q, %q: !q, %n: index, %c: i1) -> !q 
   } else {
     scf.yield %q, %n : !q, index
   }
-  // expected-fact: (not (handover _ %n _)) (span @here end _) (not (handover end _ _))
+  // expected-fact: (not (join-input _ %n _)) (span @here end _) (not (join-input end _ _))
   return %p : !q
 }
 
@@ -257,9 +257,9 @@ func.func @a_block_argument_is_new_in_each_iteration(%first: !q, %c: i1) {
 func.func @a_loop_does_not_hand_a_queue_to_itself(%p: !q, %q: !q, %c: i1) {
   cf.cond_br %c, ^head(%p, %p : !q, !q), ^head(%q, %q : !q, !q)
 ^body:
-  // expected-fact: (span @here back _) (not (released-at _ back)) (not (falls-short-at _ back))
+  // expected-fact: (span @here back _) (not (released-at _ back)) (not (partly-released-at _ back))
   cf.br ^head(%closed, %open : !q, !q)
-^head(%closed: !q, %open: !q):  // expected-fact: (not (may-be %open %open))
+^head(%closed: !q, %open: !q):  // expected-fact: (not (may-be-queue %open %open))
   cf.cond_br %c, ^body, ^done
 ^done:
   gpu.destroy_queue %closed
@@ -341,7 +341,7 @@ func.func @handed_on(%c: i1) -> !q {
   }) : () -> ()
   %returned = gpu.create_queue
   %alias = arith.select %c, %returned, %returned : !q
-  return %alias : !q  // expected-fact: (not (falls-short-at %returned _))
+  return %alias : !q  // expected-fact: (not (partly-released-at %returned _))
 }
 
 func.func @leaks_on_some_path(%c: i1) {
@@ -398,7 +398,7 @@ func.func @a_join_takes_over(%given: !q, %c: i1) {
   } else {
     scf.yield %given : !q
   }
-  gpu.destroy_queue %r  // expected-fact: (not (may-be %r %q))
+  gpu.destroy_queue %r  // expected-fact: (not (may-be-queue %r %q))
   return
 }
 

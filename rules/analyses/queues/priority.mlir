@@ -1,4 +1,4 @@
-// Queues spread forwards, and allocations that none reaches adopt the queue of their users.
+// Queues propagate forwards, and allocations that none reaches take the queue of their users.
 
 !m = memref<4xf32>
 !q = !gpu.queue
@@ -16,7 +16,7 @@ func.func @forwards_through_tokens_and_buffers(%q: !q, %x: f32) {
 
 func.func @a_stated_queue_comes_first(%p: !q, %q: !q, %x: f32) {
   %a, %t = gpu.alloc async () queue %p : !m
-  %u = gpu.memset async [%t] %a, %x queue %q : !m, f32  // expected-fact: (not (heeds-token @here _))
+  %u = gpu.memset async [%t] %a, %x queue %q : !m, f32  // expected-fact: (not (deciding-token @here _))
   // expected-fact: (queue %u %q) (queue %a %p) (queue %t %p)
   return
 }
@@ -36,17 +36,17 @@ func.func @inputs_without_a_queue_have_no_say(%q: !q, %host: !m) {
   return
 }
 
-func.func @adopts_through_a_view(%q: !q, %x: f32) {
+func.func @infers_through_a_view(%q: !q, %x: f32) {
   %a, %t = gpu.alloc async () : !m
   // expected-fact: (queue %a %q) (queue %t %q)
-  %view = memref.cast %a : !m to memref<?xf32>  // expected-fact: (not (adopts %view))
+  %view = memref.cast %a : !m to memref<?xf32>  // expected-fact: (not (inferred-backwards %view))
   gpu.wait [%t]  // expected-fact: (op-queue @here %q)
   gpu.memset %view, %x queue %q : memref<?xf32>, f32
   gpu.dealloc %a : !m  // expected-fact: (op-queue @here %q)
   return
 }
 
-func.func @only_device_allocations_with_users_adopt(%q: !q) {
+func.func @only_device_allocations_with_users_infer(%q: !q) {
   %unused = gpu.alloc () : !m  // expected-fact: (not (queue %unused _))
   %host = memref.alloc() : !m  // expected-fact: (not (queue %host _))
   %a = gpu.alloc () : !m  // expected-fact: (queue %a %q)
@@ -55,7 +55,7 @@ func.func @only_device_allocations_with_users_adopt(%q: !q) {
   return
 }
 
-func.func @adoption_goes_from_copy_to_copy(%q: !q, %x: f32) {
+func.func @backward_inference_goes_from_copy_to_copy(%q: !q, %x: f32) {
   %a = gpu.alloc () : !m  // expected-fact: (op-queue @here %q)
   %b = gpu.alloc () : !m  // expected-fact: (op-queue @here %q)
   %d = gpu.alloc () : !m  // expected-fact: (op-queue @here %q)
@@ -73,7 +73,7 @@ func.func @a_user_does_not_wait_for_the_token_of_its_allocation(%q: !q) {
   return
 }
 
-func.func @chained_allocations_adopt_apart(%p: !q, %q: !q, %x: f32) {
+func.func @chained_allocations_inferred_apart(%p: !q, %q: !q, %x: f32) {
   %a, %t = gpu.alloc async () : !m  // expected-fact: (op-queue @here %p) (queue %t %p)
   %b, %u = gpu.alloc async [%t] () : !m  // expected-fact: (op-queue @here %q) (queue %u %q)
   gpu.memset %a, %x queue %p : !m, f32
@@ -81,7 +81,7 @@ func.func @chained_allocations_adopt_apart(%p: !q, %q: !q, %x: f32) {
   return
 }
 
-// The copy depends on both adoptions, so it has no say in either.
+// The copy depends on both backward steps, so it has no say in either.
 func.func @the_nearest_users_decide(%p: !q, %q: !q, %x: f32) {
   %a = gpu.alloc () : !m  // expected-fact: (queue %a %p)
   %b = gpu.alloc () : !m  // expected-fact: (queue %b %q)
@@ -102,7 +102,7 @@ func.func private @free(%m: !m) {
   gpu.dealloc %m : !m  // expected-fact: (op-queue @here %owner)
   return
 }
-func.func @adopts_from_one_callee_for_another(%owner: !q, %x: f32) {
+func.func @infers_from_one_callee_for_another(%owner: !q, %x: f32) {
   %a = gpu.alloc () : !m  // expected-fact: (op-queue @here %owner)
   call @clear(%a, %owner, %x) : (!m, !q, f32) -> ()
   call @free(%a) : (!m) -> ()
@@ -125,7 +125,7 @@ func.func private @make_on(%on: !q) -> !m {
   %m = gpu.alloc () queue %on : !m
   return %m : !m
 }
-func.func @each_call_adopts_apart(%p: !q, %q: !q, %x: f32) {
+func.func @each_call_inferred_apart(%p: !q, %q: !q, %x: f32) {
   %a = call @make() : () -> !m  // expected-fact: (queue %a %p)
   %b = call @make_indirectly() : () -> !m  // expected-fact: (queue %b %q)
   %host = call @make_on_host() : () -> !m  // expected-fact: (not (queue %host _))
@@ -142,7 +142,7 @@ func.func private @make_and_clear(%on: !q, %x: f32) -> !m {
   gpu.memset %m, %x queue %on : !m, f32
   return %m : !m
 }
-func.func @what_a_callee_placed_is_not_adopted_again(%x: f32) -> (!q, !q) {
+func.func @what_a_callee_placed_is_not_inferred_again(%x: f32) -> (!q, !q) {
   %p = gpu.create_queue "gpu:1"
   %q = gpu.create_queue "gpu:2"
   %a = call @make_and_clear(%p, %x) : (!q, f32) -> !m  // expected-fact: (queue %a %p)
@@ -153,12 +153,12 @@ func.func @what_a_callee_placed_is_not_adopted_again(%x: f32) -> (!q, !q) {
 func.func private @same(%t: !t) -> !t {
   return %t : !t
 }
-func.func @a_rank_does_not_reach_another_caller(%p: !q, %q: !q, %x: f32) {
+func.func @a_priority_does_not_reach_another_caller(%p: !q, %q: !q, %x: f32) {
   %queued = gpu.wait async queue %p
   %plain = gpu.wait async
   %t = call @same(%queued) : (!t) -> !t  // expected-fact: (queue %t %p)
   %u = call @same(%plain) : (!t) -> !t  // expected-fact: (not (queue %u _))
-  // expected-fact: (not (placed-by-callee %u))
+  // expected-fact: (not (inferred-in-callee %u))
   %a, %v = gpu.alloc async [%u] () : !m  // expected-fact: (queue %a %q)
   gpu.memset %a, %x queue %q : !m, f32
   return
