@@ -154,3 +154,25 @@ func.func @out_of_unknown(%q: !gpu.queue) {
   gpu.wait queue %q
   return
 }
+
+// -----
+
+func.func @forwards(%c: i1, %n: index, %a: f32) -> f32 {
+  // expected-fact: (edge-forwards _ _ %a %carried) (edge-forwards _ _ %picked %looped)
+  %looped = scf.for %i = %n to %n step %n iter_args(%carried = %a) -> f32 {
+    // expected-fact: (edge-forwards _ _ %carried %picked) (edge-condition _ _ %c 0)
+    %picked = scf.if %c -> f32 {
+      scf.yield %carried : f32
+    } else {
+      scf.yield %a : f32
+    }
+    scf.yield %picked : f32
+  }
+  // expected-fact: (result o 0 %token) (transfer-edge (entry-of o) _ _ "task")
+  %token = async.execute {
+    async.yield
+  }
+  cf.cond_br %c, ^end(%looped : f32), ^end(%a : f32)
+^end(%last: f32):  // expected-fact: (edge-forwards _ _ %looped %last) (edge-condition (branch-of _ 1) _ %c 0)
+  return %last : f32  // expected-fact: (edge-forwards _ _ %last w) (outcome _ 0 w)
+}

@@ -25,6 +25,8 @@ def test_a_skimmed_rule_names_the_tables_that_its_translation_does():
 def test_a_check_imports_little_and_leaves_egglog_usable():
     script = """if True:
         import sys, pathlib, eggcrate
+        from eggcrate.backend.engine.runtime.startup import defer_dsl
+        defer_dsl()
         eggcrate.check(pathlib.Path("examples/spaces.mlir"))
         print(*{"egglog.builtins", "hypothesis", "networkx"} & sys.modules.keys())
         import egglog.bindings

@@ -2,14 +2,10 @@
 
 import os
 import re
-import sys
 import tempfile
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Sequence
 from functools import cache, partial
 from importlib import import_module
-from importlib.machinery import PathFinder
-from importlib.util import LazyLoader, find_spec, module_from_spec
 from pathlib import Path
 from types import ModuleType
 from typing import TYPE_CHECKING, Any
@@ -23,31 +19,15 @@ from eggcrate.frontend.ir.literals import hex_escaped
 if TYPE_CHECKING:
     from egglog import bindings
 
-_OPEN_FILES = "/proc/self/fd"
 # What a cell of a tab-separated file cannot hold.
 _UNSAFE = re.compile(r"^\s|\s$|[\t\r\n\ud800-\udfff]")
 
 
 @locked_cache()
 def _core() -> ModuleType:
-    """Import egglog's compiled core alone. The rest of it is imported if anyone ever uses it.
-
-    That rest, the Python DSL, would be half of our start-up. The core starts a thread, which a
-    forked process lacks, so it is imported only for the first e-graph.
-    """
+    """egglog starts a thread, which a forked process lacks. So the first e-graph imports it."""
     os.environ.setdefault("RAYON_NUM_THREADS", "1")  # Threads cost more than they gain here.
-    spec = None if "egglog" in sys.modules else find_spec("egglog")
-    core = spec and PathFinder.find_spec("egglog.bindings", spec.submodule_search_locations)
-    if not (spec and spec.loader and core and core.loader):
-        return import_module("egglog.bindings")
-    module = module_from_spec(core)
-    core.loader.exec_module(module)
-    spec.loader = LazyLoader(spec.loader)
-    package = module_from_spec(spec)
-    vars(package)["bindings"] = module
-    spec.loader.exec_module(package)
-    sys.modules.update({"egglog": package, "egglog.bindings": module})
-    return module
+    return import_module("egglog.bindings")
 
 
 class EngineError(Exception):
@@ -56,21 +36,6 @@ class EngineError(Exception):
 
 def _escaped(match: re.Match[str]) -> str:
     return hex_escaped(match[0])
-
-
-@contextmanager
-def _file_holding(contents: bytes) -> Iterator[str]:
-    """Yield its path. Where the system has files in memory, no disk is needed."""
-    if sys.platform == "linux" and hasattr(os, "memfd_create") and os.path.isdir(_OPEN_FILES):
-        with open(os.memfd_create("eggcrate"), "wb") as file:
-            file.write(contents)
-            file.flush()
-            yield f"{_OPEN_FILES}/{file.fileno()}"
-        return
-    with tempfile.TemporaryDirectory(prefix="eggcrate-") as folder:
-        path = Path(folder, "rows.tsv")
-        path.write_bytes(contents)
-        yield str(path)
 
 
 class EGraph:
@@ -147,8 +112,10 @@ class EGraph:
         raw, ruleset = self.fresh_name("raw"), self.fresh_name("load")
         columns = " ".join(sort if sort in ("String", "f64") else "i64" for sort in sorts)
         self.run(f"(function {raw} ({columns}) i64 :merge old) (ruleset {ruleset})")
-        with _file_holding(text.encode()) as path:
-            self.run([_core().Input(_core().RustSpan(__name__, 0, 0), raw, path)])
+        with tempfile.TemporaryDirectory(prefix="eggcrate-") as folder:
+            path = Path(folder, "rows.tsv")
+            path.write_bytes(text.encode())
+            self.run([_core().Input(_core().RustSpan(__name__, 0, 0), raw, str(path))])
         cells = [f"?{n}" for n in range(len(sorts))]
         terms = [self._numbered(*pair) for pair in zip(table.sorts, cells, strict=True)]
         action = table.insertion(terms)
