@@ -1,9 +1,9 @@
 """What the rules say about one program."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any, TypeVar, cast
 
 from eggcrate.backend.engine.language.rule import Rule
 from eggcrate.backend.engine.language.symbols import Table
@@ -20,9 +20,7 @@ from eggcrate.frontend.limits import NEWEST_LLVM
 from eggcrate.frontend.parser.reader import read
 from eggcrate.frontend.source import Source
 
-if TYPE_CHECKING:
-    from eggcrate.backend.passes.sme.allocate.driver import Version
-    from eggcrate.backend.passes.sme.assign_ids import Assignment
+_Result = TypeVar("_Result")
 
 
 @dataclass(frozen=True)
@@ -37,6 +35,10 @@ class Settings:
     # The release of LLVM that will read the output.
     llvm_version: int = NEWEST_LLVM
     repairs_spaces: bool = False
+    # What gives the rows of each table that a pass computes from other facts.
+    computed_tables: Mapping[str, Callable[["Facts"], Rows]] = field(
+        default_factory=dict, hash=False
+    )
 
 
 class Facts:
@@ -56,6 +58,7 @@ class Facts:
         self.library = library
         self.settings = settings
         self.terms = Terms(program)
+        self.results: dict[Callable[[Facts], object], object] = {}
         self.evaluation = Evaluation(library, self._supply, self._spell, self.fired, keeps_matches)
 
     def of(self, edited: Source) -> tuple["Facts", list[Diagnostic]]:
@@ -72,25 +75,15 @@ class Facts:
             return [()] * self.settings.encoding_is_space
         if table == "repairs-spaces":
             return [()] * self.settings.repairs_spaces
-        if table == "tile":
-            return [(value.id, number) for value, number in self.tiles.ids.items()]
-        if table in ("tile-pressure", "in-za", "tile-way"):
-            from eggcrate.backend.passes.sme.allocate.tables import TABLES
-
-            return list(TABLES[table](self))
+        if compute := self.settings.computed_tables.get(table):
+            return list(compute(self))
         return self.terms.rows(table)
 
-    @cached_property
-    def allocation(self) -> "Version":
-        from eggcrate.backend.passes.sme.allocate.driver import as_written, search
-
-        return search(as_written(self))
-
-    @cached_property
-    def tiles(self) -> "Assignment":
-        from eggcrate.backend.passes.sme.assign_ids import assign  # It imports networkx.
-
-        return assign(self)
+    def result(self, analysis: Callable[["Facts"], _Result]) -> _Result:
+        """Return what a function makes of these facts. It is called only once."""
+        if analysis not in self.results:
+            self.results[analysis] = analysis(self)
+        return cast(_Result, self.results[analysis])
 
     def rows(self, name: str) -> list[tuple[Any, ...]]:
         """Return the rows of a table of the schema, or one that a built-in module exports."""

@@ -1,12 +1,14 @@
 """The passes. Each reads the facts of a program, and returns the new source and its diagnostics."""
 
 from collections.abc import Callable
+from functools import partial
 from importlib import import_module
 from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
     from eggcrate.backend.facts import Facts
     from eggcrate.frontend.diagnostics import Diagnostic
+    from eggcrate.frontend.facts.structure import Rows
     from eggcrate.frontend.source import Source
 
 
@@ -46,4 +48,16 @@ REGISTRY = {
     ),
     "lower-tiles": Pass("sme.lower_tiles", "turn arm_sme operations with ids into intrinsics"),
     "saturate": Pass("saturate.driver", "rewrite pure operations into the cheapest equal ones"),
+}
+
+
+def _rows(module: str, table: str, facts: "Facts") -> "Rows":
+    compute = getattr(import_module(f"{__name__}.{module}"), table.replace("-", "_"))
+    return compute(facts)  # type: ignore[no-any-return]
+
+
+# The tables of the schema that hold what a pass decides. Each is a function of its module.
+COMPUTED_TABLES = {
+    table: partial(_rows, "sme.tables", table)
+    for table in ("tile", "tile-pressure", "in-za", "tile-way")
 }

@@ -31,11 +31,11 @@ def report(source: Input, options: Options | None = None, *, name: str | None = 
         facts, found = session.check(text)
         witnessed = session.facts(facts.program, keeps_matches=True)
         if facts.rows("uses-za"):
-            from eggcrate.backend.passes.sme.allocate.driver import as_written, preview
+            from eggcrate.backend.passes.sme.allocate.driver import allocate, as_written, preview
 
             # The pictures run beside the source, so they show the plan for the written order.
-            facts.allocation = witnessed.allocation = as_written(facts)
-            found = in_source_order(found + preview(facts.allocation))
+            facts.results[allocate] = witnessed.results[allocate] = version = as_written(facts)
+            found = in_source_order(found + preview(version))
         found = switched(text, found, session.options.codes)
         is_small = len(facts.program.operations) <= _MOST_OPERATIONS_DERIVED
         contents = Contents(facts, witnessed if is_small else None, found).as_json(codes(options))

@@ -1,6 +1,7 @@
 """Loads what the options name, and does the commands' work on a source with it."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, TypeVar
 
@@ -9,7 +10,7 @@ from eggcrate._files import distinct_sources, rule_sources
 from eggcrate.backend.engine.language.sexpr import RuleError
 from eggcrate.backend.engine.runtime.timing import phase
 from eggcrate.backend.engine.runtime.watchdog import supervise
-from eggcrate.backend.passes import REGISTRY
+from eggcrate.backend.passes import COMPUTED_TABLES, REGISTRY
 from eggcrate.frontend.caching import locked_cache
 from eggcrate.frontend.diagnostics import Diagnostic, has_errors, in_source_order
 from eggcrate.frontend.formats.registry import Catalog
@@ -65,7 +66,8 @@ class Session:
     def facts(self, program: Program, keeps_matches: bool = False) -> "Facts":
         from eggcrate.backend.facts import Facts
 
-        return Facts(program, self.library, settings_of(self.options), self.fired, keeps_matches)
+        settings = replace(settings_of(self.options), computed_tables=COMPUTED_TABLES)
+        return Facts(program, self.library, settings, self.fired, keeps_matches)
 
     def check(self, source: Source) -> tuple["Facts", list[Diagnostic]]:
         from eggcrate.backend.findings import findings

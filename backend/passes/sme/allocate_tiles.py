@@ -1,6 +1,7 @@
 """--allocate-tiles: gives every tile operation a tile in ZA, with the moves and spills it takes."""
 
 from eggcrate.backend.facts import Facts
+from eggcrate.backend.passes.sme.allocate.driver import allocate
 from eggcrate.backend.passes.sme.allocate.emit import emit
 from eggcrate.backend.passes.sme.allocate.remarks import choices, overlapping_parameters
 from eggcrate.backend.passes.sme.legality import refusals
@@ -12,7 +13,7 @@ from eggcrate.frontend.source import Source
 def run(facts: Facts) -> tuple[Source, list[Diagnostic]]:
     if errors := refusals(facts):
         return facts.program.source, errors
-    version = facts.allocation
+    version = facts.result(allocate)
     plans = [plan for number, plan in version.plans.items() if number not in version.allocated]
     if version.errors:
         return facts.program.source, version.errors

@@ -1,6 +1,7 @@
 """--assign-tile-ids: adds `tile_id` to tile operations, and their union to each function."""
 
 from eggcrate.backend.facts import Facts
+from eggcrate.backend.passes.sme.assign_ids import assign
 from eggcrate.backend.passes.sme.za import IN_USE
 from eggcrate.frontend.diagnostics import Diagnostic, has_errors
 from eggcrate.frontend.rewriter.edits import Editor
@@ -9,7 +10,7 @@ from eggcrate.frontend.source import Source
 
 def run(facts: Facts) -> tuple[Source, list[Diagnostic]]:
     editor = Editor(facts.program)
-    assignment = facts.tiles
+    assignment = facts.result(assign)
     if has_errors(assignment.diagnostics):
         return facts.program.source, assignment.diagnostics
     for operation, value in assignment.accesses.items():

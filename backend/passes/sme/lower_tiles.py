@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 
 from eggcrate.backend.facts import Facts
+from eggcrate.backend.passes.sme.assign_ids import assign
 from eggcrate.backend.passes.sme.legality import refusals
 from eggcrate.backend.passes.sme.lower import in_memory_tiles, masks
 from eggcrate.backend.passes.sme.lower.legality import obstacles
@@ -44,13 +45,13 @@ class _Lowering:
         self.tree = Rewriter(facts.program)
         self._prologues: dict[Region, Prologue] = {}
         self._tiles = {
-            value: Tile(facts.tiles.ids[value], value.type.element.text, bits)
+            value: Tile(facts.result(assign).ids[value], value.type.element.text, bits)
             for value, bits, _ in facts.rows("tile-value")
         }
         self._live: dict[Operation, list[Tile]] = defaultdict(list)
         for operation, value in facts.rows("must-keep"):
             self._live[operation].append(self._tiles[value])
-        accesses = facts.tiles.accesses
+        accesses = facts.result(assign).accesses
         for operation in facts.program.operations:
             if operation.name == "arm_sme.streaming_vl":
                 streaming_length(self._in_place_of(operation), operation)

@@ -7,6 +7,7 @@ from eggcrate._render.html.drawing import Bar, Lane, Link, Picture, packed
 from eggcrate._render.html.parts import Parts
 from eggcrate.backend.facts import Facts
 from eggcrate.backend.passes.sme.allocate.cfg import Run
+from eggcrate.backend.passes.sme.allocate.driver import allocate
 from eggcrate.backend.passes.sme.allocate.plan import Plan
 from eggcrate.backend.passes.sme.allocate.steps import Held, Moment
 from eggcrate.backend.passes.sme.live_ranges import Variable
@@ -32,7 +33,7 @@ class _Stay(NamedTuple):
 def tile_pictures(facts: Facts, parts: Parts) -> Iterator[Picture]:
     if facts.rows("uses-za"):
         drawer = _Drawer(facts, parts)
-        yield from filter(None, map(drawer.picture, facts.allocation.plans.values()))
+        yield from filter(None, map(drawer.picture, facts.result(allocate).plans.values()))
 
 
 def _stays(snapshots: Mapping[int, _Snapshot]) -> list[_Stay]:
@@ -59,7 +60,7 @@ def _first_lane(variable: Variable, tile: int) -> int:
 class _Drawer:
     def __init__(self, facts: Facts, parts: Parts) -> None:
         # The plans may be of an edited text.
-        self._source = facts.allocation.facts.program.source
+        self._source = facts.result(allocate).facts.program.source
         self._original = facts.program.source
         self._parts = {(v.offset, v.name): parts.number(v) for v in facts.program.values}
 

@@ -14,6 +14,7 @@ from eggcrate.backend.passes.sme.allocate.sink import apply_delays, find_delays
 from eggcrate.backend.passes.sme.allocate.steps import Routine
 from eggcrate.backend.passes.sme.allocate.uses import Unsupported, inside
 from eggcrate.backend.passes.sme.allocate.value_map import Descent, Lineage
+from eggcrate.backend.passes.sme.assign_ids import assign
 from eggcrate.backend.passes.sme.za import IN_USE
 from eggcrate.frontend.diagnostics import Diagnostic
 from eggcrate.frontend.ir.core import Block
@@ -96,7 +97,10 @@ def _allocated(knowledge: Knowledge) -> Iterator[int]:
     facts, routines = knowledge.facts, knowledge.routines
     if not any(IN_USE in routine.attributes for routine in routines):
         return
-    assignment, lacking = facts.tiles, {o for o, v in facts.rows("must-keep") if v.owner is not o}
+    assignment, lacking = (
+        facts.result(assign),
+        {o for o, v in facts.rows("must-keep") if v.owner is not o},
+    )
     lacking.update(op for op in knowledge.accesses if "tile_id" not in op.attributes)
     lacking.update(op for op, _, value, _ in facts.rows("selects") if value in knowledge.bits)
     unfit = {routine for op in lacking for routine in op.ancestors()} | assignment.unfit
@@ -124,7 +128,8 @@ def preview(version: Version) -> list[Diagnostic]:
     return list({(each.line, each.column, each.message): each for each in found}.values())
 
 
-def search(version: Version) -> Version:
+def allocate(facts: Facts) -> Version:
+    version = as_written(facts)
     numbers = [n for n in range(len(version.knowledge.routines)) if n not in version.allocated]
     for _ in range(_MOST_ROUNDS):
         version, numbers = _improved(version, [number for number, _ in version.crowded(numbers)])

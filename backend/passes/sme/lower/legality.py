@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from eggcrate.backend.facts import Facts
+from eggcrate.backend.passes.sme.assign_ids import assign
 from eggcrate.backend.passes.sme.lower.masks import is_rectangle
 from eggcrate.backend.passes.sme.lower.operations import (
     COPY,
@@ -40,7 +41,7 @@ def _boundaries(facts: Facts) -> Iterator[Diagnostic]:
 
 
 def _operations(facts: Facts) -> Iterator[Diagnostic]:
-    lowered = facts.tiles.accesses
+    lowered = facts.result(assign).accesses
     for operation, value in _firsts(facts.rows("needs-tile-as-vector")):
         if operation.name not in UNDEFINED:
             message = f"'{operation.name}' has no lowering for the SME virtual tile"
@@ -93,7 +94,7 @@ def _has_widest_elements(tile: Value) -> bool:
 
 
 def _clashing_ids(facts: Facts) -> Iterator[Diagnostic]:
-    for found in facts.tiles.diagnostics:
+    for found in facts.result(assign).diagnostics:
         if found.code == "tile-move":
             message = f"{found.message}; --allocate-tiles inserts moves"
             yield replace(found, code="tile-unsupported", message=message)

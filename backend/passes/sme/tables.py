@@ -1,18 +1,24 @@
 """The allocation as rows about the program that was read, however much it is restructured."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from eggcrate.backend.facts import Facts
 from eggcrate.backend.passes.sme.allocate.cfg import Flow
+from eggcrate.backend.passes.sme.allocate.driver import allocate
 from eggcrate.backend.passes.sme.allocate.facts import Knowledge
 from eggcrate.backend.passes.sme.allocate.outcomes import outcomes
 from eggcrate.backend.passes.sme.allocate.pressure import pressures
 from eggcrate.backend.passes.sme.allocate.uses import Unsupported, Uses
+from eggcrate.backend.passes.sme.assign_ids import assign
 from eggcrate.frontend.facts.structure import Row
 
 
-def _tile_pressure(facts: Facts) -> Iterator[Row]:
+def tile(facts: Facts) -> Iterator[Row]:
+    return ((value.id, number) for value, number in facts.result(assign).ids.items())
+
+
+def tile_pressure(facts: Facts) -> Iterator[Row]:
     knowledge = Knowledge(facts)
     for routine in knowledge.routines:
         flow = Flow(knowledge, routine)
@@ -23,9 +29,9 @@ def _tile_pressure(facts: Facts) -> Iterator[Row]:
         yield from ((op.id, n) for op, n in pressures(knowledge, flow, uses).items())
 
 
-def _in_za(facts: Facts) -> Iterator[Row]:
-    lineage = facts.allocation.lineage
-    for plan in facts.allocation.plans.values():
+def in_za(facts: Facts) -> Iterator[Row]:
+    lineage = facts.result(allocate).lineage
+    for plan in facts.result(allocate).plans.values():
         for step in plan.routine.all_steps():
             if operation := step.operation and lineage.operation(step.operation):
                 for variable, held in plan.residence.at[step].items():
@@ -33,17 +39,10 @@ def _in_za(facts: Facts) -> Iterator[Row]:
                         yield operation.id, value.id, plan.layouts[step][variable]
 
 
-def _tile_way(facts: Facts) -> Iterator[Row]:
+def tile_way(facts: Facts) -> Iterator[Row]:
     costs = defaultdict[tuple[int, str], float](float)
-    for plan in facts.allocation.plans.values():
+    for plan in facts.result(allocate).plans.values():
         for outcome in outcomes(plan):
-            if value := facts.allocation.lineage.value(outcome.value):
+            if value := facts.result(allocate).lineage.value(outcome.value):
                 costs[value.id, outcome.way] += outcome.cost
     yield from ((*key, min(round(cost), 2**62)) for key, cost in costs.items())
-
-
-TABLES: dict[str, Callable[[Facts], Iterator[Row]]] = {
-    "tile-pressure": _tile_pressure,
-    "in-za": _in_za,
-    "tile-way": _tile_way,
-}
