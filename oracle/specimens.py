@@ -10,7 +10,7 @@ from eggcrate.frontend.formats.registry import Catalog
 from eggcrate.frontend.ir.flags import BITS, flag_attributes, split_flags
 from eggcrate.frontend.ir.literals import Attribute, Type
 from eggcrate.frontend.parser.reader import read
-from eggcrate.frontend.rewriter.printer import Sketch, print_operation
+from eggcrate.frontend.rewriter.printer import OperationSpec, print_operation
 from eggcrate.frontend.source import Source
 from eggcrate.oracle.generation import Generator
 from eggcrate.oracle.numbers import convert, edge_values, element_of, is_float, spell, width_of
@@ -40,7 +40,7 @@ class Specimens:
     def __init__(self, generator: Generator, catalog: Catalog) -> None:
         """The valid forms of each operation are learnt from generated programs."""
         self._catalog = catalog
-        self._forms: defaultdict[str, list[Sketch]] = defaultdict(list)
+        self._forms: defaultdict[str, list[OperationSpec]] = defaultdict(list)
         self._flags: defaultdict[str, set[int]] = defaultdict(set)
         flat = (name for name, kind in generator.kinds.items() if not kind.blocks)
         texts = dict.fromkeys(text for name in flat for text in generator.samples(name))
@@ -50,13 +50,13 @@ class Specimens:
             if len(op.results) == 1 and not op.regions and op.results[0].type:
                 flags, attributes = split_flags(op.attributes)
                 operands = [("%x", value.type) for value in op.operands if value.type]
-                sketch = Sketch(
+                spec = OperationSpec(
                     op.name, operands, [op.results[0].type], attributes, op.operand_sizes
                 )
-                key = print_operation(sketch, catalog, prefers_generic=True)
+                key = print_operation(spec, catalog, prefers_generic=True)
                 if key not in seen:
                     seen.add(key)
-                    self._forms[op.name].append(sketch)
+                    self._forms[op.name].append(spec)
                 self._flags[op.name] |= {
                     0,
                     flags,
@@ -64,7 +64,7 @@ class Specimens:
                 }
         scalars = {form.results[0].text: form.results[0] for form in self._forms["arith.constant"]}
         self._forms["arith.select"] += [
-            Sketch("arith.select", [("", scalars["i1"]), ("", each), ("", each)], [each])
+            OperationSpec("arith.select", [("", scalars["i1"]), ("", each), ("", each)], [each])
             for each in scalars.values()
         ]
 
@@ -88,7 +88,7 @@ class Specimens:
 class _Instance:
     def __init__(
         self,
-        forms: Mapping[str, list[Sketch]],
+        forms: Mapping[str, list[OperationSpec]],
         flags: Mapping[str, set[int]],
         catalog: Catalog,
         chance: Random,
@@ -190,5 +190,5 @@ class _Instance:
             )
         pairs = zip(pattern.operands, form.operands, strict=True)
         operands = [self._value(operand, of) for operand, (_, of) in pairs]
-        sketch = replace(form, operands=operands, attributes=attributes | flag_attributes(flags))
-        return self._emit(print_operation(sketch, self._catalog), form.results[0])
+        spec = replace(form, operands=operands, attributes=attributes | flag_attributes(flags))
+        return self._emit(print_operation(spec, self._catalog), form.results[0])

@@ -1,175 +1,245 @@
-"""Directives for the pieces of syntax that many operations share, written `name(arguments)`."""
+"""The custom directives, written `name(arguments)`: syntax that many operations share."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from inspect import signature
+from typing import NamedTuple
 
 from eggcrate.frontend.diagnostics import ReadError
 from eggcrate.frontend.formats.directives import Directive, miscounted_types
-from eggcrate.frontend.formats.operation_state import Draft, Mention, Parser
+from eggcrate.frontend.formats.operation_state import Mention, OperationState, Parser
+from eggcrate.frontend.formats.printing import Printer, Unprintable
 from eggcrate.frontend.ir import literals
 from eggcrate.frontend.ir.literals import Attribute
 from eggcrate.frontend.parser.attributes import starts_attribute, starts_type
 from eggcrate.frontend.parser.lexer import is_string, is_value, is_word
 
 Starts = Callable[[str], bool]
+# Both also get the directive's arguments. Printing gives the items of a list.
 Read = Callable[..., None]
+Print = Callable[..., list[str]]
 
-IDIOMS: dict[str, tuple[Starts, Read]] = {}
+
+class _Definition(NamedTuple):
+    starts: Starts
+    read: Read
+    # Without it, an operation is printed in another spelling, or in generic form.
+    print: Print | None
+
+
+CUSTOM_DIRECTIVES: dict[str, _Definition] = {}
 
 
 @dataclass(slots=True)
-class Idiom(Directive):
+class CustomDirective(Directive):
     name: str
     arguments: tuple[str, ...]
 
     def starts(self, token: str) -> bool:
         if self.name in ("keyword", "enum") and self.arguments[1:]:
             return token.strip('"') in self.arguments[1:]
-        return IDIOMS[self.name][0](token)
+        return CUSTOM_DIRECTIVES[self.name].starts(token)
 
-    def read(self, parser: Parser, draft: Draft) -> None:
-        IDIOMS[self.name][1](parser, draft, *self.arguments)
+    def read(self, parser: Parser, state: OperationState) -> None:
+        CUSTOM_DIRECTIVES[self.name].read(parser, state, *self.arguments)
+
+    def print(self, printer: Printer) -> None:
+        if (print_items := CUSTOM_DIRECTIVES[self.name].print) is None:
+            raise Unprintable
+        printer.emit(print_items(printer, *self.arguments))
+
+    def fields(self) -> Iterable[str]:
+        is_field = self.name in ("flag", "present", "result-types", "short-type")
+        return self.arguments[:is_field]
+
+
+Idiom, IDIOMS = CustomDirective, CUSTOM_DIRECTIVES
 
 
 def takes(name: str, count: int) -> bool:
     """Tell whether a directive can have so many arguments."""
     try:
-        signature(IDIOMS[name][1]).bind(Parser, Draft, *range(count))
+        signature(CUSTOM_DIRECTIVES[name].read).bind(Parser, OperationState, *range(count))
     except TypeError:
         return False
     return name != "enum" or count > 1
 
 
-def _idiom(name: str, starts: Starts) -> Callable[[Read], Read]:
+def _directive(name: str, starts: Starts, print: Print | None = None) -> Callable[[Read], Read]:
     def register(read: Read) -> Read:
-        IDIOMS[name] = starts, read
+        CUSTOM_DIRECTIVES[name] = _Definition(starts, read, print)
         return read
 
     return register
+
+
+def _prints(spell: Callable[..., str], is_required: bool = False) -> Print:
+    """Print the attribute that the first argument names. `spell` gets the other arguments too."""
+
+    def print_attribute(printer: Printer, name: str, *rest: str) -> list[str]:
+        if name not in printer.attributes:
+            raise Unprintable(name) if is_required else Unprintable
+        return [spell(printer.attributes.pop(name), *rest)]
+
+    return print_attribute
+
+
+def _print_types(printer: Printer, field: str, *_: str) -> list[str]:
+    if not (types := printer.types.pop(field, None)):
+        raise Unprintable
+    return [types[0].text if len(types) == 1 else f"({literals.joined(types)})"]
+
+
+def _source_text(attribute: Attribute) -> str:
+    return literals.as_source(attribute.text)
+
+
+def _bracketed(attribute: Attribute) -> str:
+    """Custom syntax has `[1, 0]` where the generic form may have `array<i64: 1, 0>`."""
+    items = [_bracketed(each).removesuffix(" : i64") for each in attribute.elements]
+    is_list = attribute.kind == "array" and attribute.text.startswith(("[", "array<i64"))
+    is_numbers = is_list and not "".join(items).strip("-0123456789[], ")
+    return f"[{', '.join(items)}]" if is_numbers else _source_text(attribute)
+
+
+def _choice(attribute: Attribute, *choices: str) -> str:
+    if not 0 <= attribute.integer < len(choices):
+        raise Unprintable
+    return choices[attribute.integer]
 
 
 def _begins(characters: str) -> Starts:
     return lambda token: bool(token) and token[0] in characters
 
 
+def _is_keyword(token: str) -> bool:
+    return is_word(token) or is_string(token)
+
+
 _NUMBER = "-0123456789"
 _NEVER = _begins("")
 
 
-@_idiom("attribute", starts_attribute)
-def _attribute(parser: Parser, draft: Draft, name: str) -> None:
-    draft.attributes[name] = parser.attribute()
+@_directive("attribute", starts_attribute, _prints(_bracketed, is_required=True))
+def _attribute(parser: Parser, state: OperationState, name: str) -> None:
+    state.attributes[name] = parser.attribute()
 
 
-@_idiom("dictionary", _begins("{#"))
-def _dictionary(parser: Parser, draft: Draft) -> None:
+@_directive("dictionary", _begins("{#"))
+def _dictionary(parser: Parser, state: OperationState) -> None:
     """A dictionary that must be there, and may be an alias."""
     if parser.token.startswith("#"):
-        draft.attributes.update(parser.attribute().entries)
+        state.attributes.update(parser.attribute().entries)
     else:
-        draft.read_dictionary(parser)
+        state.read_dictionary(parser)
 
 
-@_idiom("append", starts_attribute)
-def _append_attribute(parser: Parser, draft: Draft, name: str) -> None:
-    earlier = draft.attributes[name].elements if name in draft.attributes else ()
+@_directive("append", starts_attribute)
+def _append_attribute(parser: Parser, state: OperationState, name: str) -> None:
+    earlier = state.attributes[name].elements if name in state.attributes else ()
     elements = (*earlier, parser.attribute())
-    draft.attributes[name] = Attribute("array", f"[{literals.joined(elements)}]", elements=elements)
+    state.attributes[name] = Attribute("array", f"[{literals.joined(elements)}]", elements=elements)
 
 
-@_idiom("flag", _NEVER)
-def _flag(parser: Parser, draft: Draft, name: str) -> None:
-    draft.attributes[name] = literals.UNIT
+@_directive("flag", _NEVER, _prints(lambda _: ""))
+def _flag(parser: Parser, state: OperationState, name: str) -> None:
+    state.attributes[name] = literals.UNIT
 
 
-@_idiom("present", _NEVER)
-def _present(parser: Parser, draft: Draft, result: str) -> None:
-    draft.mentions[result] = [("", parser.start)]
+@_directive("present", _NEVER, lambda printer, result: ["" for _ in _print_types(printer, result)])
+def _present(parser: Parser, state: OperationState, result: str) -> None:
+    state.mentions[result] = [("", parser.start)]
 
 
-@_idiom("keyword", lambda token: is_word(token) or is_string(token))
-def _keyword(parser: Parser, draft: Draft, name: str, *choices: str) -> None:
+@_directive("keyword", _is_keyword, _prints(lambda word, *_: "".join(word.strings)))
+def _keyword(parser: Parser, state: OperationState, name: str, *choices: str) -> None:
     word = parser.token.strip('"')
     if not is_word(word) or (choices and word not in choices):
         raise parser.expected(f"one of {', '.join(choices)}" if choices else "a keyword")
     parser.advance()
-    draft.attributes[name] = literals.string(word)
+    state.attributes[name] = literals.string(word)
 
 
-@_idiom("enum", lambda token: is_word(token) or is_string(token))
-def _enum(parser: Parser, draft: Draft, name: str, *choices: str) -> None:
-    _keyword(parser, draft, name, *choices)
-    draft.attributes[name] = literals.integer(choices.index(draft.attributes[name].strings[0]))
+@_directive("enum", _is_keyword, _prints(_choice, is_required=True))
+def _enum(parser: Parser, state: OperationState, name: str, *choices: str) -> None:
+    _keyword(parser, state, name, *choices)
+    state.attributes[name] = literals.integer(choices.index(state.attributes[name].strings[0]))
 
 
-@_idiom("visibility", lambda token: token in ("public", "private", "nested"))
-def _visibility(parser: Parser, draft: Draft) -> None:
-    draft.attributes["sym_visibility"] = literals.string(parser.advance())
+@_directive("visibility", lambda token: token in ("public", "private", "nested"))
+def _visibility(parser: Parser, state: OperationState) -> None:
+    state.attributes["sym_visibility"] = literals.string(parser.advance())
 
 
-@_idiom("integer", _begins(_NUMBER))
-def _integer(parser: Parser, draft: Draft, name: str, of: str = "i64") -> None:
-    draft.attributes[name] = literals.integer(parser.integer(), literals.scalar(of))
+@_directive("integer", _begins(_NUMBER), _prints(lambda n, *_: str(n.integer), is_required=True))
+def _integer(parser: Parser, state: OperationState, name: str, of: str = "i64") -> None:
+    state.attributes[name] = literals.integer(parser.integer(), literals.scalar(of))
 
 
-@_idiom("float", _begins(_NUMBER))
-def _float(parser: Parser, draft: Draft, name: str) -> None:
+@_directive("float", _begins(_NUMBER), _prints(_source_text))
+def _float(parser: Parser, state: OperationState, name: str) -> None:
     sign = "-" * parser.accept("-")
     if not parser.token[:1].isdigit():
         raise parser.expected("a number")
-    draft.attributes[name] = Attribute("other", sign + parser.advance())
+    state.attributes[name] = Attribute("other", sign + parser.advance())
 
 
-@_idiom("append-integer", _begins(_NUMBER))
-def _append_integer(parser: Parser, draft: Draft, name: str) -> None:
-    _append(draft, name, parser.integer())
+@_directive("append-integer", _begins(_NUMBER))
+def _append_integer(parser: Parser, state: OperationState, name: str) -> None:
+    _append(state, name, parser.integer())
 
 
-def _append(draft: Draft, name: str, number: int) -> None:
-    earlier = draft.attributes[name].elements if name in draft.attributes else ()
-    text = f"{draft.attributes[name].text[:-1]}, {number}>" if earlier else f"array<i64: {number}>"
-    draft.attributes[name] = Attribute("array", text, elements=(*earlier, literals.integer(number)))
+def _append(state: OperationState, name: str, number: int) -> None:
+    earlier = state.attributes[name].elements if name in state.attributes else ()
+    text = f"{state.attributes[name].text[:-1]}, {number}>" if earlier else f"array<i64: {number}>"
+    state.attributes[name] = Attribute("array", text, elements=(*earlier, literals.integer(number)))
 
 
-@_idiom("string", is_string)
-def _string(parser: Parser, draft: Draft, name: str) -> None:
-    draft.attributes[name] = parser.string()
+@_directive("string", is_string, _prints(_source_text))
+def _string(parser: Parser, state: OperationState, name: str) -> None:
+    state.attributes[name] = parser.string()
 
 
-@_idiom("symbol-name", _begins("@"))
-def _symbol_name(parser: Parser, draft: Draft) -> None:
-    draft.attributes["sym_name"] = literals.string(parser.symbol().strings[0])
+@_directive("symbol-name", _begins("@"))
+def _symbol_name(parser: Parser, state: OperationState) -> None:
+    state.attributes["sym_name"] = literals.string(parser.symbol().strings[0])
 
 
-@_idiom("angled", _begins("<#"))
-def _angled(parser: Parser, draft: Draft, name: str, prefix: str) -> None:
+@_directive("angled", _begins("<#"), _prints(lambda a, prefix: a.text.removeprefix(f"#{prefix}")))
+def _angled(parser: Parser, state: OperationState, name: str, prefix: str) -> None:
     """A dialect's attribute, with or without its prefix."""
     if parser.token == "<":
-        draft.attributes[name] = Attribute("other", f"#{prefix}{parser.angled()}")
+        state.attributes[name] = Attribute("other", f"#{prefix}{parser.angled()}")
     elif parser.token.startswith("#"):
-        draft.attributes[name] = parser.attribute()
+        state.attributes[name] = parser.attribute()
     else:
         raise parser.expected("'<'")
 
 
-@_idiom("short-type", _begins("<!"))
-def _short_type(parser: Parser, draft: Draft, field: str, prefix: str) -> None:
+@_directive("short-type", _begins("<!"), _print_types)
+def _short_type(parser: Parser, state: OperationState, field: str, prefix: str) -> None:
     """A dialect's type, with or without its prefix."""
     is_short = parser.token == "<"
     stated = literals.Type("other", f"!{prefix}{parser.angled()}") if is_short else parser.type()
-    draft.types.setdefault(field, []).append(stated)
+    state.types.setdefault(field, []).append(stated)
 
 
-@_idiom("result-types", starts_type)
-def _result_types(parser: Parser, draft: Draft, field: str) -> None:
-    draft.types[field] = parser.result_types()
+@_directive("result-types", starts_type, _print_types)
+def _result_types(parser: Parser, state: OperationState, field: str) -> None:
+    state.types[field] = parser.result_types()
 
 
-@_idiom("mixed", _begins("%" + _NUMBER))
-def _mixed(parser: Parser, draft: Draft, dynamic: str, static: str) -> None:
+def _print_mixed(printer: Printer, dynamic: str, static: str) -> list[str]:
+    if static not in printer.attributes:
+        raise Unprintable
+    values, numbers = iter(printer.names.pop(dynamic, ())), printer.attributes.pop(static)
+    return [next(values, "") if n == literals.DYNAMIC else str(n) for n in numbers.integers()]
+
+
+@_directive("mixed", _begins("%" + _NUMBER), _print_mixed)
+def _mixed(parser: Parser, state: OperationState, dynamic: str, static: str) -> None:
     """A list of values and integers, such as the offsets of a slice."""
-    values = draft.mentions.setdefault(dynamic, [])
+    values = state.mentions.setdefault(dynamic, [])
 
     def extent() -> int:
         if not is_value(parser.token):
@@ -181,12 +251,14 @@ def _mixed(parser: Parser, draft: Draft, dynamic: str, static: str) -> None:
         return literals.DYNAMIC
 
     empty = parser.token in ("]", ")")
-    draft.attributes[static] = literals.integers([] if empty else parser.separated(extent))
+    state.attributes[static] = literals.integers([] if empty else parser.separated(extent))
 
 
-@_idiom("branch", _begins("^"))
-def _branch(parser: Parser, draft: Draft, successor: str, operands: str, sizes: str = "") -> None:
-    draft.mentions.setdefault(successor, []).append(parser.label())
+@_directive("branch", _begins("^"))
+def _branch(
+    parser: Parser, state: OperationState, successor: str, operands: str, sizes: str = ""
+) -> None:
+    state.mentions.setdefault(successor, []).append(parser.label())
     values: list[Mention] = []
     if parser.accept("(") and not parser.accept(")"):
         values = parser.separated(parser.value)
@@ -196,17 +268,17 @@ def _branch(parser: Parser, draft: Draft, successor: str, operands: str, sizes: 
         parser.expect(")")
         if len(types) != len(values):
             raise miscounted_types(start, len(values), len(types))
-        draft.mentions.setdefault(operands, []).extend(values)
-        draft.types.setdefault(operands, []).extend(types)
+        state.mentions.setdefault(operands, []).extend(values)
+        state.types.setdefault(operands, []).extend(types)
     if sizes:
-        _append(draft, sizes, len(values))
+        _append(state, sizes, len(values))
 
 
-@_idiom("typed-arguments", _begins("("))
-def _typed_arguments(parser: Parser, draft: Draft, field: str) -> None:
+@_directive("typed-arguments", _begins("("))
+def _typed_arguments(parser: Parser, state: OperationState, field: str) -> None:
     """`(%a: f32 {attributes}, ...)`. A declaration leaves the names out."""
-    names = draft.mentions.setdefault(field, [])
-    types = draft.types.setdefault(field, [])
+    names = state.mentions.setdefault(field, [])
+    types = state.types.setdefault(field, [])
 
     def argument() -> None:
         start = parser.start
@@ -225,32 +297,32 @@ def _typed_arguments(parser: Parser, draft: Draft, field: str) -> None:
     parser.enclosed("(", argument, ")")
 
 
-@_idiom("signature", _begins("("))
-def _signature(parser: Parser, draft: Draft, field: str) -> None:
+@_directive("signature", _begins("("))
+def _signature(parser: Parser, state: OperationState, field: str) -> None:
     def result() -> literals.Type:
         stated = parser.type()
         if parser.token == "{":
             parser.dictionary()
         return stated
 
-    _typed_arguments(parser, draft, field)
+    _typed_arguments(parser, state, field)
     results = []
     if parser.accept("->"):
         results = parser.enclosed("(", result, ")") if parser.token == "(" else [parser.type()]
-    stated = literals.function(draft.types[field], results)
-    draft.attributes["function_type"] = literals.of_type(stated)
+    stated = literals.function(state.types[field], results)
+    state.attributes["function_type"] = literals.of_type(stated)
 
 
-@_idiom("braced-text", _begins("{"))
-def _braced_text(parser: Parser, draft: Draft, name: str) -> None:
+@_directive("braced-text", _begins("{"))
+def _braced_text(parser: Parser, state: OperationState, name: str) -> None:
     """Braces that hold neither a dictionary nor a region."""
     _, start = parser.region()
     text = parser.normalised(parser.text[start : parser.previous_end])
-    draft.attributes[name] = Attribute("other", text)
+    state.attributes[name] = Attribute("other", text)
 
 
-@_idiom("affine", _begins("[("))
-def _affine(parser: Parser, draft: Draft, operands: str, name: str) -> None:
+@_directive("affine", _begins("[("))
+def _affine(parser: Parser, state: OperationState, operands: str, name: str) -> None:
     """Affine expressions over values, in brackets. Dimensions come before symbols."""
     dimensions: dict[str, Mention] = {}
     symbols: dict[str, Mention] = {}
@@ -275,32 +347,36 @@ def _affine(parser: Parser, draft: Draft, operands: str, name: str) -> None:
         else:
             raise parser.expected("an affine expression")
     parser.advance()
-    draft.mentions.setdefault(operands, []).extend([*dimensions.values(), *symbols.values()])
-    draft.attributes[name] = _affine_map(parser, len(dimensions), len(symbols), " ".join(pieces))
+    state.mentions.setdefault(operands, []).extend([*dimensions.values(), *symbols.values()])
+    state.attributes[name] = _affine_map(parser, len(dimensions), len(symbols), " ".join(pieces))
 
 
 _AFFINE_OPERATORS = {*"+-*,()", "floordiv", "ceildiv", "mod", "min", "max"}
 
 
-@_idiom("bare-map", _begins("("))
-def _bare_map(parser: Parser, draft: Draft, name: str) -> None:
+@_directive(
+    "bare-map",
+    _begins("("),
+    _prints(lambda a: a.text.removeprefix("affine_map<").removesuffix(">")),
+)
+def _bare_map(parser: Parser, state: OperationState, name: str) -> None:
     """An affine map without `affine_map<...>` around it."""
     start = parser.start
     parser.skip_parentheses()
     parser.expect("->")
     parser.skip_parentheses()
     body = parser.normalised(parser.text[start : parser.previous_end])
-    draft.attributes[name] = Attribute("layout", f"affine_map<{body}>")
+    state.attributes[name] = Attribute("layout", f"affine_map<{body}>")
 
 
-@_idiom("affine-bound", _begins("%" + _NUMBER))
-def _affine_bound(parser: Parser, draft: Draft, operands: str, name: str) -> None:
+@_directive("affine-bound", _begins("%" + _NUMBER))
+def _affine_bound(parser: Parser, state: OperationState, operands: str, name: str) -> None:
     """A loop bound in its short form: one value or one integer."""
     if is_value(parser.token):
-        draft.mentions[operands] = [parser.value()]
-        draft.attributes[name] = _affine_map(parser, 0, 1, "s0")
+        state.mentions[operands] = [parser.value()]
+        state.attributes[name] = _affine_map(parser, 0, 1, "s0")
     else:
-        draft.attributes[name] = _affine_map(parser, 0, 0, str(parser.integer()))
+        state.attributes[name] = _affine_map(parser, 0, 0, str(parser.integer()))
 
 
 def _affine_map(parser: Parser, dimensions: int, symbols: int, results: str) -> Attribute:

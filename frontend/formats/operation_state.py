@@ -90,7 +90,7 @@ class Anchors:
 
 
 @dataclass(slots=True)
-class Draft:
+class OperationState:
     """What the directives of a format have read, by field."""
 
     anchors: Anchors | None = None
@@ -111,6 +111,9 @@ class Draft:
         if self.anchors is not None:
             at = parser.previous_end
             self.anchors.dictionaries.append(Dictionary(at, at, {}, keyword))
+
+
+Draft = OperationState
 
 
 class Parts(NamedTuple):

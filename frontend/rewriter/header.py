@@ -2,9 +2,8 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from eggcrate.frontend.formats import directives
-from eggcrate.frontend.formats.custom_directives import Idiom
 from eggcrate.frontend.formats.operation_state import Anchors, Parts
+from eggcrate.frontend.formats.printing import Printer
 from eggcrate.frontend.ir import literals
 from eggcrate.frontend.ir.core import Operation, Program, Value
 from eggcrate.frontend.ir.literals import Type
@@ -13,7 +12,6 @@ from eggcrate.frontend.parser.generic import SEGMENT_ATTRIBUTES, read_generic, s
 from eggcrate.frontend.rewriter.edits import attribute_splices, spellings_of
 from eggcrate.frontend.rewriter.names import result_groups
 from eggcrate.frontend.rewriter.nodes import REGION, Body, Name, Node, operand_lists
-from eggcrate.frontend.rewriter.printer import print_directive
 from eggcrate.frontend.source import Splice
 
 
@@ -176,16 +174,14 @@ class Headers:
                     parser.previous_end,
                     self.jump(node.successors[index], node.passed[index]),
                 )
-        stale = [
-            each for each in anchors.directives if not reshaped.isdisjoint(_fields_in(each[0]))
-        ]
+        stale = [each for each in anchors.directives if not reshaped.isdisjoint(each[0].fields())]
         if stale:
             held = _held(node, operation)
             names = {field: [*map(self.spell, each)] for field, each in held.items()}
             names |= {field: [REGION] for field in reshaped - held.keys()}
             types = {field: types_of(each) for field, each in held.items()}
             for directive, start, end in stale:
-                text = print_directive(directive, names, types, operation.attributes)
+                text = directive.text(Printer(dict(names), dict(types), dict(operation.attributes)))
                 if text and start < end:  # The gap before it stays as it is.
                     parser.seek(start)
                     start, text = parser.start, text.lstrip(" ")
@@ -209,20 +205,6 @@ def _held(node: Node, operation: Operation) -> dict[str, list[Name]]:
             size = len(names) if each is fields[-1] else len(format.values(operation, each.name))
             held[each.name], names = names[:size], names[size:]
     return held
-
-
-def _fields_in(directive: directives.Directive) -> Iterator[str]:
-    match directive:
-        case directives.Mentions() | directives.Types():
-            yield directive.name
-        case directives.FunctionalType(inputs, results):
-            yield from (each.name for each in (*inputs, *results))
-        case directives.Series(items) | directives.Choice(items):
-            yield from (name for item in items for name in _fields_in(item))
-        case directives.CommaList(item):
-            yield from _fields_in(item)
-        case Idiom("present" | "result-types" | "short-type", arguments):
-            yield from arguments
 
 
 def _segments(node: Node, operation: Operation) -> dict[str, str]:

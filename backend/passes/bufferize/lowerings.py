@@ -7,7 +7,7 @@ from math import prod
 from eggcrate.backend.passes.bufferize import views
 from eggcrate.backend.passes.bufferize.aliases import CONVERSIONS, TO_TENSOR
 from eggcrate.backend.passes.bufferize.buffers import Buffers
-from eggcrate.backend.passes.bufferize.code import Buffer, Code
+from eggcrate.backend.passes.bufferize.code import Buffer, Builder
 from eggcrate.backend.passes.bufferize.decisions import ALLOCATIONS, CannotBufferize, ranked_source
 from eggcrate.backend.passes.memory_spaces.placement import is_tensor
 from eggcrate.frontend.facts.tensors import WINDOW
@@ -15,7 +15,7 @@ from eggcrate.frontend.ir.core import Operation
 from eggcrate.frontend.ir.layouts import UNRANKED, BufferType, reduced
 from eggcrate.frontend.ir.literals import DYNAMIC
 
-Lowering = Callable[[Operation, Code, Buffers], None]
+Lowering = Callable[[Operation, Builder, Buffers], None]
 LOWERINGS: dict[str, Lowering] = {}
 
 
@@ -27,7 +27,7 @@ def _lowers(*names: str) -> Callable[[Lowering], Lowering]:
     return register
 
 
-def _define(code: Code, text: str) -> None:
+def _define(code: Builder, text: str) -> None:
     name = code.operation.results[0].name.partition("#")[0]
     code.lines.append(f"{name} = {text}" if name else text)
 
@@ -44,7 +44,7 @@ def _lists(operation: Operation, attributes: tuple[str, ...], first: int) -> str
 
 
 @_lowers(*ALLOCATIONS)
-def _allocate(operation: Operation, code: Code, buffers: Buffers) -> None:
+def _allocate(operation: Operation, code: Builder, buffers: Buffers) -> None:
     assert operation.format
     result = operation.results[0]
     of, name = buffers.types.of(result), result.name
@@ -60,35 +60,35 @@ def _allocate(operation: Operation, code: Code, buffers: Buffers) -> None:
 
 
 @_lowers("bufferization.dealloc_tensor")
-def _free(operation: Operation, code: Code, buffers: Buffers) -> None:
+def _free(operation: Operation, code: Builder, buffers: Buffers) -> None:
     code.lines.append(f"memref.dealloc {buffers.operand(operation, 0)}")
 
 
 @_lowers("tensor.dim")
-def _dim(operation: Operation, code: Code, buffers: Buffers) -> None:
+def _dim(operation: Operation, code: Builder, buffers: Buffers) -> None:
     source = buffers.operand(operation, 0)
     _define(code, f"memref.dim {source.name}, {operation.operands[1].name} : {source.type.text}")
 
 
 @_lowers("tensor.rank")
-def _rank(operation: Operation, code: Code, buffers: Buffers) -> None:
+def _rank(operation: Operation, code: Builder, buffers: Buffers) -> None:
     _define(code, f"memref.rank {buffers.operand(operation, 0)}")
 
 
 @_lowers("tensor.extract")
-def _extract(operation: Operation, code: Code, buffers: Buffers) -> None:
+def _extract(operation: Operation, code: Builder, buffers: Buffers) -> None:
     source = buffers.operand(operation, 0)
     _define(code, f"memref.load {source.name}{_subscripts(operation, 1)} : {source.type.text}")
 
 
 @_lowers("tensor.insert")
-def _insert(operation: Operation, code: Code, buffers: Buffers) -> None:
+def _insert(operation: Operation, code: Builder, buffers: Buffers) -> None:
     target, scalar = buffers.operand(operation, 1), operation.operands[0].name
     place = f"{target.name}{_subscripts(operation, 2)}"
     code.lines.append(f"memref.store {scalar}, {place} : {target.type.text}")
 
 
-def _subview(code: Code, whole: Buffer, first: int, part: BufferType) -> str:
+def _subview(code: Builder, whole: Buffer, first: int, part: BufferType) -> str:
     """The operands of the window begin at `first`."""
     window = _lists(code.operation, WINDOW, first)
     text = f"memref.subview {whole.name}{window} : {whole.type.text} to "
@@ -104,13 +104,13 @@ def _subview(code: Code, whole: Buffer, first: int, part: BufferType) -> str:
 
 
 @_lowers("tensor.extract_slice")
-def _extract_slice(operation: Operation, code: Code, buffers: Buffers) -> None:
+def _extract_slice(operation: Operation, code: Builder, buffers: Buffers) -> None:
     part = buffers.types.of(operation.results[0])
     _define(code, _subview(code, buffers.operand(operation, 0), 1, part))
 
 
 @_lowers("tensor.insert_slice", "tensor.parallel_insert_slice")
-def _insert_slice(operation: Operation, code: Code, buffers: Buffers) -> None:
+def _insert_slice(operation: Operation, code: Builder, buffers: Buffers) -> None:
     if buffers.types.lies_in_place(operation) or operation.operands[0] in buffers.blanks:
         return
     source, whole = buffers.operand(operation, 0), buffers.operand(operation, 1)
@@ -119,13 +119,13 @@ def _insert_slice(operation: Operation, code: Code, buffers: Buffers) -> None:
 
 
 @_lowers("bufferization.materialize_in_destination", "memref.tensor_store")
-def _materialize(operation: Operation, code: Code, buffers: Buffers) -> None:
+def _materialize(operation: Operation, code: Builder, buffers: Buffers) -> None:
     if not buffers.types.lies_in_place(operation):
         code.copy(buffers.operand(operation, 0), buffers.operand(operation, 1))
 
 
 @_lowers(*CONVERSIONS)
-def _convert(operation: Operation, code: Code, buffers: Buffers) -> None:
+def _convert(operation: Operation, code: Builder, buffers: Buffers) -> None:
     source, result = buffers.operand(operation, 0), operation.results[0]
     if result not in buffers.aliases:
         wanted = buffers.types.of(result)
@@ -136,12 +136,12 @@ def _convert(operation: Operation, code: Code, buffers: Buffers) -> None:
 
 
 @_lowers(TO_TENSOR)
-def _to_tensor(operation: Operation, code: Code, buffers: Buffers) -> None:
+def _to_tensor(operation: Operation, code: Builder, buffers: Buffers) -> None:
     """Its users get the memref."""
 
 
 @_lowers("tensor.collapse_shape")
-def _collapse(operation: Operation, code: Code, buffers: Buffers) -> None:
+def _collapse(operation: Operation, code: Builder, buffers: Buffers) -> None:
     source, of = buffers.operand(operation, 0), buffers.types.of(operation.results[0])
     if views.collapsed(operation, source.type, of) is None:
         source = code.dense(source)
@@ -150,7 +150,7 @@ def _collapse(operation: Operation, code: Code, buffers: Buffers) -> None:
 
 
 @_lowers("tensor.expand_shape")
-def _expand(operation: Operation, code: Code, buffers: Buffers) -> None:
+def _expand(operation: Operation, code: Builder, buffers: Buffers) -> None:
     source, of = buffers.operand(operation, 0), buffers.types.of(operation.results[0])
     text = f"memref.expand_shape {source.name} {views.groups_of(operation)}"
     if "static_output_shape" in operation.attributes:
@@ -160,7 +160,7 @@ def _expand(operation: Operation, code: Code, buffers: Buffers) -> None:
     _define(code, f"{text} output_shape {sizes} : {source.type.text} into {of.text}")
 
 
-def _implied_sizes(code: Code, source: Buffer, expanded: BufferType) -> Iterator[str]:
+def _implied_sizes(code: Builder, source: Buffer, expanded: BufferType) -> Iterator[str]:
     """Before LLVM 19, the one open size of a group followed from the others."""
     for axis, group in enumerate(views.groups_of(code.operation) or [range(len(expanded.shape))]):
         for size in (expanded.shape[each] for each in group):
@@ -173,7 +173,7 @@ def _implied_sizes(code: Code, source: Buffer, expanded: BufferType) -> Iterator
 
 
 @_lowers("tensor.reshape")
-def _reshape(operation: Operation, code: Code, buffers: Buffers) -> None:
+def _reshape(operation: Operation, code: Builder, buffers: Buffers) -> None:
     value, of = operation.operands[0], buffers.types.of(operation.results[0])
     source, shape = buffers.operand(operation, 0), buffers.operand(operation, 1)
     if source.type.shape == UNRANKED:

@@ -19,7 +19,7 @@ from eggcrate.frontend.diagnostics import InvalidIR
 from eggcrate.frontend.ir import literals
 from eggcrate.frontend.ir.literals import Attribute, Type
 from eggcrate.frontend.rewriter import Body, Name
-from eggcrate.frontend.rewriter.printer import Sketch, print_operation
+from eggcrate.frontend.rewriter.printer import OperationSpec, print_operation
 
 
 def _poison(site: Site) -> None:
@@ -107,9 +107,9 @@ def _on_elements(site: Site, inner: TensorCode, elements: Sequence[Name]) -> Seq
     if site.operation.name == "tensor.bitcast":
         return [_bitcast(inner, elements[0], types[0])]
     operands = [(f"%operand{n}", type_of(each)) for n, each in enumerate(elements)]
-    sketch = Sketch(site.operation.name, operands, types, site.operation.attributes)
+    spec = OperationSpec(site.operation.name, operands, types, site.operation.attributes)
     try:
-        text = print_operation(sketch, inner.tree.program.catalog, site.operation.form == "generic")
+        text = print_operation(spec, inner.tree.program.catalog, site.operation.form == "generic")
     except ValueError as clash:
         raise InvalidIR(site.operation.start, str(clash)) from None
     text = re.sub(r"%operand(\d+)", lambda m: str(elements[int(m[1])]), text, count=len(operands))

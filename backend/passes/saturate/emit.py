@@ -16,7 +16,7 @@ from eggcrate.frontend.ir.names import FreshNames
 from eggcrate.frontend.limits import NEWEST_LLVM
 from eggcrate.frontend.parser.generic import SEGMENT_ATTRIBUTES
 from eggcrate.frontend.rewriter.edits import Editor
-from eggcrate.frontend.rewriter.printer import Sketch, print_operation, violation
+from eggcrate.frontend.rewriter.printer import OperationSpec, print_operation, violation
 
 
 class BadRewrite(ReadError):
@@ -107,7 +107,7 @@ class Emission:
     def _shortened(self, operation: Operation) -> str:
         fields = [n for n, size in enumerate(operation.operand_sizes) for _ in range(size)]
         kept = Counter(fields[index] for index in self._unit.kept_operands[operation])
-        sketch = Sketch(
+        sketch = OperationSpec(
             operation.name,
             self._operands([self._instances.of[v] for v in self._unit.operands_of(operation)]),
             [result.type for result in operation.results if result.type],
