@@ -34,7 +34,7 @@ class PatternTranslator(Translator):
         # If so, arithmetic is done while matching, where an overflow just means no match.
         self.computes_early = False
         self._types: dict[str, str] = {}
-        self._twins: dict[str, str] = {}
+        self._counterparts: dict[str, str] = {}
 
     def _sort(self, name: str) -> Sort:
         return self.schema.sorts[name]
@@ -83,11 +83,11 @@ class PatternTranslator(Translator):
         if {sort, expected} != {self._sort("Value"), self._sort("Expr")}:
             return text, sort
         # A fact about a value holds for its expression, and the other way round.
-        if text not in self._twins:
-            twin = self._twins[text] = self.temporary()
-            value, expression = (text, twin) if sort is self._sort("Value") else (twin, text)
+        if text not in self._counterparts:
+            other = self._counterparts[text] = self.temporary()
+            value, expression = (text, other) if sort is self._sort("Value") else (other, text)
             self.look_up(self.schema.tables["term-of"], [value], expression)
-        return self._twins[text], expected
+        return self._counterparts[text], expected
 
     def _literal(self, node: Node, sort: Sort | None) -> str:
         try:
