@@ -1,4 +1,3 @@
-// Work for a queue is what asks for pools here.
 !m = memref<4xf32>
 memref.global "private" @board : !m
 func.func private @given_one(%p: !m, %q: !m) {
@@ -18,7 +17,6 @@ func.func private @hands_back(%p: !m, %q: !m) -> (!m, !m) {
   return %p, %q : !m, !m
 }
 func.func @f() {
-  gpu.wait
   %a = memref.alloc() : !m
   %b = memref.alloc() : !m
   %view = memref.subview %a[0] [4] [1] : !m to !m
@@ -37,5 +35,36 @@ func.func @f() {
   %g = memref.get_global @board : !m
   %h = memref.get_global @board : !m
   // expected-fact: (in-alias-class %g p) (in-alias-class %h p) (global-name %h %g)
+  return
+}
+
+func.func private @alone(%p: !m, %q: !m) {
+  // expected-fact: (not (may-alias %p %q))
+  return
+}
+func.func private @stored_and_loaded(%p: !m, %q: !m) {
+  // expected-fact: (may-alias %p %q)
+  return
+}
+func.func private @stores(%cell: memref<!m>) -> !m {
+  %new = memref.alloc() : !m
+  memref.store %new, %cell[] : memref<!m>
+  return %new : !m
+}
+func.func @public(%p: !m, %q: !m, %own: !m {llvm.noalias}, %cell: memref<!m>, %c: i1) {
+  %g = memref.get_global @board : !m
+  // expected-fact: (may-alias %p %q) (may-alias %g %p) (not (may-alias %p %own))
+  %a = memref.alloc() : !m
+  %b = memref.alloc() : !m
+  %view = memref.cast %a : !m to memref<?xf32>
+  // expected-fact: (may-alias %view %a) (not (may-alias %a %b)) (not (may-alias %a %p))
+  call @alone(%a, %p) : (!m, !m) -> ()
+  memref.store %b, %cell[] : memref<!m>
+  %loaded = memref.load %cell[] : memref<!m>
+  // expected-fact: (may-alias %loaded %b) (may-alias %b %loaded) (not (may-alias %loaded %a))
+  call @stored_and_loaded(%b, %loaded) : (!m, !m) -> ()
+  %kept = call @stores(%cell) : (memref<!m>) -> !m
+  %again = memref.load %cell[] : memref<!m>
+  // expected-fact: (may-alias %kept %again) (not (may-alias %kept %b))
   return
 }
