@@ -10,14 +10,14 @@ demo: $(VENV)/installed
 test: $(VENV)/installed
 	$(BIN)/python -m pytest --numprocesses auto --dist worksteal
 
-# mypy cannot follow setuptools' mapping of folders to packages, so it checks a copy.
+# mypy and import-linter cannot follow setuptools' mapping of folders to packages, so they check a copy.
 lint: $(VENV)/linters
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	rm -rf build/typed && mkdir -p build/typed
 	cp -R driver build/typed/eggcrate && cp -R frontend backend oracle rules build/typed/eggcrate/
 	$(BIN)/mypy build/typed/eggcrate benchmarks
-	$(BIN)/python .ci/check_layering.py
+	PYTHONPATH=build/typed:.ci $(BIN)/lint-imports --no-cache --no-logo
 
 docs: $(VENV)/installed
 	{ sed '/^## /,$$d' docs/relations.md; $(BIN)/eggcrate relations --no-config --format markdown; } >docs/relations.new

@@ -1,9 +1,7 @@
 import gc
 import os
-import tempfile
 
 import pytest
-import warm
 from hypothesis import HealthCheck, settings
 
 import eggcrate
@@ -17,19 +15,10 @@ settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "quick"))
 
 
 @pytest.fixture(scope="session", autouse=True)
-def _quick_commands():
-    from support import ENVIRONMENT
-
+def _collect_rarely():
     # What pytest has collected stays, and most of what a test makes is freed without a collection.
     gc.freeze()
     gc.set_threshold(100_000)
-    if not warm.IS_POSSIBLE:
-        yield
-        return
-    # pytest's own folders may have paths that are too long for a socket.
-    with tempfile.TemporaryDirectory() as folder, warm.serving(folder):
-        ENVIRONMENT["PATH"] = f"{folder}{os.pathsep}{ENVIRONMENT['PATH']}"
-        yield
 
 
 @pytest.fixture

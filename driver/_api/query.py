@@ -1,134 +1,65 @@
-"""The work behind `query`, `why` and `relations`."""
+"""Questions about the facts of a program, and about the tables that hold them."""
 
-import re
-from collections.abc import Iterator, Sequence
-from typing import Any
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
-from eggcrate._api.answers import Answer, Cell, Part, Relation, Step, typed_row
-from eggcrate._api.session import Session
-from eggcrate._codes import all_codes
-from eggcrate._config.options import PatternError
-from eggcrate.backend.engine.language.sexpr import RuleError, read_nodes
-from eggcrate.backend.engine.language.symbols import ENTITIES, Table, plain_name
-from eggcrate.backend.engine.provenance.why import Reason, explain
-from eggcrate.backend.facts import Facts
-from eggcrate.backend.queries import find_relation, match_pattern
-from eggcrate.backend.selection import Selection, offset_of, position
-from eggcrate.frontend.diagnostics import UnknownName, counted, suggestion
-from eggcrate.frontend.facts.operations import operation_tables
-from eggcrate.frontend.ir.core import Block, Operation, Region, Value
-from eggcrate.frontend.source import Source
+from eggcrate._api import in_session_of
+from eggcrate._api.answers import Answer, Relation, Step
+from eggcrate._config.options import Options
+from eggcrate._files import Input, source_of
+from eggcrate._render.derivations import show_derivations
+from eggcrate._render.notebook import Shown
+from eggcrate._render.tables import show_relations
 
-_HEADING = re.compile(r"^\r?\n;;; ([^\r\n]*?)(?:\.\s|\.?\r?$)", re.MULTILINE)
+if TYPE_CHECKING:
+    from eggcrate.backend.engine.language.dsl import Tables
 
 
-def answer(session: Session, source: Source, question: str) -> Answer:
-    is_pattern = question.lstrip().startswith("(")
-    if not is_pattern and _is_code(session, question):
-        raise UnknownName(f"'{question}' is a diagnostic code: `check` lists it, `why` derives it")
-    table = None if is_pattern else find_relation(session.library, question)
-    facts = session.facts(session.read(source)[0])
-    selection = Selection(facts.program)
-    if table is None:
-        pattern = Source("<query>", question)
-        try:
-            table = match_pattern(facts, selection, read_nodes(pattern))
-        except RuleError as error:
-            if error.diagnostic.file != pattern.name:
-                raise
-            raise PatternError([error.diagnostic]) from None
-    columns = tuple(table.columns)
-    rows = sorted(facts.rows_of(table), key=position)
-    cells = (tuple(_cell(facts, selection, cell) for cell in row) for row in rows)
-    return Answer(columns, tuple(typed_row(columns, row) for row in cells), _sorts(table))
+def query(
+    source: Input, relation: str, options: Options | None = None, *, name: str | None = None
+) -> Answer:
+    """Return the rows of a relation, or the matches of a pattern such as `(space v "1")`.
+
+    An unknown relation, or a faulty pattern, raises `LookupError`.
+    """
+    from eggcrate._api.lookup import answer
+
+    text = source_of(source, name)
+    return in_session_of(options, lambda session: answer(session, text, relation))
 
 
-def _is_code(session: Session, name: str) -> bool:
-    """A relation of the same name comes first."""
-    return not session.library.user.namespace.find(name) and name in all_codes(
-        session.options.rules
-    )
-
-
-def _sorts(table: Table) -> tuple[str, ...]:
-    return tuple(map(plain_name, table.sorts[: len(table.columns)]))
-
-
-def _cell(facts: Facts, selection: Selection, cell: Any) -> Cell:
-    if not isinstance(cell, Value | Operation | Region | Block):
-        return selection.named(cell)
-    part = Part(selection.named(cell))
-    part.sort = "Op" if isinstance(cell, Operation) else type(cell).__name__
-    part.line, part.column = facts.program.source.place(offset_of(cell))
-    part.type = cell.type.text if isinstance(cell, Value) and cell.type else None
-    return part
-
-
-def derivations(
-    session: Session, source: Source, relation: str, words: Sequence[str], in_full: bool
+def why(
+    source: Input,
+    relation: str,
+    arguments: Sequence[str | int] = (),
+    options: Options | None = None,
+    *,
+    name: str | None = None,
+    full: bool = False,
 ) -> list[tuple[Step, ...]]:
-    if _is_code(session, relation):
-        if len(words) > 1 or not re.fullmatch("[0-9]+|_", words[0] if words else "_"):
-            raise UnknownName(f"'{relation}' is a diagnostic code, which takes just a line")
-        tables = [find_relation(session.library, name) for name in ("error", "warning", "remark")]
-        words = [words[0] if words else "_", relation]
-    else:
-        tables = [find_relation(session.library, relation)]
-    if len(words) > len(columns := tables[0].columns):
-        listed = f"{counted(len(columns), 'column')} ({' '.join(columns)})"
-        raise UnknownName(f"'{relation}' has {listed}, not {len(words)}")
-    facts = session.facts(session.read(source)[0], keeps_matches=True)
-    selection = Selection(facts.program)
-    found = [reasons for table in tables for reasons in explain(facts, table, words, in_full)]
-    for word, sort in zip(words if not found else (), tables[0].sorts, strict=False):
-        if sort.name == "Value" and word != "_" and not selection.parts(word):
-            hint = suggestion(word, selection.known_names(word))
-            raise UnknownName(f"the program has no value {word}{hint}")
-    return [tuple(_step(facts, selection, reason) for reason in reasons) for reasons in found]
+    """Return a derivation of each row that begins with the arguments. Its last step is the row.
+
+    For a diagnostic code in place of the relation, the one argument is a line.
+    """
+    from eggcrate._api.lookup import derivations
+
+    if isinstance(arguments, str):
+        raise TypeError("the arguments are a list, such as ['@f/%r']")
+    text, words = source_of(source, name), [str(argument) for argument in arguments]
+    found = in_session_of(options, lambda s: derivations(s, text, relation, words, full))
+    return Shown(found, lambda shown: show_derivations(shown, "text", full))
 
 
-def _step(facts: Facts, selection: Selection, reason: Reason) -> Step:
-    source, rule, offset = facts.program.source, reason.rule, reason.offset
-    line, column = (None, None) if offset is None else source.place(offset)
-    return Step(
-        reason.relation,
-        tuple(_cell(facts, selection, cell) for cell in reason.cells),
-        tuple(reason.premises),
-        rule.name if rule else None,
-        rule.node.source.name if rule else None,
-        rule.node.source.place(rule.node.offset)[0] if rule else None,
-        source.name,
-        line,
-        column,
-        source.line(line) if line else "",
-    )
+def relations(options: Options | None = None, *, dialect: str | None = None) -> list[Relation]:
+    """Return the tables of the schema and of the rule files, or those of a dialect or operation."""
+    from eggcrate._api.lookup import listed_relations
+
+    found = in_session_of(options, lambda session: list(listed_relations(session, dialect)))
+    return Shown(found, lambda shown: show_relations(shown, "text"))
 
 
-def listed_relations(session: Session, dialect: str | None) -> Iterator[Relation]:
-    library = session.library
-    namespace = library.user.namespace
-    if dialect is None:
-        tables = library.schema.namespace.tables | namespace.tables
-    elif "." not in dialect and (table := namespace.find(dialect)):
-        tables = {dialect: table}
-    elif module := next((m for m in library.modules if f"{m.name}/" == dialect), None):
-        tables = {name: item for name, item in module.exports.items() if isinstance(item, Table)}
-    else:
-        names = sorted(set(operation_tables(session.catalog, dialect.partition(".")[0])))
-        wanted = [
-            name for name in names if dialect in (name.partition("/")[0], name.partition(".")[0])
-        ]
-        if not wanted:
-            raise UnknownName(f"no format describes '{dialect}'{suggestion(dialect, names)}")
-        tables = {name: table for name in wanted if (table := namespace.find(name))}
-    for name, table in tables.items():
-        if table.name not in ENTITIES.values():
-            yield Relation(name, tuple(table.columns), _sorts(table), table.summary, _topic(table))
+def tables(options: Options | None = None) -> "Tables":
+    """Return the sorts and tables of the schema and of the rule files, for egglog's Python DSL."""
+    from eggcrate.backend.engine.language.dsl import Tables
 
-
-def _topic(table: Table) -> str:
-    if table.node is None:
-        return table.name.partition(".")[0]
-    source = table.node.source
-    headings = _HEADING.findall(source.text, 0, table.node.offset)
-    return headings[-1] if headings and "::" not in table.name else source.name
+    return Tables(in_session_of(options, lambda session: session.library.user.namespace))

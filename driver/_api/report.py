@@ -2,7 +2,8 @@
 
 from typing import TYPE_CHECKING
 
-from eggcrate._api.commands import codes, in_session_of
+from eggcrate._api import in_session_of
+from eggcrate._api.check import codes
 from eggcrate._api.results import Report
 from eggcrate._config.options import Options
 from eggcrate._config.severities import switched

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, TypeVar
 
-from eggcrate._config.options import InputError, Options, read_errors, settings_of
+from eggcrate._config.options import LLVM_VERSIONS, InputError, Options, read_errors, settings_of
 from eggcrate._files import distinct_sources, rule_sources
 from eggcrate.backend.engine.language.sexpr import RuleError
 from eggcrate.backend.engine.runtime.timing import phase
@@ -79,9 +79,11 @@ class Session:
         return facts, list(first_appearances(program, found)) if is_log else found
 
     def transform(self, source: Source, passes: Sequence[str]) -> tuple[Source, list[Diagnostic]]:
+        """Passes write the newest syntax, which is then respelled for an older release."""
         if not passes:
             # With nothing to do, a bad part of a split file is reported and hides no other.
             return source, self.read(source, tolerates_errors=self.options.split_input_file)[1]
+        original = source.text
         diagnostics: list[Diagnostic] = []
         for each in passes:
             with read_errors(source), phase(f"--{each}"):
@@ -90,6 +92,10 @@ class Session:
             diagnostics += in_source_order([w for w in warnings if w not in diagnostics] + found)
             if has_errors(diagnostics):
                 raise InputError(diagnostics)
+        if self.options.llvm_version < LLVM_VERSIONS[-1] and source.text != original:
+            from eggcrate.frontend.rewriter.compat import respelled
+
+            source = respelled(self.read(source)[0], self.options.llvm_version)
         return source, diagnostics
 
 

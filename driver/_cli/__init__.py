@@ -20,15 +20,23 @@ from eggcrate._cli.terminal import (
 from eggcrate._config.options import InputError, PatternError
 from eggcrate._render.tables import show_timing
 from eggcrate._workers import collect_rarely
+from eggcrate.backend.engine.runtime.startup import defer_dsl
 from eggcrate.frontend.diagnostics import UnknownName
 
 _INTERRUPTED, _PIPE_CLOSED = 130, 141
 
 
-def main(words: Sequence[str] | None = None) -> int:
+def main() -> int:
+    """The entry point. It tunes the whole process, which a library must not do."""
+    defer_dsl()
     discard_closed_output()
-    arguments = parse_arguments(sys.argv[1:] if words is None else words)
     collect_rarely()
+    return execute(sys.argv[1:])
+
+
+def execute(words: Sequence[str]) -> int:
+    """Run a command on the standard streams, and return its exit status."""
+    arguments = parse_arguments(words)
     try:
         with _timed() if arguments.timing else nullcontext():
             return COMMANDS[arguments.command](arguments)

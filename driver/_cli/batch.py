@@ -8,7 +8,7 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
-from eggcrate._api.commands import check
+from eggcrate._api.check import check
 from eggcrate._cli.terminal import standard_input
 from eggcrate._config.options import InputError, Options, Verification
 from eggcrate._files import source_of

@@ -5,10 +5,14 @@ import sys
 from argparse import Namespace
 from pathlib import Path
 
-from eggcrate._api.commands import codes, explain, import_dialect, opt, query, relations, why
+from eggcrate._api.check import codes, explain
+from eggcrate._api.dialects import import_dialect
+from eggcrate._api.opt import opt
+from eggcrate._api.query import query, relations, why
 from eggcrate._api.report import graph, report
 from eggcrate._api.results import diagnostics_of, show_execution, show_verdict
-from eggcrate._api.run import USUAL_PROGRAMS, run
+from eggcrate._api.run import run
+from eggcrate._api.soundness import USUAL_PROGRAMS
 from eggcrate._cli.arguments import jobs_of, options_for
 from eggcrate._cli.check import check_files
 from eggcrate._cli.terminal import (

@@ -5,7 +5,8 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple, NoReturn
 
 from eggcrate._api.report import GRAPHS
-from eggcrate._api.run import USUAL_PROGRAMS, USUAL_STEPS
+from eggcrate._api.run import USUAL_STEPS
+from eggcrate._api.soundness import USUAL_PROGRAMS
 from eggcrate._config.flags import add_passes, add_shared_options, add_switches
 from eggcrate._render.text import printable
 

@@ -1,19 +1,15 @@
 """Shows diagnostics as text, in the manner of rustc, and as JSON."""
 
-import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 from typing import Literal
 
-from eggcrate._render.text import json_list, printable
+from eggcrate._render.text import json_list, marked_length, printable
 from eggcrate.frontend.diagnostics import Diagnostic, Note
 
 _STYLES = {"error": "1;31", "warning": "1;33", "remark": "1;34", "note": "1;36", "gutter": "1;34"}
 _WIDEST_EXCERPT = 160
 _TAB = "    "
-# What a marker underlines: results and an operation's name, or else one token.
-_MARKED = re.compile(r'%[\w$.:, %-]*= *[\w$."]+|[%^@#!"]?[\w$.#-]+"?|')
-_MARKED_BY_NOTE = re.compile(r'[%^@#!"]?[\w$.#-]+"?|')
 
 
 def _paint(text: str, style: str, colour: bool) -> str:
@@ -32,13 +28,6 @@ def headline(item: Diagnostic | Note, colour: bool = False) -> str:
 def _width(text: str) -> int:
     visible = (c for c in text.replace("\t", _TAB) if not unicodedata.combining(c))
     return sum(1 + (unicodedata.east_asian_width(c) in "WF") for c in visible)
-
-
-def marked_length(item: Diagnostic | Note) -> int:
-    """Return how many characters of the source line the item is about."""
-    pattern = _MARKED_BY_NOTE if isinstance(item, Note) else _MARKED
-    marked = pattern.match(item.source_line, item.column - 1)
-    return len(marked[0]) if marked else 0
 
 
 def _excerpt(item: Diagnostic | Note, gutter: int, colour: bool) -> Iterator[str]:

@@ -13,8 +13,7 @@ from pathlib import Path
 from urllib.parse import quote
 
 from eggcrate._codes import Code
-from eggcrate._render.diagnostics import marked_length
-from eggcrate._render.text import printable
+from eggcrate._render.text import marked_length, printable
 from eggcrate.frontend.diagnostics import Diagnostic, Note
 
 _SCHEMA = (

@@ -4,6 +4,11 @@ import json
 import re
 from collections.abc import Iterable, Sequence
 
+from eggcrate.frontend.diagnostics import Diagnostic, Note
+
+# What a marker underlines: results and an operation's name, or else one token.
+_MARKED = re.compile(r'%[\w$.:, %-]*= *[\w$."]+|[%^@#!"]?[\w$.#-]+"?|')
+_MARKED_BY_NOTE = re.compile(r'[%^@#!"]?[\w$.#-]+"?|')
 # Control characters could drive a terminal, and stray bytes cannot be printed.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0a-\x1f\x7f-\x9f\ud800-\udfff]")
 
@@ -14,6 +19,13 @@ def printable(text: str) -> str:
 
 def printed(lines: Iterable[str]) -> str:
     return "".join(f"{printable(line)}\n" for line in lines)
+
+
+def marked_length(item: Diagnostic | Note) -> int:
+    """Return how many characters of the source line the item is about."""
+    pattern = _MARKED_BY_NOTE if isinstance(item, Note) else _MARKED
+    marked = pattern.match(item.source_line, item.column - 1)
+    return len(marked[0]) if marked else 0
 
 
 def aligned(rows: Sequence[Sequence[object]]) -> str:

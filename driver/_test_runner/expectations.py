@@ -12,6 +12,8 @@ from eggcrate.frontend.source import Source
 
 _EXPECTATION = re.compile(r"expected-(error|warning|remark|note)(-re)?(?![\w-])")
 _REST = re.compile(r"\s*(?:@([+-]\d{1,9}|above|below|unknown))?\s*\{\{(.*)\}\}\s*$")
+# A regular expression within literal text.
+HOLE = r"\{\{(.*?\}*)\}\}"
 _BRACKETS = re.compile(r"\\.|\[(\^?\]?(?:\[:\w+:\]|\\.|[^\]])*+)\]")
 _POSIX_CLASSES = {
     "alnum": "0-9A-Za-z",
@@ -44,19 +46,8 @@ class _Expectation(NamedTuple):
     pattern: re.Pattern[str]
 
 
-def pattern_with_holes(text: str, offset: int) -> re.Pattern[str]:
-    """The text is literal, but for the regular expressions in `{{...}}`."""
-    pieces = re.split(r"\{\{(.*?\}*)\}\}", text)
-    try:
-        return re.compile(
-            "".join(f"(?:{_posix(p)})" if n % 2 else re.escape(p) for n, p in enumerate(pieces))
-        )
-    except re.error as error:
-        raise Mismatch(offset, f"this is no regular expression: {error.msg}") from None
-
-
-def _posix(pattern: str) -> str:
-    """LLVM's patterns have classes such as `[[:digit:]]`, which Python would misread."""
+def python_regex(pattern: str, offset: int) -> str:
+    """In LLVM's patterns there are classes such as `[[:digit:]]`, and `[^x]` stays on its line."""
 
     def member(match: re.Match[str]) -> str:
         if match[1] and match[1] not in _POSIX_CLASSES:
@@ -64,10 +55,14 @@ def _posix(pattern: str) -> str:
         return _POSIX_CLASSES.get(match[1]) or "\\" + match[0][-1]
 
     def brackets(match: re.Match[str]) -> str:
-        members = re.sub(r"\[:(\w+):\]|\\.|\[", member, match[1] or "")
-        return f"[{members}]" if match[1] else match[0]
+        members = re.sub(r"\[:(\w+):\]|\\.|\[", member, match[1])
+        return f"(?:(?!\n)[{members}])" if members[:1] == "^" else f"[{members}]"
 
-    return _BRACKETS.sub(brackets, pattern)
+    try:
+        converted = _BRACKETS.sub(lambda match: brackets(match) if match[1] else match[0], pattern)
+        return re.compile(f"(?:{converted})").pattern
+    except re.error as error:
+        raise Mismatch(offset, f"this is no regular expression: {error.msg}") from None
 
 
 def _expectations(source: Source) -> Iterator[_Expectation]:
@@ -88,7 +83,9 @@ def _expectations(source: Source) -> Iterator[_Expectation]:
                 line += step
         elif where != "unknown":
             line += int(where)
-        pattern = pattern_with_holes(text, offset) if match[2] else re.compile(re.escape(text))
+        pieces = enumerate(re.split(HOLE, text) if match[2] else [text])
+        regexes = (python_regex(p, offset) if n % 2 else re.escape(p) for n, p in pieces)
+        pattern = re.compile("".join(regexes))
         yield _Expectation(offset, match[1], None if where == "unknown" else line, text, pattern)
 
 

@@ -9,7 +9,8 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from eggcrate._api.commands import transformed
+from filecheck.ops import CheckOp
+
 from eggcrate._api.results import Verdict
 from eggcrate._api.session import Session, in_session
 from eggcrate._comments import comments
@@ -86,7 +87,7 @@ def _with_flags(source: Source, options: Options) -> tuple[Options, list[str]]:
                     [os.path.join(folder, name) for name in names]
                     for names in (flags.rules, flags.dialect)
                 )
-                if missing := [file for file in (*rules, *dialects) if not os.path.isfile(file)]:
+                if missing := [file for file in (*rules, *dialects) if not os.path.exists(file)]:
                     raise ValueError(f"there is no file {missing[0]}")
                 stated = stated_options(flags)
                 stated["codes"] = {**options.codes, **stated.get("codes", {})}
@@ -120,13 +121,14 @@ def run_test(
 
     def work(session: Session) -> tuple[list[Diagnostic], set[Rule]]:
         awaited = coverage.note_rules(session.library) if coverage else set()
-        return _judge(session, source, passes, awaited), session.fired
+        return _judge(session, source, passes, checks, awaited), session.fired
 
     try:
         _refuse_misspellings(source)
         options, passes = _with_flags(source, with_files_beside(path, options, uses_config))
         if (checks := checks_in(source)) and not passes:
-            raise Mismatch(checks[0].offset, "no pass runs; name one, as in // flags: --saturate")
+            message = "no pass runs; name one, as in // flags: --saturate"
+            raise Mismatch(checks[0].source_line, message)
         return in_session(options, work)
     except Mismatch as error:
         return [error.diagnostic(source)], set()
@@ -135,7 +137,11 @@ def run_test(
 
 
 def _judge(
-    session: Session, source: Source, passes: Sequence[str], awaited: set[Rule]
+    session: Session,
+    source: Source,
+    passes: Sequence[str],
+    checks: Sequence[CheckOp],
+    awaited: set[Rule],
 ) -> list[Diagnostic]:
     facts, diagnostics = session.check(source)
     built_in = {*map(name_if_built_in, rule_files_of(source.name))}
@@ -145,14 +151,12 @@ def _judge(
             facts.evaluation.apply(rule)
     if passes:
         try:
-            output, found = transformed(session, source, passes)
-            failures += check_output(source, output.text)
+            output, found = session.transform(source, passes)
+            failures += check_output(source, checks, output.text)
         except InputError as error:
             found = list(error.diagnostics)
             message = "a pass failed, so there is no output"
-            failures += (
-                Mismatch(c.offset, message).diagnostic(source) for c in checks_in(source)[:1]
-            )
+            failures += (Mismatch(c.source_line, message).diagnostic(source) for c in checks[:1])
         diagnostics = list(dict.fromkeys(diagnostics + found))
     return in_source_order(
         failures + verify(source, switched(source, diagnostics, session.options.codes))

@@ -2,10 +2,10 @@
 
 import doctest
 import re
-import subprocess
 
 import pytest
-from support import ENVIRONMENT, INSTALLED, ROOT
+from support import ROOT
+from support.commands import process, shell
 
 import eggcrate
 
@@ -24,21 +24,11 @@ def blocks(language):
     return found
 
 
-def shell(line, environment=ENVIRONMENT):
-    options = {
-        "cwd": ROOT,
-        "env": environment,
-        "stdout": subprocess.PIPE,
-        "stderr": subprocess.STDOUT,
-    }
-    return subprocess.run(line, shell=True, text=True, check=False, **options)
-
-
 @pytest.mark.parametrize("block", blocks("console"))
 def test_commands_print_what_the_docs_show(block):
     for example in re.split(r"^\$ ", block, flags=re.M)[1:]:
         line, _, shown = example.partition("\n")
-        assert shell(line).stdout == shown
+        assert shell(line, merges=True).stdout.decode() == shown
 
 
 @pytest.mark.parametrize("block", blocks("pycon"))
@@ -73,7 +63,7 @@ def test_rule_examples_load(block, tmp_path):
 
 
 def test_the_reference_is_what_the_command_lists():
-    listed = shell("eggcrate relations --no-config --format markdown").stdout
+    listed = shell("eggcrate relations --no-config --format markdown").stdout.decode()
     assert "`(space value space)`" in listed
     assert (ROOT / "docs/relations.md").read_text().endswith(f"\n\n{listed}"), "run make docs"
 
@@ -95,7 +85,7 @@ def test_what_the_readme_offers_to_try_works(tmp_path):
     lines = re.findall(r"^\| `(eggcrate [^`]*)`", PAGES[0].read_text(), re.M)
     assert lines
     done = shell(" && ".join(lines).replace("report.html", str(tmp_path / "report.html")))
-    assert done.returncode == 0, done.stdout
+    assert done.returncode == 0, done.stdout + done.stderr
 
 
 def test_the_readme_lists_every_page():
@@ -104,7 +94,7 @@ def test_the_readme_lists_every_page():
 
 
 def test_the_demo_shows_the_main_job():
-    done = shell("sh examples/demo.sh", INSTALLED)
+    done = process("sh", "examples/demo.sh", merges=True)
     assert done.returncode == 0
     for words in (
         "[space-conflict]",
@@ -112,4 +102,4 @@ def test_the_demo_shows_the_main_job():
         "[tile-spill]",
         "tile_id = 16",
     ):
-        assert words in done.stdout
+        assert words in done.stdout.decode()

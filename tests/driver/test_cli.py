@@ -175,16 +175,6 @@ def test_unexercised_rules_are_named_wherever_the_project_keeps_them():
     assert "never exercised" not in printed("rules/dialects/arith.egg")
 
 
-def test_the_layering_check_can_fail(tmp_path):
-    (tmp_path / "frontend").mkdir()
-    (tmp_path / "frontend/bad.py").write_text(
-        "import egglog\nfrom eggcrate.backend import facts\nimport lark\n"
-    )
-    words = [sys.executable, ROOT / ".ci/check_layering.py", tmp_path]
-    done = subprocess.run(words, capture_output=True, text=True, check=False)
-    assert (done.returncode, done.stdout.splitlines()[-1]) == (1, "layering: 1 files, 2 faults")
-
-
 @pytest.mark.parametrize(
     ("flags", "complaint"),
     [

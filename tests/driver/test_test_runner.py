@@ -82,7 +82,7 @@ def test_the_flag_decides_the_exit_status(words):
 def pack(tmp_path):
     def run(test, rule='(rule ((op-name o "a.b") (result o 0 r)) ((pinned r "2")) :name "pin")'):
         (tmp_path / "mine.egg").write_text(rule)
-        (tmp_path / "mine.mlir").write_text(test)
+        (tmp_path / "mine.mlir").write_bytes(test.encode())
         return eggcrate.test([tmp_path])
 
     return run
@@ -117,7 +117,18 @@ func.func @f(%x: i32) -> i32 {
         (SUM + "// CHECK: @f\n// CHECK-NEXT: }", "the next line"),
         (SUM + "// CHECK: @f\n// CHECK-SAME: return", "the same line"),
         (SUM + "// CHECK-LABEL: @g", "no later line"),
-        (SUM + "// CHECK-DAG: @f", "expected one of"),
+        (SUM + "// CHECK-NXT: @f", "expected one of"),
+        (SUM + "// CHECK-COUNT-0: @f", "expected one of"),
+        (SUM + "// CHECK-COUNT-3: %x", "so often"),
+        (SUM + "// CHECK-DAG: @f\n// CHECK-DAG: @f", "the other CHECK-DAG"),
+        (SUM + "// CHECK: func [[F:@.]]\n// CHECK: [[F]]", "does not have this"),
+        (SUM + "// CHECK: [[X]]", "no earlier check defines"),
+        (SUM + "// CHECK: [[X:.]] [[X:.]]", "twice"),
+        (SUM + "// CHECK-LABEL: [[X:.]]", "no variable"),
+        (SUM + "// CHECK: {{(}}", "no regular expression"),
+        (SUM + "// CHECK: @f{{[^;]*}}return", "does not have this"),
+        (SUM + "// CHECK: {\n// CHECK-NOT: return\n// CHECK-NEXT: %x", "the output has this"),
+        (SUM + "// CHECK: }\n// CHECK-NEXT: }", "the next line"),
     ],
 )
 def test_a_failing_test_says_why(pack, test, words):
@@ -125,6 +136,43 @@ def test_a_failing_test_says_why(pack, test, words):
     ((failure,),) = verdict.failures.values()
     assert not verdict.passed
     assert words in failure.message
+
+
+SHAPES = """// flags: --saturate
+func.func private @"é"(%x: i32)
+
+// A comment.
+func.func private @g(%a: i1, %b: i1, %aa: i1) attributes {t = [[true, false]], u = [[unit]]}
+"""
+
+
+@pytest.mark.parametrize(
+    "checks",
+    [
+        'CHECK: @"é"\nCHECK-NEXT: func.func    private @g',
+        "CHECK-NOT: comment",
+        "CHECK: t = [[true, false]]\nCHECK-SAME{LITERAL}: [[unit]]",
+        "CHECK: {{[[:punct:]][[:alpha:]]{2}}}: i1",
+        "CHECK: %x\nCHECK-NEXT: %a\nCHECK-SAME: %b",
+        "CHECK-NOT: @g\nCHECK: @g(",
+        "CHECK-LABEL: @g\nCHECK-NOT: %x",
+        "CHECK-DAG: %b\nCHECK-DAG: %x\nCHECK: attributes",
+        "CHECK-COUNT-3: : i1\nCHECK-NOT: i1",
+        "CHECK: @g{{[^(]*}}(%[[A:[a-z]]]: [[T:[^,]+]], %b\nCHECK-SAME: %[[A]][[A]]: [[T]]",
+        "CHECK: %[[A:[[:lower:]]]][[A]]",
+    ],
+)
+@pytest.mark.parametrize("ending", ["\n", "\r\n"])
+def test_checks_that_hold(pack, checks, ending, capsys):
+    text = SHAPES + "".join(f"// {line}\n" for line in checks.split("\n"))
+    assert list(pack(text.replace("\n", ending)).failures.values()) == [()]
+    assert capsys.readouterr() == ("", "")
+
+
+def test_the_first_failure_under_each_label_is_located(pack):
+    checks = ["-LABEL: é", ": i1", ": i2", "-LABEL: @g", "-NOT: %b"]
+    (failures,) = pack(SHAPES + "".join(f"// CHECK{each}\n" for each in checks)).failures.values()
+    assert [(each.line, each.notes[0].line) for each in failures] == [(7, 1), (10, 2)]
 
 
 def test_rules_that_never_fired_are_named(pack, tmp_path):
@@ -144,3 +192,39 @@ def test_a_faulty_rule_file_fails_and_no_test_is_wrong_usage(pack, tmp_path):
     assert not pack("", "(rule)").passed
     assert not pack("").passed
     assert command("test", tmp_path).returncode == 2
+
+
+TWO_FAULTS = """func.func @f() {
+  %lost = memref.alloc() : memref<4xf32>
+  %b = memref.alloc() : memref<4xf32>
+  memref.dealloc %b : memref<4xf32>
+  EXPECTED
+  memref.dealloc %b : memref<4xf32>
+  return
+}
+"""
+
+
+@pytest.mark.parametrize(
+    ("flag", "expected", "status"),
+    [
+        ("-verify-diagnostics=only-expected", ["freed twice"], 0),
+        ("--verify-diagnostics=all", ["freed twice"], 1),
+        ("-verify-diagnostics", ["freed twice"], 1),
+        ("--verify-diagnostics=only-expected", ["never said"], 1),
+        ("--verify-diagnostics=only-expected", ["freed twice", "double-free"], 1),
+        ("--verify-diagnostics=only-expected", ["%{{[[:lower:]]+[[:space:]]}}"], 0),
+        ("--verify-diagnostics=only-expected", ["%{{[^[:alpha:][]}}"], 1),
+    ],
+)
+def test_flags_and_patterns_as_run_lines_have_them(flag, expected, status):
+    comments = "\n".join(f"// expected-error-re @below {{{{{each}}}}}" for each in expected)
+    text = TWO_FAULTS.replace("EXPECTED", comments).encode()
+    done = command("check", flag, "-", "-allow-unregistered-dialect", "-format=json", stdin=text)
+    assert done.returncode == status, done
+
+
+def test_expectations_are_matched_so_that_all_are_met(rules):
+    options = rules('(rule ((op-name o "x.y")) ((error o "c" "a b") (error o "c" "a c")))')
+    text = '// expected-error @below {{a}}\n// expected-error @below {{a b}}\n"x.y"() : () -> ()'
+    assert eggcrate.check(text, options, verify_diagnostics=True) == []

@@ -14,6 +14,7 @@ from support import (
     needs_tablegen,
     records,
 )
+from support.commands import process
 
 import eggcrate
 from eggcrate.frontend.formats.dialect_file import read_dialect
@@ -77,7 +78,7 @@ def test_a_fault_is_reported_in_the_dialect_file(tmp_path, text, words):
 
 def test_a_dialect_file_is_read_once_so_it_may_be_a_pipe():
     flags = ["--no-config", "--dialect", "/dev/stdin", "--rules", PROJECT / "dma.egg"]
-    done = command("check", KERNEL, *flags, stdin=(PROJECT / "dma.toml").read_bytes())
+    done = process("eggcrate", "check", KERNEL, *flags, stdin=(PROJECT / "dma.toml").read_bytes())
     assert (done.returncode, done.stdout) == (0, b"")
 
 

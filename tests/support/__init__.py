@@ -3,7 +3,6 @@
 import os
 import shutil
 import subprocess
-import sys
 from pathlib import Path
 
 import pytest
@@ -11,16 +10,13 @@ import pytest
 import eggcrate
 from eggcrate._test_runner.expectations import verify
 from eggcrate.frontend.source import Source
+from support.commands import ROOT as ROOT
+from support.commands import command as command
 
-ROOT = Path(__file__).resolve().parents[2]
 SHARED = ROOT.parent / "shared"
 IS_THOROUGH = os.environ.get("HYPOTHESIS_PROFILE") == "thorough"
 MLIR_OPT = shutil.which("mlir-opt-22")
 BUFFERIZE = "--one-shot-bufferize=must-infer-memory-space allow-return-allocs-from-loops"
-# The environment in which `eggcrate` is the installation under test.
-INSTALLED = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
-# The same, but conftest.py puts the quicker command of warm.py first.
-ENVIRONMENT = dict(INSTALLED)
 
 needs_llvm = pytest.mark.skipif(not MLIR_OPT, reason="mlir-opt-22 is not installed")
 TABLEGEN = shutil.which("llvm-tblgen-22")
@@ -51,14 +47,6 @@ def records(path):
     return subprocess.check_output(
         [TABLEGEN, "--dump-json", "-I", INCLUDES, "-I", path.parent, path]
     )
-
-
-def command(*words, stdin=b"", cwd=ROOT):
-    words = [shutil.which("eggcrate", path=ENVIRONMENT["PATH"]), *map(str, words)]
-    done = subprocess.run(words, input=stdin, capture_output=True, cwd=cwd, check=False)
-    assert b"Traceback" not in done.stderr
-    assert b"internal error" not in done.stderr
-    return done
 
 
 def marked_place(text):

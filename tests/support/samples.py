@@ -1,4 +1,4 @@
-"""MLIR that the tests of the parser read, and that the fuzzer mutates."""
+"""MLIR and rules that the tests of several modules read."""
 
 GENERIC = r"""
 #map = affine_map<(d0)[s0] -> (d0 + s0)>
@@ -94,4 +94,11 @@ func.func @f(%m: memref<?xf64>, %k: memref<?xindex>, %i: index, %x: f32, %n: i32
 async.func @later(%x: f32) -> !async.value<f32> {
   return %x : f32
 }
+"""
+
+LEAK = "func.func @f() {\n  %q = gpu.create_queue\n  vendor.op\n  return\n}\n"
+
+ODD_RULE = """
+;; Braces {0} in a comment.
+(rule ((op-name o "vendor.op")) ((warning o "odd" "{0} calls a[1](2)")))
 """

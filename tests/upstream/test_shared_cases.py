@@ -1,8 +1,12 @@
-import subprocess
-import sys
+"""The acceptance cases in ../shared, judged by the tool that comes with them."""
+
+import os
+from concurrent.futures import ThreadPoolExecutor
+from unittest import mock
 
 import pytest
-from support import ENVIRONMENT, IS_THOROUGH, SHARED, needs_llvm, needs_shared
+from support import IS_THOROUGH, ROOT, SHARED, needs_llvm, needs_shared
+from support.commands import command, shell
 
 from eggcrate.frontend.parser.reader import read
 from eggcrate.frontend.source import Source
@@ -26,12 +30,21 @@ def cases(folders):
     return sorted(path for folder in folders for path in SHARED.glob(f"cases/{folder}/*.mlir"))
 
 
+def run(program, *words, folder=ROOT):
+    done = command(*words) if program == "eggcrate" else shell(words[-1], cwd=folder)
+    done.stdout, done.stderr = done.stdout.decode(), done.stderr.decode()
+    return done
+
+
 def assert_cases_pass(folders, under_valgrind):
     paths = [p for p in cases(folders) if ("--memcheck" in p.read_text()) == under_valgrind]
     assert paths
-    words = [sys.executable, SHARED / "tools/cases.py", *paths]
-    done = subprocess.run(words, env=ENVIRONMENT, capture_output=True, text=True, check=False)
-    assert done.returncode == 0, done.stdout
+    tool = {"__file__": SHARED / "tools/cases.py"}
+    exec(tool["__file__"].read_text(), tool)
+    # Commands in this process share its streams, so they take turns.
+    tool.update(run=run, ThreadPoolExecutor=lambda _: ThreadPoolExecutor(1))
+    with mock.patch.dict(os.environ):  # The tool extends PATH.
+        assert tool["main"](paths) == 0
 
 
 @needs_shared

@@ -1,0 +1,61 @@
+"""`check`, and what the codes of its diagnostics mean."""
+
+import os
+from pathlib import Path
+
+from eggcrate._api import in_session_of
+from eggcrate._codes import Code, all_codes, unknown_code
+from eggcrate._config.options import Options, Verification
+from eggcrate._config.severities import switched
+from eggcrate._files import Input, files_under, source_of
+from eggcrate._render.diagnostics import render
+from eggcrate._render.notebook import Shown
+from eggcrate._render.tables import show_codes
+from eggcrate.frontend.diagnostics import Diagnostic
+from eggcrate.frontend.source import Source
+
+
+def check(
+    source: Input,
+    options: Options | None = None,
+    *,
+    name: str | None = None,
+    verify_diagnostics: Verification = False,
+) -> list[Diagnostic]:
+    """Return every diagnostic of a program, or of the `.mlir` files under a folder, in order.
+
+    `name` is the file name that they show. A faulty rule or dialect file raises `InputError`.
+    With `verify_diagnostics`, return only how they differ from the `expected-error` comments.
+    If it is "only-expected", a diagnostic that no comment expects makes no difference.
+    """
+    if isinstance(source, os.PathLike) and os.path.isdir(source):
+        files = map(Path, files_under(source))
+        checked = (check(file, options, verify_diagnostics=verify_diagnostics) for file in files)
+        return Shown((each for found in checked for each in found), render)
+    text = source_of(source, name)
+    found = in_session_of(options, lambda session: session.check(text)[1])
+    found = switched(text, found, options.codes if options else {})
+    return Shown(verified(text, found, verify_diagnostics), render)
+
+
+def verified(source: Source, found: list[Diagnostic], mode: Verification) -> list[Diagnostic]:
+    if not mode:
+        return found
+    from eggcrate._test_runner.expectations import verify
+
+    return verify(source, found, only_expected=mode == "only-expected")
+
+
+def codes(options: Options | None = None) -> list[Code]:
+    """Return every diagnostic code: the built-in ones, and then those of the rule files."""
+    known = all_codes(options.rules if options else ())
+    return Shown(known.values(), lambda shown: show_codes(shown, "text"))
+
+
+def explain(code: str, options: Options | None = None) -> Code:
+    """Return what a diagnostic code means, and how to mend it. Raises `LookupError`."""
+    known = {each.name: each for each in codes(options)}
+    name = code.strip("[]")  # As a diagnostic shows it.
+    if name not in known:
+        raise unknown_code(name, list(known))
+    return known[name]

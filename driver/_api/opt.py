@@ -1,0 +1,43 @@
+"""`opt`: runs passes."""
+
+from collections.abc import Sequence
+
+from eggcrate._api import in_session_of
+from eggcrate._api.check import verified
+from eggcrate._api.results import Output
+from eggcrate._config.options import InputError, Options, Verification
+from eggcrate._config.severities import switched
+from eggcrate._files import Input, source_of
+from eggcrate.backend.passes import REGISTRY
+from eggcrate.frontend.diagnostics import suggestion
+from eggcrate.frontend.source import Source
+
+PASSES = tuple(REGISTRY)
+
+
+def opt(
+    source: Input,
+    passes: Sequence[str] = (),
+    options: Options | None = None,
+    *,
+    name: str | None = None,
+    verify_diagnostics: Verification = False,
+) -> Output:
+    """Run passes in order. Text that they leave alone stays as it is.
+
+    With `verify_diagnostics`, the diagnostics are as for `check`, and a failed pass gives no text.
+    """
+    if isinstance(passes, str):
+        raise ValueError(f"the passes are a list, such as [{passes!r}]")
+    if unknown := [str(each) for each in passes if each not in PASSES]:
+        hint = suggestion(unknown[0], PASSES) or f"; they are {', '.join(PASSES)}"
+        raise ValueError(f"'{unknown[0]}' is none of the passes{hint}")
+    text = source_of(source, name)
+    try:
+        result, found = in_session_of(options, lambda session: session.transform(text, passes))
+    except InputError as error:
+        if not verify_diagnostics or any(d.file != text.name for d in error.diagnostics):
+            raise
+        result, found = Source(text.name, ""), list(error.diagnostics)
+    found = switched(text, found, options.codes if options else {}, keeps_errors=True)
+    return Output(result.text, tuple(verified(text, found, verify_diagnostics)))
