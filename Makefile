@@ -24,6 +24,7 @@ docs: $(VENV)/installed
 	mv docs/relations.new docs/relations.md
 	PYTHONPATH=tests $(BIN)/python tests/driver/test_codes.py
 
+# At a release, this pins what its docs show.
 snapshot: $(VENV)/installed
 	PYTHONPATH=tests $(BIN)/python tests/docs/test_public_surface.py
 
@@ -32,6 +33,7 @@ benchmark: $(VENV)/installed
 	$(BIN)/python benchmarks/reader_speed.py $(WORKLOAD)
 	$(BIN)/python benchmarks/check_speed.py $(WORKLOAD)
 	$(BIN)/python benchmarks/growth.py $(WORKLOAD)
+	$(BIN)/python benchmarks/shape_growth.py $(SHAPES)
 	$(BIN)/python benchmarks/bufferize_speed.py $(WORKLOAD)
 	$(BIN)/python benchmarks/bufferize_corpus.py $(WORKLOAD)
 	$(BIN)/python benchmarks/report_speed.py $(WORKLOAD)

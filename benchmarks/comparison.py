@@ -1,6 +1,7 @@
 """Runs two commands in turn, and prints the ratio of their times."""
 
 import os
+import resource
 import subprocess
 import sys
 import time
@@ -31,18 +32,27 @@ def workload(folder: str, shape: str, operations: int, generator: Path | None = 
     return path
 
 
-def measure(command: list[str], most_seconds: float = _MOST_SECONDS) -> Cost | None:
-    """Return None if the command fails, or is stopped for taking too long."""
-    started = time.perf_counter()
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+def measure(
+    command: list[str], most_seconds: float = _MOST_SECONDS, most_gib: float = inf, status: int = 0
+) -> Cost | None:
+    """Return None if the command exits with another status, as when a limit stops it."""
+
+    def limit_memory() -> None:
+        given, hard = resource.getrlimit(resource.RLIMIT_AS)
+        if most_gib * 2**30 < (inf if given == resource.RLIM_INFINITY else given):
+            resource.setrlimit(resource.RLIMIT_AS, (int(most_gib * 2**30), hard))
+
+    started, quiet = time.perf_counter(), subprocess.DEVNULL
+    process = subprocess.Popen(command, stdout=quiet, stderr=quiet, preexec_fn=limit_memory)
     alarm = Timer(most_seconds, process.kill)
     alarm.start()
     try:
-        _, process.returncode, usage = os.wait4(process.pid, 0)
+        _, ending, usage = os.wait4(process.pid, 0)
+        process.returncode = os.waitstatus_to_exitcode(ending)
     finally:
         alarm.cancel()
     seconds, busy = time.perf_counter() - started, usage.ru_utime + usage.ru_stime
-    return None if process.returncode else Cost(seconds, usage.ru_maxrss / 1024, busy)
+    return None if process.returncode != status else Cost(seconds, usage.ru_maxrss / 1024, busy)
 
 
 def _measure(command: list[str]) -> Cost:

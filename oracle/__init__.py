@@ -1,1 +1,1 @@
-"""The second opinion: an interpreter and program generators that know nothing of the rules."""
+"""An interpreter and program generators that know nothing of the rules, and so can test them."""

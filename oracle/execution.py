@@ -9,7 +9,7 @@ from eggcrate.frontend.ir.literals import Type
 from eggcrate.oracle import (
     interpreter as interpreter,  # Importing them fills the table of handlers.
 )
-from eggcrate.oracle.machine import Lapse, Machine, Mode, Record
+from eggcrate.oracle.machine import LifetimeFault, Machine, Mode, Record
 from eggcrate.oracle.memory import history
 from eggcrate.oracle.numbers import convert, element_of, width_of
 from eggcrate.oracle.values import (
@@ -104,7 +104,7 @@ def _check_what_is_left(
         assert resource.creator
         is_lost = not ender and resource not in kept
         if is_lost and isinstance(resource, Storage):
-            record.lapses.append(Lapse(code, machine.made_within[resource]))
+            record.lifetime_faults.append(LifetimeFault(code, machine.made_within[resource]))
         if is_lost and True not in record.verdicts[resource.creator, code]:
             record.faults.append(Fault(code, message))
             record.faults[-1].operation = resource.creator

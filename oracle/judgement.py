@@ -1,4 +1,4 @@
-"""Compares two runs: the second may be more defined than the first, but not differ otherwise."""
+"""Checks refinement: a second run may be more defined than the first, but not differ otherwise."""
 
 import math
 from typing import Any

@@ -1,4 +1,4 @@
-"""Runs operations. What each one does is in `dialects/`."""
+"""Runs operations. What each one does is in `interpreter/`."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
@@ -63,7 +63,7 @@ class Mode:
 Within = tuple[tuple[Operation, int], ...]
 
 
-class Lapse(NamedTuple):
+class LifetimeFault(NamedTuple):
     """A fault in the lifetime of a buffer. A leak is within what made the buffer."""
 
     code: str
@@ -82,7 +82,7 @@ class Record:
     contents: Mapping[int, Any] = field(default_factory=dict)
     faults: list[Fault] = field(default_factory=list)
     # Unlike `faults`, these include what any function returns freed.
-    lapses: list[Lapse] = field(default_factory=list)
+    lifetime_faults: list[LifetimeFault] = field(default_factory=list)
     # The fault that ended the run, if one did.
     ending: Fault | None = None
     executed: Counter[Operation] = field(default_factory=Counter)
@@ -136,7 +136,9 @@ class Machine:
         """Record a fault after which the run could go on."""
         fault.operation = fault.operation or self._current
         if fault.code in ("use-after-free", "double-free", "invalid-free"):
-            self.record.lapses.append(Lapse(fault.code, self._within(fault.operation)))
+            self.record.lifetime_faults.append(
+                LifetimeFault(fault.code, self._within(fault.operation))
+            )
         if self.mode.traps and fault.code != "device-access":
             raise fault
         self.record.faults.append(fault)
@@ -208,7 +210,9 @@ class Machine:
             results = self.run_with_attributions(function.regions[0], arguments)
         if freed := _freed(results):
             within = self._within(self._last_exit)
-            self.record.lapses.append(Lapse("returns-freed", within, freed <= freed_before))
+            self.record.lifetime_faults.append(
+                LifetimeFault("returns-freed", within, freed <= freed_before)
+            )
         self.frame, self._calls = caller, outer
         return results
 

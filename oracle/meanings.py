@@ -127,5 +127,7 @@ def _taken(
         return machine.allocate(
             of, shape, Storage(Array(elements, shape).elements, "heap", operation)
         )
-    given.home.stated = {parse_attribute(space).as_space for space in given.home.stated}
+    given.space_class.stated = {
+        parse_attribute(space).as_space for space in given.space_class.stated
+    }
     return given.updated(elements, shape) if of.kind == "tensor" else Array(elements, shape)

@@ -99,9 +99,13 @@ def _observe(
         made = next(iter(run.held.get(result, ())), None)
         if isinstance(made, Tensor):
             held = ((v, each) for v in op.operands for each in run.held.get(v, ()))
-            sources = [v for v, each in held if isinstance(each, Tensor) and each.home is made.home]
+            sources = [
+                v
+                for v, each in held
+                if isinstance(each, Tensor) and each.space_class is made.space_class
+            ]
             pairs += ((source, result) for source in sources[:1])
-            pins += ((result, space) for space in made.home.stated if not sources)
+            pins += ((result, space) for space in made.space_class.stated if not sources)
 
 
 def _search(pairs: Sequence[tuple[Value, Value]], pins: Sequence[tuple[Value, str]]) -> bool | None:

@@ -109,8 +109,8 @@ def as_lists(value: Any) -> Any:
 
 
 @dataclass(eq=False)
-class Home:
-    """Where a tensor lives. Views and updates share their source's home."""
+class SpaceClass:
+    """The tensors that must share a memory space: one, with its views and updates."""
 
     # The memory space that its origin states, if any.
     stated: set[str] = field(default_factory=set)
@@ -123,12 +123,12 @@ class Tensor(Array):
         self, elements: Iterable[Any], shape: Sequence[int] | None = None, space: object = None
     ) -> None:
         super().__init__(elements, shape)
-        self.home = Home(set() if space is None else {str(space)})
+        self.space_class = SpaceClass(set() if space is None else {str(space)})
 
     def updated(self, elements: Iterable[Any], shape: Sequence[int] | None = None) -> Tensor:
         """Return a tensor with other contents, which lives where this one does."""
         result = Tensor(elements, self.shape if shape is None else shape)
-        result.home = self.home
+        result.space_class = self.space_class
         return result
 
 

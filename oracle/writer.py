@@ -1,4 +1,4 @@
-"""Writes the program of a recipe. What each kind of statement writes is in `themes/`."""
+"""Writes the program of a recipe. What each kind of statement writes is in `generators/`."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager

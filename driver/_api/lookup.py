@@ -8,9 +8,11 @@ from eggcrate._api.answers import Answer, Cell, Part, Relation, Step, typed_row
 from eggcrate._api.session import Session
 from eggcrate._codes import all_codes
 from eggcrate._config.options import PatternError
+from eggcrate.backend.engine.language.modules import Module
 from eggcrate.backend.engine.language.sexpr import RuleError, read_nodes
 from eggcrate.backend.engine.language.symbols import ENTITIES, Table, plain_name
 from eggcrate.backend.engine.provenance.why import Reason, explain
+from eggcrate.backend.engine.runtime.stratify import Library
 from eggcrate.backend.facts import Facts
 from eggcrate.backend.queries import find_relation, match_pattern
 from eggcrate.backend.selection import Selection, offset_of, position
@@ -111,19 +113,38 @@ def listed_relations(session: Session, dialect: str | None) -> Iterator[Relation
         tables = library.schema.namespace.tables | namespace.tables
     elif "." not in dialect and (table := namespace.find(dialect)):
         tables = {dialect: table}
-    elif module := next((m for m in library.modules if f"{m.name}/" == dialect), None):
-        tables = {name: item for name, item in module.exports.items() if isinstance(item, Table)}
+    elif dialect.endswith("/"):
+        tables = _exports(library, dialect)
     else:
         names = sorted(set(operation_tables(session.catalog, dialect.partition(".")[0])))
         wanted = [
             name for name in names if dialect in (name.partition("/")[0], name.partition(".")[0])
         ]
         if not wanted:
-            raise UnknownName(f"no format describes '{dialect}'{suggestion(dialect, names)}")
+            hint = suggestion(dialect, [*names, *_modules(library)])
+            raise UnknownName(f"no format describes '{dialect}'{hint}")
         tables = {name: table for name in wanted if (table := namespace.find(name))}
     for name, table in tables.items():
         if table.name not in ENTITIES.values():
             yield Relation(name, tuple(table.columns), _sorts(table), table.summary, _topic(table))
+
+
+def _modules(library: Library) -> dict[str, Module]:
+    return {f"{each.name}/": each for each in library.modules if not each.name.endswith(".egg")}
+
+
+def _exports(library: Library, name: str) -> dict[str, Table]:
+    """They come file by file, in the order of their declarations."""
+    modules = _modules(library)
+    if name not in modules:
+        hint = suggestion(name, modules) or f"; they are {', '.join(modules)}"
+        raise UnknownName(f"unknown module '{name}'{hint}")
+    places = {
+        name: (item.node.source.name, item.node.offset, item)
+        for name, item in modules[name].exports.items()
+        if isinstance(item, Table) and item.node
+    }
+    return {name: places[name][2] for name in sorted(places, key=lambda name: places[name][:2])}
 
 
 def _topic(table: Table) -> str:

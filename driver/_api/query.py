@@ -51,7 +51,10 @@ def why(
 
 
 def relations(options: Options | None = None, *, dialect: str | None = None) -> list[Relation]:
-    """Return the tables of the schema and of the rule files, or those of a dialect or operation."""
+    """Return the tables of the schema and of the rule files, or those of a dialect or operation.
+
+    With a slash, as in "core/", `dialect` names a module, and its exports are returned.
+    """
     from eggcrate._api.lookup import listed_relations
 
     found = in_session_of(options, lambda session: list(listed_relations(session, dialect)))

@@ -58,7 +58,9 @@ def _sarif(
     from eggcrate._render.sarif import as_sarif
 
     named = dict.fromkeys(file for task in tasks for file in task.options.rules)
-    readable = [file for file in named if os.path.isfile(str(file))]
+    readable = [
+        each for each in map(str, named) if os.path.isfile(each) or files_under(each, ".egg")
+    ]
     return as_sarif(diagnostics, all_codes(readable), failures)
 
 

@@ -157,7 +157,10 @@ def _explain(parser: Parser) -> None:
 
 def _relations(parser: Parser) -> None:
     parser.add_argument(
-        "of", nargs="?", metavar="NAME", help="list just this relation, dialect or operation"
+        "of",
+        nargs="?",
+        metavar="NAME",
+        help="a relation, dialect or operation; for a module's exports, NAME/",
     )
     parser.formats("json", "markdown")
 
@@ -184,7 +187,9 @@ def _run(parser: Parser) -> None:
 
 
 def _test(parser: Parser) -> None:
-    parser.add_argument("paths", nargs="+", metavar="PATH", help="a folder, a rule file or a test")
+    parser.add_argument(
+        "paths", nargs="+", metavar="PATH", help="a folder, a module, a rule file or a test"
+    )
     parser.count("--jobs", "-j", help="run N tests at a time (default: one on each core)")
     parser.switch("--deny-warnings", "fail if a rule never fired")
     add_switches(parser)
@@ -268,7 +273,7 @@ _COMMANDS = {
         _relations,
         "list the relations that queries and rules can name",
         "[NAME] [options]",
-        ["scf.for"],
+        ["scf.for", "core/"],
     ),
     "run": _Command(
         _run,

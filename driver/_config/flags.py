@@ -121,7 +121,11 @@ def add_switches(parser: argparse.ArgumentParser) -> None:
 def add_shared_options(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("shared options")
     group.add_argument(
-        "--rules", action="append", default=[], metavar="FILE", help="load a rule file; repeatable"
+        "--rules",
+        action="append",
+        default=[],
+        metavar="PATH",
+        help="load a rule file, or a folder of them such as a module; repeatable",
     )
     group.add_argument(
         "--dialect",

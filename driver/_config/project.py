@@ -55,7 +55,7 @@ def read_project(source: Source, more_rules: Sequence[object]) -> Project:
             raise ConfigError(offset, f'{key} must be a list of paths, such as ["mine.egg"]')
         for name in names:
             path = os.path.join(os.path.dirname(source.name), name)
-            if not os.path.isfile(path):
+            if not (os.path.isfile(path) or (key == "rules" and os.path.isdir(path))):
                 is_many = os.path.isdir(path) or "*" in name
                 raise ConfigError(offset, f"there is no file {path}" + "; name each one" * is_many)
             getattr(project, key).append(path)

@@ -1,1 +1,1 @@
-"""`eggcrate soundness`: holds the rules and the passes against the oracle."""
+"""`eggcrate soundness`: checks the rules and the passes against the oracle."""

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from eggcrate._api.results import Counterexample, RuleUse, Soundness
 from eggcrate._config.options import Options
-from eggcrate._soundness.bench import Bench
+from eggcrate._soundness.harness import Harness
 from eggcrate._soundness.properties import PROPERTIES
 from eggcrate._soundness.rewrites import is_rewrite, specimens_of, try_rewrite
 from eggcrate._soundness.shrinking import blame, shrink
@@ -51,15 +51,17 @@ def _later_batches(total: int, largest: int) -> Iterator[range]:
 
 
 def _try_batch(options: Options, seed: int, numbers: range) -> _Outcome:
-    bench = Bench(options)
-    found = bench.first_violation([bench.generator.program(bench.recipe(seed, n)) for n in numbers])
-    return _Outcome(numbers, found, bench.tally, bench.fired)
+    harness = Harness(options)
+    found = harness.first_violation(
+        [harness.generator.program(harness.recipe(seed, n)) for n in numbers]
+    )
+    return _Outcome(numbers, found, harness.tally, harness.fired)
 
 
 class Campaign:
     def __init__(self, options: Options, budget: Budget, progress: Callable[[int], object]) -> None:
         self._options, self._budget, self._progress = options, budget, progress
-        self._bench, self._tried = Bench(options), 0
+        self._harness, self._tried = Harness(options), 0
         self._started = time.monotonic()
 
     def run(self, given: Sequence[Program] | None) -> Soundness:
@@ -67,7 +69,7 @@ class Campaign:
         found = (
             self._try_given(given) if given is not None else self._try_rewrites() or self._search()
         )
-        rules, tally = self._bench.rules, self._bench.tally
+        rules, tally = self._harness.rules, self._harness.tally
         uses = (self._use(n) for n, rule in enumerate(rules) if rule.facts or rule.absences)
         comparisons = {name: tally.comparisons[name] for name in PROPERTIES}
         operations = dict(sorted(tally.operations.items()))
@@ -76,9 +78,9 @@ class Campaign:
         )
 
     def _use(self, index: int) -> RuleUse:
-        rule = self._bench.rules[index]
+        rule = self._harness.rules[index]
         line = rule.node.source.place(rule.node.offset)[0]
-        return RuleUse(rule.name, rule.node.source.name, line, self._bench.fired[index])
+        return RuleUse(rule.name, rule.node.source.name, line, self._harness.fired[index])
 
     def _has_time(self) -> bool:
         seconds = self._budget.seconds
@@ -89,27 +91,29 @@ class Campaign:
         self._progress(tried)
 
     def _try_rewrites(self) -> Counterexample | None:
-        bench = self._bench
-        rewrites = [rule for rule in bench.rules if is_rewrite(rule)]
-        if not bench.library.user_rules:  # They are many, so they get a share of the budget.
+        harness = self._harness
+        rewrites = [rule for rule in harness.rules if is_rewrite(rule)]
+        if not harness.library.user_rules:  # They are many, so they get a share of the budget.
             count = min(len(rewrites), self._budget.programs // _PROGRAMS_PER_REWRITE)
             rewrites = Random(self._budget.seed).sample(rewrites, count)
-        specimens = Specimens(bench.generator, bench.catalog) if rewrites else None
+        specimens = Specimens(harness.generator, harness.catalog) if rewrites else None
         for rule in rewrites:
             assert specimens
-            programs = specimens_of(rule, specimens, bench.catalog, self._budget.seed)
+            programs = specimens_of(rule, specimens, harness.catalog, self._budget.seed)
             if programs and self._has_time() and (found := self._try_rewrite(rule, programs)):
                 return self._counterexample(found, programs[found.program], rule)
         return None
 
     def _try_rewrite(self, rule: Rule, programs: Sequence[Program]) -> Violation | None:
-        bench = self._bench
-        return bench.counted(lambda s: try_rewrite(s, rule, programs, bench.mode, bench.tally))
+        harness = self._harness
+        return harness.counted(
+            lambda s: try_rewrite(s, rule, programs, harness.mode, harness.tally)
+        )
 
     def _try_given(self, programs: Sequence[Program]) -> Counterexample | None:
         if not programs:
             return None
-        found = self._bench.first_violation(programs)
+        found = self._harness.first_violation(programs)
         self._count(len(programs))
         return self._blamed(programs[found.program], found) if found else None
 
@@ -120,26 +124,26 @@ class Campaign:
         return self._try_batches(first, 1) or self._try_batches(later, self._budget.jobs)
 
     def _try_batches(self, batches: Iterable[range], jobs: int) -> Counterexample | None:
-        bench, seed = self._bench, self._budget.seed
+        harness, seed = self._harness, self._budget.seed
         in_time = takewhile(lambda _: self._has_time(), batches)
         with closing(in_order(partial(_try_batch, self._options, seed), in_time, jobs)) as outcomes:
             for numbers, found, tally, fired in outcomes:
-                bench.tally.operations.update(tally.operations)
-                bench.tally.comparisons.update(tally.comparisons)
-                bench.fired.update(fired)
+                harness.tally.operations.update(tally.operations)
+                harness.tally.comparisons.update(tally.comparisons)
+                harness.fired.update(fired)
                 self._count(len(numbers))
                 if found:
                     outcomes.close()
-                    recipe = bench.recipe(seed, numbers[found.program])
-                    return self._blamed(*shrink(bench, recipe, found))
+                    recipe = harness.recipe(seed, numbers[found.program])
+                    return self._blamed(*shrink(harness, recipe, found))
         return None
 
     def _blamed(self, program: Program, found: Violation) -> Counterexample:
-        return self._counterexample(found, program, blame(self._bench, program, found))
+        return self._counterexample(found, program, blame(self._harness, program, found))
 
     def _counterexample(
         self, found: Violation, program: Program, rule: Rule | None
     ) -> Counterexample:
         arguments = found.arguments or program.inputs[0]
-        use = self._use(self._bench.rules.index(rule)) if rule else None
+        use = self._use(self._harness.rules.index(rule)) if rule else None
         return Counterexample(found.property, found.message, str(program), arguments, use)

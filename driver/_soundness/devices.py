@@ -1,4 +1,4 @@
-"""Holds the findings about order and access, and the passes for GPUs, against one run."""
+"""Checks the findings about order and access, and the passes for GPUs, against one run."""
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence

@@ -1,4 +1,4 @@
-"""Holds the findings about lifetimes, and --insert-deallocs, against one run."""
+"""Checks the findings about lifetimes, and --insert-deallocs, against one run."""
 
 from collections.abc import Iterator, Sequence
 
@@ -21,8 +21,8 @@ def false_errors(
         if operation := ran.get((error.line, error.column)):
             # The interpreter looks no further at a free that is the second.
             kinds = {_KINDS[error.code], "dangling"}
-            lapses = (lapse for lapse in run.lapses if _KINDS[lapse.code] in kinds)
-            hits = {number for lapse in lapses for op, number in lapse.within if op is operation}
+            faults = (fault for fault in run.lifetime_faults if _KINDS[fault.code] in kinds)
+            hits = {number for fault in faults for op, number in fault.within if op is operation}
             message = f"{operation.name} runs well, despite the error: {error.message}"
             yield None if len(hits) == run.executed[operation] else message
 
@@ -32,8 +32,8 @@ def missed_faults(
 ) -> Iterator[str | None]:
     """The first fault of a run, or else each leak, is reported there or at a call on the way."""
     reported = {(_KINDS.get(each.code), each.line, each.column) for each in findings}
-    lapses = [lapse for lapse in run.lapses if not lapse.is_inherited]
-    for lapse in [lapse for lapse in lapses if lapse.code != "leak"][:1] or lapses:
-        places = ((_KINDS[lapse.code], *source.place(op.start)) for op, _ in lapse.within)
-        message = f"{lapse.code} at {lapse.within[-1][0].name} is not reported"
+    faults = [fault for fault in run.lifetime_faults if not fault.is_inherited]
+    for fault in [fault for fault in faults if fault.code != "leak"][:1] or faults:
+        places = ((_KINDS[fault.code], *source.place(op.start)) for op, _ in fault.within)
+        message = f"{fault.code} at {fault.within[-1][0].name} is not reported"
         yield message if reported.isdisjoint(places) else None

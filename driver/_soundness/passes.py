@@ -1,4 +1,4 @@
-"""Holds what a pass makes of programs against what they did before."""
+"""Checks what a pass makes of programs against what they did before."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass

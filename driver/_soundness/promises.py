@@ -1,4 +1,4 @@
-"""What each pass promises, besides the same results and that a second run changes nothing."""
+"""The postconditions of passes, besides refinement and idempotence."""
 
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
@@ -35,7 +35,7 @@ class Promise(NamedTuple):
     proof: Callable[[Chunk, Chunk], str | None] | None = None
 
     def broken_by(self, before: Record, after: Record, is_cured: bool) -> str | None:
-        if self.cures and any(lapse.code != "leak" for lapse in before.lapses):
+        if self.cures and any(fault.code != "leak" for fault in before.lifetime_faults):
             return None
         problem = self.further(before, after) or difference(before, after)
         if not problem and self.cures and is_defined(before) and not before.ending:

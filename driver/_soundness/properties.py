@@ -1,4 +1,4 @@
-"""Holds what the rules say against runs of the same programs."""
+"""Checks what the rules say against runs of the same programs."""
 
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from functools import partial
@@ -15,7 +15,7 @@ from eggcrate.frontend.ir.core import Operation, Value
 from eggcrate.frontend.ir.names import short_name
 from eggcrate.oracle.machine import Record
 from eggcrate.oracle.placements import is_placeable
-from eggcrate.oracle.values import Buffer, Home, Queue, Site, Tensor
+from eggcrate.oracle.values import Buffer, Queue, Site, SpaceClass, Tensor
 from eggcrate.oracle.variants import rewritten
 
 _COMPARED = ("space", "queue", "device", "interferes")
@@ -31,13 +31,13 @@ def _spaces(trial: Trial) -> Iterator[Violation]:
     """A value lives where it is said to, and so do all that share its storage in some run."""
     spaces = trial.file.relation("space")
     for index, arguments, run in trial.each_run():
-        first: dict[Home, tuple[Value, str]] = {}
+        first: dict[SpaceClass, tuple[Value, str]] = {}
         for value, space, held in _with_spaces(spaces, run):
             trial.tally.comparisons["spaces"] += 1
-            real = {held.space} if isinstance(held, Buffer) else held.home.stated
+            real = {held.space} if isinstance(held, Buffer) else held.space_class.stated
             said = f"{short_name(value)} is inferred to be in space {space}"
             if isinstance(held, Tensor) and not _has_conflict(trial, index):
-                other, its = first.setdefault(held.home, (value, space))
+                other, its = first.setdefault(held.space_class, (value, space))
                 if its != space:
                     message = f"{said}, but it is {short_name(other)}, inferred to be in {its}"
                     yield Violation(index, "spaces", message, arguments)

@@ -1,1 +1,1 @@
-"""Holds what happens against the comments of annotated MLIR."""
+"""`eggcrate test`: compares what happens with the comments of annotated MLIR."""

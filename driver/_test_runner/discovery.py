@@ -9,8 +9,9 @@ from pathlib import Path
 
 from eggcrate import rules as built_in
 from eggcrate._config.options import Options
-from eggcrate._files import files_in, files_under, source_of
+from eggcrate._files import files_in, files_under, rule_sources, source_of
 from eggcrate.backend.engine.language.built_in import built_in_name
+from eggcrate.backend.engine.language.modules import MANIFEST
 
 # What looks like an expectation, however it is spelt.
 EXPECTATION = re.compile(r"//+\s*(expect\w*[-_][\w-]+)\s*(?:@|\{\{|:\s*\()")
@@ -43,6 +44,9 @@ def discover(paths: Sequence[str]) -> tuple[list[str], list[str]]:
             tests += filter(_is_annotated, files_under(path, ".mlir"))
         elif not os.path.exists(path):
             raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT), path)
+        elif os.path.basename(path) == MANIFEST:
+            rule_files += _beside(path, ".egg")
+            tests += filter(_is_annotated, _beside(path, ".mlir"))
         elif path.endswith(".egg"):
             rule_files.append(path)
             near = (
@@ -72,7 +76,7 @@ def name_if_built_in(file: str) -> str | None:
 
 def with_files_beside(path: str, options: Options, uses_config: bool) -> Options:
     rules = [file for file in rule_files_of(path) if not name_if_built_in(file)]
-    named = (f"{file.removesuffix('.egg')}.toml" for file in rules)
+    named = (f"{file.name.removesuffix('.egg')}.toml" for file in rule_sources(rules))
     dialects = [f for f in named if os.path.isfile(f) and _stem(f) not in ("eggcrate", "pyproject")]
     options = replace(
         options,

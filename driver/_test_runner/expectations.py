@@ -1,4 +1,4 @@
-"""Holds diagnostics against comments such as `// expected-error @below {{text}}`."""
+"""Checks diagnostics against comments such as `// expected-error @below {{text}}`."""
 
 import re
 from collections import defaultdict

@@ -1,4 +1,4 @@
-"""Holds the facts of a program against comments such as `// expected-fact: (space %r "1")`."""
+"""Checks the facts of a program against comments such as `// expected-fact: (space %r "1")`."""
 
 import re
 from collections.abc import Collection, Iterator, Sequence

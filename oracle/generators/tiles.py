@@ -7,7 +7,7 @@ from random import Random
 from eggcrate.oracle.writer import SMALL, SOURCES, Function, Writer, kind, types_of
 
 _SIDES = {"i32": 4, "i64": 2, "i16": 8, "f32": 4, "i128": 1, "i8": 16, "f64": 2}
-# The widths of a crowd. Most of them have a product, so that a loop has work to do.
+# The widths of tiles that are live together. Most have a product, so that a loop has work to do.
 _MIXES = ("f32", "f32 f64", "f64", "f32 i64 f64", "f32 f64 i16", "f32 i32 i64 i128", "f64 f32 i8")
 
 
@@ -96,7 +96,7 @@ def _overwrite(w: Writer) -> None:
     w.emit(f"arm_sme.tile_store {tile}, {place} : {_matrix(element)}, {_tile(element)}")
 
 
-class _Crowd:
+class _LiveTiles:
     """Tiles that are live together. It has more choices than a statement has picks."""
 
     def __init__(self, w: Writer) -> None:
@@ -172,31 +172,31 @@ class _Crowd:
 @kind("tiles", blocks=1, weight=0.7)
 def _hold(w: Writer) -> None:
     """Tiles wait while other work is done. An accumulator may live on beside its update."""
-    crowd = _Crowd(w)
-    tiles = crowd.grown(crowd.made(), 0.5)
+    live = _LiveTiles(w)
+    tiles = live.grown(live.made(), 0.5)
     w.block(0)
-    crowd.shown(crowd.grown(tiles, 0.5))
-    if crowd.chance.random() < 0.3:
-        _show(w, tiles[0], crowd.elements[0])
+    live.shown(live.grown(tiles, 0.5))
+    if live.chance.random() < 0.3:
+        _show(w, tiles[0], live.elements[0])
 
 
-def _rarely(w: Writer, crowd: _Crowd, counter: str, tiles: Sequence[str]) -> list[str]:
+def _rarely(w: Writer, live: _LiveTiles, counter: str, tiles: Sequence[str]) -> list[str]:
     rest = w.passing(f"arith.remui {counter}, {w.constant('index', 3)} : index")
     is_due = w.passing(f"arith.cmpi eq, {rest}, {w.constant('index', 0)} : index")
     if w.function.may_branch:
         rare, join = w.name("^b"), w.name("^b")
-        w.line(f"cf.cond_br {is_due}, {rare}, {join}({crowd.typed(tiles)})")
+        w.line(f"cf.cond_br {is_due}, {rare}, {join}({live.typed(tiles)})")
         with w.scope():
             w.line(f"{rare}:")
             w.block(1)
-            w.line(f"cf.br {join}({crowd.typed(crowd.swapped(crowd.grown(tiles, 0.3)))})")
-        return _label(w, join, crowd.sorts)
-    with w.results(crowd.sorts) as results:
-        with w.region(f"{results}scf.if {is_due} -> ({types_of(crowd.sorts)})"):
+            w.line(f"cf.br {join}({live.typed(live.swapped(live.grown(tiles, 0.3)))})")
+        return _label(w, join, live.sorts)
+    with w.results(live.sorts) as results:
+        with w.region(f"{results}scf.if {is_due} -> ({types_of(live.sorts)})"):
             w.block(1)
-            w.line(f"scf.yield {crowd.typed(crowd.swapped(crowd.grown(tiles, 0.3)))}")
+            w.line(f"scf.yield {live.typed(live.swapped(live.grown(tiles, 0.3)))}")
         with w.region("} else"):
-            w.line(f"scf.yield {crowd.typed(tiles)}")
+            w.line(f"scf.yield {live.typed(tiles)}")
         w.line("}")
     return _names_in(results)
 
@@ -216,21 +216,21 @@ def _label(w: Writer, label: str, sorts: Sequence[str]) -> list[str]:
 _Round = Callable[[str, Sequence[str]], Sequence[str]]
 
 
-def _counted_loop(w: Writer, crowd: _Crowd, bound: str, write_round: _Round) -> list[str]:
-    tiles, zero, one = crowd.made(), w.constant("index", 0), w.constant("index", 1)
+def _counted_loop(w: Writer, live: _LiveTiles, bound: str, write_round: _Round) -> list[str]:
+    tiles, zero, one = live.made(), w.constant("index", 0), w.constant("index", 1)
     counter, *carried = (w.name() for _ in range(len(tiles) + 1))
     pairs = ", ".join(f"{name} = {tile}" for name, tile in zip(carried, tiles, strict=True))
     header = f"scf.for {counter} = {zero} to {bound} step {one} iter_args({pairs})"
-    with w.results(crowd.sorts) as results:
-        with w.region(f"{results}{header} -> ({types_of(crowd.sorts)})"):
-            w.function.scope.update(zip(carried, crowd.sorts, strict=True))
-            w.line(f"scf.yield {crowd.typed(write_round(counter, carried))}")
+    with w.results(live.sorts) as results:
+        with w.region(f"{results}{header} -> ({types_of(live.sorts)})"):
+            w.function.scope.update(zip(carried, live.sorts, strict=True))
+            w.line(f"scf.yield {live.typed(write_round(counter, carried))}")
         w.line("}")
     return _names_in(results)
 
 
-def _while_loop(w: Writer, crowd: _Crowd, bound: str, write_round: _Round) -> list[str]:
-    first, sorts = [w.constant("index", 0), *crowd.made()], ["index", *crowd.sorts]
+def _while_loop(w: Writer, live: _LiveTiles, bound: str, write_round: _Round) -> list[str]:
+    first, sorts = [w.constant("index", 0), *live.made()], ["index", *live.sorts]
     carried, types = [w.name() for _ in first], types_of(sorts)
     pairs = ", ".join(f"{name} = {value}" for name, value in zip(carried, first, strict=True))
     with w.results(sorts) as results:
@@ -246,14 +246,14 @@ def _while_loop(w: Writer, crowd: _Crowd, bound: str, write_round: _Round) -> li
     return _names_in(results)[1:]
 
 
-def _loop_of_blocks(w: Writer, crowd: _Crowd, bound: str, write_round: _Round) -> list[str]:
+def _loop_of_blocks(w: Writer, live: _LiveTiles, bound: str, write_round: _Round) -> list[str]:
     head, body, done = (w.name("^b") for _ in range(3))
 
     def jump(counter: str, tiles: Sequence[str]) -> None:
-        w.line(f"cf.br {head}({', '.join([counter, *tiles])} : index, {types_of(crowd.sorts)})")
+        w.line(f"cf.br {head}({', '.join([counter, *tiles])} : index, {types_of(live.sorts)})")
 
-    jump(w.constant("index", 0), crowd.made())
-    counter, *carried = _label(w, head, ["index", *crowd.sorts])
+    jump(w.constant("index", 0), live.made())
+    counter, *carried = _label(w, head, ["index", *live.sorts])
     goes_on = w.passing(f"arith.cmpi slt, {w.use(counter)}, {bound} : index")
     w.line(f"cf.cond_br {goes_on}, {body}, {done}")
     with w.scope():
@@ -266,17 +266,17 @@ def _loop_of_blocks(w: Writer, crowd: _Crowd, bound: str, write_round: _Round) -
 
 @kind("tiles", blocks=2, weight=1)
 def _accumulators(w: Writer) -> None:
-    crowd, has_rare_branch = _Crowd(w), w.choose((False, False, True))
+    live, has_rare_branch = _LiveTiles(w), w.choose((False, False, True))
 
     def write_round(counter: str, tiles: Sequence[str]) -> Sequence[str]:
-        tiles = crowd.grown(tiles, 0.85)
+        tiles = live.grown(tiles, 0.85)
         w.block(0)
-        return crowd.swapped(_rarely(w, crowd, counter, tiles) if has_rare_branch else tiles)
+        return live.swapped(_rarely(w, live, counter, tiles) if has_rare_branch else tiles)
 
     unstructured = _loop_of_blocks if w.function.may_branch else _while_loop
     write = w.choose((_counted_loop, _counted_loop, unstructured, _while_loop))
     bound = w.value(SMALL) if w.choose((False, True)) else w.constant("index", 4)
-    crowd.shown(write(w, crowd, bound, write_round))
+    live.shown(write(w, live, bound, write_round))
 
 
 @kind("tiles", weight=0.3)

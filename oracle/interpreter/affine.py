@@ -1,4 +1,4 @@
-"""affine."""
+"""Loops, conditions and accesses of the affine dialect."""
 
 from collections.abc import Sequence
 from itertools import product

@@ -1,4 +1,4 @@
-"""vector."""
+"""The vector operations that touch no memory."""
 
 import math
 import re

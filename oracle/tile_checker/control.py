@@ -1,4 +1,4 @@
-"""Runs a function on terms. Each join of paths, and each round of a loop, becomes a term too."""
+"""Executes a function symbolically. Each join of paths, and each loop iteration, is a term too."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterator, Sequence
@@ -19,7 +19,7 @@ _IGNORED = ("tile_id", *SEGMENT_ATTRIBUTES, "case_operand_segments")
 _DEFAULTS = ("#arm_sme.layout<horizontal>", "#arm_sme.kind<add>")
 
 
-class Moment(NamedTuple):
+class State(NamedTuple):
     """The values that are handed on at some point, and then what each place holds."""
 
     values: Sequence[Term]
@@ -29,8 +29,8 @@ class Moment(NamedTuple):
     def terms(self) -> list[Term]:
         return [*self.values, *self.places]
 
-    def like(self, terms: Sequence[Term]) -> "Moment":
-        return Moment(terms[: len(self.values)], terms[len(self.values) :])
+    def like(self, terms: Sequence[Term]) -> "State":
+        return State(terms[: len(self.values)], terms[len(self.values) :])
 
 
 def label_of(operation: Operation) -> Hashable:
@@ -38,7 +38,7 @@ def label_of(operation: Operation) -> Hashable:
     return operation.name, *(p for p in stated if p[0] not in _IGNORED and p[1] not in _DEFAULTS)
 
 
-class Walk(ABC):
+class SymbolicExecutor(ABC):
     def __init__(self, terms: list[Term], places: Sequence[Hashable]) -> None:
         self._terms = terms
         self._depth = 0
@@ -57,23 +57,23 @@ class Walk(ABC):
     def choice(self, condition: Term, *arms: Term) -> Term:
         return self._join("join", self.term(("scf.if",), condition), arms)
 
-    def function(self, body: Region) -> Moment:
+    def function(self, body: Region) -> State:
         parameters = range(len(body.blocks[0].arguments))
         return self._region(body, [self.term(("parameter", index)) for index in parameters])
 
     def _join(self, label: Hashable, control: Term, arms: Sequence[Term]) -> Term:
         return self.term(label, control, *arms, role=Role.JOIN)
 
-    def _joined(self, label: Hashable, control: Term, arms: Sequence[Moment]) -> Moment:
+    def _joined(self, label: Hashable, control: Term, arms: Sequence[State]) -> State:
         columns = zip(*(arm.terms for arm in arms), strict=True)
         return arms[0].like([self._join(label, control, column) for column in columns])
 
-    def _now(self, values: Sequence[Term]) -> Moment:
-        return Moment(values, list(self.state.values()))
+    def _now(self, values: Sequence[Term]) -> State:
+        return State(values, list(self.state.values()))
 
-    def _go_to(self, moment: Moment) -> Sequence[Term]:
-        self.state = dict(zip(self.state, moment.places, strict=True))
-        return moment.values
+    def _go_to(self, state: State) -> Sequence[Term]:
+        self.state = dict(zip(self.state, state.places, strict=True))
+        return state.values
 
     def _bind(self, values: Sequence[Value], terms: Sequence[Term]) -> None:
         self.of.update(zip(values, terms, strict=True))
@@ -87,14 +87,14 @@ class Walk(ABC):
         yield control
         self._depth -= 1
 
-    def _after(self, control: Term, moment: Moment) -> Moment:
-        return moment.like([self.term("exit", control, t, role=Role.EXIT) for t in moment.terms])
+    def _after(self, control: Term, state: State) -> State:
+        return state.like([self.term("exit", control, t, role=Role.EXIT) for t in state.terms])
 
-    def _close(self, head: Moment, end: Moment) -> None:
+    def _close(self, head: State, end: State) -> None:
         for join, term in zip(head.terms, end.terms, strict=True):
             join.returning.append(term)
 
-    def _block(self, block: Block, arguments: Sequence[Term]) -> Moment:
+    def _block(self, block: Block, arguments: Sequence[Term]) -> State:
         self._bind(block.arguments, arguments)
         for operation in block.operations:
             operands = [self.of[value] for value in operation.operands]
@@ -111,7 +111,7 @@ class Walk(ABC):
                 self.step(operation, operands)
         return self._now([])
 
-    def _nested(self, operation: Operation, operands: list[Term]) -> Moment:
+    def _nested(self, operation: Operation, operands: list[Term]) -> State:
         name, start = operation.name, self._now([])
         if name in _ONCE:
             return self._region(operation.regions[0], [])
@@ -127,7 +127,7 @@ class Walk(ABC):
             return self._while(operation, operands)
         return self._unknown(operation, operands)
 
-    def _counted(self, loop: Operation, operands: list[Term]) -> Moment:
+    def _counted(self, loop: Operation, operands: list[Term]) -> State:
         split = len(operands) - len(loop.results)
         with self._loop(label_of(loop), *operands[:split]) as control:
             head = self._joined("round", control, [self._now(operands[split:])])
@@ -135,15 +135,15 @@ class Walk(ABC):
             self._close(head, self._region(loop.regions[0], arguments))
         return self._after(control, head)
 
-    def _while(self, loop: Operation, operands: list[Term]) -> Moment:
+    def _while(self, loop: Operation, operands: list[Term]) -> State:
         with self._loop(label_of(loop)) as control:
             head = self._joined("round", control, [self._now(operands)])
             (condition, *passed), places = self._region(loop.regions[0], self._go_to(head))
             control.returning.append(condition)
             self._close(head, self._region(loop.regions[1], passed))
-        return self._after(control, Moment(passed, places))
+        return self._after(control, State(passed, places))
 
-    def _unknown(self, operation: Operation, operands: list[Term]) -> Moment:
+    def _unknown(self, operation: Operation, operands: list[Term]) -> State:
         """Each region may run any number of times, and what it yields may matter in any way."""
         yielded: list[Term] = []
         for index, region in enumerate(each for each in operation.regions if each.blocks):
@@ -152,25 +152,25 @@ class Walk(ABC):
                 self._go_to(head)
                 count = len(region.blocks[0].arguments)
                 end = self._region(region, [self.term(n, control) for n in range(count)])
-                self._close(head, Moment([], end.places))
-            yielded += self._go_to(self._after(control, Moment(end.values, head.places)))
+                self._close(head, State([], end.places))
+            yielded += self._go_to(self._after(control, State(end.values, head.places)))
         self.step(operation, [*operands, *yielded])
         return self._now([self.of[result] for result in operation.results])
 
-    def _region(self, region: Region, arguments: Sequence[Term]) -> Moment:
+    def _region(self, region: Region, arguments: Sequence[Term]) -> State:
         if len(region.blocks) > 1:
             return self._graph(region, arguments)
         return self._block(region.blocks[0], arguments) if region.blocks else self._now([])
 
-    def _graph(self, region: Region, arguments: Sequence[Term]) -> Moment:
+    def _graph(self, region: Region, arguments: Sequence[Term]) -> State:
         branches, start = Branches(region), self._now(arguments)
-        returning: list[tuple[Moment, Edge]] = []
-        ends: dict[Block, Moment] = {}
+        returning: list[tuple[State, Edge]] = []
+        ends: dict[Block, State] = {}
 
-        def along(edge: Edge) -> Moment:
+        def along(edge: Edge) -> State:
             branch = edge.source.operations[-1]
             passed = [*forwarded_operands(branch)][edge.successor][1] if branch.format else ()
-            return Moment([self.of[value] for value in passed], ends[edge.source].places)
+            return State([self.of[value] for value in passed], ends[edge.source].places)
 
         with self._loop(branches.shape) as control:
             for block in branches.order:
@@ -194,5 +194,5 @@ class Walk(ABC):
         deciding = branch.operands[: len(block.successors) > 1]
         return self.term(label_of(branch), *(self.of[value] for value in deciding))
 
-    def _never(self, region: Region, control: Term) -> Moment:
+    def _never(self, region: Region, control: Term) -> State:
         return self._now([self.term("never", control) for _ in region.owner.results])

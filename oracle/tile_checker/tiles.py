@@ -12,7 +12,7 @@ from networkx.utils import UnionFind
 
 from eggcrate.frontend.ir.core import Chunk, Operation, Value
 from eggcrate.frontend.ir.symbols import has_trait
-from eggcrate.oracle.tile_checker.control import Walk, label_of
+from eggcrate.oracle.tile_checker.control import SymbolicExecutor, label_of
 from eggcrate.oracle.tile_checker.effects import WORLD, Effects, handed_on, tile_bits
 from eggcrate.oracle.tile_checker.numbering import Term, number
 
@@ -127,7 +127,7 @@ def _homes(operations: Sequence[Operation]) -> dict[Value, Operation]:
     return {value: namers[joined[value]] for value in moved if joined[value] in namers}
 
 
-class _Run(Walk):
+class _Run(SymbolicExecutor):
     def __init__(
         self, terms: list[Term], function: Operation, effects: Effects, follows_za: bool
     ) -> None:

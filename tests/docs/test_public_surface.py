@@ -1,15 +1,13 @@
-"""Pins what users rely on: the API, flags, codes, JSON keys and documented relations.
+"""Nothing that a release has documented goes away: the API, flags, codes, JSON keys and relations.
 
-`make snapshot` runs this file, which pins what is new. It drops a line only with `--break`.
+At a release, `make snapshot` runs this file to pin what is new. It drops a line only with `--break`.
 """
 
 import argparse
-import dataclasses
 import inspect
 import json
 import sys
 
-import pytest
 from support import ROOT
 
 import eggcrate
@@ -34,10 +32,10 @@ def signature(name, function):
 def python():
     for name in eggcrate.__all__:
         item = getattr(eggcrate, name)
-        if inspect.isfunction(item) or dataclasses.is_dataclass(item):
+        if inspect.isfunction(item) or item is eggcrate.Options:  # Users make no other class.
             yield from signature(name, item)
         if inspect.isclass(item):
-            yield from (f"python {name} is a {base.__name__}" for base in item.__bases__)
+            yield from (f"python {name} is a {base.__name__}" for base in item.__mro__[1:-1])
             for member in {*vars(item), *inspect.get_annotations(item)}:
                 if member[0] != "_" or member in ("__iter__", "__len__"):
                     yield f"python {name} has {member}"
@@ -52,10 +50,8 @@ def flags(parser, command="eggcrate"):
             for name, each in action.choices.items():
                 yield from flags(each, name)
             continue
-        for flag in action.option_strings:
-            default = f" = {action.default}" * (
-                action.default not in (None, False, [], "==SUPPRESS==")
-            )
+        default = f" = {action.default}" * (action.default not in (None, False, [], "==SUPPRESS=="))
+        for flag in action.option_strings if action.dest != "help" else ():
             yield f"command {command} {flag}{' VALUE' * (action.nargs != 0)}{default}"
         name = (action.option_strings or [action.dest])[0]
         yield from (f"command {command} {name} {choice}" for choice in action.choices or ())
@@ -106,17 +102,8 @@ def pinned():
     return set(SNAPSHOT.read_text().splitlines())
 
 
-@pytest.fixture(scope="module")
-def present():
-    return surface()
-
-
-def test_nothing_that_is_pinned_has_gone_or_changed(present):
-    assert sorted(pinned() - present) == []
-
-
-def test_everything_is_pinned(present):
-    assert sorted(present - pinned()) == [], "run make snapshot"
+def test_nothing_that_is_pinned_has_gone_or_changed():
+    assert sorted(pinned() - surface()) == []
 
 
 def test_a_signature_breaks_just_where_a_call_would():
@@ -130,8 +117,15 @@ def test_a_signature_breaks_just_where_a_call_would():
     assert breaks(lambda renamed, b=1, *, c=2: 0)
 
 
+def is_documented(line, docs):
+    """Each operation has tables of its own, of which the docs show only a few."""
+    kind, name = line.split()[:2]
+    return kind != "relation" or any(s in docs for s in (f"({name} ", f"({name})", f"| `{name}` |"))
+
+
 if __name__ == "__main__":
-    lines = surface()
-    if (gone := sorted(pinned() - lines)) and sys.argv[1:] != ["--break"]:
+    present, docs = surface(), "".join(page.read_text() for page in ROOT.glob("docs/*.md"))
+    if (gone := sorted(pinned() - present)) and sys.argv[1:] != ["--break"]:
         sys.exit("\n".join(["These would no longer hold for users; --break drops them:", *gone]))
+    lines = {line for line in present if is_documented(line, docs)} | pinned() & present
     SNAPSHOT.write_text("".join(f"{line}\n" for line in sorted(lines)))

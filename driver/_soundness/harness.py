@@ -45,7 +45,7 @@ def _operations_named(rules: Sequence[Rule], catalog: Catalog) -> Iterator[str]:
             yield from (member for member, each in formats.items() if name in (member, each.name))
 
 
-class Bench:
+class Harness:
     def __init__(self, options: Options) -> None:
         self._options = replace(options, split_input_file=True)
         meanings = load_meanings(options.semantics)
