@@ -44,7 +44,7 @@ class Trial:
     def runs(self) -> list[list[Record]]:
         """For each program, a run on each of its inputs."""
         has_work = any("gpu." in each for each in self.programs)
-        unqueued = self.file.relation("undecided") if has_work else ()
+        unqueued = self.file.relation("has-several-queues") if has_work else ()
         mode, runs = replace(self.mode, is_loose=True, unqueued=unqueued), []
         for chunk, program in zip(self.file.chunks, self.programs, strict=True):
             runs.append([run_chunk(chunk, ENTRY, each, mode) for each in program.inputs])
