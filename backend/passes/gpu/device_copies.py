@@ -1,4 +1,4 @@
-"""Gives host buffers copies on the device, with the transfers that the rules have placed."""
+"""Gives host buffers shadows on the device, with the transfers that the rules have placed."""
 
 from collections import defaultdict
 from typing import Any
@@ -10,18 +10,18 @@ from eggcrate.frontend.rewriter import Builder, Name, Node, Rewriter, text_of, w
 from eggcrate.frontend.source import Source
 
 
-def with_twins(facts: Facts, is_shared: bool) -> Source:
-    roots = sorted((root for (root,) in facts.rows("twin-root")), key=lambda root: root.id)
+def with_shadows(facts: Facts, is_shared: bool) -> Source:
+    roots = sorted((root for (root,) in facts.rows("shadow-root")), key=lambda root: root.id)
     if not roots:
         return facts.program.source
-    twins = _Twins(facts)
+    shadows = _Shadows(facts)
     for root in roots:
-        twins.allocate(root, is_shared)
-    twins.repeat_views()
-    twins.repeat_joins()
-    twins.redirect()
-    twins.copy_and_free()
-    return text_of(twins.tree)
+        shadows.allocate(root, is_shared)
+    shadows.repeat_views()
+    shadows.repeat_joins()
+    shadows.redirect()
+    shadows.copy_and_free()
+    return text_of(shadows.tree)
 
 
 def code_after_definition(tree: Rewriter, value: Value) -> Builder:
@@ -31,10 +31,10 @@ def code_after_definition(tree: Rewriter, value: Value) -> Builder:
     return Builder(tree, tree.node(value.block.operations[0]).before)
 
 
-class _Twins:
+class _Shadows:
     def __init__(self, facts: Facts) -> None:
         self._facts, self.tree = facts, Rewriter(facts.program)
-        values = sorted((value for (value,) in facts.rows("gets-twin")), key=lambda v: v.id)
+        values = sorted((value for (value,) in facts.rows("has-shadow")), key=lambda v: v.id)
         self._of = {v: self.tree.fresh(f"{v.name.partition('#')[0]}_gpu", v.type) for v in values}
 
     def allocate(self, root: Value, is_shared: bool) -> None:
@@ -45,7 +45,7 @@ class _Twins:
 
     def repeat_views(self) -> None:
         views = defaultdict(list)
-        for operation, source, view in self._facts.rows("twin-view"):
+        for operation, source, view in self._facts.rows("shadow-view"):
             views[operation].append((source, view))
         for operation in sorted(views, key=lambda operation: operation.id):
             node = self.tree.node(operation)
@@ -57,15 +57,15 @@ class _Twins:
 
     def repeat_joins(self) -> None:
         tree = self.tree
-        for _, target in self._by_index("twin-target"):
-            twin = self._of.get(target) or tree.fresh("unused", target.type)
+        for _, target in self._by_index("shadow-input"):
+            shadow = self._of.get(target) or tree.fresh("unused", target.type)
             if target.is_result:
-                tree.node(target.owner).results.append(twin)
+                tree.node(target.owner).results.append(shadow)
             else:
-                tree.body(target.block).arguments.append(twin)
-        for _, operation, source in self._by_index("twin-handed"):
+                tree.body(target.block).arguments.append(shadow)
+        for _, operation, source in self._by_index("shadow-operand"):
             tree.node(operation).handed.append(self._of[source])
-        for _, branch, successor, source in self._by_index("twin-branch"):
+        for _, branch, successor, source in self._by_index("shadow-branch-operand"):
             tree.node(branch).passed[successor].append(self._of[source])
 
     def _by_index(self, table: str) -> list[tuple[Any, ...]]:
@@ -92,10 +92,10 @@ class _Twins:
             self._copy(code_at(point, follows=True), self.tree.name(root), self._of[root], root)
         for root, point in self._of_roots("uploads"):
             self._copy(code_at(point, follows=False), self._of[root], self.tree.name(root), root)
-        for root, point in self._of_roots("twin-freed-at"):
+        for root, point in self._of_roots("shadow-freed-at"):
             self._free(code_at(point, follows=True), root)
         jumps: dict[tuple[Operation, int], Node] = {}
-        for root, branch, index in self._of_roots("twin-freed-on"):
+        for root, branch, index in self._of_roots("shadow-freed-on"):
             if (branch, index) not in jumps:
                 is_alone = len(branch.successors) == 1
                 jump = self.tree.node(branch) if is_alone else self.tree.split_edge(branch, index)

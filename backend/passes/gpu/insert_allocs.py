@@ -5,7 +5,7 @@ from functools import partial
 from typing import NamedTuple
 
 from eggcrate.backend.facts import Facts
-from eggcrate.backend.passes.gpu.device_copies import with_twins
+from eggcrate.backend.passes.gpu.device_copies import with_shadows
 from eggcrate.backend.passes.gpu.host_shared import (
     with_globals_outside_kernels,
     with_registrations,
@@ -16,35 +16,39 @@ from eggcrate.frontend.diagnostics import Diagnostic, diagnose
 from eggcrate.frontend.source import Source
 
 
-class _Means(NamedTuple):
+class _Strategy(NamedTuple):
     edit: Callable[[Facts], Source]
     # Unless it is what the user asked for: the table of the buffers, and what a remark says.
     table: str = ""
     remark: str = ""
 
 
-_REGISTER = _Means(with_registrations, "to-register", "is registered, and stays on the host")
+_REGISTER = _Strategy(with_registrations, "to-register", "is registered, and stays on the host")
 _COPY = (
-    _Means(partial(with_twins, is_shared=False)),
-    _Means(with_shared_allocations, "becomes-shared", "becomes host_shared"),
+    _Strategy(partial(with_shadows, is_shared=False)),
+    _Strategy(with_shared_allocations, "becomes-shared", "becomes host_shared"),
     _REGISTER,
 )
-_SHARE = (_Means(with_shared_allocations), _Means(partial(with_twins, is_shared=True)), _REGISTER)
+_SHARE = (
+    _Strategy(with_shared_allocations),
+    _Strategy(partial(with_shadows, is_shared=True)),
+    _REGISTER,
+)
 
 
 def run(facts: Facts) -> tuple[Source, list[Diagnostic]]:
-    """Each means takes the buffers that it can, and leaves the others to the next."""
-    order: Sequence[_Means] = _SHARE if facts.settings.shares_host_memory else _COPY
+    """Each strategy takes the buffers that it can, and leaves the others to the next."""
+    order: Sequence[_Strategy] = _SHARE if facts.settings.shares_host_memory else _COPY
     given, source, diagnostics = facts, with_globals_outside_kernels(facts), []
-    for means in order:
+    for strategy in order:
         if source is not facts.program.source:
             facts, errors = facts.of(source)
             diagnostics += errors
         if not facts.rows("accesses-host-memory"):
             break
-        for (buffer,) in facts.rows(means.table) if means.table else ():
-            message = f"no copy can stand in for {buffer.name}, so it {means.remark}"
+        for (buffer,) in facts.rows(strategy.table) if strategy.table else ():
+            message = f"no copy can stand in for {buffer.name}, so it {strategy.remark}"
             diagnostics.append(diagnose(source, buffer.offset, "remark", "not-copied", message))
-        source = means.edit(facts)
+        source = strategy.edit(facts)
     source, found = still_lowerable(given, source)
     return source, diagnostics + found

@@ -93,7 +93,7 @@ func.func @later(%t: !row, %u: !row, %v: !row, %f: f32, %i: index, %c: i1) {
 }
 
 func.func @only_the_shape_or_the_buffer(%t: !row, %u: !row, %h: !half, %f: f32, %i: index) -> !row {
-  // expected-fact: (not (tensor-range %t _ _ _))
+  // expected-fact: (not (live-range %t _ _ _))
   %a = tensor.insert %f into %t[%i] : !row
   %n = tensor.dim %t, %i : !row
   // Nobody reads what the insertion leaves of %u.

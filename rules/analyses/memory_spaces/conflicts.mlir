@@ -17,7 +17,7 @@ func.func @select(%go: i1) {
   // expected-fact: (not (space %a "2")) (not (space %r _)) (not (space %s _)) (not (space %t _))
   // expected-fact: (space %m "4") (space %again "4")
   // expected-fact: (not (value-note _ %c _)) (not (value-note _ %view _)) (not (value-note _ %m _))
-  // expected-fact: (settled %view "1" %a) (not (open %view)) (spoiled %t) (not (spoiled %m))
+  // expected-fact: (settled %view "1" %a) (not (unsettled %view)) (after-collision %t) (not (after-collision %m))
   // expected-fact: (not (blamed _ %fine _ _)) (not (conflict-on %fine _))
   // expected-fact: (rival-space %s "1") (rival-space %s "2") (not (rival-space %s "3"))
   // expected-fact: (not (rival-space %view "2")) (not (rival-space %m "1"))
@@ -50,7 +50,7 @@ func.func @pinned_target() {
   // expected-note @below {{%m is in memory space 2}}
   %m = bufferization.to_buffer %a : !t to memref<4xf32, 2>
   %after = bufferization.to_tensor %m : memref<4xf32, 2> to !t
-  // expected-fact: (space %a "1") (space %m "2") (not (space %m "1")) (space %after "2") (not (spoiled %after))
+  // expected-fact: (space %a "1") (space %m "2") (not (space %m "1")) (space %after "2") (not (after-collision %after))
   return
 }
 
@@ -199,7 +199,7 @@ func.func @joins_as_users(%go: i1) {
   %m = bufferization.to_buffer %view : !t to memref<4xf32, 2>
   // expected-fact: (space %e "1") (space %r "1") (space %b "2") (space %m "2") (not (value-note _ %c _))
   // expected-fact: (not (space %s _)) (not (space %view _)) (not (space %t _))
-  // expected-fact: (not (adjacent %r _ _)) (not (arrives %a _)) (rival-space %e "1") (rival-space %e "2")
+  // expected-fact: (not (adjacent %r _ _)) (not (arrival %a _)) (rival-space %e "1") (rival-space %e "2")
   return
 }
 
@@ -307,7 +307,7 @@ func.func @cycle(%go: i1, %n: index) {
 
 // -----
 
-// Beside a conflict, a user still places what only it reaches. A spoiled user places nothing.
+// Beside a conflict, a user still places what only it reaches. A user after it places nothing.
 !t = tensor<4xf32>
 func.func @bystanders(%go: i1) {
   %a = bufferization.alloc_tensor() {memory_space = 1} : !t
@@ -375,10 +375,10 @@ func.func @user_in_cycle(%go: i1, %n: index) {
 
 // A class with one space is not searched.
 !t = tensor<4xf32>
-func.func @uncontested() {
+func.func @without_conflict() {
   %a = bufferization.alloc_tensor() {memory_space = 1} : !t
   %view = tensor.cast %a : !t to !t
-  // expected-fact: (not (edge _ %a _)) (not (turn _ %view)) (not (reaches %a _)) (not (rival-space %a _))
+  // expected-fact: (not (conflict-edge _ %a _)) (not (program-order _ %view)) (not (reaching-pin %a _)) (not (rival-space %a _))
   return
 }
 

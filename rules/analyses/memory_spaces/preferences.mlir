@@ -8,7 +8,7 @@ func.func @agreement(%free: !t) {
   // The default is no preference, and a preference does not flow back.
   %t = arith.addf %b, %free : !t  // expected-fact: (space %t "2") (space %free "0") (not (space %free "2"))
   %u = math.exp %free : !t  // expected-fact: (space %u "0")
-  // expected-fact: (= h (space-class %r)) (not (torn h)) (not (space-votes h))
+  // expected-fact: (= h (space-class %r)) (not (ambiguous-preference h)) (not (input-spaces h))
   return
 }
 
@@ -28,7 +28,7 @@ func.func @demand_beats_preference() {
 
 // A result whose inputs disagree is not placed, and has no say in later results.
 !t = tensor<4xf32>
-func.func @votes() {
+func.func @meet_of_inputs() {
   %a = bufferization.alloc_tensor() {memory_space = 1} : !t
   %b = bufferization.alloc_tensor() {memory_space = 2} : !t
   %torn = arith.addf %a, %b : !t  // expected-fact: (space %torn "0") (not (space %torn "1")) (not (space %torn "2"))
@@ -38,20 +38,20 @@ func.func @votes() {
   %heir = math.exp %one : !t  // expected-fact: (space %heir "1")
   %view = tensor.cast %heir : !t to !t  // expected-fact: (space %view "1")
   %both = arith.addf %one, %heir : !t  // expected-fact: (space %both "1")
-  // These must wait for their inputs before they vote.
+  // These are placed only after their inputs.
   %late = arith.addf %both, %b : !t  // expected-fact: (space %late "0") (not (space %late "2"))
   %rivals = arith.addf %one, %two : !t  // expected-fact: (space %rivals "0")
   %last = arith.addf %late, %a : !t  // expected-fact: (space %last "1")
   %copy = math.exp %two : !t
   %far = math.exp %copy : !t
   %against = arith.addf %far, %a : !t  // expected-fact: (space %against "0") (not (space %against "1"))
-  // expected-fact: (abstains (space-class %torn)) (= h (space-class %one)) (not (abstains h))
+  // expected-fact: (undetermined (space-class %torn)) (= h (space-class %one)) (not (undetermined h))
   return
 }
 
 // -----
 
-// The members of a class vote together.
+// The inputs of all members of a class count together.
 !t = tensor<4xf32>
 func.func @classes(%c: i1, %free: !t) {
   %a = bufferization.alloc_tensor() {memory_space = 1} : !t

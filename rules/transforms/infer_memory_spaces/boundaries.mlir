@@ -6,7 +6,7 @@ func.func private @reader(%read: !t, %i: index) -> f32 {
 }
 func.func private @writer(%written: !t, %x: f32, %i: index) -> !t {
   %r = tensor.insert %x into %written[%i] : !t
-  return %r : !t  // expected-fact: (crosses @here %r) (not (lends @here %r)) (not (hands-for-good @here _))
+  return %r : !t  // expected-fact: (crosses @here %r) (not (lends @here %r)) (not (may-outlive-op @here _))
 }
 func.func @signatures(%a: !t, %b: !t, %c: !t, %d: !t, %e: !t {bufferization.writable = false},
                       %laid: !t {bufferization.buffer_layout = affine_map<(d0) -> (d0)>},
@@ -107,7 +107,7 @@ module attributes {gpu.container_module} {
     %a = bufferization.alloc_tensor() {memory_space = 1} : !t
     gpu.launch_func @kernels::@run blocks in (%n, %n, %n) threads in (%n, %n, %n) args(%a : !t)
     // expected-fact: (space %p "1") (arrives-owned %p) (crosses _ %a)
-    %future = async.call @later(%a) : (!t) -> !async.value<!t>  // expected-fact: (hands-for-good @here %a)
+    %future = async.call @later(%a) : (!t) -> !async.value<!t>  // expected-fact: (may-outlive-op @here %a)
     return
   }
 }
@@ -130,7 +130,7 @@ func.func @gives_up_its_place(%outer: tensor<4xi32>, %new: tensor<4xi32>, %x: i3
 func.func @keeps_its_place(%m: memref<4xi32>, %new: tensor<?xi32>) {
   %outer = bufferization.to_tensor %m restrict writable : memref<4xi32> to tensor<4xi32>
   affine.for %k = 0 to 4 {
-    %view = tensor.cast %outer : tensor<4xi32> to tensor<?xi32>  // expected-fact: (holds-its-place %view %outer)
+    %view = tensor.cast %outer : tensor<4xi32> to tensor<?xi32>  // expected-fact: (keeps-destination %view %outer)
     %r = bufferization.materialize_in_destination %new in %view : (tensor<?xi32>, tensor<?xi32>) -> tensor<?xi32>
   }
   return
@@ -145,7 +145,7 @@ func.func @what_crosses(%returned: !t, %passed: !t, %read: !t, %n: index, %x: f3
   %r = scf.for %i = %n to %n step %n iter_args(%inner = %read) -> !t {
     scf.yield %inner : !t  // expected-fact: (not (crosses @here _)) (not (arrives-as-buffer %inner))
   }
-  // expected-fact: (not (hands-for-good @here _))
+  // expected-fact: (not (may-outlive-op @here _))
   %code = call @writes(%passed) : (!t) -> i32
   // expected-fact: (not (arrives-as-buffer %code)) (arrives-owned %passed) (arrives-owned %returned)
   // expected-fact: (not (arrives-owned %r))

@@ -50,10 +50,10 @@ func.func @what_is_returned_stays_on_the_host(%n: index) -> !m {
   return %a : !m
 }
 
-// CHECK-LABEL: @freed_with_a_stranger
+// CHECK-LABEL: @freed_with_an_unknown_buffer
 // CHECK-NOT: %a = gpu.alloc
 // CHECK: memref.dealloc %either
-func.func @freed_with_a_stranger(%given: !m, %n: index, %c: i1) {
+func.func @freed_with_an_unknown_buffer(%given: !m, %n: index, %c: i1) {
   %a = memref.alloc() : !m
   gpu.launch_func @k::@look blocks in (%n, %n, %n) threads in (%n, %n, %n) args(%a : !m)
   %either = arith.select %c, %a, %given : !m

@@ -23,14 +23,14 @@ func.func private @step(%from: !m, %to: !m, %n: index) {
   return
 }
 
-// CHECK-LABEL: @twins_outlast_the_calls
+// CHECK-LABEL: @shadows_outlast_the_calls
 // CHECK: gpu.memcpy %a_gpu, %a
 // CHECK-NEXT: scf.for
 // CHECK-NEXT: call @step(%a_gpu, %b_gpu, %n)
 // CHECK-NEXT: call @step(%b_gpu, %b_gpu, %n)
 // CHECK-NEXT: }
 // CHECK-NEXT: gpu.memcpy %b, %b_gpu
-func.func @twins_outlast_the_calls(%x: f32, %n: index) -> !m {
+func.func @shadows_outlast_the_calls(%x: f32, %n: index) -> !m {
   %a = memref.alloca() : !m
   %b = memref.alloc() : !m
   linalg.fill ins(%x : f32) outs(%a : !m)

@@ -15,8 +15,8 @@ gpu.module @k {
   }
 }
 
-// No buffer here can have a twin.
-// expected-fact: (not (twin-root _))
+// No buffer here can have a shadow.
+// expected-fact: (not (shadow-root _))
 // CHECK-NOT: _gpu
 
 func.func private @strided(%v: memref<4xf32, strided<[2]>>, %u: memref<*xf32>,
@@ -198,5 +198,16 @@ func.func @unknown_branches(%n: index, %c: i1, %p: !m) {
   gpu.launch_func @k::@look blocks in (%n, %n, %n) threads in (%n, %n, %n) args(%a : !m)
   cf.br ^end
 ^end:
+  return
+}
+
+// CHECK-LABEL: @from_the_last_iteration
+// CHECK-NOT: _gpu
+func.func @from_the_last_iteration(%given: !m, %n: index) {
+  %last = scf.for %i = %n to %n step %n iter_args(%old = %given) -> !m {
+    gpu.launch_func @k::@look blocks in (%n, %n, %n) threads in (%n, %n, %n) args(%old : !m)
+    %new = memref.alloc() : !m  // expected-fact: (illegal-root %new)
+    scf.yield %new : !m
+  }
   return
 }

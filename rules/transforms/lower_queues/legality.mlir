@@ -18,3 +18,11 @@ func.func @passes_host_memory(%x: f32) {
   call @between(%a, %x) : (!m, f32) -> ()
   return
 }
+
+func.func @what_the_runtime_cannot_fill(%view: memref<4xf32, strided<[2]>>, %wide: memref<4xf64>) {
+  %x = arith.constant 1.0 : f32
+  %y = arith.constant 1.0 : f64
+  gpu.memset %view, %x : memref<4xf32, strided<[2]>>, f32  // expected-fact: (fills-by-copy @here)
+  gpu.memset %wide, %y : memref<4xf64>, f64  // expected-fact: (fills-by-copy @here)
+  return
+}
