@@ -17,7 +17,7 @@ from eggcrate.backend.engine.language.rewrites import (
 )
 from eggcrate.backend.engine.language.rule import Rule
 from eggcrate.backend.engine.language.sexpr import Node
-from eggcrate.backend.engine.language.symbols import TERM_SORTS, Namespace, Sort
+from eggcrate.backend.engine.language.symbols import TERM_SORTS, Namespace, Sort, is_users
 from eggcrate.backend.engine.language.widening import widening_rules
 from eggcrate.frontend.diagnostics import suggestion
 
@@ -186,7 +186,7 @@ def _inline(rule: Rule, namespace: Namespace) -> None:
     )
     if not is_plain or len(names) != len(made[0].cells) or made[0].table in rule.reads:
         raise head.error("an inlined rule makes one row of distinct variables, without recursion")
-    if "::" not in made[0].table.name and namespace.prefix.startswith("user"):
+    if "::" not in made[0].table.name and is_users(namespace.prefix):
         raise head.error("a rule can be inlined only for a relation of your own")
     made[0].table.inlined = rule.node, namespace
 

@@ -10,7 +10,14 @@ from typing import TypeVar
 from eggcrate.backend.engine.language import components
 from eggcrate.backend.engine.language.commands import Pack, add_rules, declare
 from eggcrate.backend.engine.language.sexpr import Node, read_nodes
-from eggcrate.backend.engine.language.symbols import Declared, Namespace, Sort, Table, plain_name
+from eggcrate.backend.engine.language.symbols import (
+    USER,
+    Declared,
+    Namespace,
+    Sort,
+    Table,
+    plain_name,
+)
 from eggcrate.frontend.diagnostics import suggestion
 from eggcrate.frontend.source import Source
 
@@ -51,13 +58,13 @@ def user_modules(sources: Sequence[Source], public: Namespace) -> list[Module]:
     folders = {source: os.path.dirname(os.path.realpath(source.name)) for source in sources}
     manifests = (s for s in sources if os.path.basename(s.name) == MANIFEST)
     named = {folders[each] for each in manifests if any(map(is_linkage, commands[each]))}
-    modules = {"": Module("", public.sibling("user::"))}
+    modules = {"": Module("", public.sibling(USER))}
     for source in sources:
         folder = (
             folders[source] if folders[source] in named and source.name.endswith(".egg") else ""
         )
         if folder not in modules:  # A folder's name may be any text, so egglog gets a number.
-            namespace = public.sibling(f"user{len(modules)}::")
+            namespace = public.sibling(f"{USER}{len(modules)}::")
             modules[folder] = Module(os.path.basename(folder), namespace)
         modules[folder].sources.append(source)
         modules[folder].commands += commands[source]

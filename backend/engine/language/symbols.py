@@ -17,6 +17,8 @@ ENTITIES = {name: f"{name.lower()}-id" for name in ("Op", "Value", "Region", "Bl
 
 # The sorts that exist only while --saturate runs.
 TERM_SORTS = ("Expr", "TypeTerm", "Data")
+# The start of the names that users declare.
+USER = "user::"
 
 _CONTAINERS = {"Set": 1, "Vec": 1, "MultiSet": 1, "Map": 2}
 _COLUMNS = re.compile(r"\(([^\s()]+)((?: [\w-]+)*)\):? *")
@@ -80,6 +82,11 @@ class Component(NamedTuple):
 
 
 Declared = Sort | Table | Component
+
+
+def is_users(name: str) -> bool:
+    """Tell whether a name in the engine, or a prefix, is from a user's files."""
+    return name.startswith(USER)
 
 
 def plain_name(item: Sort | Table) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from eggcrate.backend.engine.language.rule import Rule
-from eggcrate.backend.engine.language.symbols import Table, plain_name
+from eggcrate.backend.engine.language.symbols import Table, is_users, plain_name
 from eggcrate.backend.engine.provenance.proof_dag import SharedProofs, Transfer
 from eggcrate.backend.engine.provenance.proofs import Claim, Equality, Fact, Inference, Proofs
 from eggcrate.backend.facts import Facts, Term
@@ -151,7 +151,7 @@ class _Teller:
         if isinstance(step.claim, Equality | Transfer):
             return self._is_users(step)
         table: Table = step.claim[0]
-        if table.name.startswith("user::"):
+        if is_users(table.name):
             return table.kind != "constructor"
         if "::" in table.name:
             return False

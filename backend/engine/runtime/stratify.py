@@ -16,6 +16,7 @@ from eggcrate.backend.engine.language.symbols import (
     Namespace,
     Sort,
     Table,
+    is_users,
     plain_name,
 )
 from eggcrate.frontend.formats.registry import BUILT_IN, Catalog
@@ -32,7 +33,7 @@ def _rewriting_tables(rules: Sequence[Rule]) -> set[Table]:
     while more := [r for r in rules if found & _mentions(r) and not found.issuperset(r.writes)]:
         for rule in more:
             for table in rule.writes:
-                if not table.name.startswith("user") and not holds_terms(table):
+                if not is_users(table.name) and not holds_terms(table):
                     reason = "a rule about expressions runs after the analyses"
                     raise rule.node.error(f"{reason}, so it cannot add to '{table.name}'")
             found.update(rule.writes)
@@ -66,7 +67,9 @@ class Library:
         self.schema = built_in.schema()
         self.modules, self.built_in = built_in.analyses()
         public = Namespace(schema=self.schema.namespace, catalog=catalog)
-        own = modules.link(modules.user_modules(user_files, public), self.modules)
+        own = self.user_modules = modules.link(
+            modules.user_modules(user_files, public), self.modules
+        )
         self.user = modules.load(own, modules.declared(own, public))
         packs = (self.user, self.built_in, self.schema)
         self.namespaces = [each for pack in packs for each in pack.namespaces]
