@@ -3,11 +3,7 @@
 from eggcrate.frontend.ir.core import Value
 from eggcrate.frontend.ir.literals import Type, shaped
 from eggcrate.frontend.rewriter import Builder, Name
-
-
-def type_of(value: Name | Value) -> Type:
-    assert value.type
-    return value.type
+from eggcrate.frontend.rewriter import type_of as type_of
 
 
 def type_text(value: Name | Value) -> str:

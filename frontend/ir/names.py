@@ -63,35 +63,3 @@ class Names:
         if isinstance(item, Region):
             return f"{self.of(item.owner)}/region{item.owner.regions.index(item)}"
         return self._placed(self._inside(item.region.owner, "block"), item.offset)
-
-
-class FreshNames:
-    """Names for new values, which clash with none that is in scope or further inside."""
-
-    def __init__(self) -> None:
-        self._in_block: dict[Block, set[str]] = {}
-        self._inside: dict[Operation, set[str]] = {}
-        self._counts: Counter[tuple[Operation, str]] = Counter()
-
-    def _of_block(self, block: Block) -> set[str]:
-        if block not in self._in_block:
-            values = (*block.arguments, *(v for op in block.operations for v in op.results))
-            self._in_block[block] = {value.name.partition("#")[0] for value in values}
-        return self._in_block[block]
-
-    def name(self, holder: Operation, hint: str) -> str:
-        """Return the hint, with a number if need be, for a value anywhere in the holder."""
-        if holder not in self._inside:
-            self._inside[holder], pending = set(), [holder]
-            while pending:
-                for block in (b for region in pending.pop().regions for b in region.blocks):
-                    self._inside[holder] |= self._of_block(block)
-                    pending += (operation for operation in block.operations if operation.regions)
-        around = (op.block for op in (holder, *holder.ancestors()) if op.block)
-        taken = [self._inside[holder], *map(self._of_block, around)]
-        name = hint
-        while any(name in names for names in taken):
-            name = f"{hint}_{self._counts[holder, hint]}"
-            self._counts[holder, hint] += 1
-        self._inside[holder].add(name)
-        return name

@@ -1,4 +1,4 @@
-"""Finds the types in the text of a function's signature, so that a pass can change them."""
+"""Finds the types in the text of a function's signature, with their places and attributes."""
 
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
@@ -9,22 +9,21 @@ from eggcrate.frontend.ir.core import Operation, Program
 from eggcrate.frontend.ir.literals import Attribute, Type
 from eggcrate.frontend.parser.generic import read_generic
 from eggcrate.frontend.parser.lexer import is_value
-from eggcrate.frontend.rewriter.edits import attribute_splices
 from eggcrate.frontend.source import Splice
 
 
-class _Place(NamedTuple):
+class Place(NamedTuple):
     start: int
     end: int
     type: Type
     attributes: Mapping[str, Attribute]
 
 
-def _places(parser: Parser, function: Operation) -> tuple[list[_Place], list[_Place]]:
+def signature_places(parser: Parser, function: Operation) -> tuple[list[Place], list[Place]]:
     """Return the parameters and the results of a function in custom syntax."""
     parser.seek(function.name_start)
 
-    def place(is_enclosed: bool = True) -> _Place:
+    def place(is_enclosed: bool = True) -> Place:
         if is_value(parser.token):
             parser.advance()
             parser.expect(":")
@@ -32,7 +31,7 @@ def _places(parser: Parser, function: Operation) -> tuple[list[_Place], list[_Pl
         end = parser.previous_end
         attributes = parser.dictionary() if is_enclosed and parser.token == "{" else {}
         parser.skip_location()
-        return _Place(start, end, stated, attributes)
+        return Place(start, end, stated, attributes)
 
     while parser.token != "(":
         parser.advance()
@@ -44,7 +43,7 @@ def _places(parser: Parser, function: Operation) -> tuple[list[_Place], list[_Pl
 
 def parameter_attributes(parser: Parser, function: Operation) -> dict[int, Mapping[str, Attribute]]:
     if function.form == "custom":
-        return dict(enumerate(each.attributes for each in _places(parser, function)[0]))
+        return dict(enumerate(each.attributes for each in signature_places(parser, function)[0]))
     listed = function.attributes.get("arg_attrs")
     return dict(enumerate(each.entries for each in listed.elements)) if listed else {}
 
@@ -54,11 +53,17 @@ def signature_splices(
 ) -> list[Splice]:
     """Give a function these types. Those that it has already keep their spelling."""
     if function.form == "custom":
-        places = (each for side in _places(program.parser_at(function), function) for each in side)
+        places = (
+            each
+            for side in signature_places(program.parser_at(function), function)
+            for each in side
+        )
         pairs = zip(places, (*parameters, *results), strict=True)
         return [(old.start, old.end, new.text) for old, new in pairs if old.type.text != new.text]
     parser, anchors = program.parser_at(function), Anchors()
     parser.advance()
     read_generic(parser, function.format, anchors)
     stated = {"function_type": literals.function(parameters, results).text}
-    return list(attribute_splices(stated, anchors))
+    from eggcrate.frontend.rewriter.header import _attribute_splices
+
+    return list(_attribute_splices(parser.text, stated, anchors.dictionaries))

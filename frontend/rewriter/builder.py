@@ -1,30 +1,83 @@
-"""Builds a run of new operations for a tree."""
+"""Builds new operations at an insertion point."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from copy import copy
+from typing import Self
 
-from eggcrate.frontend.ir.literals import Type
-from eggcrate.frontend.rewriter.nodes import Body, Name, Node, Rewriter
+from eggcrate.frontend.ir.literals import Attribute, Type, scalar
+from eggcrate.frontend.rewriter.nodes import Body, InsertPoint, Name, Node, type_of, types_of
+from eggcrate.frontend.rewriter.printer import OperationSpec, print_operation
+from eggcrate.frontend.rewriter.rewriter import Rewriter
+
+_INDEX = scalar("index")
 
 
 class Builder:
-    """Appends to a list such as `Node.before`. Texts are f-strings that hold names."""
+    """Texts begin with the operation's name, and are f-strings that hold names."""
 
-    def __init__(self, tree: Rewriter, nodes: list[Node]) -> None:
-        self.tree, self.nodes = tree, nodes
+    def __init__(self, rewriter: Rewriter, nodes: InsertPoint) -> None:
+        self.rewriter, self.nodes = rewriter, nodes
+        self._indices: dict[int, Name] = {}
 
-    def emit(self, text: str, *results: Name) -> Node:
-        self.nodes.append(self.tree.new(text, results))
-        return self.nodes[-1]
+    @property
+    def tree(self) -> Rewriter:
+        return self.rewriter
 
-    def value(self, hint: str, of: Type | str | None, text: str) -> Name:
-        name = self.tree.fresh(hint, of)
-        self.emit(text, name)
+    def fresh(self, hint: str, of: Type | str | None) -> Name:
+        return self.rewriter.fresh(hint, of)
+
+    def emit(self, text: str, *results: Name, bodies: Iterable[Body] = ()) -> Node:
+        return self.rewriter.insert(self.nodes, text, results, bodies)
+
+    def value(self, hint: str, of: Type | str | None, text: str, name: Name | None = None) -> Name:
+        """Emit an operation with one result: the name that is given, or else a new one."""
+        name = name if name and name.spelling else self.fresh(hint, of)
+        self.rewriter.insert(self.nodes, text, (name,))
         return name
 
+    def create(
+        self,
+        name: str,
+        operands: Sequence[Name],
+        results: Sequence[Name],
+        attributes: Mapping[str, Attribute],
+        operand_sizes: Sequence[int] | None = None,
+        prefers_generic: bool = False,
+    ) -> Node:
+        """Emit an operation by its format. Raises `ValueError` if it lacks an attribute."""
+        numbered = [(f"%operand{n}", of) for n, of in enumerate(types_of(operands))]
+        spec = OperationSpec(name, numbered, types_of(results), attributes, operand_sizes)
+        text = print_operation(spec, self.rewriter.program.catalog, prefers_generic)
+        if operands:
+            text = re.sub(
+                r"%operand(\d+)", lambda n: str(operands[int(n[1])]), text, count=len(operands)
+            )
+        return self.emit(text, *results)
+
+    def inside(self, body: Body) -> Self:
+        """Return a builder for a region of the last operation. It reuses the constants so far."""
+        inner = copy(self)
+        inner.nodes, inner._indices = body.nodes, dict(self._indices)
+        return inner
+
     @contextmanager
-    def holding(self, text: str, *arguments: Name) -> Iterator["Builder"]:
+    def holding(self, text: str, *arguments: Name) -> Iterator[Self]:
         """Emit an operation whose text has one `REGION`, and names its arguments."""
-        body = Body(arguments=list(arguments))
-        self.nodes.append(self.tree.new(text, bodies=[body]))
-        yield Builder(self.tree, body.nodes)
+        self.emit(text, bodies=[body := Body(arguments=list(arguments))])
+        yield self.inside(body)
+
+    def index(self, number: int | Name) -> Name:
+        """Return a value of type `index`. Each constant is emitted once."""
+        if isinstance(number, Name):
+            return number
+        if number not in self._indices:
+            text = f"arith.constant {number} : index"
+            self._indices[number] = self.value(f"c{number}", _INDEX, text)
+        return self._indices[number]
+
+    def dim(self, shaped: Name, axis: int | Name) -> Name:
+        """Emit a `tensor.dim` or a `memref.dim`."""
+        of = type_of(shaped)
+        return self.value("size", _INDEX, f"{of.kind}.dim {shaped}, {self.index(axis)} : {of.text}")

@@ -1,4 +1,4 @@
-"""Writes a tree. What was left alone keeps its bytes, and an operation takes its comments along."""
+"""Writes the copied functions. Untouched text keeps its bytes, and comments follow their line."""
 
 import re
 from bisect import bisect_left
@@ -6,34 +6,40 @@ from collections.abc import Iterator, Sequence
 from itertools import count
 
 from eggcrate.frontend.ir.core import Block, Operation, Region
-from eggcrate.frontend.rewriter.header import Headers, is_reshaped, names_arguments, types_of
+from eggcrate.frontend.rewriter.header import (
+    LABEL,
+    TRAILING_COMMENT,
+    Headers,
+    is_reshaped,
+    names_arguments,
+)
 from eggcrate.frontend.rewriter.names import Spellings
 from eggcrate.frontend.rewriter.nodes import (
     NAME_MARK,
     REGION,
     Body,
-    Name,
     Node,
-    Rewriter,
     is_closed,
+    types_of,
     walk,
 )
-from eggcrate.frontend.rewriter.splicer import location_of
+from eggcrate.frontend.rewriter.rewriter import Rewriter
+from eggcrate.frontend.rewriter.splicer import Splicer
 from eggcrate.frontend.source import Piece, Source
 
-_TRAILING_COMMENT = re.compile(r"(?:[ \t]*//[^\r\n]*)?")
 _INDENT = re.compile(r"[\r\n]([ \t]*)\Z")
-_LABEL = re.compile(r"\^[\w$.-]+")
 
 # The writing of something nested, which the caller must finish before it goes on.
 _Steps = Iterator["_Steps"]
 
 
-def text_of(tree: Rewriter) -> Source:
-    source = tree.program.source
-    if not tree.roots:
-        return source
-    writer = _Writer(tree)
+def text_of(rewriter: Rewriter) -> Source:
+    """Return the edited source, or the very same if nothing was edited. Raises `CannotPrint`."""
+    source = rewriter.program.source
+    rewriter.finish()
+    if not rewriter.roots:
+        return Splicer(rewriter).source() if rewriter.edits else source
+    writer = _Writer(rewriter)
     stack = [writer.span(0, len(source.text), None)]
     while stack:
         if (nested := next(stack[-1], None)) is None:
@@ -48,15 +54,12 @@ def _step(indent: str) -> str:
 
 
 class _Writer:
-    def __init__(self, tree: Rewriter) -> None:
+    def __init__(self, rewriter: Rewriter) -> None:
         self.pieces: list[Piece] = []
-        self._tree, self._program = tree, tree.program
-        self._text, self._break = tree.program.source.text, tree.program.source.line_break
-        self._roots = sorted(tree.roots, key=lambda root: root.id)
-        self._spelled: dict[Name, str] = {}
-        self._labels: dict[Body, str] = {}
-        self._headers = Headers(tree.program, self._spelled, self._labels)
-        self._has_locations = "loc(" in self._text
+        self._rewriter, self._program = rewriter, rewriter.program
+        self._text, self._break = rewriter.program.source.text, rewriter.program.source.line_break
+        self._roots = sorted(rewriter.roots, key=lambda root: root.id)
+        self._headers, self._splicer = Headers(rewriter), Splicer(rewriter)
         # The offset from which the gap before each operation, label and closing brace runs.
         self._leads: dict[Operation | Block | Region, int] = {}
         self._label_ends: dict[Block, int] = {}
@@ -80,7 +83,7 @@ class _Writer:
         self._is_in_comment = False
 
     def _comment_end(self, offset: int) -> int:
-        found = _TRAILING_COMMENT.match(self._text, offset)
+        found = TRAILING_COMMENT.match(self._text, offset)
         assert found
         return found.end()
 
@@ -101,9 +104,11 @@ class _Writer:
         self._keep(start, end)
 
     def _root(self, root: Operation, end: int) -> _Steps:
-        node = self._tree.roots[root]
-        self._spelled |= Spellings(node).of
-        self._name_blocks(node, set(_LABEL.findall(self._text, root.start, end)))
+        node = self._rewriter.roots[root]
+        self._headers.spellings |= Spellings(node).of
+        self._name_blocks(node, set(LABEL.findall(self._text, root.start, end)))
+        if node.before:
+            self._add(self._splicer.insertion(root, node.before)[2], root.start)
         if root.block:
             line = self._program.source.line(self._program.source.place(root.start)[0])
             yield self._old(node, root, line[: len(line) - len(line.lstrip())])
@@ -113,8 +118,7 @@ class _Writer:
     def _name_blocks(self, root: Node, taken: set[str]) -> None:
         fresh = (label for number in count() if (label := f"^bb{number}") not in taken)
         for body in (b for node in walk(root) for region in node.regions for b in region):
-            stated = body.origin and _LABEL.match(self._text, body.origin.offset)
-            self._labels[body] = stated[0] if stated else next(fresh)
+            self._headers.labels[body] = self._headers.label(body) or next(fresh)
 
     def _old(self, node: Node, operation: Operation, indent: str) -> _Steps:
         if operation.regions and not node.regions:
@@ -150,8 +154,7 @@ class _Writer:
         elif " " not in node.text and node.operands and NAME_MARK not in node.text:
             text += f" {self._headers.typed(node.operands)}"
         yield self._marked(text, node.regions, indent, near.start, near)
-        if self._has_locations and near.form != "implicit":
-            self._add(location_of(self._program, near), near.start)
+        self._add(self._headers.location(near), near.start)
 
     def _marked(
         self,
@@ -161,9 +164,7 @@ class _Writer:
         place: int,
         near: Operation | None = None,
     ) -> _Steps:
-        words = text.split(NAME_MARK)
-        words[1::2] = (self._headers.spell(self._tree.names[int(word)]) for word in words[1::2])
-        first, *rest = "".join(words).split(REGION)
+        first, *rest = self._headers.spelled(text).split(REGION)
         self._add(first, place)
         for (body,), following in zip(regions, rest, strict=False):
             self._add("{", place)
@@ -221,7 +222,7 @@ class _Writer:
 
     def _label(self, body: Body, region: Region, is_entry: bool, indent: str, place: int) -> None:
         block, spell = body.origin, self._headers.spell
-        text = self._heading(body, self._labels[body])
+        text = self._heading(body, self._headers.label(body))
         if block is None or block not in self._label_ends:
             is_named = region is region.owner.regions[0] and names_arguments(region.owner)
             is_stated = block and not is_reshaped(body.arguments, block.arguments)
@@ -252,7 +253,7 @@ class _Writer:
         for each in node.before:
             yield self._line(each, indent, near, is_begun)
             is_begun = False
-        is_written = operation in self._leads
+        is_written = operation is not None and self._is_written(operation)
         if operation and is_written and not is_begun:
             is_begun = self._gap(operation, node.replacement == [])
         if node.replacement is not None:
@@ -270,6 +271,13 @@ class _Writer:
                 self._add(self._break + indent[:-1], operation.end)
             self._keep_comment(operation.end)
         yield self._nodes(node.after, indent, near)
+
+    def _is_written(self, operation: Operation) -> bool:
+        """A clone may come before the region that it stems from, or outlive it."""
+        assert operation.block
+        if (region := operation.block.region) not in self._leads and region.opening is not None:
+            self._lay_out(region, region.opening + 1)
+        return operation in self._leads
 
     def _gap(self, operation: Operation, is_removed: bool) -> bool:
         lead = self._leads[operation]

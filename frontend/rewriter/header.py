@@ -1,22 +1,38 @@
-"""Finds what must change in the text of one operation of a tree, its regions apart."""
+"""Finds what must change in the text of one operation, its regions apart."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import zip_longest
 
-from eggcrate.frontend.formats.operation_state import Anchors, Parts
-from eggcrate.frontend.formats.printing import Printer
+from eggcrate.frontend.diagnostics import InvalidIR
+from eggcrate.frontend.formats.operation_state import Anchors, Dictionary, Parts
+from eggcrate.frontend.formats.printing import Printer, Unprintable
 from eggcrate.frontend.ir import literals
-from eggcrate.frontend.ir.core import Operation, Program, Value
-from eggcrate.frontend.ir.literals import Type
+from eggcrate.frontend.ir.core import Operation, Value
+from eggcrate.frontend.ir.signatures import signature_places
+from eggcrate.frontend.parser.attributes import parse_type
 from eggcrate.frontend.parser.custom import read_custom
 from eggcrate.frontend.parser.generic import SEGMENT_ATTRIBUTES, read_generic, segment_sizes
-from eggcrate.frontend.rewriter.edits import attribute_splices, spellings_of
 from eggcrate.frontend.rewriter.names import result_groups
-from eggcrate.frontend.rewriter.nodes import REGION, Body, Name, Node, operand_lists
+from eggcrate.frontend.rewriter.nodes import (
+    NAME_MARK,
+    REGION,
+    Body,
+    Name,
+    Node,
+    operand_lists,
+    types_of,
+)
+from eggcrate.frontend.rewriter.rewriter import Rewriter
 from eggcrate.frontend.source import Splice
 
+TRAILING_COMMENT = re.compile(r"(?:[ \t]*//[^\r\n]*)?")
+LABEL = re.compile(r"\^[\w$.-]+")
+_SEPARATOR = re.compile(r"\s*,\s*")
 
-def types_of(names: Sequence[Name]) -> list[Type]:
-    return [name.type or literals.scalar("none") for name in names]
+
+class CannotPrint(InvalidIR):
+    """A part of an edited operation's format can only be read."""
 
 
 def is_reshaped(names: Sequence[Name], values: Sequence[Value]) -> bool:
@@ -31,49 +47,107 @@ def names_arguments(operation: Operation) -> bool:
 
 
 class Headers:
-    def __init__(
-        self, program: Program, spelled: Mapping[Name, str], labels: Mapping[Body, str]
-    ) -> None:
-        self._program, self._spelled, self._labels = program, spelled, labels
+    def __init__(self, rewriter: Rewriter) -> None:
+        # Those of the values and blocks of copied functions. Others keep their own.
+        self.spellings: dict[Name, str] = {}
+        self.labels: dict[Body, str] = {}
+        self._program, self._names = rewriter.program, rewriter.names
+        self._text = self._program.source.text
+        self._has_locations = "loc(" in self._text
 
     def spell(self, name: Name) -> str:
-        return self._spelled.get(name.final, name.final.spelling)
+        """Spell a use."""
+        name = name.final if name.replacement else name
+        return self.spellings.get(name, name.spelling)
+
+    def spelled(self, text: str) -> str:
+        """Spell the names in the text of a new operation."""
+        words = text.split(NAME_MARK)
+        words[1::2] = [self.spell(self._names[int(number)]) for number in words[1::2]]
+        return "".join(words)
 
     def typed(self, names: Sequence[Name]) -> str:
         return f"{', '.join(map(self.spell, names))} : {literals.joined(types_of(names))}"
 
+    def label(self, body: Body) -> str:
+        """Return nothing for a new block that is yet to be named."""
+        stated = body.origin and LABEL.match(self._text, body.origin.offset)
+        return stated[0] if stated else self.labels.get(body, "")
+
     def jump(self, body: Body, passed: Sequence[Name]) -> str:
-        return self._labels[body] + f"({self.typed(passed)})" * bool(passed)
+        return self.label(body) + f"({self.typed(passed)})" * bool(passed)
+
+    def _defined(self, name: Name) -> str:
+        return self.spellings.get(name, name.spelling)
 
     def results(self, node: Node) -> str:
-        groups = result_groups([name for name in node.results if name in self._spelled])
-        bases = ((self._spelled[group[0]].partition("#")[0], len(group)) for group in groups)
-        listed = ", ".join(base + f":{count}" * (count > 1) for base, count in bases)
-        return listed and f"{listed} = "
+        if not (named := [*filter(self._defined, node.results)]):
+            return ""
+        groups = result_groups(named) if named[1:] else [named]
+        bases = [(self._defined(group[0]).partition("#")[0], len(group)) for group in groups]
+        return ", ".join([base + f":{count}" * (count > 1) for base, count in bases]) + " = "
+
+    def location(self, operation: Operation) -> str:
+        """Return the `loc(...)` that ends an operation, with the gap before it."""
+        if not self._has_locations or operation.form == "implicit":
+            return ""
+        parser = self._program.parser_at(operation)
+        while parser.text.find("loc(", parser.start, operation.end) >= 0:
+            before = parser.previous_end
+            parser.skip_location()
+            if parser.previous_end == operation.end:
+                return parser.text[before : operation.end]
+            parser.seek(parser.brace_ends.get(parser.start, parser.end))
+        return ""
 
     def splices(self, node: Node) -> list[Splice]:
         """A `REGION` in new text stands for the first region that the old text leaves out."""
         operation = node.origin
         assert operation
-        found = [*node.splices, *self._definitions(node, operation)]
+        found = [*node.splices, *self.result_splices(node, operation)]
+        found += self._argument_splices(node, operation)
         reshaped = self._reshaped(node, operation)
         pairs = zip(node.operands, operation.operands, strict=False)
-        if reshaped or node.attributes or any(self.spell(n) != v.name for n, v in pairs):
+        is_renamed = node.text or any(self.spell(name) != value.name for name, value in pairs)
+        if reshaped or is_renamed or node.attributes:
             found += self._rewritten(node, operation, reshaped)
         return _without_overlaps(found)
 
-    def _definitions(self, node: Node, operation: Operation) -> Iterator[Splice]:
-        if [self._spelled.get(n, n.spelling) for n in node.results] != [
-            value.name for value in operation.results
-        ]:
-            yield operation.start, operation.name_start, self.results(node)
+    def result_splices(self, node: Node, operation: Operation) -> list[Splice]:
+        if [*map(self._defined, node.results)] == [value.name for value in operation.results]:
+            return []
+        return [(operation.start, operation.name_start, self.results(node))]
+
+    def _argument_splices(self, node: Node, operation: Operation) -> Iterator[Splice]:
+        """Rename the arguments that the operation's own text names."""
         for region, bodies in zip(operation.regions, node.regions, strict=False):
-            if bodies and bodies[0].origin and region.opening is not None:
-                for name, value in zip(
-                    bodies[0].arguments, bodies[0].origin.arguments, strict=False
-                ):
-                    if value.offset < region.opening and self._spelled[name] != value.name:
-                        yield value.offset, value.offset + len(value.name), self._spelled[name]
+            if bodies and (block := bodies[0].origin) and region.opening is not None:
+                for name, value in zip(bodies[0].arguments, block.arguments, strict=False):
+                    if value.offset < region.opening and self._defined(name) != value.name:
+                        yield value.offset, value.offset + len(value.name), self._defined(name)
+
+    def retyped_label(self, body: Body) -> Iterator[Splice]:
+        """Change the arguments that a label states. Only its last ones can be dropped."""
+        block = body.origin
+        if block is None or not self._text.startswith("^", block.offset):
+            return
+        parser, previous_end = self._program.parser_at(block.region.owner), None
+        for name, value in zip_longest(body.arguments, block.arguments):
+            if value.offset < block.offset:
+                return
+            parser.seek(value.offset)
+            if name and name.spelling != value.name:
+                yield parser.start, parser.end, name.spelling
+            parser.advance()
+            parser.expect(":")
+            start = parser.start
+            parser.type()
+            if name and name.type is not value.type:
+                yield start, parser.previous_end, name.type.text
+            parser.skip_location()
+            if not name:
+                yield previous_end or value.offset, parser.previous_end, ""
+            previous_end = parser.previous_end
 
     def _reshaped(self, node: Node, operation: Operation) -> set[str]:
         """Return the fields, and the numbers of the successors, whose text is written anew."""
@@ -106,22 +180,39 @@ class Headers:
 
     def _rewritten(self, node: Node, operation: Operation, reshaped: set[str]) -> Iterator[Splice]:
         parser, anchors = self._program.parser_at(operation), Anchors()
+        if node.text:
+            yield (
+                parser.start,
+                parser.end,
+                f'"{node.text}"' if parser.token[0] == '"' else node.text,
+            )
         parser.advance()
-        attributes, start = node.attributes, parser.start
-        if operation.form == "opaque":
-            yield from self._renamed(node, operation, None)
-            return
+        attributes, start, parts = dict(node.attributes), parser.start, None
         if operation.form == "generic":
             parts = read_generic(parser, operation.format, anchors)
+            if reshaped or node.text:
+                attributes |= self._segments(node, operation)
             if reshaped:
-                attributes = attributes | _segments(node, operation)
                 yield from self._generic(node, operation, start, anchors)
-        else:
+        elif operation.form == "custom":
             assert operation.format
             parts = read_custom(parser, operation.format, anchors)
-            yield from self._custom(node, operation, reshaped, parts, anchors)
-        yield from attribute_splices(attributes, anchors)
+            if "function_type" in attributes:
+                yield from self._signature(operation, attributes.pop("function_type"))
+            # A unit attribute may have a keyword.
+            fields = (name for directive, _, _ in anchors.directives for name in directive.fields())
+            flags = {name for name in fields if attributes.get(name) == literals.UNIT.text}
+            attributes = {name: text for name, text in attributes.items() if name not in flags}
+            yield from self._custom(node, operation, reshaped, flags, parts, anchors)
+        yield from _attribute_splices(self._text, attributes, anchors.dictionaries)
         yield from self._renamed(node, operation, parts)
+
+    def _signature(self, function: Operation, text: str) -> Iterator[Splice]:
+        wanted = parse_type(text)
+        inputs, results = signature_places(self._program.parser_at(function), function)
+        for old, new in zip(inputs + results, wanted.inputs + wanted.results, strict=True):
+            if old.type.text != new.text:
+                yield old.start, old.end, new.text
 
     def _renamed(self, node: Node, operation: Operation, parts: Parts | None) -> Iterator[Splice]:
         """An affine expression, or unknown syntax, may mention one operand several times."""
@@ -132,7 +223,7 @@ class Headers:
             for index, value in enumerate(values):
                 spelling = self.spell(names[index]) if len(names) == len(values) else value.name
                 by_offset[next(offsets, -1)] = spelling, value.name
-                by_name.update(dict.fromkeys(spellings_of(value.name), (spelling, value.name)))
+                by_name.update(dict.fromkeys(_spellings_of(value.name), (spelling, value.name)))
         parser = self._program.parser_at(operation)
         openings = {region.opening for region in operation.regions}
         own = {v.offset for r in operation.regions for b in r.blocks[:1] for v in b.arguments}
@@ -154,13 +245,19 @@ class Headers:
         text = f"({', '.join(map(self.spell, node.operands))})"
         if node.successors:
             parser.enclosed("[", parser.label, "]")
-            text += f"[{', '.join(self._labels[body] for body in node.successors)}]"
+            text += f"[{', '.join(map(self.label, node.successors))}]"
         yield start, parser.previous_end, text
         signature = literals.function(types_of(node.operands), types_of(node.results))
         yield *anchors.signature, signature.text
 
     def _custom(
-        self, node: Node, operation: Operation, reshaped: set[str], parts: Parts, anchors: Anchors
+        self,
+        node: Node,
+        operation: Operation,
+        reshaped: set[str],
+        flags: set[str],
+        parts: Parts,
+        anchors: Anchors,
     ) -> Iterator[Splice]:
         parser = self._program.parser_at(operation)
         for index, (_, offset) in enumerate(parts.successors):
@@ -169,23 +266,49 @@ class Headers:
                 parser.advance()
                 if parser.token == "(":
                     parser.skip_parentheses()
-                yield (
-                    offset,
-                    parser.previous_end,
-                    self.jump(node.successors[index], node.passed[index]),
-                )
-        stale = [each for each in anchors.directives if not reshaped.isdisjoint(each[0].fields())]
-        if stale:
-            held = _held(node, operation)
-            names = {field: [*map(self.spell, each)] for field, each in held.items()}
-            names |= {field: [REGION] for field in reshaped - held.keys()}
-            types = {field: types_of(each) for field, each in held.items()}
-            for directive, start, end in stale:
-                text = directive.text(Printer(dict(names), dict(types), dict(operation.attributes)))
-                if text and start < end:  # The gap before it stays as it is.
-                    parser.seek(start)
-                    start, text = parser.start, text.lstrip(" ")
-                yield start, end, text
+                jump = self.jump(node.successors[index], node.passed[index])
+                yield offset, parser.previous_end, jump
+        is_intact = (reshaped | flags).isdisjoint
+        if not (stale := [each for each in anchors.directives if not is_intact(each[0].fields())]):
+            return
+        held = _held(node, operation)
+        names = {field: [*map(self.spell, each)] for field, each in held.items()}
+        names |= {field: [REGION] for field in reshaped - held.keys()}
+        types = {field: types_of(each) for field, each in held.items()}
+        attributes = operation.attributes | dict.fromkeys(flags, literals.UNIT)
+        for directive, start, end in stale:
+            try:
+                text = directive.text(Printer(dict(names), dict(types), dict(attributes)))
+            except Unprintable:
+                message = f"the format of {operation.name} cannot be written with other types"
+                raise CannotPrint(operation.start, message) from None
+            if text and start < end:  # The gap before it stays as it is.
+                parser.seek(start)
+                start, text = parser.start, text.lstrip(" ")
+            yield start, end, text
+
+    def _segments(self, node: Node, operation: Operation) -> dict[str, str]:
+        """Return the attributes that count operands, for the generic form."""
+        format = self._program.catalog.format_of(node.text) if node.text else operation.format
+        if format is None:
+            return {}
+        sizes, passed, found = [*map(len, node.fields)], [*map(len, node.passed)], {}
+        for spec in format.forwards:
+            counts = spec.partition("/")[2]
+            own, passed = (passed, []) if counts else (passed[:1], passed[1:])
+            sizes.append(sum(own))
+            found[counts] = own
+        fields, stated = format.by_kind["operands"], segment_sizes(operation.attributes)
+        sizes += [0] * (len(fields) - len(sizes))
+        # Upstream's operation may lack the last fields, such as the queue.
+        while len(sizes) > len(stated or sizes) and not sizes[-1]:
+            sizes.pop()
+        found |= dict.fromkeys(SEGMENT_ATTRIBUTES, sizes)
+        found = {name: numbers for name, numbers in found.items() if name in operation.attributes}
+        is_ambiguous = stated is None and sum(not field.is_single for field in fields) > 1
+        if is_ambiguous and (node.text or (sizes[-1] and not operation.operand_sizes[-1])):
+            found[SEGMENT_ATTRIBUTES[0]] = sizes
+        return {name: literals.integers(each, literals.I32).text for name, each in found.items()}
 
 
 def _held(node: Node, operation: Operation) -> dict[str, list[Name]]:
@@ -207,25 +330,45 @@ def _held(node: Node, operation: Operation) -> dict[str, list[Name]]:
     return held
 
 
-def _segments(node: Node, operation: Operation) -> dict[str, str]:
-    """Return those of the attributes that count operands which the generic text has."""
-    if operation.format is None:
-        return {}
-    sizes, passed, found = [*map(len, node.fields)], [*map(len, node.passed)], {}
-    for spec in operation.format.forwards:
-        counts = spec.partition("/")[2]
-        own, passed = (passed, []) if counts else (passed[:1], passed[1:])
-        sizes.append(sum(own))
-        found[counts] = own
-    # Upstream's operation may lack the last fields, such as the queue.
-    while len(sizes) > len(segment_sizes(operation.attributes) or sizes) and not sizes[-1]:
-        sizes.pop()
-    found |= dict.fromkeys(SEGMENT_ATTRIBUTES, sizes)
-    return {
-        name: literals.integers(numbers, literals.I32).text
-        for name, numbers in found.items()
-        if name in operation.attributes
-    }
+def _spellings_of(name: str) -> tuple[str, ...]:
+    """The first of several results, and a lone one, can be named with or without `#0`."""
+    return (name, name.removesuffix("#0")) if "#" in name else (name, f"{name}#0")
+
+
+def _attribute_splices(
+    text: str, attributes: Mapping[str, str], dictionaries: Sequence[Dictionary]
+) -> Iterator[Splice]:
+    holders, new = {name: each for each in dictionaries for name in each.entries}, []
+    for name, value in attributes.items():
+        if name not in holders:
+            new += [f"{name} = {value}"] * bool(value)
+        elif value:
+            yield *holders[name].entries[name], f"{name} = {value}"
+        else:
+            yield *_entry_with_separator(text, holders[name], name), ""
+    if not new:
+        return
+    listed, last = ", ".join(new), dictionaries[-1]
+    if last.entries:
+        end = max(end for _, end in last.entries.values())
+        yield end, end, f", {listed}"
+    elif last.start < last.end:
+        yield last.start + 1, last.start + 1, listed
+    else:
+        yield last.start, last.start, f"{' ' * bool(last.keyword)}{last.keyword} {{{listed}}}"
+
+
+def _entry_with_separator(text: str, holder: Dictionary, name: str) -> tuple[int, int]:
+    """An operation without properties may not even have an empty dictionary of them."""
+    start, end = holder.entries[name]
+    if following := _SEPARATOR.match(text, end):
+        return start, following.end()
+    if earlier := [last for _, last in holder.entries.values() if last < start]:
+        return max(earlier), end
+    start, end = holder.start, holder.end
+    if text[start - 1] == "<" and text[end] == ">":
+        start, end = start - 1, end + 1
+    return start - (text[start - 1] == " "), end
 
 
 def _without_overlaps(splices: list[Splice]) -> list[Splice]:

@@ -1,53 +1,50 @@
-"""Puts lines around operations, or in their place. It is quicker than a tree, and moves nothing."""
+"""The quick writer, for programs in which nothing moves: it visits only the edited operations."""
 
 import re
-from bisect import bisect_right
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import replace
+from itertools import count
 
-from eggcrate.frontend.ir.core import Operation, Program
-from eggcrate.frontend.rewriter.fresh_names import FreshNames
+from eggcrate.frontend.ir.core import Operation
+from eggcrate.frontend.rewriter.header import TRAILING_COMMENT, Headers
+from eggcrate.frontend.rewriter.nodes import REGION, Body, Name, Node
+from eggcrate.frontend.rewriter.rewriter import MARK, Rewriter
 from eggcrate.frontend.source import Source, Splice
 
-_NAME = re.compile(r"%[\w$.-]+")
-_COMMENT = re.compile(r"(?:[ \t]*//[^\r\n]*)?")
+_NAME = re.compile(r"%[\w$.-]+(?:#[0-9]+)?")
 _LINE_END = re.compile(r"[ \t]*(\r\n|\r|\n|)")
 _DEEPEST_INDENT = 200
 
 
-def location_of(program: Program, operation: Operation) -> str:
-    """Return the `loc(...)` that ends an operation, with the gap before it."""
-    parser = program.parser_at(operation)
-    while parser.text.find("loc(", parser.start, operation.end) >= 0:
-        before = parser.previous_end
-        parser.skip_location()
-        if parser.previous_end == operation.end:
-            return parser.text[before : operation.end]
-        parser.seek(parser.brace_ends.get(parser.start, parser.end))
-    return ""
-
-
 class Splicer:
-    """Lines get the location of the operation beside them. Those at one place keep their order."""
+    def __init__(self, rewriter: Rewriter) -> None:
+        self._edits, self._program = rewriter.edits, rewriter.program
+        self._text, self._break = self._program.source.text, self._program.source.line_break
+        self._headers = Headers(rewriter)
+        self._templates: dict[Hashable, list[str]] = {}
 
-    def __init__(self, program: Program) -> None:
-        self.splices: list[Splice] = []
-        self._program, self._text = program, program.source.text
-        self._break = program.source.line_break
-        self._has_locations = "loc(" in self._text
-        self._before: defaultdict[Operation, list[str]] = defaultdict(list)
-        self._replacements: dict[Operation, Sequence[str]] = {}
-        self._firsts = [chunk.operations[0].id for chunk in program.chunks]
-        self._names: dict[int, FreshNames] = {}
+    def source(self) -> Source:
+        splices: list[Splice] = []
+        for operation, node in self._edits.items():
+            if node.replacement is None:
+                if node.before:
+                    splices.append(self.insertion(operation, node.before))
+                if node.origin:
+                    splices += self._changes(node, operation)
+            elif nodes := node.before + node.replacement:
+                splices.append((operation.start, operation.end, self._joined(operation, nodes)))
+            else:
+                splices.append(self._removal(operation))
+            if node.after:
+                end = TRAILING_COMMENT.match(self._text, operation.end)
+                assert end
+                gap = self._break + (self._indent(operation) or "")
+                splices.append((end.end(), end.end(), gap + self._joined(operation, node.after)))
+        return self._program.source.spliced(splices)
 
-    def fresh(self, hint: str, near: Operation) -> str:
-        """Return a name unlike all others in that part of the file."""
-        index = bisect_right(self._firsts, near.id) - 1
-        if index not in self._names:
-            chunk = self._program.chunks[index]
-            found = _NAME.findall(self._text, chunk.operations[0].start, chunk.parser.limit)
-            self._names[index] = FreshNames(found)
-        return self._names[index].like(hint)
+    def insertion(self, operation: Operation, nodes: Sequence[Node]) -> Splice:
+        text = self._joined(operation, nodes) + self._gap(operation)
+        return operation.start, operation.start, text
 
     def _indent(self, operation: Operation) -> str | None:
         """Return what stands before the operation on its line, if that is just white space."""
@@ -60,23 +57,20 @@ class Splicer:
         indent = self._indent(operation)
         return " " if indent is None else self._break + indent
 
-    def _joined(self, operation: Operation, lines: Sequence[str]) -> str:
-        if self._has_locations and (location := location_of(self._program, operation)):
-            lines = [line + location for line in lines]
+    def _joined(self, operation: Operation, nodes: Sequence[Node]) -> str:
+        lines = self._lines(nodes, self._headers.location(operation))
         return lines[0] if len(lines) == 1 else self._gap(operation).join(lines)
 
-    def before(self, operation: Operation) -> list[str]:
-        """Return the lines that stand before an operation, to be changed."""
-        return self._before[operation]
-
-    def after(self, operation: Operation, lines: Sequence[str]) -> None:
-        comment = _COMMENT.match(self._text, operation.end)
-        assert comment
-        gap = self._break + (self._indent(operation) or "")
-        self.splices.append((comment.end(), comment.end(), gap + self._joined(operation, lines)))
-
-    def replace(self, operation: Operation, lines: Sequence[str]) -> None:
-        self._replacements[operation] = lines
+    def _lines(self, nodes: Sequence[Node], location: str) -> list[str]:
+        lines = []
+        for node in nodes:
+            text = self._headers.results(node) + self._headers.spelled(node.text)
+            for (body,) in node.regions:
+                head, _, rest = text.partition(REGION)
+                lines += [head + "{", *(f"  {line}" for line in self._lines(body.nodes, location))]
+                text = "}" + rest
+            lines.append(text + location)
+        return lines
 
     def _removal(self, operation: Operation) -> Splice:
         indent, line_end = self._indent(operation), _LINE_END.match(self._text, operation.end)
@@ -85,19 +79,70 @@ class Splicer:
             return operation.start - len(indent), line_end.end(), ""
         return operation.start, line_end.start(1), ""  # Something else shares its line.
 
-    def insertion(self, operation: Operation, lines: Sequence[str]) -> Splice:
-        return (
-            operation.start,
-            operation.start,
-            self._joined(operation, lines) + self._gap(operation),
-        )
+    def _changes(self, node: Node, operation: Operation) -> Iterator[Splice]:
+        for body in (body for region in node.regions for body in region):
+            yield from self._headers.retyped_label(body)
+        if operation.form != "implicit":
+            from_template = self._from_template(node, operation)
+            yield from self._headers.splices(node) if from_template is None else from_template
 
-    def source(self, further: Iterable[Splice] = ()) -> Source:
-        splices, before = [*further, *self.splices], dict(self._before)
-        for op, lines in self._replacements.items():
-            if both := [*before.pop(op, ()), *lines]:
-                splices.append((op.start, op.end, self._joined(op, both)))
+    def _from_template(self, node: Node, operation: Operation) -> list[Splice] | None:
+        """Finding the places is slow, so it is done once for texts that differ only in names."""
+        if node.attributes or node.text or operation.form == "opaque":
+            return None
+        spans, names, values = [(operation.name_start, operation.end)], node.operands, []
+        if operation.regions:
+            spans, region = self._outside_regions(operation), operation.regions[0]
+            values = region.blocks[0].arguments if region.blocks else []
+            if values and values[0].name and values[0].offset < (region.opening or 0):
+                names += node.regions[0][0].arguments
             else:
-                splices.append(self._removal(op))
-        splices += (self.insertion(op, lines) for op, lines in before.items() if lines)
-        return self._program.source.spliced(splices)
+                values = []
+        values = operation.operands + values
+        parts = [part for start, end in spans for part in _NAME.split(self._text[start:end])]
+        if len(parts) - len(spans) != len(values):
+            return None  # A name stands for something else, or an operand is mentioned twice.
+        spellings = [name.spelling for name in names]
+        new = [name.type for name in (*names, *node.results)]
+        old = [value.type for value in (*values, *operation.results)]
+        splices = self._headers.result_splices(node, operation)
+        if new != old or spellings != [value.name for value in values]:
+            key = (*parts, *old, *map(len, node.fields), *new)
+            if (templates := self._templates.get(key)) is None:
+                found = [s for s in self._headers.splices(_numbered(node)) if s not in splices]
+                templates = self._templates[key] = [self._template(*span, found) for span in spans]
+            for (start, end), template in zip(spans, templates, strict=True):
+                splices.append((start, end, template.format(*spellings)))
+        return splices
+
+    def _outside_regions(self, operation: Operation) -> list[tuple[int, int]]:
+        closings = self._program.parser_at(operation).brace_ends
+        spans, start = [], operation.name_start
+        for opening in sorted(r.opening for r in operation.regions if r.opening is not None):
+            spans.append((start, opening))
+            start = closings[opening]
+        return [*spans, (start, operation.end)]
+
+    def _template(self, start: int, end: int, splices: Sequence[Splice]) -> str:
+        pieces = []
+        for first, last, text in splices:
+            if start <= first <= last <= end:
+                pieces += [self._text[start:first], text]
+                start = last
+        text = "".join([*pieces, self._text[start:end]])
+        return re.sub(f"%{MARK.pattern}", r"{\1}", text.replace("{", "{{").replace("}", "}}"))
+
+
+def _numbered(node: Node) -> Node:
+    """Return a copy whose operands, and then its first arguments, are spelled as their indices."""
+    numbers = count()
+
+    def marks(names: Sequence[Name]) -> list[Name]:
+        copies = [Name("", name.final.type, next(numbers), False) for name in names]
+        return [replace(name, spelling=f"%{name}") for name in copies]
+
+    node = replace(node, fields=[*map(marks, node.fields)], passed=[*map(marks, node.passed)])
+    if node.regions and node.regions[0]:
+        entry = node.regions[0][0]
+        node.regions = [[Body(entry.origin, marks(entry.arguments))], *node.regions[1:]]
+    return node

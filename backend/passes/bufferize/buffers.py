@@ -3,7 +3,7 @@
 from collections.abc import Container, Mapping
 
 from eggcrate.backend.passes.bufferize.buffer_types import BufferTypes
-from eggcrate.backend.passes.bufferize.code import Buffer, Builder, copy_name
+from eggcrate.backend.passes.bufferize.builder import Buffer, BufferBuilder, copy_name, fresh_near
 from eggcrate.backend.passes.bufferize.decisions import (
     CannotBufferize,
     Decisions,
@@ -11,9 +11,10 @@ from eggcrate.backend.passes.bufferize.decisions import (
     ranked_source,
     stated_sizes,
 )
-from eggcrate.backend.passes.memory_spaces.placement import is_tensor, type_of
+from eggcrate.backend.passes.memory_spaces.placement import is_tensor
 from eggcrate.frontend.ir.core import Operation, Value
-from eggcrate.frontend.rewriter.splicer import Splicer
+from eggcrate.frontend.ir.layouts import as_type
+from eggcrate.frontend.rewriter import Name, Rewriter, type_of
 
 
 class Buffers:
@@ -23,20 +24,23 @@ class Buffers:
         self,
         decisions: Decisions,
         types: BufferTypes,
-        splicer: Splicer,
+        rewriter: Rewriter,
         kept: Container[Operation],
         aliases: Mapping[Value, Operand],
     ) -> None:
         self.types, self.aliases = types, aliases
         # The name of each value that has been asked for.
-        self.names: dict[Value, str] = {}
+        self.names: dict[Value, Name] = {}
         # The tensors that stay tensors, and are needed as buffers too.
         self.borrowed: list[Value] = []
         self._kept, self.blanks = kept, decisions.blanks
-        self._copies, self._anchor, self._splicer = decisions.copies, decisions.anchor, splicer
-        self._copy_names = {each: copy_name(splicer, each, decisions) for each in self._copies}
+        self._copies, self._anchor, self._rewriter = decisions.copies, decisions.anchor, rewriter
+        self._copy_names = {
+            (op, n): copy_name(rewriter, (op, n), decisions, as_type(types.plain(op.operands[n])))
+            for op, n in self._copies
+        }
 
-    def name(self, value: Value) -> str:
+    def name(self, value: Value) -> Name:
         """In a graph of blocks a use may stand before its definition, so names come on demand."""
         if name := self.names.get(value):
             return name
@@ -55,11 +59,12 @@ class Buffers:
         self.names.update(dict.fromkeys(chain, name))
         return name
 
-    def _own_name(self, value: Value) -> str:
+    def _own_name(self, value: Value) -> Name:
         if value.owner in self._kept and is_tensor(value):
             self.borrowed.append(value)
-            return self._splicer.fresh(f"{value.name}_buffer", value.owner)
-        return value.name
+            of = as_type(self.types.of(value))
+            return fresh_near(self._rewriter, value.owner, f"{value.name}_buffer", of)
+        return self._rewriter.name(value)
 
     def of(self, value: Value) -> Buffer:
         return Buffer(self.name(value), self.types.of(value))
@@ -72,14 +77,15 @@ class Buffers:
 
     def write_copies(self) -> None:
         for (operation, index), has_contents in self._copies.items():
-            code, value = Builder(self._splicer, operation), operation.operands[index]
+            code, value = BufferBuilder(self._rewriter, operation), operation.operands[index]
             source, (name, wanted) = ranked_source(operation, value), self.operand(operation, index)
-            plain, own = wanted._replace(shape=type_of(source).shape), name * (source is value)
+            plain = wanted._replace(shape=type_of(source).shape)
+            own = name if source is value else None
             if (sizes := stated_sizes(source)) is None:
                 new = code.allocate_like(plain, self.of(source), own)
             else:
-                new = code.allocate(plain, sizes, own)
+                new = code.allocate(plain, map(self._rewriter.name, sizes), own)
             if has_contents:
                 code.copy(self.of(source), new)
             code.converted(new, wanted, name)
-            self._splicer.before(self._anchor(operation)).extend(code.lines)
+            self._rewriter.before(self._anchor(operation)).extend(code.nodes)

@@ -2,12 +2,13 @@
 
 from functools import cached_property
 
-from eggcrate.backend.passes.memory_spaces.placement import Placement, type_of
+from eggcrate.backend.passes.memory_spaces.placement import Placement
 from eggcrate.frontend.diagnostics import Diagnostic, ReadError, diagnose
 from eggcrate.frontend.formats.registry import BUILT_IN
 from eggcrate.frontend.ir.core import Operation, Value
 from eggcrate.frontend.ir.layouts import UNRANKED
 from eggcrate.frontend.ir.names import short_name
+from eggcrate.frontend.rewriter import type_of
 
 # An operation, and the index of one of its operands.
 Operand = tuple[Operation, int]
@@ -32,14 +33,14 @@ def ranked_source(operation: Operation, value: Value) -> Value:
     return source
 
 
-def stated_sizes(value: Value) -> list[str] | None:
-    """Return the open sizes of a tensor, if it has none or was allocated with them."""
+def stated_sizes(value: Value) -> list[Value] | None:
+    """Return the dynamic sizes of a tensor, if it has none or was allocated with them."""
     owner = value.owner
     if "?" not in type_of(value).shape:
         return []
     if owner.name not in ALLOCATIONS or not owner.format:
         return None
-    return [size.name for size in owner.format.values(owner, "sizes")] or None
+    return [*owner.format.values(owner, "sizes")] or None
 
 
 class Decisions(Placement):

@@ -6,9 +6,9 @@ from eggcrate.backend.facts import Facts
 from eggcrate.backend.passes.bufferize.conversion import Conversion
 from eggcrate.backend.passes.bufferize.decisions import CannotBufferize, Decisions
 from eggcrate.backend.passes.bufferize.preparation import Unreadable, decomposed, reread, settled
-from eggcrate.backend.passes.memory_spaces.placement import type_of
 from eggcrate.frontend.diagnostics import Diagnostic, diagnose
 from eggcrate.frontend.ir.names import short_name
+from eggcrate.frontend.rewriter import type_of
 from eggcrate.frontend.source import Source
 
 

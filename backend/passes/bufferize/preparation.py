@@ -3,15 +3,12 @@
 from dataclasses import replace
 
 from eggcrate.backend.facts import Facts
+from eggcrate.backend.passes.bufferize.builder import BufferBuilder, fresh_near
 from eggcrate.backend.passes.bufferize.decisions import CannotBufferize, Decisions
-from eggcrate.backend.passes.decompose.dispatch import spell_out, usual_forms
-from eggcrate.backend.passes.memory_spaces.placement import type_of
+from eggcrate.backend.passes.decompose.dispatch import decompose, usual_decompositions
 from eggcrate.frontend.diagnostics import Diagnostic
-from eggcrate.frontend.ir.core import Operation
 from eggcrate.frontend.ir.layouts import UNRANKED
-from eggcrate.frontend.rewriter import Rewriter, text_of
-from eggcrate.frontend.rewriter.retyping import Retyper
-from eggcrate.frontend.rewriter.splicer import Splicer
+from eggcrate.frontend.rewriter import Rewriter, text_of, type_of
 from eggcrate.frontend.source import Source
 
 
@@ -33,52 +30,47 @@ def reread(facts: Facts, edited: Source) -> Facts:
 
 
 def decomposed(decisions: Decisions) -> Source:
-    """Spell out in simpler tensor code what no operation on memrefs does, such as padding."""
-    tree = Rewriter(decisions.program)
-    spell_out(usual_forms(decisions), tree, decisions)
-    return text_of(tree)
+    """Rewrite into simpler tensor operations what no operation on memrefs does, such as padding."""
+    rewriter = Rewriter(decisions.program)
+    decompose(usual_decompositions(decisions), rewriter, decisions)
+    return text_of(rewriter)
 
 
 def _with_distinct_operands(facts: Facts) -> Source:
     """Where a destination is several operands, casts give each a value of its own."""
-    splicer, retyper = Splicer(facts.program), Retyper(facts.program)
-    unsure = set(facts.rows("unsure-destination"))
+    rewriter, unsure = Rewriter(facts.program), set(facts.rows("unsure-destination"))
     for operation in sorted({op for op, _ in unsure if op.form != "opaque"}, key=lambda op: op.id):
-        names = [value.name for value in operation.operands]
+        code = BufferBuilder(rewriter, operation)
         for index, value in enumerate(operation.operands):
             if (operation, value) in unsure and value in operation.operands[:index]:
-                names[index], of = splicer.fresh(value.name, operation), type_of(value).text
-                cast = f"{names[index]} = tensor.cast {value.name} : {of} to {of}"
-                splicer.before(operation).append(cast)
-        splicer.splices += retyper.header(operation, names)
-    return splicer.source()
+                of = type_of(value)
+                text = f"tensor.cast {rewriter.name(value)} : {of.text} to {of.text}"
+                rewriter.set_operand(operation, index, code.value(value.name, of, text))
+        rewriter.before(operation).extend(code.nodes)
+    return text_of(rewriter)
 
 
 def _with_initial_values(facts: Facts) -> Source:
     """A thread that reads beyond its own part of a shared output gets the loop's operand."""
-    splicer, retyper = Splicer(facts.program), Retyper(facts.program)
-    names: dict[Operation, list[str]] = {}
+    rewriter = Rewriter(facts.program)
     for operation, index, initial in facts.rows("reads-shared-output"):
-        names.setdefault(operation, [v.name for v in operation.operands])[index] = initial.name
-    for operation, spelled in names.items():
-        splicer.splices += retyper.header(operation, spelled)
-    return splicer.source()
+        rewriter.set_operand(operation, index, rewriter.name(initial))
+    return text_of(rewriter)
 
 
 def _with_snapshots(facts: Facts) -> Source:
     """Copy each tensor that must outlast the contents of its memref."""
-    splicer = Splicer(facts.program)
+    rewriter = Rewriter(facts.program)
     for value in sorted({value for value, _ in facts.rows("snapshot")}, key=lambda v: v.id):
         operation, of = value.owner, type_of(value)
         if len(operation.results) != 1 or of.shape == UNRANKED:
             message = f"the memref behind {value.name} changes, and no copy can be made here"
             raise CannotBufferize(operation.start, message)
-        view, name = splicer.fresh(f"{value.name}_view", operation), value.name.partition("#")[0]
-        splicer.splices.append((operation.start, operation.name_start, f"{view} = "))
-        splicer.after(
-            operation, [f"{name} = bufferization.alloc_tensor() copy({view}) : {of.text}"]
-        )
-    return splicer.source()
+        view = fresh_near(rewriter, operation, f"{value.name}_view", of)
+        rewriter.replace_definition(value, view)
+        text = f"bufferization.alloc_tensor() copy({view}) : {of.text}"
+        rewriter.insert(rewriter.after(operation), text, [rewriter.name(value)])
+    return text_of(rewriter)
 
 
 def settled(facts: Facts) -> Facts:

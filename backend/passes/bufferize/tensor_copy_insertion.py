@@ -1,7 +1,7 @@
 """--tensor-copy-insertion: gives each write that cannot happen in place a tensor of its own."""
 
 from eggcrate.backend.facts import Facts
-from eggcrate.backend.passes.bufferize.code import Lines, copy_name
+from eggcrate.backend.passes.bufferize.builder import BufferBuilder, copy_name
 from eggcrate.backend.passes.bufferize.decisions import (
     CannotBufferize,
     Decisions,
@@ -10,12 +10,9 @@ from eggcrate.backend.passes.bufferize.decisions import (
     stated_sizes,
 )
 from eggcrate.backend.passes.bufferize.preparation import Unreadable, reread, settled
-from eggcrate.backend.passes.memory_spaces.placement import type_of
 from eggcrate.frontend.diagnostics import Diagnostic
-from eggcrate.frontend.ir.core import Operation
 from eggcrate.frontend.ir.literals import DEFAULT_SPACE
-from eggcrate.frontend.rewriter.retyping import Retyper
-from eggcrate.frontend.rewriter.splicer import Splicer
+from eggcrate.frontend.rewriter import Name, Rewriter, text_of, type_of
 from eggcrate.frontend.source import Source
 
 
@@ -47,33 +44,33 @@ def _unknown_spaces(decisions: Decisions) -> list[Diagnostic]:
 
 
 def _with_copies(decisions: Decisions) -> Source:
-    splicer, retyper = Splicer(decisions.program), Retyper(decisions.program)
-    names: dict[Operation, list[str]] = {}
-    for operand in decisions.copies:
-        operation, index = operand
-        code, name = Lines(splicer, operation), copy_name(splicer, operand, decisions)
-        _allocate(decisions, operand, code, name)
-        splicer.before(decisions.anchor(operation)).extend(code.lines)
-        names.setdefault(operation, [value.name for value in operation.operands])[index] = name
-    for operation, spelled in names.items():
-        splicer.splices += retyper.header(operation, spelled)
-    return splicer.source()
+    rewriter = Rewriter(decisions.program)
+    for operation, index in decisions.copies:
+        code = BufferBuilder(rewriter, operation)
+        rewriter.set_operand(operation, index, _allocate(decisions, (operation, index), code))
+        rewriter.before(decisions.anchor(operation)).extend(code.nodes)
+    return text_of(rewriter)
 
 
-def _allocate(decisions: Decisions, operand: Operand, code: Lines, name: str) -> None:
-    value = operand[0].operands[operand[1]]
-    source = ranked_source(operand[0], value)
-    of, read = type_of(source), value.name
+def _allocate(decisions: Decisions, operand: Operand, code: BufferBuilder) -> Name:
+    value, rewriter = operand[0].operands[operand[1]], code.rewriter
+    name, source = (
+        copy_name(rewriter, operand, decisions, type_of(value)),
+        ranked_source(operand[0], value),
+    )
+    of, read = type_of(source), rewriter.name(value)
     if source is not value:
-        read = code.value("ranked", f"tensor.cast {read} : {type_of(value).text} to {of.text}")
+        read = code.value("ranked", of, f"tensor.cast {read} : {type_of(value).text} to {of.text}")
     if decisions.copies[operand] or not decisions.is_placed(value):
         text = f"bufferization.alloc_tensor() copy({read})"
     else:
-        sizes = stated_sizes(source) or code.open_sizes("tensor", read, of.text, of.shape)
+        stated = stated_sizes(source)
+        sizes = map(rewriter.name, stated) if stated else code.dynamic_sizes(read, of.shape)
         space, default = decisions.space(value), decisions.facts.settings.default_space
         is_usual = default and space.as_space == default.as_space == DEFAULT_SPACE
-        stated = "" if is_usual else f" {{memory_space = {space.text}}}"
-        text = f"bufferization.alloc_tensor({', '.join(sizes)}){stated}"
-    new = code.value("new", f"{text} : {of.text}", name * (source is value))
+        attributes = "" if is_usual else f" {{memory_space = {space.text}}}"
+        text = f"bufferization.alloc_tensor({', '.join(map(str, sizes))}){attributes}"
+    new = code.value("new", of, f"{text} : {of.text}", name if source is value else None)
     if source is not value:
-        code.value("new", f"tensor.cast {new} : {of.text} to {type_of(value).text}", name)
+        code.emit(f"tensor.cast {new} : {of.text} to {type_of(value).text}", name)
+    return name

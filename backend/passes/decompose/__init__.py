@@ -1,1 +1,1 @@
-"""Spells out tensor operations in simpler ones, whose storage can state a memory space."""
+"""Decomposes tensor operations into simpler ones, whose storage can state a memory space."""

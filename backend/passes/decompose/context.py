@@ -1,22 +1,22 @@
-"""What a form gets to work with."""
+"""What a decomposition gets to work with."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from eggcrate.backend.passes.decompose.tensor_code import Extent, TensorCode, type_of
+from eggcrate.backend.passes.decompose.builder import Extent, TensorBuilder
 from eggcrate.frontend.ir import literals
 from eggcrate.frontend.ir.core import Operation
 from eggcrate.frontend.ir.literals import Attribute, Type
-from eggcrate.frontend.rewriter import Name, Node
+from eggcrate.frontend.rewriter import Name, Node, type_of
 
 
 @dataclass(frozen=True)
-class Site:
-    """An operation that is replaced. The last one that a form emits takes over its results."""
+class Context:
+    """An operation that is replaced. The last one that is emitted takes over its results."""
 
     operation: Operation
     node: Node
-    code: TensorCode
+    code: TensorBuilder
     # The space of each result.
     spaces: Sequence[Attribute]
 
@@ -24,10 +24,10 @@ class Site:
     def type(self) -> Type:
         return type_of(self.node.results[0])
 
-    def allocate(self, open_sizes: Sequence[Extent] = ()) -> Name:
-        return self.code.allocate(self.type, self.spaces[0], open_sizes)
+    def allocate(self, dynamic_sizes: Sequence[Extent] = ()) -> Name:
+        return self.code.allocate(self.type, self.spaces[0], dynamic_sizes)
 
-    def open_axes(self) -> list[int]:
+    def dynamic_axes(self) -> list[int]:
         return [axis for axis, size in enumerate(self.type.shape) if size == "?"]
 
     def integers(self, attribute: str) -> list[int]:
@@ -39,4 +39,4 @@ class Site:
         return [next(rest) if n == literals.DYNAMIC else n for n in self.integers(attribute)]
 
 
-Form = Callable[[Site], None]
+Decomposition = Callable[[Context], None]

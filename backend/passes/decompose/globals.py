@@ -7,6 +7,7 @@ from itertools import count, takewhile
 from eggcrate.frontend.diagnostics import InvalidIR
 from eggcrate.frontend.ir.core import Operation, Program
 from eggcrate.frontend.ir.symbols import has_trait
+from eggcrate.frontend.rewriter import Node, Rewriter
 
 _DATA = ("dense", "dense_resource", "sparse", "opaque")
 
@@ -23,10 +24,10 @@ def possible_tables(operation: Operation) -> list[Operation]:
 
 
 class Globals:
-    def __init__(self, program: Program, prefix: str) -> None:
-        # The lines that must stand before a member of a symbol table.
-        self.declarations: dict[Operation, list[str]] = {}
-        self._program, self._prefix = program, prefix
+    def __init__(self, rewriter: Rewriter, prefix: str) -> None:
+        self._rewriter, self._program, self._prefix = rewriter, rewriter.program, prefix
+        # What must stand before a member of a symbol table.
+        self._declarations: dict[Operation, list[Node]] = {}
         self._symbols: dict[tuple[Operation, str, str], str] = {}
         self._unused: dict[Operation, Iterator[str]] = {}
 
@@ -38,8 +39,12 @@ class Globals:
         if key not in self._symbols:
             symbol = self._symbols[key] = self._fresh(user.parent)
             line = f'memref.global "private" constant @{symbol} : {memref} = {contents}'
-            self.declarations.setdefault(user, []).append(line)
+            self._rewriter.insert(self._declarations.setdefault(user, []), line)
         return f"memref.get_global @{self._symbols[key]} : {memref}"
+
+    def declare(self) -> None:
+        for user, nodes in self._declarations.items():
+            self._rewriter.before(user)[:0] = nodes
 
     def _fresh(self, table: Operation) -> str:
         if table not in self._unused:

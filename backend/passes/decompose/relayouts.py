@@ -1,26 +1,26 @@
-"""Forms of the operations that move elements about, none of which upstream bufferizes."""
+"""Decompositions of the operations that move elements about, which upstream does not bufferize."""
 
 from collections.abc import Sequence
 
-from eggcrate.backend.passes.decompose.context import Form, Site
-from eggcrate.backend.passes.decompose.tensor_code import Extent, TensorCode, type_of, typed
-from eggcrate.frontend.rewriter import REGION, Body, Name
+from eggcrate.backend.passes.decompose.builder import Extent, TensorBuilder, typed
+from eggcrate.backend.passes.decompose.context import Context, Decomposition
+from eggcrate.frontend.rewriter import REGION, Body, Name, type_of
 
 
-def _tiles(site: Site) -> dict[int, Extent]:
+def _tiles(context: Context) -> dict[int, Extent]:
     """Return the size of the tiles along each axis that has any."""
-    sizes = site.mixed("static_inner_tiles", site.node.fields[-1])
-    return dict(zip(site.integers("inner_dims_pos"), sizes, strict=True))
+    sizes = context.mixed("static_inner_tiles", context.node.fields[-1])
+    return dict(zip(context.integers("inner_dims_pos"), sizes, strict=True))
 
 
-def _outer_axes(site: Site, plain: Name) -> Sequence[int]:
-    return site.integers("outer_dims_perm") or range(len(type_of(plain).shape))
+def _outer_axes(context: Context, plain: Name) -> Sequence[int]:
+    return context.integers("outer_dims_perm") or range(len(type_of(plain).shape))
 
 
-def _pack(site: Site) -> None:
-    (source,), (destination,), padding, _ = site.node.fields
-    tiles, outer = _tiles(site), _outer_axes(site, source)
-    with site.code.each_element(destination) as (code, packed):
+def _pack(context: Context) -> None:
+    (source,), (destination,), padding, _ = context.node.fields
+    tiles, outer = _tiles(context), _outer_axes(context, source)
+    with context.code.each_element(destination) as (code, packed):
         indices = [packed[outer.index(axis)] for axis in range(len(outer))]
         for (axis, size), within in zip(tiles.items(), packed[len(outer) :], strict=True):
             first = code.arithmetic("muli", indices[axis], size)
@@ -33,7 +33,7 @@ def _pack(site: Site) -> None:
 
 
 def _padded(
-    code: TensorCode, source: Name, indices: Sequence[Name], axes: Sequence[int], padding: Name
+    code: TensorBuilder, source: Name, indices: Sequence[Name], axes: Sequence[int], padding: Name
 ) -> Name:
     is_inside: Name | None = None
     for axis in axes:
@@ -42,22 +42,22 @@ def _padded(
         if is_inside:
             fits = code.value("fits", "i1", f"arith.andi {is_inside}, {fits} : i1")
         is_inside = fits
-    inside, outside, element = Body(), Body(), code.tree.fresh("element", padding.type)
-    then = TensorCode(code.tree, inside.nodes)
+    inside, outside, element = Body(), Body(), code.fresh("element", padding.type)
+    then = TensorBuilder(code.rewriter, inside.nodes)
     then.emit(f"scf.yield {typed(then.extract(source, indices))}")
-    TensorCode(code.tree, outside.nodes).emit(f"scf.yield {typed(padding)}")
+    TensorBuilder(code.rewriter, outside.nodes).emit(f"scf.yield {typed(padding)}")
     text = f"scf.if {is_inside} -> ({type_of(padding).text}) {REGION} else {REGION}"
-    code.nodes.append(code.tree.new(text, [element], [inside, outside]))
+    code.emit(text, element, bodies=[inside, outside])
     return element
 
 
-def _unpack(site: Site) -> None:
-    (source,), (destination,), _ = site.node.fields
-    tiles = _tiles(site)
-    with site.code.each_element(destination) as (code, plain):
+def _unpack(context: Context) -> None:
+    (source,), (destination,), _ = context.node.fields
+    tiles = _tiles(context)
+    with context.code.each_element(destination) as (code, plain):
         indices = [
             code.arithmetic("divui", plain[axis], tiles[axis]) if axis in tiles else plain[axis]
-            for axis in _outer_axes(site, destination)
+            for axis in _outer_axes(context, destination)
         ]
         indices += (code.arithmetic("remui", plain[axis], size) for axis, size in tiles.items())
         code.emit(f"linalg.yield {typed(code.extract(source, indices))}")
@@ -71,7 +71,7 @@ def _slice_axes(whole: Name, coordinates: Name, slices: Name, axes: Sequence[int
 
 
 def _indexed(
-    code: TensorCode,
+    code: TensorBuilder,
     coordinates: Name,
     axes: Sequence[int],
     slice_axes: Sequence[int],
@@ -88,21 +88,23 @@ def _indexed(
     return [indices[axis] for axis in sorted(indices)]
 
 
-def _gather(site: Site) -> None:
-    (source, coordinates), axes = site.node.operands, site.integers("gather_dims")
-    kept = _slice_axes(source, coordinates, site.node.results[0], axes)
+def _gather(context: Context) -> None:
+    (source, coordinates), axes = context.node.operands, context.integers("gather_dims")
+    kept = _slice_axes(source, coordinates, context.node.results[0], axes)
     models = [(coordinates, axis) for axis in range(len(type_of(coordinates).shape) - 1)]
     models += ((source, axis) for axis in kept)
-    storage = site.allocate([site.code.size(*models[axis]) for axis in site.open_axes()])
-    with site.code.each_element(storage) as (code, at):
+    storage = context.allocate(
+        [context.code.size(*models[axis]) for axis in context.dynamic_axes()]
+    )
+    with context.code.each_element(storage) as (code, at):
         element = code.extract(source, _indexed(code, coordinates, axes, kept, at))
         code.emit(f"linalg.yield {typed(element)}")
 
 
-def _scatter(site: Site) -> None:
-    (source, tensor, coordinates), axes = site.node.operands, site.integers("scatter_dims")
+def _scatter(context: Context) -> None:
+    (source, tensor, coordinates), axes = context.node.operands, context.integers("scatter_dims")
     kept = _slice_axes(tensor, coordinates, source, axes)
-    code, at, ends = site.code, [], []
+    code, at, ends = context.code, [], []
     for size in code.sizes(source):
         code, index, tensor, result = code.loop(size, tensor)
         at.append(index)
@@ -115,7 +117,7 @@ def _scatter(site: Site) -> None:
         tensor = result
 
 
-FORMS: dict[str, Form] = {
+DECOMPOSITIONS: dict[str, Decomposition] = {
     **dict.fromkeys(("linalg.pack", "tensor.pack"), _pack),
     **dict.fromkeys(("linalg.unpack", "tensor.unpack"), _unpack),
     "tensor.gather": _gather,

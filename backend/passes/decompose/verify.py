@@ -244,7 +244,7 @@ def _scatter(operation: Operation) -> None:
     _indexing(operation, "scatter_dims", operation.operands[1], operation.operands[0])
 
 
-@_checks(*winograd.FORMS)
+@_checks(*winograd.RANKS)
 def _winograd(operation: Operation) -> None:
     first, second = wanted = winograd.RANKS[operation.name]
     ranks = tuple(_ranks(operation, *operation.operands))

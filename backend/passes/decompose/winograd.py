@@ -1,4 +1,4 @@
-"""Forms of the Winograd transforms, which upstream does not bufferize.
+"""Decompositions of the Winograd transforms, which upstream does not bufferize.
 
 Each is `M * tile * transposed M`, along just one axis if the tiles are flat. The matrices
 must equal upstream's, since any of the three transforms may have been lowered already.
@@ -7,12 +7,12 @@ must equal upstream's, since any of the three transforms may have been lowered a
 import re
 from collections.abc import Callable, Sequence
 
-from eggcrate.backend.passes.decompose.context import Form, Site
-from eggcrate.backend.passes.decompose.tensor_code import TensorCode, element_of, type_of, typed
+from eggcrate.backend.passes.decompose.builder import TensorBuilder, element_of, typed
+from eggcrate.backend.passes.decompose.context import Context, Decomposition
 from eggcrate.frontend.ir.core import Operation
 from eggcrate.frontend.ir.literals import Type
 from eggcrate.frontend.ir.sizes import bytes_of
-from eggcrate.frontend.rewriter import Name
+from eggcrate.frontend.rewriter import Name, type_of
 
 # For each size of an output tile and of a filter: a common denominator, then the rows.
 _FILTER = {
@@ -47,13 +47,13 @@ def sizes_of(operation: Operation) -> tuple[int, int] | None:
     return next((known for known in _FILTER if [*known] == sizes), None)
 
 
-def _sizes(site: Site) -> tuple[int, int]:
-    sizes = sizes_of(site.operation)
+def _sizes(context: Context) -> tuple[int, int]:
+    sizes = sizes_of(context.operation)
     assert sizes
     return sizes
 
 
-def _converted(code: TensorCode, number: Name, to: Type) -> Name:
+def _converted(code: TensorBuilder, number: Name, to: Type) -> Name:
     if type_of(number).text == to.text:
         return number
     name = "extf" if bytes_of(type_of(number)) < bytes_of(to) else "truncf"
@@ -61,11 +61,11 @@ def _converted(code: TensorCode, number: Name, to: Type) -> Name:
 
 
 def _product(
-    code: TensorCode,
+    code: TensorBuilder,
     matrix: str,
     rows: Sequence[Name | None],
     start: Name,
-    element: Callable[[TensorCode, list[Name]], Name],
+    element: Callable[[TensorBuilder, list[Name]], Name],
 ) -> Name:
     """Return the start plus one element of the product. An axis without a row is flat."""
     denominator, text = matrix.split(":")
@@ -100,16 +100,16 @@ def _rows(tiles: Name, indices: Sequence[Name]) -> list[Name | None]:
     return [None if size == "1" else index for size, index in zip(sizes, indices, strict=False)]
 
 
-def _zero(code: TensorCode, tensor: Name) -> Name:
+def _zero(code: TensorBuilder, tensor: Name) -> Name:
     return code.value("zero", element_of(tensor), f"arith.constant 0.0 : {element_of(tensor).text}")
 
 
-def _filter(site: Site) -> None:
-    source, tiles = site.node.operands
-    with site.code.each_element(tiles) as (code, (y, x, channel, feature)):
+def _filter(context: Context) -> None:
+    source, tiles = context.node.operands
+    with context.code.each_element(tiles) as (code, (y, x, channel, feature)):
         total = _product(
             code,
-            _FILTER[_sizes(site)],
+            _FILTER[_sizes(context)],
             _rows(tiles, (y, x)),
             _zero(code, tiles),
             lambda inner, at: inner.extract(source, [feature, *at, channel]),
@@ -117,24 +117,24 @@ def _filter(site: Site) -> None:
         code.emit(f"linalg.yield {typed(total)}")
 
 
-def _input(site: Site) -> None:
-    (source, tiles), (step, _) = site.node.operands, _sizes(site)
-    with site.code.each_element(tiles) as (code, (y, x, *tile, batch, channel)):
+def _input(context: Context) -> None:
+    (source, tiles), (step, _) = context.node.operands, _sizes(context)
+    with context.code.each_element(tiles) as (code, (y, x, *tile, batch, channel)):
         rows = _rows(tiles, (y, x))
         first = [
             code.arithmetic("muli", n, step) if r else n for n, r in zip(tile, rows, strict=True)
         ]
 
-        def element(inner: TensorCode, at: list[Name]) -> Name:
+        def element(inner: TensorBuilder, at: list[Name]) -> Name:
             return inner.extract(source, [batch, *map(inner.add, first, at), channel])
 
-        total = _product(code, _INPUT[_sizes(site)], rows, _zero(code, tiles), element)
+        total = _product(code, _INPUT[_sizes(context)], rows, _zero(code, tiles), element)
         code.emit(f"linalg.yield {typed(total)}")
 
 
-def _output(site: Site) -> None:
-    (tiles, destination), (step, _) = site.node.operands, _sizes(site)
-    with site.code.each_element(destination) as (code, (batch, y, x, feature)):
+def _output(context: Context) -> None:
+    (tiles, destination), (step, _) = context.node.operands, _sizes(context)
+    with context.code.each_element(destination) as (code, (batch, y, x, feature)):
         rows = [row and code.arithmetic("remui", row, step) for row in _rows(tiles, (y, x))]
         tile = [
             code.arithmetic("divui", n, step) if r else n for n, r in zip((y, x), rows, strict=True)
@@ -142,18 +142,18 @@ def _output(site: Site) -> None:
         # It adds to what the destination holds.
         total = _product(
             code,
-            _OUTPUT[_sizes(site)],
+            _OUTPUT[_sizes(context)],
             rows,
-            site.code.nodes[-1].regions[0][0].arguments[-1],
+            context.code.nodes[-1].regions[0][0].arguments[-1],
             lambda inner, at: inner.extract(tiles, [*at, *tile, batch, feature]),
         )
         code.emit(f"linalg.yield {typed(total)}")
 
 
-FORMS: dict[str, Form] = {
+DECOMPOSITIONS: dict[str, Decomposition] = {
     "linalg.winograd_filter_transform": _filter,
     "linalg.winograd_input_transform": _input,
     "linalg.winograd_output_transform": _output,
 }
 # Those of the input and of the destination.
-RANKS = dict(zip(FORMS, ((4, 4), (4, 6), (6, 4)), strict=True))
+RANKS = dict(zip(DECOMPOSITIONS, ((4, 4), (4, 6), (6, 4)), strict=True))

@@ -4,7 +4,7 @@ from eggcrate.backend.facts import Facts
 from eggcrate.backend.findings import findings
 from eggcrate.frontend.diagnostics import Diagnostic
 from eggcrate.frontend.ir.core import Operation, Value
-from eggcrate.frontend.rewriter.edits import Editor
+from eggcrate.frontend.rewriter import Rewriter, text_of
 from eggcrate.frontend.source import Source
 
 _FIELD = "queue"
@@ -19,13 +19,13 @@ def run(facts: Facts) -> tuple[Source, list[Diagnostic]]:
 
 
 def _written(facts: Facts) -> Source:
-    editor = Editor(facts.program)
+    rewriter = Rewriter(facts.program)
     # Of the names that a queue has in scope, the earliest comes last and stays.
     rows = sorted(facts.rows("writable-queue"), key=lambda row: -row[1].offset)
     queues = {operation: queue for operation, queue in rows if _accepts(operation, queue)}
     for operation, queue in queues.items():
-        editor.set_last_operand(operation, queue)
-    return editor.source()
+        rewriter.append_operand(operation, rewriter.name(queue))
+    return text_of(rewriter)
 
 
 def _accepts(operation: Operation, queue: Value) -> bool:

@@ -6,23 +6,21 @@ rules/transforms/infer_memory_spaces/boundaries.egg says where, and who may writ
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
-from eggcrate.backend.passes.decompose.tensor_code import TensorCode, hint_for, is_ranked, typed
+from eggcrate.backend.passes.decompose.builder import TensorBuilder, hint_for, is_ranked, typed
 from eggcrate.backend.passes.memory_spaces.buffers import buffer_type, to_buffer, to_tensor
 from eggcrate.backend.passes.memory_spaces.placement import Placement
 from eggcrate.frontend.diagnostics import InvalidIR
-from eggcrate.frontend.facts.uses import operand_slots
 from eggcrate.frontend.ir import literals
 from eggcrate.frontend.ir.core import Operation, Region, Signature, Value
 from eggcrate.frontend.ir.literals import Type
-from eggcrate.frontend.ir.signatures import signature_splices
 from eggcrate.frontend.ir.verify import forwarded_operands
 from eggcrate.frontend.rewriter import Body, Node, Rewriter
 
 
 class Boundaries:
-    def __init__(self, placement: Placement, tree: Rewriter) -> None:
+    def __init__(self, placement: Placement, rewriter: Rewriter) -> None:
         facts = self._facts = placement.facts
-        self._tree, self._anchor = tree, placement.anchor
+        self._rewriter, self._anchor = rewriter, placement.anchor
         self._space_of, self._has_buffer = placement.space, placement.has_buffer
         self._arriving = {v for (v,) in facts.rows("arrives-as-buffer") if self._has_buffer(v)}
         self._signatures = {f: s for c in facts.program.chunks for f, s in c.signatures.items()}
@@ -41,14 +39,13 @@ class Boundaries:
         }
         for wrapper, of in wrappers.items():
             if wrapper.block:
-                self._tree.node(wrapper.owner)
-                self._tree.name(wrapper).type = of
+                self._rewriter.set_type(wrapper, of)
         self._hand_over(handing)
         self._receive({value for (value,) in facts.rows("arrives-owned")})
         for function, signature in self._signatures.items():
             self._sign(function, signature, wrappers)
         for (region,) in facts.rows("needs-one-exit"):
-            _join_exits(self._tree, region)
+            _join_exits(self._rewriter, region)
 
     def _buffer_type(self, value: Value) -> Type:
         assert value.type
@@ -66,10 +63,10 @@ class Boundaries:
     def _protect(self, operation: Operation, value: Value) -> None:
         """Upstream never writes into a tensor that stands for a buffer, unless it is told to."""
         if self._has_buffer(value):
-            tensor, node = self._tree.name(value), self._tree.node(operation)
-            code = TensorCode(self._tree, self._tree.node(self._anchor(operation)).before)
+            tensor, node = self._rewriter.name(value), self._rewriter.node(operation)
+            code = TensorBuilder(self._rewriter, self._rewriter.before(self._anchor(operation)))
             buffer = to_buffer(code, tensor, self._buffer_type(value), is_lent=True)
-            protected = self._tree.fresh(hint_for(tensor, "read_only"), value.type)
+            protected = self._rewriter.fresh(hint_for(tensor, "read_only"), value.type)
             to_tensor(code, buffer, protected, is_writable=False)
             node.use(tensor, protected)
 
@@ -84,7 +81,7 @@ class Boundaries:
         yield from targets
 
     def _hand_over(self, handing: Sequence[Operation]) -> None:
-        facts, tree = self._facts, self._tree
+        facts, rewriter = self._facts, self._rewriter
         callees = dict(facts.rows("calls") + facts.rows("launches-function"))
         lends, copies = set(facts.rows("lends")), set(facts.rows("gives-copy"))
         lent = {value for (value,) in facts.rows("gets-lent")}
@@ -92,10 +89,13 @@ class Boundaries:
             if operation.form == "opaque":
                 message = f"cannot give {operation.name} memrefs: it has no format"
                 raise InvalidIR(operation.start, message)
-            node, callee = tree.node(operation), callees.get(operation)
-            code, loans = TensorCode(tree, node.before), TensorCode(tree, [])
-            slots, targets = operand_slots(node), self._targets(operation, callee)
-            for (names, n), value, target in zip(slots, operation.operands, targets, strict=True):
+            callee, names = callees.get(operation), rewriter.node(operation).operands
+            code, loans = (
+                TensorBuilder(rewriter, rewriter.before(operation)),
+                TensorBuilder(rewriter, []),
+            )
+            pairs = zip(operation.operands, self._targets(operation, callee), strict=True)
+            for n, (value, target) in enumerate(pairs):
                 if not self._has_buffer(value) or (target and target not in self._arriving):
                     continue
                 tensor, of = names[n], self._buffer_type(target or value)
@@ -110,22 +110,25 @@ class Boundaries:
                     if not callee:
                         text = f"bufferization.clone {typed(buffer)} to {of.text}"
                         names[n] = loans.value("copy", of, text)
+            rewriter.set_operands(operation, names)
             # Loans come last, so that upstream copies what is both given and lent.
-            node.before += loans.nodes
+            code.nodes += loans.nodes
 
     def _receive(self, owned: set[Value]) -> None:
-        tree = self._tree
+        rewriter = self._rewriter
         for value in sorted(self._arriving, key=lambda value: -value.id):
             if value.block is None:
                 continue
-            tensor, of = tree.name(value), self._buffer_type(value)
-            buffer, code = tree.fresh(hint_for(tensor, "buffer"), of), TensorCode(tree, [])
+            tensor, of = rewriter.name(value), self._buffer_type(value)
+            buffer, code = (
+                rewriter.fresh(hint_for(tensor, "buffer"), of),
+                TensorBuilder(rewriter, []),
+            )
             to_tensor(code, buffer, tensor, value in owned and is_ranked(of))
-            if value.is_result:
-                names, nodes = tree.node(value.owner).results, tree.node(value.owner).after
-            else:
-                names, nodes = tree.body(value.block).arguments, tree.body(value.block).nodes
-            names[names.index(tensor)] = buffer
+            rewriter.replace_definition(value, buffer)
+            nodes = (
+                rewriter.after(value.owner) if value.is_result else rewriter.body(value.block).nodes
+            )
             nodes[:0] = code.nodes
 
     def _sign(
@@ -140,19 +143,18 @@ class Boundaries:
 
         values = (*signature.parameters, *signature.outcomes)
         if any(value in self._arriving or value in wrappers for value in values):
-            stated = types(signature.parameters), types(signature.outcomes)
-            splices = signature_splices(self._facts.program, function, *stated)
-            self._tree.node(function).splices += splices
+            inputs, results = types(signature.parameters), types(signature.outcomes)
+            self._rewriter.set_function_type(function, inputs, results)
 
 
-def _join_exits(tree: Rewriter, region: Region) -> None:
-    holder = tree.node(region.owner)
+def _join_exits(rewriter: Rewriter, region: Region) -> None:
+    holder = rewriter.node(region.owner)
     exits = [block.operations[-1] for block in region.blocks if not block.successors]
     exits = [each for each in exits if each.name == "scf.yield"]
-    last = Body(arguments=[tree.fresh("result", each.type) for each in holder.results])
+    last = Body(arguments=[rewriter.fresh("result", each.type) for each in holder.results])
     last.nodes.append(Node(None, "scf.yield", [last.arguments]))
     holder.regions[0].append(last)
-    for node in map(tree.node, exits):
+    for node in map(rewriter.node, exits):
         node.replacement = [Node(None, "cf.br", successors=[last], passed=[node.operands])]
 
 

@@ -4,35 +4,29 @@ rules/transforms/infer_memory_spaces/in_place.egg says which those are.
 """
 
 from eggcrate.backend.facts import Facts
-from eggcrate.backend.passes.decompose.tensor_code import (
-    TensorCode,
-    element_of,
-    hint_for,
-    is_ranked,
-)
+from eggcrate.backend.passes.decompose.builder import TensorBuilder, element_of, hint_for, is_ranked
 from eggcrate.backend.passes.memory_spaces.buffers import to_buffer, to_tensor
 from eggcrate.backend.passes.memory_spaces.placement import Placement
-from eggcrate.frontend.facts.uses import operand_slots
 from eggcrate.frontend.ir import literals
 from eggcrate.frontend.rewriter import Rewriter, text_of
 from eggcrate.frontend.source import Source
 
 
 def make_room(facts: Facts) -> Source:
-    tree, placement = Rewriter(facts.program), Placement(facts)
-    _give_storage(placement, tree)
+    rewriter, placement = Rewriter(facts.program), Placement(facts)
+    _give_storage(placement, rewriter)
     for (value,) in facts.rows("hidden-result"):
         if placement.has_buffer(value) and is_ranked(value.type):
-            node, tensor = tree.node(value.owner), tree.name(value)
-            written = tree.fresh(hint_for(tensor, "written"), tensor.type)
-            node.results[node.results.index(tensor)] = written
-            code = TensorCode(tree, node.after)
+            tensor = rewriter.name(value)
+            written = rewriter.fresh(hint_for(tensor, "written"), tensor.type)
+            rewriter.replace_definition(value, written)
+            code = TensorBuilder(rewriter, rewriter.after(value.owner))
             of = literals.shaped("memref", value.type.shape, element_of(tensor))
             to_tensor(code, to_buffer(code, written, of, is_lent=False), tensor, is_writable=True)
-    return text_of(tree)
+    return text_of(rewriter)
 
 
-def _give_storage(placement: Placement, tree: Rewriter) -> None:
+def _give_storage(placement: Placement, rewriter: Rewriter) -> None:
     facts = placement.facts
     rows = sorted(facts.rows("gets-own-storage"), key=lambda row: (row[0].id, row[1]))
     if not rows:
@@ -40,10 +34,9 @@ def _give_storage(placement: Placement, tree: Rewriter) -> None:
     is_empty = set(facts.rows("needs-no-contents"))
     for operation, index, value in rows:
         if placement.has_buffer(value) and is_ranked(value.type) and operation.format:
-            code = TensorCode(tree, tree.node(placement.anchor(operation)).before)
-            space, old = placement.space(value), tree.name(value)
-            names, place = operand_slots(tree.node(operation))[index]
+            code = TensorBuilder(rewriter, rewriter.before(placement.anchor(operation)))
+            space, old = placement.space(value), rewriter.name(value)
             if (operation, index) in is_empty:
-                names[place] = code.allocate_like(value.type, space, old)
+                rewriter.set_operand(operation, index, code.allocate_like(value.type, space, old))
             else:
-                names[place] = code.copy(old, space)
+                rewriter.set_operand(operation, index, code.copy(old, space))

@@ -3,17 +3,17 @@
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from functools import cache, partial
+from functools import partial
 
 from eggcrate.backend.facts import Facts
 from eggcrate.backend.findings import findings
-from eggcrate.backend.passes.decompose.tensor_code import TensorCode
+from eggcrate.backend.passes.decompose.builder import TensorBuilder
 from eggcrate.backend.passes.memory_spaces.copies import Copy, Supply
 from eggcrate.backend.passes.memory_spaces.copy_costs import Group
 from eggcrate.backend.passes.memory_spaces.insertion_points import Place, Places, Way
 from eggcrate.backend.passes.memory_spaces.spellings import ATTRIBUTE, Spellings
 from eggcrate.frontend.diagnostics import Diagnostic, diagnose
-from eggcrate.frontend.facts.uses import Use, operand_slots, told_apart, uses_in
+from eggcrate.frontend.facts.uses import Use, told_apart, uses_in
 from eggcrate.frontend.ir.core import Value
 from eggcrate.frontend.ir.names import short_name
 from eggcrate.frontend.rewriter import Node, Rewriter, text_of
@@ -85,24 +85,22 @@ def _supplies(
 
 
 def _inserted(facts: Facts, copies: Sequence[Copy]) -> Source:
-    tree, spellings = Rewriter(facts.program), Spellings(facts)
+    rewriter, spellings = Rewriter(facts.program), Spellings(facts)
     made: defaultdict[Place, list[Node]] = defaultdict(list)
-    slots = cache(operand_slots)
     for copy in copies:
-        node, space = tree.node(copy.before), spellings.of(copy.target, copy.before)
+        space = spellings.of(copy.target, copy.before)
         if copy.place is None:
-            node.attributes[ATTRIBUTE] = space.text
+            rewriter.set_attribute(copy.before, ATTRIBUTE, space.text)
             continue
-        source = tree.name(copy.value)
-        code = TensorCode(tree, made[copy.place] if isinstance(copy.place, Way) else node.before)
-        result = code.copy(source, space)
+        at = made[copy.place] if isinstance(copy.place, Way) else rewriter.before(copy.before)
+        result = TensorBuilder(rewriter, at).copy(rewriter.name(copy.value), space)
         for use in copy.uses:
-            for names, index in (slots(tree.node(use.operation))[n] for n in use.indices):
-                names[index] = result
+            for index in use.indices:
+                rewriter.set_operand(use.operation, index, result)
     for way, nodes in made.items():
         assert isinstance(way, Way)
-        tree.split_edge(*way).before = nodes
-    return text_of(tree)
+        rewriter.split_edge(*way).before = nodes
+    return text_of(rewriter)
 
 
 def _remark(source: Source, copy: Copy, places: Places, size: float) -> Diagnostic:

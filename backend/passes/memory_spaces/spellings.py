@@ -7,7 +7,7 @@ from eggcrate.frontend.diagnostics import InvalidIR, ReadError
 from eggcrate.frontend.ir.core import Operation
 from eggcrate.frontend.ir.literals import Attribute
 from eggcrate.frontend.parser.attributes import parse_attribute
-from eggcrate.frontend.rewriter.edits import Editor
+from eggcrate.frontend.rewriter import respell_spaces
 from eggcrate.frontend.source import Source
 
 ATTRIBUTE = "memory_space"
@@ -45,8 +45,4 @@ class Spellings:
         """Return the source with the chosen spellings in all types, unless it has them."""
         texts = {space: stated.text for space, stated in self._chosen.items()}
         kinds = {kind for kind, stated in self._in_types() if stated.text != texts[stated.as_space]}
-        if not kinds:
-            return None
-        editor = Editor(self._facts.program)
-        editor.respell_spaces(kinds, texts)
-        return editor.source()
+        return respell_spaces(self._facts.program, kinds, texts) if kinds else None

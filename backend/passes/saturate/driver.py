@@ -15,8 +15,7 @@ from eggcrate.backend.passes.saturate.scopes import Unit, UnitFinder
 from eggcrate.frontend.diagnostics import Diagnostic, diagnose, has_errors
 from eggcrate.frontend.formats.registry import built_in_dialects
 from eggcrate.frontend.ir.core import Operation, Value
-from eggcrate.frontend.ir.names import FreshNames
-from eggcrate.frontend.rewriter.edits import Editor
+from eggcrate.frontend.rewriter import Rewriter, text_of
 from eggcrate.frontend.source import Source
 
 # For one unit. Its own operations raise the number of terms.
@@ -92,14 +91,13 @@ class _Sweep:
         self._indices = {owner: n for n, owner in enumerate(self._finder.owners)}
         self._conditions = Conditions(facts)
         self._trapping = {name for (name,) in facts.rows("may-trap")}
-        self._editor = Editor(facts.program)
-        self._fresh = FreshNames()
+        self._rewriter = Rewriter(facts.program)
 
     def run(self, wanted: Collection[int] | None) -> Source:
         owners = (op for op, n in self._indices.items() if wanted is None or n in wanted)
         for batch in _batches(map(self._finder.unit, owners)):
             self._rewrite(batch)
-        return self._editor.source()
+        return text_of(self._rewriter)
 
     @cached_property
     def _spaces(self) -> dict[Value, str]:
@@ -142,8 +140,7 @@ class _Sweep:
     def _extract(self, unit: Unit, choices: Choices) -> bool:
         instances = Instances(unit, choices, self._trapping, self._surcharge)
         Extraction(instances, choices, self._trapping, lambda v: self._spaces.get(v)).run()
-        emission = Emission(unit, instances, choices, self._facts.program.catalog, self._fresh)
-        return emission.edit(self._editor)
+        return Emission(unit, instances, choices, self._rewriter).edit()
 
     def _warn(self, operation: Operation, limit: str) -> None:
         message = f"saturation stopped at {limit}; this is the best program found so far"

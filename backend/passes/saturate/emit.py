@@ -1,22 +1,18 @@
-"""Turns what extraction chose into edits of the text."""
+"""Rewrites the program into what extraction chose."""
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from eggcrate.backend.passes.saturate.dag import Instance, Instances
 from eggcrate.backend.passes.saturate.eclasses import Choices
 from eggcrate.backend.passes.saturate.scopes import Unit
 from eggcrate.frontend.diagnostics import ReadError
-from eggcrate.frontend.formats.registry import Catalog
-from eggcrate.frontend.ir.core import Operation, Value
-from eggcrate.frontend.ir.literals import Type
-from eggcrate.frontend.ir.names import FreshNames
+from eggcrate.frontend.ir.core import Operation
 from eggcrate.frontend.limits import NEWEST_LLVM
 from eggcrate.frontend.parser.generic import SEGMENT_ATTRIBUTES
-from eggcrate.frontend.rewriter.edits import Editor
-from eggcrate.frontend.rewriter.printer import OperationSpec, print_operation, violation
+from eggcrate.frontend.rewriter import Builder, Name, Rewriter, type_of
+from eggcrate.frontend.rewriter.printer import violation
 
 
 class BadRewrite(ReadError):
@@ -28,91 +24,84 @@ class BadRewrite(ReadError):
 
 class Emission:
     def __init__(
-        self,
-        unit: Unit,
-        instances: Instances,
-        choices: Choices,
-        catalog: Catalog,
-        fresh: FreshNames,
+        self, unit: Unit, instances: Instances, choices: Choices, rewriter: Rewriter
     ) -> None:
         self._unit, self._instances, self._choices = unit, instances, choices
-        self._catalog, self._fresh = catalog, fresh
-        self._names: dict[Instance, str] = {}
+        self._rewriter = rewriter
+        self._names: dict[Instance, Name] = {}
         self._additions: defaultdict[Operation, list[Instance]] = defaultdict(list)
         for old in instances.movable:
             new = old.replacement
             if new and new.is_new and new.anchor is old.anchor and old.value:
-                self._names[new] = old.value.name  # So its uses need no edit.
+                self._names[new] = rewriter.name(old.value)  # So its uses need no edit.
         for instance in instances.new:
             if instance.uses and instance.anchor:
                 self._additions[instance.anchor].append(instance)
 
-    def edit(self, editor: Editor) -> bool:
+    def edit(self) -> bool:
         """Tell whether anything changed."""
-        has_changed = False
+        rewriter, has_changed, instance_of = self._rewriter, False, self._instances.of
         for operation in self._unit.places.operations:
-            instance = self._instances.of.get(operation)
-            if instance and not instance.uses:
-                editor.replace(operation, [self._new(each) for each in self._additions[operation]])
+            if (instance := instance_of.get(operation)) and not instance.uses:
+                builder = Builder(rewriter, rewriter.replace(operation))
+                for new in self._additions[operation]:
+                    self._build(builder, new)
             elif operation in self._unit.kept_operands:
-                editor.replace(operation, [self._shortened(operation)])
-            elif renamed := dict(self._renamed(operation)):
-                editor.rename_operands(operation, renamed)
+                self._drop_operands(operation)
+            elif renamed := self._renamed(operation):
+                for index, name in renamed:
+                    rewriter.set_operand(operation, index, name)
             else:
                 continue
             has_changed = True
         return has_changed
 
-    def _renamed(self, operation: Operation) -> Iterator[tuple[Value, str]]:
-        for value in operation.operands:
-            instance = self._instances.of[value]
-            if instance.replacement and self._name(instance) != value.name:
-                yield value, self._name(instance)
+    def _renamed(self, operation: Operation) -> list[tuple[int, Name]]:
+        instances = enumerate(self._instances.of[value] for value in operation.operands)
+        names = ((index, self._name(each)) for index, each in instances if each.replacement)
+        return [(n, name) for n, name in names if name.spelling != operation.operands[n].name]
 
-    def _name(self, instance: Instance) -> str:
+    def _name(self, instance: Instance) -> Name:
         instance = instance.current
         if instance.value:
-            return instance.value.name
+            return self._rewriter.name(instance.value)
         if instance not in self._names:
-            assert instance.node
+            spec = self._choices.sketch(instance.node) if instance.node else None
+            assert instance.node and spec
             if instance.node.is_constant:
                 hint = self._choices.constant_name(instance.node)
             else:
-                hint = "%" + re.sub(r"[^\w$]", "_", instance.node.name.rpartition(".")[2])
-            self._names[instance] = self._fresh.name(self._unit.operation, hint)
+                hint = re.sub(r"[^\w$]", "_", instance.node.name.rpartition(".")[2])
+            self._names[instance] = self._rewriter.fresh(
+                hint, spec.results[0], self._unit.operation
+            )
         return self._names[instance]
 
-    def _operands(self, children: Sequence[Instance]) -> list[tuple[str, Type]]:
-        operands = []
-        for child in (each.current for each in children):
-            sketch = self._choices.sketch(child.node) if child.is_new and child.node else None
-            of_type = sketch.results[0] if sketch else child.value and child.value.type
-            assert of_type
-            operands.append((self._name(child), of_type))
-        return operands
-
-    def _new(self, instance: Instance) -> str:
-        sketch = self._choices.sketch(instance.node) if instance.node else None
-        assert sketch and instance.anchor
-        sketch = replace(sketch, operands=self._operands(instance.children))
+    def _build(self, builder: Builder, instance: Instance) -> None:
+        spec = self._choices.sketch(instance.node) if instance.node else None
+        assert spec and instance.anchor
+        operands, result = [*map(self._name, instance.children)], self._name(instance)
         is_generic = instance.anchor.form == "generic" and instance.anchor.format is not None
+        # A wrong rule may give a result another type than that of the name which it takes over.
+        typed = replace(result, type=spec.results[0])
         try:
-            text = print_operation(sketch, self._catalog, is_generic)
+            builder.create(
+                spec.name, operands, [typed], spec.attributes, spec.operand_sizes, is_generic
+            )
         except ValueError as error:
             raise BadRewrite(instance.anchor.start, str(error)) from None
-        if problem := violation(sketch, self._catalog, NEWEST_LLVM):
+        spec = replace(spec, operands=[(name.spelling, type_of(name)) for name in operands])
+        if problem := violation(spec, self._rewriter.program.catalog, NEWEST_LLVM):
             raise BadRewrite(instance.anchor.start, problem)
-        return f"{self._name(instance)} = {text}"
 
-    def _shortened(self, operation: Operation) -> str:
+    def _drop_operands(self, operation: Operation) -> None:
         fields = [n for n, size in enumerate(operation.operand_sizes) for _ in range(size)]
         kept = Counter(fields[index] for index in self._unit.kept_operands[operation])
-        sketch = OperationSpec(
+        Builder(self._rewriter, self._rewriter.replace(operation)).create(
             operation.name,
-            self._operands([self._instances.of[v] for v in self._unit.operands_of(operation)]),
-            [result.type for result in operation.results if result.type],
+            [self._name(self._instances.of[value]) for value in self._unit.operands_of(operation)],
+            [*map(self._rewriter.name, operation.results)],
             {n: a for n, a in operation.attributes.items() if n not in SEGMENT_ATTRIBUTES},
             [kept[n] for n in range(len(operation.operand_sizes))],
+            prefers_generic=operation.form == "generic",
         )
-        names = "".join(f"{result.name} = " for result in operation.results if result.name)
-        return names + print_operation(sketch, self._catalog, operation.form == "generic")

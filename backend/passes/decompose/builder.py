@@ -6,15 +6,10 @@ from contextlib import contextmanager
 from eggcrate.frontend.ir import literals
 from eggcrate.frontend.ir.layouts import UNRANKED
 from eggcrate.frontend.ir.literals import Attribute, Type
-from eggcrate.frontend.rewriter import REGION, Body, Builder, Name, Node, Rewriter
+from eggcrate.frontend.rewriter import REGION, Body, Builder, Name, type_of
 
 # A size or an index that is known, or that a value holds.
 Extent = int | Name
-
-
-def type_of(name: Name) -> Type:
-    assert name.type
-    return name.type
 
 
 def element_of(name: Name) -> Type:
@@ -41,21 +36,7 @@ def is_ranked(of: Type) -> bool:
     return of.shape != UNRANKED
 
 
-class TensorCode(Builder):
-    def __init__(
-        self, tree: Rewriter, nodes: list[Node], outer: "TensorCode | None" = None
-    ) -> None:
-        super().__init__(tree, nodes)
-        self._constants: dict[int, Name] = dict(outer._constants) if outer else {}
-
-    def index(self, extent: Extent) -> Name:
-        if isinstance(extent, Name):
-            return extent
-        if extent not in self._constants:
-            text = f"arith.constant {extent} : index"
-            self._constants[extent] = self.value(f"c{extent}", "index", text)
-        return self._constants[extent]
-
+class TensorBuilder(Builder):
     def subscripts(self, indices: Sequence[Extent]) -> str:
         return f"[{listed([*map(self.index, indices)])}]"
 
@@ -69,16 +50,14 @@ class TensorCode(Builder):
         return self.arithmetic("addi", left, right) if left and right else left or right
 
     def size(self, tensor: Name, axis: int) -> Extent:
-        of = type_of(tensor)
-        if of.shape[axis] != "?":
-            return int(of.shape[axis])
-        return self.value("size", "index", f"tensor.dim {tensor}, {self.index(axis)} : {of.text}")
+        size = type_of(tensor).shape[axis]
+        return self.dim(tensor, axis) if size == "?" else int(size)
 
     def sizes(self, tensor: Name) -> list[Extent]:
         return [self.size(tensor, axis) for axis in range(len(type_of(tensor).shape))]
 
-    def allocate(self, of: Type, space: Attribute, open_sizes: Sequence[Extent]) -> Name:
-        sizes = listed([*map(self.index, open_sizes)])
+    def allocate(self, of: Type, space: Attribute, dynamic_sizes: Sequence[Extent]) -> Name:
+        sizes = listed([*map(self.index, dynamic_sizes)])
         text = f"bufferization.alloc_tensor({sizes}) {{memory_space = {space.text}}} : {of.text}"
         return self.value("storage", of, text)
 
@@ -111,7 +90,7 @@ class TensorCode(Builder):
         return self.value("filled", tensor.type, text)
 
     def position(self, axis: int, name: Name | None = None) -> Name:
-        name = name or self.tree.fresh("i", "index")
+        name = name or self.fresh("i", "index")
         self.emit(f"linalg.index {axis} : index", name)
         return name
 
@@ -124,26 +103,26 @@ class TensorCode(Builder):
         types = literals.function((), map(type_of, outputs)).text.removeprefix("() ")
         text = f"linalg.generic {{indexing_maps = [{maps}], iterator_types = [{kinds}]}}"
         text += f" ins({typed(*inputs)})" * bool(inputs) + f" outs({typed(*outputs)})"
-        body.arguments = [self.tree.fresh("in", element_of(each)) for each in inputs]
-        body.arguments += (self.tree.fresh("out", element_of(each)) for each in outputs)
-        results = [self.tree.fresh("computed", each.type) for each in outputs]
-        self.nodes.append(self.tree.new(f"{text} {REGION} {types}", results, [body]))
+        body.arguments = [self.fresh("in", element_of(each)) for each in inputs]
+        body.arguments += (self.fresh("out", element_of(each)) for each in outputs)
+        results = [self.fresh("computed", each.type) for each in outputs]
+        self.emit(f"{text} {REGION} {types}", *results, bodies=[body])
         return results
 
     @contextmanager
-    def each_element(self, output: Name) -> Iterator[tuple["TensorCode", list[Name]]]:
-        """Yield the code of a `linalg.generic` that fills the output, and an element's indices."""
+    def each_element(self, output: Name) -> Iterator[tuple["TensorBuilder", list[Name]]]:
+        """Yield a builder in a `linalg.generic` that fills the output, and the indices there."""
         body = Body()
         self.generic((), [output], body)
-        inner = TensorCode(self.tree, body.nodes, self)
+        inner = self.inside(body)
         yield inner, [inner.position(axis) for axis in range(len(type_of(output).shape))]
 
-    def loop(self, count: Extent, start: Name) -> tuple["TensorCode", Name, Name, Name]:
-        """Emit an `scf.for`. Return its body's code, its index, what it carries, its result."""
-        index, carried = self.tree.fresh("i", "index"), self.tree.fresh("carried", start.type)
+    def loop(self, count: Extent, start: Name) -> tuple["TensorBuilder", Name, Name, Name]:
+        """Emit an `scf.for`. Return its body's builder, its index, its iter_arg and its result."""
+        index, carried = self.fresh("i", "index"), self.fresh("carried", start.type)
         bounds = f"{self.index(0)} to {self.index(count)} step {self.index(1)}"
         text = f"scf.for {index} = {bounds} iter_args({carried} = {start})"
-        body, result = Body(arguments=[index, carried]), self.tree.fresh("last", start.type)
+        body, result = Body(arguments=[index, carried]), self.fresh("last", start.type)
         text += f" -> ({type_of(start).text}) {REGION}"
-        self.nodes.append(self.tree.new(text, [result], [body]))
-        return TensorCode(self.tree, body.nodes, self), index, carried, result
+        self.emit(text, result, bodies=[body])
+        return self.inside(body), index, carried, result
