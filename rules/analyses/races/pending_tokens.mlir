@@ -2,7 +2,7 @@
 !t = !gpu.async.token
 
 // One chain is never searched, though it forks, joins and passes through regions.
-// expected-fact: (not (flight-begins _ _ _)) (not (doubtful _))
+// expected-fact: (not (search-from _ _ _)) (not (candidate _))
 func.func @chain(%d: !m, %x: f32, %n: index, %c: i1) {
   %a = gpu.memset async %d, %x : !m, f32
   %left = gpu.wait async [%a]

@@ -6,7 +6,7 @@ func.func private @w(%b: !m) {
   return
 }
 
-// With 306 flights, each is followed past 294 others.
+// With 306 pending accesses, each is followed past 294 others.
 // expected-remark @below {{more than 294 pieces of work apart may be missed}}
 func.func @crowded(%near: !m, %far: !m, %b: !m, %x: i1) {
   %s = gpu.memset async %far, %x : !m, i1
