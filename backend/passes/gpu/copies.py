@@ -6,42 +6,41 @@ from typing import NamedTuple
 
 from eggcrate.backend.facts import Facts
 from eggcrate.backend.passes.gpu.streams import Scope, block_on, new_stream
-from eggcrate.backend.passes.memrefs import dynamic_sizes, reshaped, type_of, type_text
+from eggcrate.backend.passes.memrefs import dynamic_sizes, reshaped, type_text
 from eggcrate.frontend.ir.core import Operation
 from eggcrate.frontend.ir.layouts import buffer_type
 from eggcrate.frontend.ir.literals import Type, scalar, shaped
 from eggcrate.frontend.ir.sizes import stored_bytes
-from eggcrate.frontend.rewriter import REGION, Builder, Name, Rewriter, text_of
+from eggcrate.frontend.rewriter import REGION, Builder, Name, Rewriter, text_of, type_of
 from eggcrate.frontend.source import Source
 
 
 def with_plain_copies(facts: Facts, is_wanted: Scope) -> Source:
-    tree = Rewriter(facts.program)
+    rewriter = Rewriter(facts.program)
 
     def operations(table: str) -> list[Operation]:
         return sorted(filter(is_wanted, (o for (o,) in facts.rows(table))), key=lambda o: o.id)
 
     for operation in operations("has-needless-token"):
-        node = tree.node(operation)
+        node = rewriter.node(operation)
         token = node.results.pop()
-        new_stream(Builder(tree, node.before), node.fields[0])
+        new_stream(Builder(rewriter, node.before), node.fields[0])
         node.before[-1].results = [token]
         node.fields[0].clear()
     for operation in operations("copies-view"):
-        _copy_view(tree, operation)
+        _copy_view(rewriter, operation)
     for operation in operations("fills-by-copy"):
-        with _blocking(tree, operation) as code:
-            (target,), (value,) = tree.node(operation).fields[1:3]
+        with _blocking(rewriter, operation) as code:
+            (target,), (value,) = rewriter.node(operation).fields[1:3]
             _fill(code, target, value, operation)
-    return text_of(tree) if tree.roots else facts.program.source
+    return text_of(rewriter)
 
 
 @contextmanager
-def _blocking(tree: Rewriter, operation: Operation) -> Iterator[Builder]:
+def _blocking(rewriter: Rewriter, operation: Operation) -> Iterator[Builder]:
     """Replace work by code that the host runs to its end."""
-    node = tree.node(operation)
-    node.replacement = []
-    code = Builder(tree, node.replacement)
+    node = rewriter.node(operation)
+    code = Builder(rewriter, rewriter.replace(operation))
     block_on(code, node.fields[0])
     yield code
     if node.results:
@@ -70,7 +69,7 @@ def _loops(
     steps = [*[_index(code, 1)] * (len(sizes) - 1), last_step] if len(sizes) > 1 else [last_step]
     with ExitStack() as stack:
         for size, step in zip(sizes, steps, strict=False):
-            indices.append(code.tree.fresh("%i", "index"))
+            indices.append(code.fresh("%i", "index"))
             text = f"scf.for {indices[-1]} = {zero} to {size} step {step} {REGION}"
             code = stack.enter_context(code.holding(text, indices[-1]))
         yield code, indices
@@ -85,14 +84,14 @@ def _fill(code: Builder, target: Name, value: Name, at: Operation) -> None:
     code.emit(f"memref.dealloc {filled} : {of.text}")
 
 
-def _copy_view(tree: Rewriter, operation: Operation) -> None:
-    node = tree.node(operation)
+def _copy_view(rewriter: Rewriter, operation: Operation) -> None:
+    node = rewriter.node(operation)
     target, source = (field[0] for field in node.fields[1:3])
     if _is_contiguous(target) and _is_contiguous(source):
-        code = Builder(tree, node.before)
+        code = Builder(rewriter, node.before)
         node.fields[1:3] = [[_without_layout(code, each, operation)] for each in (target, source)]
     else:
-        with _blocking(tree, operation) as code:
+        with _blocking(rewriter, operation) as code:
             _copy(code, target, source, operation)
 
 
@@ -125,11 +124,11 @@ class _Bytes(NamedTuple):
 
 
 def _as_bytes(code: Builder, buffer: Name, at: Operation) -> _Bytes:
-    of, tree = type_of(buffer), code.tree
+    of = type_of(buffer)
     assert of.element
-    rank, base, row = len(of.shape), tree.fresh("%base", reshaped(buffer)), reshaped(buffer, "?")
-    numbers = [tree.fresh(each, "index") for each in ("%offset", *["%size"] * rank)]
-    numbers += (tree.fresh("%stride", "index") for _ in range(rank))
+    rank, base, row = len(of.shape), code.fresh("%base", reshaped(buffer)), reshaped(buffer, "?")
+    numbers = [code.fresh(each, "index") for each in ("%offset", *["%size"] * rank)]
+    numbers += (code.fresh("%stride", "index") for _ in range(rank))
     types = ", ".join(map(type_text, (base, *numbers)))
     code.emit(f"memref.extract_strided_metadata {buffer} : {of.text} -> {types}", base, *numbers)
     width = _index(code, stored_bytes(of.element, at) or 0)
@@ -155,7 +154,11 @@ def _copy(code: Builder, target: Name, source: Name, at: Operation) -> None:
     if all(map(_is_contiguous, ends)):
         _emit_copy(code, [_without_layout(code, each, at) for each in ends])
         return
-    sizes, one, raw = _sizes(code, target), _index(code, 1), [_as_bytes(code, e, at) for e in ends]
+    sizes, one, raw = (
+        _sizes(code, target),
+        _index(code, 1),
+        [_as_bytes(code, e, at) for e in ends],
+    )
     length = code.value("%length", "index", f"arith.maxsi {sizes[-1]}, {one} : index")
     for each in raw:
         is_dense = code.value("%dense", "i1", f"arith.cmpi eq, {each.strides[-1]}, {one} : index")

@@ -32,8 +32,8 @@ def _outermost(operation: Operation) -> Operation:
 class DeviceIds:
     """Upstream cannot be asked for the current device, so one that varies is kept in a global."""
 
-    def __init__(self, tree: Rewriter, numbers: Mapping[str, int]) -> None:
-        self._tree, self._numbers = tree, numbers
+    def __init__(self, rewriter: Rewriter, numbers: Mapping[str, int]) -> None:
+        self._rewriter, self._numbers = rewriter, numbers
         # The queues that are read as numbers.
         self.queues: set[Value] = set()
         # The parameters whose device callers must leave, and its name in the callee.
@@ -48,7 +48,7 @@ class DeviceIds:
             return code.value("device", "i32", f"arith.constant {number} : i32")
         if origin.constructor == "queue-id":
             self.queues.add(origin.arguments[0])
-            return self._tree.name(origin.arguments[0])
+            return self._rewriter.name(origin.arguments[0])
         if origin.constructor == "caller-id":
             return self._from_caller(origin.arguments[0])
         return self._load(None, code, at)
@@ -66,17 +66,17 @@ class DeviceIds:
         """Have the program's own changes of the default device recorded, where it is read."""
         for operation, number in settings:
             if None in self._cells[_outermost(operation).parent]:
-                code = Builder(self._tree, self._tree.node(operation).after)
-                self.leave(None, self._tree.name(number), code, operation)
+                code = Builder(self._rewriter, self._rewriter.after(operation))
+                self.leave(None, self._rewriter.name(number), code, operation)
 
     def _from_caller(self, parameter: Value) -> Name:
         """It is read on entry, before a further call can overwrite it."""
         if parameter not in self.parameters:
             assert parameter.block
             first = parameter.block.operations[0]
-            code = Builder(self._tree, [])
+            code = Builder(self._rewriter, [])
             self.parameters[parameter] = self._load(parameter, code, first)
-            self._tree.node(first).before[:0] = code.nodes
+            self._rewriter.before(first)[:0] = code.nodes
         return self.parameters[parameter]
 
     def _load(self, key: Value | None, code: Builder, at: Operation) -> Name:
@@ -92,8 +92,8 @@ class DeviceIds:
             stem = "argument_device" if key else "default_device"
             cells[key] = next(name for name in _spellings(stem) if name not in taken)
             text = f'memref.global "private" @{cells[key]} : {_CELL} = dense<0>'
-            first = next(iter(self._tree.body(table.regions[0].blocks[0])))
-            Builder(self._tree, first.before).emit(text)
+            first = next(iter(self._rewriter.body(table.regions[0].blocks[0])))
+            Builder(self._rewriter, first.before).emit(text)
         return code.value("cell", _CELL, f"memref.get_global @{cells[key]} : {_CELL}")
 
 

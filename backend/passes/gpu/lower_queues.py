@@ -1,14 +1,14 @@
 """--lower-queues: a queue becomes the number of its device, which is set where it changes."""
 
-from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from itertools import groupby
 from typing import Any
 
 from eggcrate.backend.facts import Facts, Term
 from eggcrate.backend.passes.gpu import erase_queues
 from eggcrate.backend.passes.gpu.device_ids import DeviceIds, own_number
-from eggcrate.backend.passes.gpu.lowerable import lowerable
+from eggcrate.backend.passes.gpu.lowerable import lowerable, part_of
 from eggcrate.frontend.diagnostics import Diagnostic, diagnose
 from eggcrate.frontend.ir.core import Operation, Value
 from eggcrate.frontend.rewriter import Builder, Name, Rewriter, text_of
@@ -25,20 +25,24 @@ _SHARED = (
 
 
 def run(facts: Facts) -> tuple[Source, list[Diagnostic]]:
-    source, tree, given = facts.program.source, Rewriter(facts.program), facts.program.source.text
+    source, rewriter, given = (
+        facts.program.source,
+        Rewriter(facts.program),
+        facts.program.source.text,
+    )
     diagnostics = [*_ambiguities(facts), *_missing_numbers(facts)]
     for (operation,) in facts.rows("lacks-device-id"):
         diagnostics.append(diagnose(source, operation.start, "error", "device-number", _UNTOLD))
     if any(each.severity == "error" for each in diagnostics):
         return source, diagnostics
-    ids = DeviceIds(tree, facts.settings.device_numbers)
-    _switch_devices(facts, tree, ids)
-    _remove_queues(facts, tree, ids)
+    ids = DeviceIds(rewriter, facts.settings.device_numbers)
+    _switch_devices(facts, rewriter, ids)
+    _remove_queues(facts, rewriter, ids)
     ids.keep_default(facts.rows("sets-device"))
     diagnostics += _shared_cells(facts, ids)
     if any(each.severity == "error" for each in diagnostics):
         return source, diagnostics
-    source = erase_queues.with_numbers_for_queues(text_of(tree))
+    source = erase_queues.with_numbers_for_queues(text_of(rewriter))
     if any(map(erase_queues.counts_a_queue, facts.program.operations)):
         source = erase_queues.with_upstream_segments(facts.of(source)[0].program)
     source, found = lowerable(facts if source.text == given else facts.of(source)[0])
@@ -52,12 +56,8 @@ def _shared_cells(facts: Facts, ids: DeviceIds) -> Iterator[Diagnostic]:
 
 
 def _by_chunk(facts: Facts, table: str) -> Iterable[list[tuple[Any, ...]]]:
-    """Each part of a split file is a program of its own. Rows come in the order of the source."""
-    starts = [chunk.operations[0].id for chunk in facts.program.chunks]
-    groups = defaultdict(list)
-    for row in sorted(facts.rows(table), key=lambda row: row[0].id):
-        groups[bisect_right(starts, row[0].id)].append(row)
-    return groups.values()
+    rows = sorted(facts.rows(table), key=lambda row: row[0].id)
+    return [list(group) for _, group in groupby(rows, lambda row: part_of(facts, row[0]))]
 
 
 def _ambiguities(facts: Facts) -> Iterator[Diagnostic]:
@@ -81,12 +81,12 @@ def _missing_numbers(facts: Facts) -> Iterator[Diagnostic]:
                 yield diagnose(source, operation.start, "error", "device-number", message)
 
 
-def _switch_devices(facts: Facts, tree: Rewriter, ids: DeviceIds) -> None:
+def _switch_devices(facts: Facts, rewriter: Rewriter, ids: DeviceIds) -> None:
     for rows in _by_chunk(facts, "switches-device"):
         if all(ids.fixed_number(origin) == 0 for _, origin in rows):
             continue  # A lone description has turned out to be the default device.
         for operation, origin in rows:
-            code = Builder(tree, tree.node(operation).before)
+            code = Builder(rewriter, rewriter.before(operation))
             code.emit(f"gpu.set_default_device {ids.read(origin, code, operation)}")
     callers: defaultdict[Value, list[tuple[Operation, Term]]] = defaultdict(list)
     for call, parameter, origin in sorted(facts.rows("argument-id"), key=lambda row: row[0].id):
@@ -95,27 +95,26 @@ def _switch_devices(facts: Facts, tree: Rewriter, ids: DeviceIds) -> None:
     while wanted := [parameter for parameter in ids.parameters if parameter in callers]:
         for parameter in wanted:
             for call, origin in callers.pop(parameter):
-                code = Builder(tree, tree.node(call).before)
+                code = Builder(rewriter, rewriter.before(call))
                 ids.leave(parameter, ids.read(origin, code, call), code, call)
 
 
-def _remove_queues(facts: Facts, tree: Rewriter, ids: DeviceIds) -> None:
+def _remove_queues(facts: Facts, rewriter: Rewriter, ids: DeviceIds) -> None:
     for operation, _ in facts.rows("destroys-queue"):
-        tree.node(operation).replacement = []
+        rewriter.erase(operation)
     for operation, queue in facts.rows("names-lowered-queue"):
-        for field in _fields(tree, operation, erase_queues.QUEUE_FIELD, "stream"):
-            if tree.name(queue) in field:
+        for field in _fields(rewriter, operation, erase_queues.QUEUE_FIELD, "stream"):
+            if rewriter.name(queue) in field:
                 field.clear()
     needed = ids.queues | {queue for (queue,) in facts.rows("queue-is-passed")}
     for operation, origin in sorted(facts.rows("queue-number"), key=lambda row: row[0].id):
-        node, (queue,) = tree.node(operation), operation.results
-        node.replacement = []
+        code, (queue,) = Builder(rewriter, rewriter.replace(operation)), operation.results
         if queue in needed:
-            ids.read(origin, Builder(tree, node.replacement), operation)
-            node.replacement[-1].results = node.results
+            ids.read(origin, code, operation)
+            code.nodes[-1].results = [rewriter.name(queue)]
 
 
-def _fields(tree: Rewriter, operation: Operation, *names: str) -> Iterator[list[Name]]:
+def _fields(rewriter: Rewriter, operation: Operation, *names: str) -> Iterator[list[Name]]:
     fields = operation.format.by_kind["operands"] if operation.format else ()
-    pairs = zip(fields, tree.node(operation).fields, strict=False)
+    pairs = zip(fields, rewriter.node(operation).fields, strict=False)
     return (operands for field, operands in pairs if field.name in names)

@@ -7,11 +7,11 @@ from collections.abc import Iterator
 from eggcrate.backend.facts import Facts
 from eggcrate.backend.passes.gpu.copies import with_plain_copies
 from eggcrate.backend.passes.gpu.streams import Scope, with_streams
-from eggcrate.backend.passes.memrefs import type_of
 from eggcrate.frontend.diagnostics import Diagnostic, diagnose
 from eggcrate.frontend.ir.core import Operation
 from eggcrate.frontend.ir.layouts import buffer_type
 from eggcrate.frontend.ir.sizes import stored_bytes
+from eggcrate.frontend.rewriter import type_of
 from eggcrate.frontend.source import Source
 
 _CHANGED_SIGNATURE = (
@@ -35,7 +35,7 @@ def lowerable(facts: Facts, is_wanted: Scope = bool) -> tuple[Source, list[Diagn
             diagnose(source, function.start, "warning", "token-retyped", _CHANGED_SIGNATURE)
         )
     if (source := with_plain_copies(facts, is_wanted)) is not facts.program.source:
-        parts = {_part_of(facts, each) for each in facts.program.operations if is_wanted(each)}
+        parts = {part_of(facts, each) for each in facts.program.operations if is_wanted(each)}
         facts, _ = facts.of(source)
         is_wanted = _within(facts, parts)
     return with_streams(facts, is_wanted), found
@@ -51,16 +51,17 @@ def still_lowerable(before: Facts, source: Source) -> tuple[Source, list[Diagnos
     return lowerable(after, _within(after, parts)) if parts else (source, [])
 
 
-def _part_of(facts: Facts, operation: Operation) -> int:
+def part_of(facts: Facts, operation: Operation) -> int:
+    """Each part of a split file is a program of its own."""
     return bisect_right(facts.program.chunks, operation.id, key=lambda each: each.operations[0].id)
 
 
 def _parts(facts: Facts, table: str) -> Iterator[int]:
-    return (_part_of(facts, operation) for (operation,) in facts.rows(table))
+    return (part_of(facts, operation) for (operation,) in facts.rows(table))
 
 
 def _within(facts: Facts, parts: set[int]) -> Scope:
-    return lambda operation: _part_of(facts, operation) in parts
+    return lambda operation: part_of(facts, operation) in parts
 
 
 def _obstacles(facts: Facts) -> Iterator[tuple[Operation, str]]:

@@ -5,12 +5,10 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from eggcrate.backend.facts import Facts
-from eggcrate.backend.passes.gpu.device_copies import code_after_definition
-from eggcrate.backend.passes.memrefs import type_of
+from eggcrate.backend.passes.gpu.device_copies import after_definition
 from eggcrate.frontend.ir import literals
 from eggcrate.frontend.ir.core import Operation, Value
-from eggcrate.frontend.ir.signatures import signature_splices
-from eggcrate.frontend.rewriter import Builder, Name, Rewriter, text_of
+from eggcrate.frontend.rewriter import Builder, Name, Rewriter, text_of, type_of
 from eggcrate.frontend.source import Source
 
 TOKEN = "!gpu.async.token"
@@ -32,12 +30,12 @@ def _listed(tokens: Sequence[Name]) -> str:
 
 
 def with_streams(facts: Facts, is_wanted: Scope) -> Source:
-    return text_of(_Streams(facts, is_wanted).tree)
+    return text_of(_Streams(facts, is_wanted).rewriter)
 
 
 class _Streams:
     def __init__(self, facts: Facts, is_wanted: Scope) -> None:
-        self._facts, self._is_wanted, self.tree = facts, is_wanted, Rewriter(facts.program)
+        self._facts, self._is_wanted, self.rewriter = facts, is_wanted, Rewriter(facts.program)
         self._last_uses = set(facts.rows("may-destroy-stream"))
         self._blocks = set(facts.rows("blocks-before"))
         self._gives_live = set(facts.rows("escapes-pending"))
@@ -49,7 +47,7 @@ class _Streams:
         self._signals = {operation for operation, _ in facts.rows("signals")}
 
         for (token,) in self._rows("blocks-after"):
-            code = code_after_definition(self.tree, token)
+            code = after_definition(self.rewriter, token)
             block_on(code, [self._ending(code, token)])
         for (operation,) in self._rows("stream-work"):
             self._order(operation)
@@ -63,30 +61,30 @@ class _Streams:
         return sorted(wanted, key=lambda row: [cell.id for cell in row])
 
     def _before(self, operation: Operation) -> Builder:
-        return Builder(self.tree, self.tree.node(operation).before)
+        return Builder(self.rewriter, self.rewriter.before(operation))
 
     def _ending(self, code: Builder, token: Value, user: Operation | None = None) -> Name:
         """Return a token that is ready when this one is, and whose stream may be destroyed."""
         if ((token, user.entry, 1) if user else (token, token.point, 0)) in self._last_uses:
-            return self.tree.name(token)
+            return self.rewriter.name(token)
         return new_stream(code, self._apart([token]))
 
     def _apart(self, tokens: Sequence[Value]) -> list[Name]:
         """Upstream's canonicalizer would turn a wait for one token into that token's stream."""
         times = 1 if sum(token in self._lasting for token in tokens) > 1 else 2
-        return [self.tree.name(token) for token in tokens for _ in range(times)]
+        return [self.rewriter.name(token) for token in tokens for _ in range(times)]
 
     def _awaited(self, operation: Operation) -> list[Name]:
         tokens = (t for t in dict.fromkeys(operation.operands) if (operation, t) in self._blocks)
         return [self._ending(self._before(operation), t, operation) for t in tokens]
 
     def _order(self, operation: Operation) -> None:
-        node, code = self.tree.node(operation), self._before(operation)
+        node, code = self.rewriter.node(operation), self._before(operation)
         dependencies, awaited = node.fields[0], self._awaited(operation)
         tokens = dict.fromkeys(operation.operands)
         recorded = self._apart([t for t in tokens if (operation, t) in self._records])
         if operation in self._continues:
-            dependencies[:] = [self.tree.name(self._continues[operation])]
+            dependencies[:] = [self.rewriter.name(self._continues[operation])]
         elif operation in self._joins:
             if dependencies and not (awaited or node.results):
                 node.replacement = []
@@ -98,29 +96,29 @@ class _Streams:
             dependencies.clear()
             if operation in self._needs_stream:
                 dependencies.append(new_stream(code))
-                node.results.append(self.tree.fresh("%done", TOKEN))
-                node.after.insert(0, self.tree.new(f"gpu.wait [{node.results[-1]}]"))
+                node.results.append(self.rewriter.fresh("%done", TOKEN))
+                node.after.insert(0, self.rewriter.new(f"gpu.wait [{node.results[-1]}]"))
 
     def _give(self, operation: Operation, token: Value) -> None:
-        code, node = self._before(operation), self.tree.node(operation)
+        code, node = self._before(operation), self.rewriter.node(operation)
         if (operation, token) in self._gives_live:
-            node.use(self.tree.name(token), self._ending(code, token, operation))
+            node.use(self.rewriter.name(token), self._ending(code, token, operation))
         else:
-            node.use(self.tree.name(token), new_stream(code))
+            node.use(self.rewriter.name(token), new_stream(code))
 
     def _retype(self) -> None:
         handed = defaultdict(list)
         for operation, token in self._rows("passes-token"):
-            handed[operation].append(self.tree.name(token))
-        joined = {self.tree.name(token) for (token,) in self._rows("joined-token")}
+            handed[operation].append(self.rewriter.name(token))
+        joined = {self.rewriter.name(token): token for (token,) in self._rows("joined-token")}
         for operation, names in handed.items():
             block_on(code := self._before(operation), self._awaited(operation))
             if tokens := [name for name in names if name not in joined]:
                 done = code.value("%done", _DONE, "arith.constant true")
                 for name in tokens:
-                    self.tree.node(operation).use(name, done)
-        for name in joined:
-            name.type = _DONE
+                    self.rewriter.node(operation).use(name, done)
+        for token in joined.values():
+            self.rewriter.set_type(token, _DONE)
         signatures = ChainMap(*(chunk.signatures for chunk in self._facts.program.chunks))
         for function in dict.fromkeys(function for function, _ in self._rows("retyped-function")):
             signature = signatures[function]
@@ -128,5 +126,4 @@ class _Streams:
                 [_DONE if type_of(v).text == TOKEN else type_of(v) for v in values]
                 for values in (signature.parameters, signature.outcomes)
             )
-            splices = signature_splices(self._facts.program, function, *sides)
-            self.tree.node(function).splices += splices
+            self.rewriter.set_function_type(function, *sides)
