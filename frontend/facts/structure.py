@@ -322,6 +322,16 @@ def _dominator_interval(terms: Terms) -> Rows:
 
 
 @_table
+def _sese_span(terms: Terms) -> Rows:
+    return ((a.id, b.id) for graph in terms.block_graphs for a, b in graph.spans.items())
+
+
+@_table
+def _in_sese_span(terms: Terms) -> Rows:
+    return ((b.id, last.id) for graph in terms.block_graphs for b, last in graph.enclosing_spans())
+
+
+@_table
 def _cycle_depth(terms: Terms) -> Rows:
     return ((b.id, n) for graph in terms.block_graphs for b, n in graph.cycle_depths().items())
 

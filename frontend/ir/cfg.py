@@ -1,6 +1,8 @@
-"""Dominance and loops among the blocks of a region."""
+"""Dominance, loops and single-entry single-exit spans among the blocks of a region."""
 
-from collections import Counter
+import random
+from collections import Counter, defaultdict
+from collections.abc import Iterator
 from functools import cached_property
 
 from eggcrate.frontend.ir.core import Block, Region
@@ -46,6 +48,58 @@ class BlockGraph:
         start, last = self.intervals[first]
         is_reached = second is self._entry or second in self.dominators
         return not is_reached or start <= self.intervals[second][0] <= last
+
+    @cached_property
+    def _search_tree(self) -> dict[Block, Block | None]:
+        """The parent of each block in a depth-first search, in preorder. The roots have none."""
+        import networkx
+
+        edges = networkx.dfs_labeled_edges(self._graph)
+        return {b: None if a is b else a for a, b, step in edges if step == "forward"}
+
+    @cached_property
+    def spans(self) -> dict[Block, Block]:
+        """For each block that has one, the next block that lies on exactly the same cycles.
+
+        `None` stands for the outside, which closes every path to a cycle. Each edge that is not in
+        the search tree makes one cycle and gets a random label, so an xor identifies a set of them.
+        """
+        import networkx
+
+        parents, labels = self._search_tree, random.Random(0)
+        loops = networkx.condensation(self._graph)
+        exits = [
+            min(loops.nodes[n]["members"], key=lambda block: block.entry)
+            for n, successors in loops.out_degree
+            if not successors
+        ]
+        edges: list[tuple[Block | None, Block | None]] = [(block, None) for block in exits]
+        edges += [(a, b) for a, b in self._graph.edges if parents[b] is not a]
+        into, through = defaultdict[Block | None, int](int), defaultdict[Block | None, int](int)
+        for source, target in edges:
+            label = labels.getrandbits(128)
+            through[source] ^= label
+            into[target] ^= label
+        for block, parent in reversed(parents.items()):
+            through[parent] ^= through[block] ^ into[block]
+        spans, last = {}, dict[int, Block]()
+        for block in parents:
+            if through[block] in last:
+                spans[last[through[block]]] = block
+            last[through[block]] = block
+        return spans
+
+    def enclosing_spans(self) -> Iterator[tuple[Block, Block]]:
+        """Yield each block that lies between the ends of a span, and the end of the innermost."""
+        firsts = {last: first for first, last in self.spans.items()}
+        around: dict[Block, Block | None] = {}
+        for block, parent in self._search_tree.items():
+            if block in firsts:
+                around[block] = around[firsts[block]]
+            else:
+                around[block] = parent and self.spans.get(parent, around[parent])
+            if last := around[block]:
+                yield block, last
 
     def cycle_depths(self) -> Counter[Block]:
         """Count the loops around each block. A loop's inner loops are those without its head."""

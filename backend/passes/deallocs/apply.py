@@ -104,4 +104,4 @@ class _Mending:
 
 
 def _on(way: Term) -> Term:
-    return Term("on-handoff", (way,))
+    return Term("on-transfer", (way,))

@@ -13,7 +13,7 @@ from eggcrate.frontend.source import Source
 
 
 def run(facts: Facts) -> tuple[Source, list[Diagnostic]]:
-    source = mended(facts, Plan(facts)) if facts.rows("mends") else facts.program.source
+    source = mended(facts, Plan(facts)) if facts.rows("inserts-deallocs") else facts.program.source
     source, found = still_lowerable(facts, source)
     return source, [*_left(facts), *found]
 
@@ -22,7 +22,7 @@ def _left(facts: Facts) -> Iterator[Diagnostic]:
     source = facts.program.source
     rows = sorted(facts.rows("left-alone"), key=lambda row: row[1])
     reasons = {source.place(value.owner.start): why for value, why in rows}
-    for each in findings(facts) if reasons or facts.rows("perhaps-frees") else ():
+    for each in findings(facts) if reasons or facts.rows("conditionally-frees") else ():
         if each.code == "leak" and (why := reasons.get((each.line, each.column))):
             yield replace(each, message=f"{each.message}, and stays so: {why}")
         elif each.code == "ownership-unknown":

@@ -85,6 +85,9 @@ class Flags:
                 return self._at_first(owner)
             if (known := self._known(owner, block.entry)) is not None:
                 return known
+            if before := self._plan.flag_as_after.get((value, block)):
+                block, point = before, before.exit
+                continue
             holder = block.region.owner
             if block is not block.region.blocks[0]:
                 ways = self._ways_into(block)

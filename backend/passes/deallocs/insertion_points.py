@@ -10,7 +10,7 @@ def position(site: Term) -> tuple[Block, int]:
     (subject,) = site.arguments
     if site.constructor == "block-start":
         return subject, subject.entry
-    operation = subject.arguments[0] if site.constructor == "on-handoff" else subject
+    operation = subject.arguments[0] if site.constructor == "on-transfer" else subject
     return operation.block, operation.exit if site.constructor == "after-op" else operation.entry
 
 

@@ -27,17 +27,17 @@ class Plan:
         self.deallocators: dict[str, str] = dict(reversed(facts.rows("deallocator")))
         self.waiters: dict[str, str] = dict(reversed(facts.rows("waiter")))
         self.kinds: dict[Value, list[str]] = self._lists("may-own", 1)
-        self.flagged: list[tuple[Value, str]] = list(self._rows("flagged"))
+        self.flagged: list[tuple[Value, str]] = list(self._rows("needs-flag"))
         self.frees: list[tuple[Value, Term]] = list(self._rows("free-site"))
         self.frees_in_tasks = set(facts.rows("free-in-task"))
 
         self.targets: dict[Slot, list[Value]] = defaultdict(list)
         for way, index, _, target in self._rows("owner-flow"):
             self.targets[way, index].append(target)
-        self.owned_slots = set(facts.rows("slot-owns"))
-        self.transfers: dict[Slot, list[Value]] = self._lists("transfer", 2)
+        self.owned_slots = set(facts.rows("operand-owns"))
+        self.transfers: dict[Slot, list[Value]] = self._lists("moves-ownership", 2)
         self.open_transfers: list[tuple[Term, int, Value, Value]] = list(
-            self._rows("transfer-if-same")
+            self._rows("moves-if-same")
         )
         self.mixed_results = {result for result, _ in facts.rows("mixed-result")}
         self.rivals: dict[Value, list[Value]] = self._lists("owns-unless", 1)
@@ -45,14 +45,15 @@ class Plan:
         for result, mention in sorted(facts.rows("owns-unless-global"), key=lambda r: r[1].id):
             self.globals[result].append(mention)
 
-        self.disowned: dict[tuple[Operation, Value], list[Value]] = self._lists("disowns", 2)
-        self.disowners: list[tuple[Operation, Value]] = list(self._rows("disowns-within"))
+        self.disowned: dict[tuple[Operation, Value], list[Value]] = self._lists("ends-ownership", 2)
+        self.disowners: list[tuple[Operation, Value]] = list(self._rows("ends-ownership-within"))
         self.still_owns = set(facts.rows("still-owns"))
         self.may_have_lost = set(facts.rows("may-have-lost"))
-        self.loops = {region.owner for region, _ in facts.rows("next-region")}
+        self.flag_as_after = {row[:2]: row[2] for row in facts.rows("flag-as-after")}
+        self.loops = {operation for (operation,) in facts.rows("runs-repeatedly")}
         self.aborts = {operation for (operation,) in facts.rows("aborts")}
 
-        self.tokens: dict[tuple[Value, Term], list[Value]] = self._lists("waits-there", 2)
+        self.tokens: dict[tuple[Value, Term], list[Value]] = self._lists("waits-at", 2)
         self.final_waits: list[tuple[Value, Value]] = list(self._rows("waits-at-end"))
         self.queues: dict[tuple[Value, Term], list[Value]] = self._lists("free-on-queue", 2)
         self.registered: dict[Value, list[Value]] = self._lists("registered-as", 1)

@@ -66,7 +66,7 @@ func.func @not_always(%c: i1, %p: !m, %q: !m) -> (!m, !m) {
   cf.cond_br %c, ^same, ^other
 ^same:
   return %p, %p : !m, !m
-^other:  // expected-fact: (may-return w %q) (not (twin w _))
+^other:  // expected-fact: (may-return w %q) (not (repeats-outcome w _))
   return %p, %q : !m, !m
 }
 func.func private @fill(%c: i1, %p: !m, %q: !m, %x: f32, %i: index) {
