@@ -38,9 +38,9 @@ class _Misfit(Exception):
 
 class Specimens:
     def __init__(self, generator: Generator, catalog: Catalog) -> None:
-        """The valid forms of each operation are learnt from generated programs."""
+        """The valid types of each operation are learnt from generated programs."""
         self._catalog = catalog
-        self._forms: defaultdict[str, list[OperationSpec]] = defaultdict(list)
+        self._samples: defaultdict[str, list[OperationSpec]] = defaultdict(list)
         self._flags: defaultdict[str, set[int]] = defaultdict(set)
         flat = (name for name, kind in generator.kinds.items() if not kind.blocks)
         texts = dict.fromkeys(text for name in flat for text in generator.samples(name))
@@ -56,14 +56,16 @@ class Specimens:
                 key = print_operation(spec, catalog, prefers_generic=True)
                 if key not in seen:
                     seen.add(key)
-                    self._forms[op.name].append(spec)
+                    self._samples[op.name].append(spec)
                 self._flags[op.name] |= {
                     0,
                     flags,
                     flags and BITS["fast"] * bool(flags & BITS["fast"]),
                 }
-        scalars = {form.results[0].text: form.results[0] for form in self._forms["arith.constant"]}
-        self._forms["arith.select"] += [
+        scalars = {
+            sample.results[0].text: sample.results[0] for sample in self._samples["arith.constant"]
+        }
+        self._samples["arith.select"] += [
             OperationSpec("arith.select", [("", scalars["i1"]), ("", each), ("", each)], [each])
             for each in scalars.values()
         ]
@@ -73,7 +75,7 @@ class Specimens:
         misfits = repeats = 0
         while len(seen) < count and misfits < _MOST_MISFITS and repeats < count:
             try:
-                program = _Instance(self._forms, self._flags, self._catalog, chance).program(
+                program = _Instance(self._samples, self._flags, self._catalog, chance).program(
                     pattern
                 )
             except _Misfit:
@@ -88,12 +90,12 @@ class Specimens:
 class _Instance:
     def __init__(
         self,
-        forms: Mapping[str, list[OperationSpec]],
+        samples: Mapping[str, list[OperationSpec]],
         flags: Mapping[str, set[int]],
         catalog: Catalog,
         chance: Random,
     ) -> None:
-        self._forms, self._flags, self._catalog, self._chance = forms, flags, catalog, chance
+        self._samples, self._flags, self._catalog, self._chance = samples, flags, catalog, chance
         self._lines: list[str] = []
         self._parameters: list[str] = []
         self._bound: dict[str, Any] = {}
@@ -157,19 +159,19 @@ class _Instance:
         return self._emit(f"arith.constant dense<{literal}> : {of.text}", of)
 
     def _operation(self, pattern: Pattern, wanted: Type | None) -> tuple[str, Type]:
-        forms = [
-            form
-            for form in self._forms.get(pattern.name, ())
-            if len(form.operands) == len(pattern.operands)
-            and form.attributes.keys() == pattern.attributes.keys()
-            and (wanted is None or form.results[0].text == wanted.text)
+        samples = [
+            sample
+            for sample in self._samples.get(pattern.name, ())
+            if len(sample.operands) == len(pattern.operands)
+            and sample.attributes.keys() == pattern.attributes.keys()
+            and (wanted is None or sample.results[0].text == wanted.text)
         ]
-        if not forms:
+        if not samples:
             raise _Misfit
-        form = self._chance.choice(forms)
-        attributes = dict(form.attributes)
+        sample = self._chance.choice(samples)
+        attributes = dict(sample.attributes)
         for name, stated in pattern.attributes.items():
-            # The types of a form may depend on its attributes, unless these are plain numbers.
+            # The types of a sample may depend on its attributes, unless these are plain numbers.
             given = self._bind(stated, attributes[name]) if isinstance(stated, str) else stated
             if given.kind == "integer" and attributes[name].type:
                 given = replace(
@@ -188,7 +190,7 @@ class _Instance:
                 if isinstance(pattern.flags, str)
                 else pattern.flags
             )
-        pairs = zip(pattern.operands, form.operands, strict=True)
+        pairs = zip(pattern.operands, sample.operands, strict=True)
         operands = [self._value(operand, of) for operand, (_, of) in pairs]
-        spec = replace(form, operands=operands, attributes=attributes | flag_attributes(flags))
-        return self._emit(print_operation(spec, self._catalog), form.results[0])
+        spec = replace(sample, operands=operands, attributes=attributes | flag_attributes(flags))
+        return self._emit(print_operation(spec, self._catalog), sample.results[0])

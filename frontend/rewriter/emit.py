@@ -34,7 +34,10 @@ _Steps = Iterator["_Steps"]
 
 
 def text_of(rewriter: Rewriter) -> Source:
-    """Return the edited source, or the very same if nothing was edited. Raises `CannotPrint`."""
+    """Return the edited source, or the very same if nothing was edited.
+
+    This uses the rewriter up. Raises `CannotPrint`.
+    """
     source = rewriter.program.source
     rewriter.finish()
     if not rewriter.roots:
@@ -221,7 +224,7 @@ class _Writer:
         return f"{label}{listed and f'({listed})'}:"
 
     def _label(self, body: Body, region: Region, is_entry: bool, indent: str, place: int) -> None:
-        block, spell = body.origin, self._headers.spell
+        block = body.origin
         text = self._heading(body, self._headers.label(body))
         if block is None or block not in self._label_ends:
             is_named = region is region.owner.regions[0] and names_arguments(region.owner)
@@ -230,16 +233,13 @@ class _Writer:
                 self._add(self._break + indent + text, place)
             return
         kept, end = self._leads[block], self._label_ends[block]
-        if is_reshaped(body.arguments, block.arguments):
-            self._keep(kept, block.offset)
-            self._add(text, block.offset)
-        else:
-            for name, value in zip(body.arguments, block.arguments, strict=True):
-                if value.offset > block.offset and spell(name) != value.name:
-                    self._keep(kept, value.offset)
-                    self._add(spell(name), value.offset)
-                    kept = value.offset + len(value.name)
-            self._keep(kept, end)
+        is_resized = len(body.arguments) != len(block.arguments)
+        splices = [(block.offset, end, text)] if is_resized else self._headers.label_splices(body)
+        for start, stop, new in splices:
+            self._keep(kept, start)
+            self._add(new, start)
+            kept = stop
+        self._keep(kept, end)
         self._keep_comment(end)
 
     def _nodes(self, nodes: Sequence[Node], indent: str, near: Operation) -> _Steps:

@@ -81,7 +81,7 @@ class Headers:
         return self.spellings.get(name, name.spelling)
 
     def results(self, node: Node) -> str:
-        if not (named := [*filter(self._defined, node.results)]):
+        if not (named := node.results and [*filter(self._defined, node.results)]):
             return ""
         groups = result_groups(named) if named[1:] else [named]
         bases = [(self._defined(group[0]).partition("#")[0], len(group)) for group in groups]
@@ -126,8 +126,8 @@ class Headers:
                     if value.offset < region.opening and self._defined(name) != value.name:
                         yield value.offset, value.offset + len(value.name), self._defined(name)
 
-    def retyped_label(self, body: Body) -> Iterator[Splice]:
-        """Change the arguments that a label states. Only its last ones can be dropped."""
+    def label_splices(self, body: Body) -> Iterator[Splice]:
+        """Rename and retype the arguments in a label. Only its last ones can be dropped."""
         block = body.origin
         if block is None or not self._text.startswith("^", block.offset):
             return
@@ -136,13 +136,13 @@ class Headers:
             if value.offset < block.offset:
                 return
             parser.seek(value.offset)
-            if name and name.spelling != value.name:
-                yield parser.start, parser.end, name.spelling
+            if name and self._defined(name) != value.name:
+                yield parser.start, parser.end, self._defined(name)
             parser.advance()
             parser.expect(":")
             start = parser.start
             parser.type()
-            if name and name.type is not value.type:
+            if name and is_reshaped([name], [value]):
                 yield start, parser.previous_end, name.type.text
             parser.skip_location()
             if not name:

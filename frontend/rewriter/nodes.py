@@ -63,13 +63,13 @@ class Node:
     # The operands of each field of its format, but for those that a branch passes on.
     fields: list[list[Name]] = field(default_factory=list)
     results: list[Name] = field(default_factory=list)
-    regions: list[list[Body]] = field(default_factory=list)
-    successors: list[Body] = field(default_factory=list)
+    regions: Sequence[list[Body]] = ()
+    successors: Sequence[Body] = ()
     # For each successor, what its arguments get.
-    passed: list[list[Name]] = field(default_factory=list)
+    passed: Sequence[list[Name]] = ()
     # Attributes to set, as text. An empty one is removed.
     attributes: dict[str, str] = field(default_factory=dict)
-    splices: list[Splice] = field(default_factory=list)
+    splices: Sequence[Splice] = field(default_factory=list)
     before: list["Node"] = field(default_factory=list)
     after: list["Node"] = field(default_factory=list)
     # What stands in its place, and keeps its comments. An empty list removes it.

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import lru_cache
+from itertools import islice
 
 from eggcrate.frontend.diagnostics import InvalidIR
 from eggcrate.frontend.ir import literals
@@ -70,7 +71,7 @@ class Rewriter:
             own = {name for (body,) in regions for name in body.arguments}
             self._needs_walk |= not own.issubset(operands)
             operands = [name for name in operands if name not in own]
-        return Node(None, text, [operands], list(results), regions)
+        return Node(None, text, [operands], list(results), regions or ())
 
     def insert(
         self, at: InsertPoint, text: str, results: Iterable[Name] = (), bodies: Iterable[Body] = ()
@@ -119,7 +120,7 @@ class Rewriter:
         """Give one for each that it has. None drops it."""
         node, rest = self._filled(operation), iter(operands)
         for names in (*node.fields, *node.passed):
-            names[:] = [name for _ in names if (name := next(rest))]
+            names[:] = filter(None, islice(rest, len(names)))
 
     def append_operand(self, operation: Operation, name: Name) -> None:
         """Add to its last operand field."""
@@ -153,7 +154,9 @@ class Rewriter:
 
     def _edit(self, operation: Operation) -> Node:
         node = self.edits.get(operation) or self._nodes.get(operation) or self.roots.get(operation)
-        return node or self.edits.setdefault(operation, Node())
+        if node is None:
+            node = self.edits[operation] = Node()
+        return node
 
     def _filled(self, operation: Operation) -> Node:
         node = self._edit(operation)
@@ -250,9 +253,11 @@ class Rewriter:
         assert branch.block
         node, region = self.node(branch), branch.block.region
         jump = Node(None, "cf.br", successors=[node.successors[index]], passed=[node.passed[index]])
-        node.successors[index], node.passed[index] = Body(nodes=[jump]), []
-        holder = self.node(region.owner).regions[region.owner.regions.index(region)]
-        holder.append(node.successors[index])
+        successors, passed = node.successors, node.passed = [*node.successors], [*node.passed]
+        successors[index], passed[index] = Body(nodes=[jump]), []
+        self.node(region.owner).regions[region.owner.regions.index(region)].append(
+            successors[index]
+        )
         return jump
 
     def terminator(self, operation: Operation, index: int) -> Node:

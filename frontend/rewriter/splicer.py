@@ -1,9 +1,9 @@
 """The quick writer, for programs in which nothing moves: it visits only the edited operations."""
 
 import re
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import replace
-from itertools import count
+from itertools import chain, count
 
 from eggcrate.frontend.ir.core import Operation
 from eggcrate.frontend.rewriter.header import TRAILING_COMMENT, Headers
@@ -25,7 +25,8 @@ class Splicer:
 
     def source(self) -> Source:
         splices: list[Splice] = []
-        for operation, node in self._edits.items():
+        for operation in list(self._edits):
+            node = self._edits.pop(operation)  # It makes room for the text.
             if node.replacement is None:
                 if node.before:
                     splices.append(self.insertion(operation, node.before))
@@ -79,12 +80,13 @@ class Splicer:
             return operation.start - len(indent), line_end.end(), ""
         return operation.start, line_end.start(1), ""  # Something else shares its line.
 
-    def _changes(self, node: Node, operation: Operation) -> Iterator[Splice]:
-        for body in (body for region in node.regions for body in region):
-            yield from self._headers.retyped_label(body)
-        if operation.form != "implicit":
-            from_template = self._from_template(node, operation)
-            yield from self._headers.splices(node) if from_template is None else from_template
+    def _changes(self, node: Node, operation: Operation) -> list[Splice]:
+        splices = [] if operation.form == "implicit" else self._from_template(node, operation)
+        if splices is None:
+            splices = self._headers.splices(node)
+        for body in chain(*node.regions):
+            splices += self._headers.label_splices(body)
+        return splices
 
     def _from_template(self, node: Node, operation: Operation) -> list[Splice] | None:
         """Finding the places is slow, so it is done once for texts that differ only in names."""

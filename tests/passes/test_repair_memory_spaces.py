@@ -12,7 +12,7 @@ from support.tensor_programs import expand, function
 
 import eggcrate
 from eggcrate.backend.passes.memory_spaces import multiway_cut
-from eggcrate.backend.passes.memory_spaces.copy_costs import OUTERMOST, Demand
+from eggcrate.backend.passes.memory_spaces.copy_costs import OUTERMOST, UseTree
 from eggcrate.frontend.parser.reader import read
 from eggcrate.frontend.source import Source
 
@@ -332,7 +332,7 @@ def test_no_other_copies_are_cheaper(spaces):
 def random_demands(random, groups):
     demands = []
     for _ in range(groups + 3):
-        demand = Demand(random.randrange(groups))
+        demand = UseTree(random.randrange(groups))
         for place in range(random.randint(1, 3)):
             demand.places.append((random.randint(OUTERMOST, place - 1), random.randint(4, 9)))
             demand.uses.append((place, random.randrange(groups)))

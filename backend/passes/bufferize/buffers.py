@@ -33,7 +33,7 @@ class Buffers:
         self.names: dict[Value, Name] = {}
         # The tensors that stay tensors, and are needed as buffers too.
         self.borrowed: list[Value] = []
-        self._kept, self.blanks = kept, decisions.blanks
+        self._kept, self.undefined = kept, decisions.undefined
         self._copies, self._anchor, self._rewriter = decisions.copies, decisions.anchor, rewriter
         self._copy_names = {
             (op, n): copy_name(rewriter, (op, n), decisions, as_type(types.plain(op.operands[n])))

@@ -33,8 +33,8 @@ class Conversion:
             op for op in self._touched if op.name == _CONSTANT and possible_tables(op)
         }
         # The `to_tensor` operations whose tensors an operation that is kept still needs.
-        self._bridges: set[Operation] = set()
-        self._keep_bridges()
+        self._materializations: set[Operation] = set()
+        self._keep_materializations()
         changed = (op for op in reversed(self._touched) if op not in self._kept)
         self._aliases = Aliases(changed, self._types)
         self._buffers = Buffers(
@@ -53,16 +53,16 @@ class Conversion:
             if value.owner not in kept and value not in self._aliases.of:
                 rewriter.set_type(value, as_type(self._types.of(value)))
         self._buffers.write_copies()
-        blanks = []
+        unfilled = []
         for operation in self._touched:
-            if operation in kept or operation in self._bridges:
+            if operation in kept or operation in self._materializations:
                 self._keep(operation)
             elif operation.name in ALLOCATIONS and tensors.isdisjoint(operation.operands):
-                blanks.append(operation)
+                unfilled.append(operation)
             else:
                 self._convert(operation)
         self._replace_memrefs()
-        for operation in blanks:
+        for operation in unfilled:
             if operation.results[0] in self._buffers.names:
                 self._convert(operation)
             else:
@@ -75,7 +75,7 @@ class Conversion:
         except CannotPrint as error:
             raise CannotBufferize(error.offset, error.message) from None
 
-    def _keep_bridges(self) -> None:
+    def _keep_materializations(self) -> None:
         """The conversions that already stand around a kept operation stay as they are."""
         kept = self._kept
         for operation in self._touched if kept else ():
@@ -83,7 +83,7 @@ class Conversion:
                 if operation.operands[0].owner in kept:
                     kept.add(operation)
             elif operation in kept:
-                self._bridges.update(
+                self._materializations.update(
                     v.owner for v in operation.operands if v.owner.name == TO_TENSOR
                 )
 
@@ -140,14 +140,18 @@ class Conversion:
         rewriter, code = self._rewriter, BufferBuilder(self._rewriter, operation)
         names = {value: rewriter.name(value) for value in operation.operands}
         for value in filter(self._tensors.__contains__, names):
-            if value.owner not in self._kept and value.owner not in self._bridges:
+            if value.owner not in self._kept and value.owner not in self._materializations:
                 # Upstream needs `restrict`. Without `writable`, it writes into no such tensor.
                 name, of = self._buffers.of(value)
                 text = f"{TO_TENSOR} {name} restrict : {of.text} to {type_of(value).text}"
                 names[value] = code.value(f"{value.name}_tensor", value.type, text)
         rewriter.before(self._anchor(operation)).extend(code.nodes)
         rewriter.set_operands(operation, [names[value] for value in operation.operands])
-        if operation in self._bridges and operation.form == "custom" and not operation.attributes:
+        if (
+            operation in self._materializations
+            and operation.form == "custom"
+            and not operation.attributes
+        ):
             rewriter.set_attribute(operation, "restrict", "unit")
 
     def _replace_memrefs(self) -> None:

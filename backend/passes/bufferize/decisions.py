@@ -63,7 +63,7 @@ class Decisions(Placement):
         return sorted((op for op in formatted if op not in self.kept), key=lambda op: op.id)
 
     @cached_property
-    def blanks(self) -> set[Value]:
+    def undefined(self) -> set[Value]:
         return {value for (value,) in self.facts.rows("undefined-contents")}
 
     def updates(self) -> dict[Value, Operand]:
@@ -80,7 +80,7 @@ class Decisions(Placement):
         rows, kept = self.facts.rows("operand-goes-to"), self.kept
         return [((o, index), target) for o, index, target in rows if o not in kept]
 
-    def broken_promises(self) -> list[Diagnostic]:
+    def not_in_place_warnings(self) -> list[Diagnostic]:
         source, warnings = self.program.source, []
         promises = set(self.facts.rows("writes-in-place"))
         for operation, index in self.copies:

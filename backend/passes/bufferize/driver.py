@@ -23,7 +23,7 @@ def run(facts: Facts) -> tuple[Source, list[Diagnostic]]:
         converted = conversion.source()
         if decisions.users_operations:
             reread(facts, converted)
-        return converted, [*decisions.broken_promises(), *_kept(facts), *conversion.remarks]
+        return converted, [*decisions.not_in_place_warnings(), *_kept(facts), *conversion.remarks]
     except Unreadable as error:
         return source, [error.diagnostic]
     except CannotBufferize as error:

@@ -50,7 +50,7 @@ def _allocate(operation: Operation, code: BufferBuilder, buffers: Buffers) -> No
     if copied := [value for value in operation.operands if is_tensor(value)]:
         source = buffers.of(copied[0])
         new = code.allocate_like(of, source, name)
-        if copied[0] not in buffers.blanks:
+        if copied[0] not in buffers.undefined:
             code.copy(source, new)
     elif of.shape == UNRANKED:
         raise CannotBufferize(operation.start, "a tensor of unknown rank cannot be allocated")
@@ -110,7 +110,7 @@ def _extract_slice(operation: Operation, code: BufferBuilder, buffers: Buffers) 
 
 @_lowers("tensor.insert_slice", "tensor.parallel_insert_slice")
 def _insert_slice(operation: Operation, code: BufferBuilder, buffers: Buffers) -> None:
-    if buffers.types.lies_in_place(operation) or operation.operands[0] in buffers.blanks:
+    if buffers.types.lies_in_place(operation) or operation.operands[0] in buffers.undefined:
         return
     source, whole = buffers.operand(operation, 0), buffers.operand(operation, 1)
     part = views.window_type(operation, whole.type, source.type.shape)

@@ -25,7 +25,7 @@ def run(facts: Facts) -> tuple[Source, list[Diagnostic]]:
             if errors := _unknown_spaces(decisions):
                 return source, errors
             edited = _with_copies(decisions)
-            warnings += decisions.broken_promises()
+            warnings += decisions.not_in_place_warnings()
             # An insertion did not read the window that it replaces, but its copy does.
             insertions = {row[0] for row in facts.rows("inserts-subset")}
             if not any(op in insertions and full for (op, _), full in decisions.copies.items()):

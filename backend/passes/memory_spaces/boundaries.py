@@ -65,7 +65,7 @@ class Boundaries:
         if self._has_buffer(value):
             tensor, node = self._rewriter.name(value), self._rewriter.node(operation)
             code = TensorBuilder(self._rewriter, self._rewriter.before(self._anchor(operation)))
-            buffer = to_buffer(code, tensor, self._buffer_type(value), is_lent=True)
+            buffer = to_buffer(code, tensor, self._buffer_type(value), is_read_only=True)
             protected = self._rewriter.fresh(hint_for(tensor, "read_only"), value.type)
             to_tensor(code, buffer, protected, is_writable=False)
             node.use(tensor, protected)
@@ -90,7 +90,7 @@ class Boundaries:
                 message = f"cannot give {operation.name} memrefs: it has no format"
                 raise InvalidIR(operation.start, message)
             callee, names = callees.get(operation), rewriter.node(operation).operands
-            code, loans = (
+            code, borrows = (
                 TensorBuilder(rewriter, rewriter.before(operation)),
                 TensorBuilder(rewriter, []),
             )
@@ -100,19 +100,19 @@ class Boundaries:
                     continue
                 tensor, of = names[n], self._buffer_type(target or value)
                 if (operation, value) in lends or (callee and target in lent):
-                    names[n] = to_buffer(loans, tensor, of, is_lent=True)
+                    names[n] = to_buffer(borrows, tensor, of, is_read_only=True)
                 elif is_ranked(of):
                     if (operation, value) in copies:
                         tensor = code.copy(tensor, self._space_of(value))
-                    names[n] = to_buffer(code, tensor, of, is_lent=False)
+                    names[n] = to_buffer(code, tensor, of, is_read_only=False)
                 else:  # Upstream cannot copy a tensor of unknown rank.
-                    names[n] = buffer = to_buffer(loans, tensor, of, is_lent=True)
+                    names[n] = buffer = to_buffer(borrows, tensor, of, is_read_only=True)
                     if not callee:
                         text = f"bufferization.clone {typed(buffer)} to {of.text}"
-                        names[n] = loans.value("copy", of, text)
+                        names[n] = borrows.value("copy", of, text)
             rewriter.set_operands(operation, names)
-            # Loans come last, so that upstream copies what is both given and lent.
-            code.nodes += loans.nodes
+            # Borrows come last, so that upstream copies what is both given and lent.
+            code.nodes += borrows.nodes
 
     def _receive(self, owned: set[Value]) -> None:
         rewriter = self._rewriter

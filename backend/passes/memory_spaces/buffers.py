@@ -1,4 +1,4 @@
-"""The way from a tensor to a memref, and back."""
+"""Builds the conversions from a tensor to a memref, and back."""
 
 from eggcrate.backend.passes.decompose.builder import TensorBuilder, hint_for, is_ranked
 from eggcrate.frontend.ir.layouts import BufferType, as_type, space_text, with_layout
@@ -13,8 +13,8 @@ def buffer_type(of: Type, space: Attribute, layout: str | None = None) -> Type:
     return as_type(with_layout(plain, layout) if layout and is_ranked(of) else plain.general)
 
 
-def to_buffer(code: TensorBuilder, tensor: Name, of: Type, is_lent: bool) -> Name:
-    text = f"bufferization.to_buffer {tensor}{' read_only' * is_lent} : {type_of(tensor).text}"
+def to_buffer(code: TensorBuilder, tensor: Name, of: Type, is_read_only: bool) -> Name:
+    text = f"bufferization.to_buffer {tensor}{' read_only' * is_read_only} : {type_of(tensor).text}"
     return code.value(hint_for(tensor, "buffer"), of, f"{text} to {of.text}")
 
 

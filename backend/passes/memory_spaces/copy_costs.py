@@ -4,23 +4,23 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 
-# A group of values that share a space whatever is copied.
-Group = int
+# The number of a class of values that share a space whatever is copied.
+SpaceClass = int
 OUTERMOST = -1
 
 
 @dataclass(eq=False)
-class Demand:
-    """A copy at a place serves the uses there, and those at all places inside it."""
+class UseTree:
+    """The dominator tree of one tensor's uses. A copy at a place serves all uses at or below it."""
 
-    source: Group
+    source: SpaceClass
     # For each place: the place around it, which comes earlier, and the cost of a copy.
     places: list[tuple[int, int]] = field(default_factory=list)
-    # For each use: its place, and the group whose space it needs.
-    uses: list[tuple[int, Group]] = field(default_factory=list)
+    # For each use: its place, and the class whose space it needs.
+    uses: list[tuple[int, SpaceClass]] = field(default_factory=list)
 
     @property
-    def groups(self) -> Iterator[Group]:
+    def groups(self) -> Iterator[SpaceClass]:
         yield self.source
         yield from (group for _, group in self.uses)
 
@@ -46,8 +46,8 @@ class Demand:
                 servers[place] = servers.get(outer, place)
         return servers
 
-    def cost(self, space_of: Callable[[Group], str | None]) -> int:
-        """A group that has no space yet costs nothing, so the cost can only grow."""
+    def cost(self, space_of: Callable[[SpaceClass], str | None]) -> int:
+        """A class that has no space yet costs nothing, so the cost can only grow."""
         own, wanted = space_of(self.source), defaultdict(list)
         for place, group in self.uses if own else ():
             if (space := space_of(group)) not in (None, own):

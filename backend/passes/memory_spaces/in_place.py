@@ -12,7 +12,7 @@ from eggcrate.frontend.rewriter import Rewriter, text_of
 from eggcrate.frontend.source import Source
 
 
-def make_room(facts: Facts) -> Source:
+def force_in_place(facts: Facts) -> Source:
     rewriter, placement = Rewriter(facts.program), Placement(facts)
     _give_storage(placement, rewriter)
     for (value,) in facts.rows("hidden-result"):
@@ -22,7 +22,9 @@ def make_room(facts: Facts) -> Source:
             rewriter.replace_definition(value, written)
             code = TensorBuilder(rewriter, rewriter.after(value.owner))
             of = literals.shaped("memref", value.type.shape, element_of(tensor))
-            to_tensor(code, to_buffer(code, written, of, is_lent=False), tensor, is_writable=True)
+            to_tensor(
+                code, to_buffer(code, written, of, is_read_only=False), tensor, is_writable=True
+            )
     return text_of(rewriter)
 
 

@@ -7,7 +7,7 @@ from eggcrate.backend.passes.decompose.dispatch import decompose, usual_decompos
 from eggcrate.backend.passes.decompose.producers import plain_copy
 from eggcrate.backend.passes.memory_spaces.boundaries import Boundaries
 from eggcrate.backend.passes.memory_spaces.constants import Constants
-from eggcrate.backend.passes.memory_spaces.in_place import make_room
+from eggcrate.backend.passes.memory_spaces.in_place import force_in_place
 from eggcrate.backend.passes.memory_spaces.placement import Placement
 from eggcrate.backend.passes.memory_spaces.spellings import ATTRIBUTE
 from eggcrate.frontend.diagnostics import Diagnostic, diagnose
@@ -31,7 +31,7 @@ def run(facts: Facts) -> tuple[Source, list[Diagnostic]]:
     _replace(placement, rewriter)
     written = _with_attributes(placement, rewriter)
     if facts.rows("in-default-space"):
-        written = make_room(facts if written is facts.program.source else facts.of(written)[0])
+        written = force_in_place(facts if written is facts.program.source else facts.of(written)[0])
     return written, [*_warnings(facts)]
 
 

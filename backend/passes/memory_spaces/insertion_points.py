@@ -10,17 +10,17 @@ from eggcrate.frontend.ir.core import Block, Operation
 from eggcrate.frontend.ir.verify import forwarded_operands
 
 
-class Way(NamedTuple):
+class Edge(NamedTuple):
     """The edge from a branch to one of its successors."""
 
     branch: Operation
     successor: int
 
 
-Place = Block | Way
+Place = Block | Edge
 
 
-class Places:
+class InsertionPoints:
     """A place is inside another if it can be reached only through that."""
 
     def __init__(self, facts: Facts) -> None:
@@ -28,7 +28,7 @@ class Places:
         self._confining = {block for (block,) in facts.rows("confines")}
         self._dominators: dict[Block, Block] = dict(facts.rows("dominator"))
         self._frequencies: dict[Place, float] = dict(facts.rows("frequency"))
-        self._frequencies |= {Way(op, n): times for op, n, times in facts.rows("way-frequency")}
+        self._frequencies |= {Edge(op, n): times for op, n, times in facts.rows("way-frequency")}
         self._frames: dict[Operation, Operation] = dict(facts.rows("frame"))
         self._calls = _calls(facts)
 
@@ -36,17 +36,17 @@ class Places:
         """Return the innermost place for a copy, and the operation before which it must stand."""
         operation = self._anchor(use.operation)
         assert operation.block
-        if operation.format and Way(operation, 0) in self._frequencies:
+        if operation.format and Edge(operation, 0) in self._frequencies:
             first = len(operation.operands)
             for index, (_, passed) in reversed([*enumerate(forwarded_operands(operation))]):
                 first -= len(passed)
                 if use.indices[0] >= first:
-                    return Way(operation, index), operation
+                    return Edge(operation, index), operation
         return operation.block, operation
 
     def around(self, place: Place) -> tuple[Block, Operation] | None:
         """Return the next place to which a copy may move, and before what it must stand there."""
-        if isinstance(place, Way):
+        if isinstance(place, Edge):
             operation = place.branch
         elif place in self._dominators:
             operation = self._dominators[place].operations[-1]
@@ -58,7 +58,7 @@ class Places:
 
     def frequency(self, place: Place) -> float:
         """Return how often it runs if each function that can be called from outside is, once."""
-        operation = place.branch if isinstance(place, Way) else place.operations[0]
+        operation = place.branch if isinstance(place, Edge) else place.operations[0]
         return self._frequencies.get(place, 1) * self._calls.get(self._frames[operation], 1)
 
 

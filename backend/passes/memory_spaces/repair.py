@@ -8,9 +8,9 @@ from functools import partial
 from eggcrate.backend.facts import Facts
 from eggcrate.backend.findings import findings
 from eggcrate.backend.passes.decompose.builder import TensorBuilder
-from eggcrate.backend.passes.memory_spaces.copies import Copy, Supply
-from eggcrate.backend.passes.memory_spaces.copy_costs import Group
-from eggcrate.backend.passes.memory_spaces.insertion_points import Place, Places, Way
+from eggcrate.backend.passes.memory_spaces.copies import Copy, CopyPlacement
+from eggcrate.backend.passes.memory_spaces.copy_costs import SpaceClass
+from eggcrate.backend.passes.memory_spaces.insertion_points import Edge, InsertionPoints, Place
 from eggcrate.backend.passes.memory_spaces.spellings import ATTRIBUTE, Spellings
 from eggcrate.frontend.diagnostics import Diagnostic, diagnose
 from eggcrate.frontend.facts.uses import Use, told_apart, uses_in
@@ -35,7 +35,7 @@ def run(facts: Facts) -> tuple[Source, list[Diagnostic]]:
         apart = Facts(program, facts.library, facts.settings, facts.fired)
         if beyond_repair := _conflicts(apart):
             return program.source, beyond_repair
-        groups: dict[Value, Group] = dict(apart.rows("in-class"))
+        groups: dict[Value, SpaceClass] = dict(apart.rows("in-class"))
         pins = {groups[value]: space for value, space in apart.rows("pinned") if value in groups}
     members = Counter(groups.values())
     needs = {use: groups[stand_in] for use, stand_in in stand_ins.items()}
@@ -43,10 +43,10 @@ def run(facts: Facts) -> tuple[Source, list[Diagnostic]]:
 
     from eggcrate.backend.passes.memory_spaces.multiway_cut import assign  # It imports networkx.
 
-    places, sizes = Places(facts), dict(facts.rows("copy-bytes"))
-    supplies = _supplies(facts, needs, groups, places, sizes)
-    spaces = assign([supply.demand for supply in supplies], pins)
-    copies = [copy for supply in supplies for copy in supply.copies(spaces)]
+    places, sizes = InsertionPoints(facts), dict(facts.rows("copy-bytes"))
+    placements = _placements(facts, needs, groups, places, sizes)
+    spaces = assign([placement.tree for placement in placements], pins)
+    copies = [copy for placement in placements for copy in placement.copies(spaces)]
     repaired = _inserted(facts, copies)
     remarks = [_remark(program.source, copy, places, sizes[copy.value]) for copy in copies]
     # A user's rule may pin a value for a reason that a copy does not take away, or brings about.
@@ -59,13 +59,13 @@ def _conflicts(facts: Facts) -> list[Diagnostic]:
     return [replace(each, message=f"{each.message}, which no copy repairs") for each in conflicts]
 
 
-def _supplies(
+def _placements(
     facts: Facts,
-    needs: Mapping[Use, Group],
-    groups: Mapping[Value, Group],
-    places: Places,
+    needs: Mapping[Use, SpaceClass],
+    groups: Mapping[Value, SpaceClass],
+    places: InsertionPoints,
     sizes: Mapping[Value, float],
-) -> list[Supply]:
+) -> list[CopyPlacement]:
     free = {operation for (operation,) in facts.rows("relocatable-copy")}
     staying = {value for (value,) in facts.rows("stays-put")}
     end, most = max(op.exit for op in facts.program.operations) + 1, len(needs) + 1
@@ -75,13 +75,13 @@ def _supplies(
         moved = round(sizes[value] * places.frequency(place) * _STEPS_PER_BYTE) if place else 0
         return (moved * most + bool(place)) * end * most + end - value.point
 
-    supplies: dict[Value, Supply] = {}
+    placements: dict[Value, CopyPlacement] = {}
     for use, group in needs.items():
         value = use.value
-        if value not in supplies:
-            supplies[value] = Supply(value, groups[value], places, partial(cost, value))
-        supplies[value].add(use, group, use.operation in free, value in staying)
-    return list(supplies.values())
+        if value not in placements:
+            placements[value] = CopyPlacement(value, groups[value], places, partial(cost, value))
+        placements[value].add(use, group, use.operation in free, value in staying)
+    return list(placements.values())
 
 
 def _inserted(facts: Facts, copies: Sequence[Copy]) -> Source:
@@ -92,18 +92,18 @@ def _inserted(facts: Facts, copies: Sequence[Copy]) -> Source:
         if copy.place is None:
             rewriter.set_attribute(copy.before, ATTRIBUTE, space.text)
             continue
-        at = made[copy.place] if isinstance(copy.place, Way) else rewriter.before(copy.before)
+        at = made[copy.place] if isinstance(copy.place, Edge) else rewriter.before(copy.before)
         result = TensorBuilder(rewriter, at).copy(rewriter.name(copy.value), space)
         for use in copy.uses:
             for index in use.indices:
                 rewriter.set_operand(use.operation, index, result)
-    for way, nodes in made.items():
-        assert isinstance(way, Way)
-        rewriter.split_edge(*way).before = nodes
+    for edge, nodes in made.items():
+        assert isinstance(edge, Edge)
+        rewriter.split_edge(*edge).before = nodes
     return text_of(rewriter)
 
 
-def _remark(source: Source, copy: Copy, places: Places, size: float) -> Diagnostic:
+def _remark(source: Source, copy: Copy, places: InsertionPoints, size: float) -> Diagnostic:
     name = short_name(copy.value)
     way = f"from memory space {copy.source} to {copy.target}"
     if copy.place is None:
