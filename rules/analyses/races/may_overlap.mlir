@@ -110,3 +110,14 @@ func.func @two_buffers_for_three_tokens(%a: !m, %b: !m, %v: f32, %n: index, %idl
   }
   return
 }
+
+func.func @chosen_before_the_work(%a: !m, %b: !m, %v: f32, %c: i1) {
+  %either = scf.if %c -> !m {
+    scf.yield %a : !m
+  } else {
+    scf.yield %b : !m
+  }
+  %t = gpu.memset async %either, %v : !m, f32
+  gpu.memset %b, %v : !m, f32  // expected-warning {{async-race}}
+  return
+}

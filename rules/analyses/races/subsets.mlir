@@ -140,3 +140,24 @@ func.func @arena(%bytes: memref<256xi8>, %x: f32, %n: index) {
   gpu.memset %c, %x : memref<1xf32>, f32  // expected-warning {{async-race}}
   return
 }
+
+func.func @tiles_by_offset_and_index(%d: memref<?xf32>, %x: f32, %at: index) {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %c4 = arith.constant 4 : index
+  %c5 = arith.constant 5 : index
+  %next = arith.addi %at, %c4 : index
+  %v = memref.subview %d[%next] [4] [1] : memref<?xf32> to !chunk
+  %t = gpu.memset async %v, %x : !chunk, f32
+  scf.for %i = %c0 to %c4 step %c1 {
+    %below = arith.addi %at, %i : index
+    memref.store %x, %d[%below] : memref<?xf32>
+  }
+  scf.for %i = %c4 to %c5 step %c1 {
+    %above = arith.addi %next, %i : index
+    memref.store %x, %d[%above] : memref<?xf32>
+    %inside = arith.addi %at, %i : index
+    memref.store %x, %d[%inside] : memref<?xf32>  // expected-warning {{async-race}}
+  }
+  return
+}
