@@ -2,14 +2,18 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import reduce
+from itertools import cycle
+from typing import cast
 
 from eggcrate.frontend.formats.registry import BUILT_IN
+from eggcrate.frontend.ir.affine import Number, parse_layout, parse_map
 from eggcrate.frontend.ir.core import Operation, Program, Value
+from eggcrate.frontend.ir.layouts import BufferType, kept_axes, layout_text, times, with_layout
 from eggcrate.frontend.ir.literals import DYNAMIC
 from eggcrate.frontend.ir.signatures import parameter_attributes
 
 _Rows = Iterable[tuple[int | str, ...]]
-_MAP = re.compile(r"affine_map<\(([\w, ]*)\) -> \((.*)\)>")
 # The built-in rules say what each operation with a format in these dialects does with its tensors.
 _HOSTS = ("arith.", "bufferization.", "linalg.", "math.", "scf.", "tensor.")
 _KNOWN_ATTRIBUTE = re.compile(r"bufferization\.|llvm\.noalias")
@@ -113,11 +117,11 @@ def _windows(program: Program) -> _Rows:
 
 def _kind_of_map(text: str) -> tuple[str, str]:
     """Return the map without the names of its dimensions, if it only picks some, and its kind."""
-    if found := _MAP.fullmatch(text):
-        inputs, results = (side.replace(",", " ").split() for side in found.groups())
-        if len(set(results)) == len(results) and set(results) <= set(inputs):
-            order = ", ".join(f"d{inputs.index(result)}" for result in results)
-            return f"({order})", "permutation" if len(results) == len(inputs) else "projection"
+    if (found := parse_map(text)) and not found.symbols:
+        picks = found.picks()
+        if None not in picks and len(set(picks)) == len(picks):
+            kind = "permutation" if len(picks) == len(found.dimensions) else "projection"
+            return f"({', '.join(f'd{pick}' for pick in picks)})", kind
     return text, "other"
 
 
@@ -146,6 +150,74 @@ def _opaque(program: Program) -> _Rows:
     return ((op.id,) for op in program.operations if op.form == "opaque")
 
 
+def tied_types(operation: Operation) -> list[tuple[Value, Value]]:
+    """Return the pairs of tensors of which a user's format states only one type."""
+    format = operation.format
+    if format is None or BUILT_IN.format_of(operation.name):
+        return []
+    pairs: list[tuple[Value, Value]] = []
+    for name, model in format.type_texts.items():
+        if model in format.fields:
+            pairs += zip(format.values(operation, name), cycle(format.values(operation, model)))
+    return [pair for pair in pairs if len([*_tensors(pair)]) == 2]
+
+
+def _tied(program: Program) -> _Rows:
+    names = {
+        name for name in {op.name for op in program.operations} if not BUILT_IN.format_of(name)
+    }
+    pairs = ((op, pair) for op in program.operations if op.name in names for pair in tied_types(op))
+    return ((value.id,) for op, pair in pairs for value in pair if value.owner is op)
+
+
+def _number(number: Number) -> int:
+    return number if number is not None and abs(number) < -DYNAMIC else DYNAMIC
+
+
+def _memref_layouts(program: Program) -> _Rows:
+    return (
+        (v.id, layout_text(v.type)) for v in program.values if v.type and v.type.kind == "memref"
+    )
+
+
+def _stated_layouts(program: Program) -> dict[str, BufferType]:
+    rows = (*_memref_layouts(program), *_parameter_attributes(program))
+    texts = filter(parse_layout, dict.fromkeys(str(row[-1]) for row in rows))
+    return {text: with_layout(BufferType((), "i1"), text) for text in texts}
+
+
+def _identity_layouts(program: Program) -> _Rows:
+    return [("",), *((text,) for text, of in _stated_layouts(program).items() if not of.layout)]
+
+
+def _layout_strides(program: Program) -> _Rows:
+    types = dict.fromkeys(value.type for value in program.values)
+    dense = {of.text: BufferType(of.shape, "") for of in types if of and of.kind == "tensor"}
+    for text, of in (dense | _stated_layouts(program)).items():
+        numbers = (strides.offset, *strides.steps) if (strides := of.strides) else ()
+        yield from ((text, axis, _number(n)) for axis, n in enumerate(numbers, -1))
+
+
+def _kept_axes(program: Program) -> _Rows:
+    for op in program.operations:
+        if (sizes := op.attributes.get(WINDOW[1])) and op.results and op.results[0].type:
+            kept = kept_axes([*map(str, sizes.integers())], op.results[0].type.shape)
+            yield from ((op.id, *pair) for pair in enumerate(kept))
+
+
+def _reassociations(program: Program) -> _Rows:
+    for op in program.operations:
+        if groups := op.attributes.get("reassociation"):
+            types = (value.type for value in (*op.operands, *op.results) if value.type)
+            shape = max((of.shape for of in types if of.kind == "tensor"), key=len, default=())
+            sizes, one = BufferType(shape, "").sizes, cast(Number, 1)
+            for number, group in enumerate(groups.elements):
+                axes = [axis for axis in group.integers() if 0 <= axis < len(shape)]
+                for axis in axes:
+                    inner = reduce(times, sizes[axis + 1 : axes[-1] + 1], one)
+                    yield op.id, number, axis, _number(inner)
+
+
 TENSOR_TABLES: dict[str, Callable[[Program], _Rows]] = {
     "tensor-operand": _operands,
     "tensor-place": _places,
@@ -157,4 +229,11 @@ TENSOR_TABLES: dict[str, Callable[[Program], _Rows]] = {
     "indexing-map": _indexing_maps,
     "parameter-attribute": _parameter_attributes,
     "opaque-syntax": _opaque,
+    "tied-type": _tied,
+    "dynamic-number": lambda program: [(DYNAMIC,)],
+    "memref-layout": _memref_layouts,
+    "identity-layout": _identity_layouts,
+    "layout-stride": _layout_strides,
+    "kept-axis": _kept_axes,
+    "reassociation": _reassociations,
 }

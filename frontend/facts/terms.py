@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from eggcrate.frontend.ir import literals
+from eggcrate.frontend.ir.affine import parse_map
+from eggcrate.frontend.ir.layouts import buffer_type
 from eggcrate.frontend.ir.literals import Attribute, Type
 from eggcrate.frontend.parser.attributes import parse_attribute, parse_type
 
@@ -13,8 +15,6 @@ Ground = tuple[Any, ...]
 
 DYNAMIC_SIZE = -1
 _LONGEST_LIST = 64
-_STRIDED = re.compile(r", strided<\[([^\]]*)\](?:, offset: (\S+?))?>")
-_MAP = re.compile(r"affine_map<\(([\w, ]+)\) -> \(([\w, ]+)\)>")
 
 
 def _chain(link: str, items: Sequence[Any]) -> Ground:
@@ -46,27 +46,19 @@ def type_term(given: Type) -> Ground:
         sizes = [_size(size) for size in given.shape]
         if given.kind in ("tensor", "vector") and not given.placement:
             return f"{given.kind}-type", _chain("cons", sizes), type_term(given.element)
-        layout = _layout(given, sizes) if given.kind == "memref" else None
-        if layout and all(abs(extent) < 2**63 for extent in layout):
+        if given.kind == "memref" and (layout := _layout(given)):
             return "memref-type", given.text, _chain("cons", sizes + layout)
     return "named-type", given.text
 
 
-def _layout(memref: Type, sizes: list[int]) -> list[int] | None:
+def _layout(memref: Type) -> list[int] | None:
     """Return the offset and the strides, unless the layout is of another kind."""
-    assert memref.element
-    if strided := _STRIDED.search(memref.text):
-        extents = [strided[2] or "0", *strided[1].replace(",", " ").split()]
-        is_plain = all(re.fullmatch(r"\?|[0-9]{1,18}", extent) for extent in extents)
-        return [_size(extent) for extent in extents] if is_plain else None
-    plain = literals.shaped("memref", memref.shape, memref.element, placement=memref.placement)
-    if plain.text != memref.text:
+    buffer = buffer_type(memref)
+    if isinstance(buffer.layout, str) or not (strides := buffer.strides):
         return None
-    strides, stride = [], 1
-    for size in reversed(sizes):
-        strides.append(stride)
-        stride = DYNAMIC_SIZE if DYNAMIC_SIZE in (size, stride) else stride * size
-    return [0, *reversed(strides)]
+    numbers = strides.offset, *strides.steps
+    is_plain = all(0 <= (n or 0) < 2**63 for n in numbers)
+    return [DYNAMIC_SIZE if n is None else n for n in numbers] if is_plain else None
 
 
 def type_of_term(term: Ground) -> Type:
@@ -108,10 +100,10 @@ def data_term(attribute: Attribute) -> Ground:
         return _chain("cons", [element.integer for element in attribute.elements])
     if _is_list(attribute) and all(map(_holds_numbers, attribute.elements)):
         return _chain("nest", [data_term(element) for element in attribute.elements])
-    if found := _MAP.fullmatch(attribute.text):
-        inputs, results = found[1].split(", "), found[2].split(", ")
-        if sorted(inputs) == sorted(results) and len(inputs) <= _LONGEST_LIST:
-            return "permuting", _chain("cons", [inputs.index(result) for result in results])
+    if (found := parse_map(attribute.text)) and not found.symbols:
+        order, count = found.picks(), len(found.dimensions)
+        if 0 < len(order) == count <= _LONGEST_LIST and set(order) == set(range(count)):
+            return "permuting", _chain("cons", order)
     return "spelled", attribute.text
 
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Mapping
 
-from eggcrate.frontend.formats.custom_directives import IDIOMS, Idiom, takes
+from eggcrate.frontend.formats.custom_directives import CUSTOM_DIRECTIVES, CustomDirective, takes
 from eggcrate.frontend.formats.directives import (
     AttributeDictionary,
     Choice,
@@ -87,7 +87,7 @@ class _Compiler:
     def _variable(self, name: str, repeated: bool) -> Directive:
         field = self._fields.get(name)
         if field is None:
-            return Idiom("attribute", (name,))
+            return CustomDirective("attribute", (name,))
         if field.kind == "results":
             raise ValueError(f"${name} is a result, of which only the type can be written")
         self.mentioned.add(name)
@@ -103,13 +103,13 @@ class _Compiler:
             return Types(arguments[0], self._fields[arguments[0]].arity == "*" and not repeated)
         if name == "functional-type" and len(arguments) == 2:
             return FunctionalType(*map(self._side, arguments))
-        if name not in (*IDIOMS, "type", "functional-type"):
+        if name not in (*CUSTOM_DIRECTIVES, "type", "functional-type"):
             raise ValueError(f"unknown directive '{name}'; a literal needs `backticks`")
-        if name not in IDIOMS or not takes(name, len(arguments)):
+        if name not in CUSTOM_DIRECTIVES or not takes(name, len(arguments)):
             raise ValueError(f"{name} cannot have the arguments ({', '.join(arguments)})")
         self.mentioned.update(arguments)
         self.typed.update(arguments)
-        return Idiom(name, tuple(arguments))
+        return CustomDirective(name, tuple(arguments))
 
     def _side(self, name: str) -> list[Field]:
         """Return one field, or with `operands` or `results` all fields of that kind."""

@@ -1,7 +1,9 @@
 """The constraints of a format on types and attributes, such as `width(in) < width(out)`."""
 
 import operator
+import re
 from collections.abc import Callable, Collection, Mapping, Sequence
+from contextlib import suppress
 from functools import cache
 from inspect import signature
 from itertools import product
@@ -10,9 +12,9 @@ from typing import Any, NamedTuple, cast
 
 from lark import Lark, Token, Tree, UnexpectedInput
 
-from eggcrate.frontend.diagnostics import suggestion
+from eggcrate.frontend.diagnostics import counted, suggestion
 from eggcrate.frontend.formats.type_functions import FUNCTIONS, KINDS
-from eggcrate.frontend.ir.literals import Attribute, Type
+from eggcrate.frontend.ir.literals import Attribute, Type, joined
 
 _OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
     "==": operator.eq,
@@ -27,7 +29,11 @@ _OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
     "/": operator.floordiv,
 }
 # These take all the types of a field at once.
-_OF_LISTS = ("count", "indexed_by", "joins")
+_OF_LISTS = ("count", "indexed_by", "joins", "arguments", "ends_in")
+# In a message, `{rank(a)}` is a value, and `{rank(a): axis}` a count of something.
+_HOLE = re.compile(r"\{([^{}:]+)(?:: ([^{}]+))?\}")
+# What evaluation raises if an attribute, an axis or an element is lacking.
+_FAILURES = (LookupError, ArithmeticError, ValueError, TypeError, AttributeError, re.error)
 
 
 class Instance(NamedTuple):
@@ -38,6 +44,12 @@ class Instance(NamedTuple):
     attributes: Mapping[str, Attribute]
     # The release of LLVM that will read it.
     llvm: int
+    # Only an operation of a program has these: the names of its values, and its regions.
+    names: Mapping[str, Sequence[str]] = {}
+    regions: Mapping[str, Sequence[object]] = {}
+
+    def known_types(self) -> dict[str, list[Type]]:
+        return {name: [*filter(None, types)] for name, types in self.types.items() if all(types)}
 
 
 @cache
@@ -45,18 +57,31 @@ def _parser() -> Lark:
     return Lark(Path(__file__).with_suffix(".lark").read_text(encoding="utf-8"), parser="lalr")
 
 
+def _parse(text: str) -> tuple[str | None, Tree[Token], str | None]:
+    try:
+        return cast(Any, _parser().parse(text).children)  # type: ignore[no-any-return]
+    except UnexpectedInput as error:
+        raise ValueError(f"'{text}' cannot be read from column {error.column} on") from None
+
+
+class _NoAttribute(LookupError):
+    pass
+
+
 class Constraint:
     def __init__(self, text: str, fields: Collection[str]) -> None:
         """Raises `ValueError`."""
-        try:
-            *members, self._tree = cast(list[Tree[Token]], _parser().parse(text).children)
-        except UnexpectedInput as error:
-            raise ValueError(f"'{text}' cannot be read from column {error.column} on") from None
-        self.members = str(members[0].children[0])[:-1].split() if members else []
-        self.text = " ".join(text.partition(":")[2 if members else 0].split())
+        members, self._tree, message = _parse(text)
+        self.members = members[:-1].split() if members else []
+        self.text = " ".join(text.removeprefix(members or "").removesuffix(message or "").split())
+        self._message = " ".join(message.split()[1:]) if message else None
         # The fields that stand for each of their types in turn.
         self._fields: dict[str, None] = {}
         self._check(self._tree, fields)
+        holes = _HOLE.findall(self._message or "")
+        self._holes = {text: _parse(text)[1] for text, _ in holes if text not in self._fields}
+        for tree in self._holes.values():
+            self._check(tree, fields)
 
     def _check(self, tree: Tree[Token], fields: Collection[str], is_list: bool = False) -> None:
         words = [str(each) for each in tree.children if isinstance(each, Token)]
@@ -75,18 +100,43 @@ class Constraint:
             takes_list = tree.data == "call" and words[0] in _OF_LISTS and not index
             self._check(part, fields, takes_list)
 
-    def holds(self, instance: Instance) -> bool:
+    def violation(self, instance: Instance, is_strict: bool = False) -> str | None:
+        """Say what the operation needs. A type that nothing states passes, unless `is_strict`."""
         member = instance.name.partition(".")[2]
         if self.members and (member in self.members) == (self.members[0] == "except"):
-            return True
-        for types in product(*(instance.types.get(name, ()) for name in self._fields)):
-            bound = dict(zip(self._fields, types, strict=True))
+            return None
+        choices = (enumerate(instance.types.get(name, ())) for name in self._fields)
+        for choice in product(*choices):
+            bound = {name: of for name, (_, of) in zip(self._fields, choice, strict=True)}
             try:
-                if all(types) and not _evaluate(self._tree, instance, bound):
-                    return False
-            except (LookupError, ArithmeticError, ValueError, TypeError, AttributeError):
-                return False  # It lacks an attribute, an axis or an element.
-        return True
+                if _evaluate(self._tree, instance, bound) if all(bound.values()) else not is_strict:
+                    continue
+            except _NoAttribute as error:
+                if self._message:
+                    return f"the attribute {error}"
+            except _FAILURES:
+                pass
+            places = {name: n for name, (n, _) in zip(self._fields, choice, strict=True)}
+            return self._explained(instance, bound, places)
+        return None
+
+    def _explained(
+        self, instance: Instance, bound: Mapping[str, Any], places: Mapping[str, int]
+    ) -> str:
+        def fill(hole: re.Match[str]) -> str:
+            if (text := hole[1]) in places:
+                names = instance.names.get(text)
+                return (names and names[places[text]]) or f"'{text}'"
+            found = _evaluate(self._holes[text], instance, bound)
+            return counted(found, hole[2]) if hole[2] else str(_spelled(found))
+
+        if self._message:
+            with suppress(*_FAILURES):
+                return _HOLE.sub(fill, self._message)
+        known = instance.known_types()
+        named = (name for name in dict.fromkeys(re.findall(r"\w+", self.text)) if name in known)
+        has = "; ".join(f"{name}: {joined(known[name]) or 'none'}" for name in named)
+        return self.text + f", and has {has}" * bool(has)
 
 
 def _scalars(word: str) -> list[str]:
@@ -102,7 +152,13 @@ def _need(what: str, name: str, known: Collection[str]) -> None:
 def _plain(attribute: Attribute) -> Any:
     if attribute.kind == "array":
         return tuple(map(_plain, attribute.elements))
+    if attribute.text.startswith("dense<") and attribute.text.endswith("xi64>"):
+        return tuple(attribute.integers())
     return attribute.integer if attribute.kind == "integer" else attribute
+
+
+def _spelled(value: Any) -> Any:
+    return value.text if isinstance(value, Type) else value
 
 
 def _evaluate(tree: Any, instance: Instance, bound: Mapping[str, Any]) -> Any:
@@ -124,20 +180,19 @@ def _evaluate(tree: Any, instance: Instance, bound: Mapping[str, Any]) -> Any:
                 KINDS[word](found) if word in KINDS else found.text == word for word in words
             )
         case "operator", (first, sign, second):
-            sides = (
-                each.text if isinstance(each, Type) else each
-                for each in map(value, (first, second))
-            )
-            return _OPERATORS[sign](*sides)
+            return _OPERATORS[sign](_spelled(value(first)), _spelled(value(second)))
         case "call", ("has", attribute):
             return attribute.children[0] in instance.attributes
         case "call", (name, first, *rest):
             is_list = name in _OF_LISTS and first.data == "name"
-            whole = instance.types.get(first.children[0], ()) if is_list else value(first)
+            lists = {**instance.types, **instance.regions} if is_list else {}
+            whole = lists.get(first.children[0], ()) if is_list else value(first)
             return FUNCTIONS[name](whole, *map(value, rest))
         case "name", (name,):
             return instance.llvm if name == "llvm" else bound[name]
         case "attribute", (name,):
+            if name not in instance.attributes:
+                raise _NoAttribute(f"'{name}'")
             return _plain(instance.attributes[name])
     (literal,) = tree.children
     return int(literal) if tree.data == "number" else literal[1:-1]

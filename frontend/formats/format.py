@@ -10,10 +10,10 @@ from eggcrate.frontend.formats.compiler import compile_syntax
 from eggcrate.frontend.formats.constraints import Constraint, Instance
 from eggcrate.frontend.formats.directives import Series
 from eggcrate.frontend.formats.fields import KINDS, Field, FieldKind, parse_fields, split
-from eggcrate.frontend.formats.operation_state import Draft
+from eggcrate.frontend.formats.operation_state import OperationState
 from eggcrate.frontend.formats.type_rules import TypeRule, compile_type_rule
 from eggcrate.frontend.ir.core import Block, Operation, Region, Value
-from eggcrate.frontend.ir.literals import Attribute, Type, joined
+from eggcrate.frontend.ir.literals import Attribute, Type
 
 
 class Format:
@@ -98,26 +98,25 @@ class Format:
         texts = map(self._expanded, self._entry.get("constraints", ()))
         return [Constraint(text, self.fields) for text in texts]
 
+    @cached_property
+    def preconditions(self) -> list[Constraint]:
+        """The constraints with a message. They hold in every release, so passes rely on them."""
+        texts = map(self._expanded, self._entry.get("constraints", ()))
+        return [Constraint(text, self.fields) for text in texts if "else" in text.split()]
+
     def violation(self, instance: Instance) -> str | None:
         """Say which of the `types` and `constraints` an operation breaks."""
-        known = {
-            name: [t for t in types if t] for name, types in instance.types.items() if all(types)
-        }
-        draft = Draft(types=known, attributes=dict(instance.attributes))
+        known = instance.known_types()
+        state = OperationState(types=known, attributes=dict(instance.attributes))
         for field, rule in self.type_rules:
-            wanted, own = rule(draft), known.get(field.name, ())
+            wanted, own = rule(state), known.get(field.name, ())
             for given, expected in zip(own, cycle(wanted)) if field.name in self._implied else ():
                 if given.differs_from(expected):
                     return (
                         f"{instance.name} needs {expected.text} as '{field.name}', not {given.text}"
                     )
-        if broken := next((each for each in self.constraints if not each.holds(instance)), None):
-            named = (
-                name for name in dict.fromkeys(re.findall(r"\w+", broken.text)) if name in known
-            )
-            has = "; ".join(f"{name}: {joined(known[name]) or 'none'}" for name in named)
-            return f"{instance.name} needs {broken.text}" + f", and has {has}" * bool(has)
-        return None
+        needs = filter(None, (each.violation(instance) for each in self.constraints))
+        return next((f"{instance.name} needs {what}" for what in needs), None)
 
     @cached_property
     def _implied(self) -> set[str]:

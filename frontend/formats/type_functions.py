@@ -7,6 +7,8 @@ from math import prod
 from typing import Any
 
 from eggcrate.frontend.ir import layouts
+from eggcrate.frontend.ir.affine import AffineMap, parse_map
+from eggcrate.frontend.ir.core import Region
 from eggcrate.frontend.ir.literals import DYNAMIC, Attribute, Type
 
 # Sizes as a type spells them: "4", "?" or "[4]".
@@ -54,6 +56,7 @@ KINDS: dict[str, Callable[[Type], object]] = {
     "ranked": lambda of: of.kind in _SHAPED and of.shape != layouts.UNRANKED,
     "static": lambda of: all(map(str.isdigit, of.shape)),
     "tile": _is_tile,
+    "known": lambda of: True,
 }
 
 
@@ -95,7 +98,7 @@ def _picked(shape: Shape, axes: Numbers | Attribute) -> Shape:
 
 
 def _without(shape: Shape, axes: Numbers) -> Shape:
-    if len(set(axes) & set(range(len(shape)))) < len(axes):
+    if not _are_axes(axes, len(shape)):
         raise ValueError(axes)
     return tuple(size for axis, size in enumerate(shape) if axis not in axes)
 
@@ -106,12 +109,21 @@ def _broadcasts(source: Shape, target: Shape) -> bool:
 
 
 def _collapses(many: Shape, groups: Sequence[Numbers], few: Shape) -> bool:
-    if not few:
-        return not groups and set(many) <= {"1", "?"}
-    if [axis for group in groups for axis in group] != list(range(len(many))) or not all(groups):
+    if not _are_groups(groups, len(few), len(many)):
         return False
     parts = (tuple(many[axis] for axis in group) for group in groups)
-    return few == tuple("?" if "?" in part else str(_volume(part)) for part in parts)
+    sizes = tuple("?" if "?" in part else str(_volume(part)) for part in parts)
+    return few == sizes if few else set(many) <= {"1", "?"}
+
+
+def _are_groups(groups: Sequence[Numbers], few: int, many: int) -> bool:
+    """Tell whether the groups share out `many` axes, in order, among `few`."""
+    axes = [axis for group in groups for axis in group]
+    return len(groups) == few and all(groups) and (not few or axes == [*range(many)])
+
+
+def _are_axes(axes: Numbers, rank: int) -> bool:
+    return len(set(axes) & set(range(rank))) == len(axes)
 
 
 def _regroups(first: Shape, second: Shape) -> bool:
@@ -125,6 +137,11 @@ def _reduces(sizes: Shape, shape: Shape) -> bool:
     return tuple(sizes[axis] for axis in layouts.kept_axes(sizes, shape)) == shape
 
 
+def _fits(offsets: Numbers, sizes: Numbers, strides: Numbers, rank: int, part: Shape) -> bool:
+    kept = layouts.kept_axes(_shape(sizes), part)
+    return len(offsets) == len(sizes) == len(strides) == rank and len(kept) == len(part)
+
+
 def _is_inside(shape: Shape, offsets: Numbers, sizes: Numbers, strides: Numbers) -> bool:
     for bound, offset, size, stride in zip(shape, offsets, sizes, strides, strict=True):
         if bound.isdigit() and offset != DYNAMIC:
@@ -134,11 +151,15 @@ def _is_inside(shape: Shape, offsets: Numbers, sizes: Numbers, strides: Numbers)
     return True
 
 
+def _map(attribute: Attribute) -> AffineMap:
+    if not (found := parse_map(attribute.text)):
+        raise ValueError(attribute.text)
+    return found
+
+
 def _map_results(map: Attribute) -> list[str]:
     """A result that is no plain dimension is `_`."""
-    inputs, results = (side.strip("()> ") for side in map.text.partition("(")[2].split("->"))
-    places = {name: str(n) for n, name in enumerate(re.findall(r"\w+", inputs))}
-    return [places.get(result.strip(), "_") for result in results.split(",") if result]
+    return ["_" if pick is None else str(pick) for pick in _map(map).picks()]
 
 
 def _indexed_by(types: Sequence[Type | None], maps: str | Sequence[Attribute]) -> bool:
@@ -193,6 +214,16 @@ def _is_subview(
     return own == offset and all(axis in axes for axis in zip(view.shape, own_steps, strict=True))
 
 
+def _arguments(regions: Sequence[Region]) -> int:
+    ((block,),) = (region.blocks for region in regions)
+    return len(block.arguments)
+
+
+def _ends_in(regions: Sequence[Region], name: str) -> bool:
+    exits = [block.operations[-1] for region in regions for block in region.blocks]
+    return all(op.name == name and all(value.type for value in op.operands) for op in exits)
+
+
 FUNCTIONS: dict[str, Callable[..., Any]] = {
     "scalar": _scalar,
     "element": _element,
@@ -218,7 +249,7 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "count": len,
     "dynamic": lambda items: items.count("?") + items.count(DYNAMIC),
     "scalable": lambda of: sum(size[0] == "[" for size in of.shape),
-    "inputs": lambda map: len(re.findall(r"\w+", map.text.partition("(")[2].partition("->")[0])),
+    "inputs": lambda map: len(_map(map).dimensions + _map(map).symbols),
     "agree": _agree,
     "broadcasts": _broadcasts,
     "collapses": _collapses,
@@ -228,4 +259,11 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "subview": _is_subview,
     "indexed_by": _indexed_by,
     "joins": _joins,
+    "axes": _are_axes,
+    "permutes": lambda axes, rank: _are_axes(axes, rank) and len(axes) in (0, rank),
+    "groups": _are_groups,
+    "fits": _fits,
+    "matches": lambda found, pattern: re.search(pattern, str(getattr(found, "text", found))),
+    "arguments": _arguments,
+    "ends_in": _ends_in,
 }

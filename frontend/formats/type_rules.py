@@ -5,14 +5,14 @@ from collections.abc import Callable, Collection, Sequence
 from math import prod
 
 from eggcrate.frontend.diagnostics import ReadError
-from eggcrate.frontend.formats.operation_state import Draft
+from eggcrate.frontend.formats.operation_state import OperationState
 from eggcrate.frontend.ir import literals
 from eggcrate.frontend.ir.literals import Attribute, Type
 from eggcrate.frontend.limits import MOST_RESULTS
 from eggcrate.frontend.parser.attributes import LiteralParser
 
 Types = Sequence[Type]
-TypeRule = Callable[[Draft], Types]
+TypeRule = Callable[[OperationState], Types]
 
 
 def _like(model: Type, element: Type) -> Type:
@@ -83,11 +83,11 @@ _ATTRIBUTE_TAKERS = ("indexed", "picked")
 def compile_type_rule(text: str, fields: Collection[str]) -> TypeRule:
     """A rule is a field, an attribute (`$value`), a function of these, `unknown`, or a type."""
     if text in fields:
-        return lambda draft: draft.types.get(text, ())
+        return lambda state: state.types.get(text, ())
     if text.startswith("$"):
-        return lambda draft: _attribute_type(draft, text[1:])
+        return lambda state: _attribute_type(state, text[1:])
     if text == "unknown":
-        return lambda draft: ()
+        return lambda state: ()
     if call := re.fullmatch(r"(\w+)\((.*)\)", text):
         return _compile_call(call[1], call[2].replace(",", " ").split(), fields)
     parser = LiteralParser(text)
@@ -96,7 +96,7 @@ def compile_type_rule(text: str, fields: Collection[str]) -> TypeRule:
         parser.expect("")
     except ReadError:
         raise ValueError(f"'{text}' is neither a field nor a type") from None
-    return lambda draft: fixed
+    return lambda state: fixed
 
 
 def _compile_call(name: str, arguments: list[str], fields: Collection[str]) -> TypeRule:
@@ -107,12 +107,12 @@ def _compile_call(name: str, arguments: list[str], fields: Collection[str]) -> T
     names = arguments[: len(arguments) - len(attributes)]
     if len(arguments) != function.__code__.co_argcount or not all(n in fields for n in names):
         raise ValueError(f"wrong arguments for the function of types '{name}'")
-    return lambda draft: function(
-        *(draft.types.get(each, ()) for each in names),
-        *(draft.attributes.get(each.lstrip("$")) for each in attributes),
+    return lambda state: function(
+        *(state.types.get(each, ()) for each in names),
+        *(state.attributes.get(each.lstrip("$")) for each in attributes),
     )
 
 
-def _attribute_type(draft: Draft, name: str) -> Types:
-    attribute = draft.attributes.get(name)
+def _attribute_type(state: OperationState, name: str) -> Types:
+    attribute = state.attributes.get(name)
     return [attribute.type] if attribute and attribute.type else []

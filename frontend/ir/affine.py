@@ -1,21 +1,140 @@
-"""The results of an affine map that are a number, or a multiple of one input plus a number."""
+"""Parses affine maps and strided layouts."""
 
-import re
+from collections import Counter
 from collections.abc import Iterator
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import Any, NamedTuple, cast
 
-_MAP = re.compile(r"affine_map<\(([^()]*)\)(?:\[([^\]]*)\])?->\((.*)\)>")
-_DIGITS = "[0-9]{1,18}"
-_NUMBER = re.compile(f"-?{_DIGITS}")
-_TERM = re.compile(rf"(?:({_DIGITS})\*)?([^\W\d][\w$.]*)(?:\*({_DIGITS}))?([+-]{_DIGITS})?")
+from lark import Lark, Token, Transformer, UnexpectedInput, v_args
+
+# None is a number that is known only at run time.
+Number = int | None
+# The coefficient of each product of inputs. That of the empty product is the constant.
+Polynomial = dict[tuple[str, ...], int]
+
+_MOST_TERMS = 64
+_LIMIT = 10**18
+
+
+class Strides(NamedTuple):
+    offset: Number
+    steps: tuple[Number, ...]
+
+
+class AffineMap(NamedTuple):
+    dimensions: tuple[str, ...]
+    symbols: tuple[str, ...]
+    # None for a result with a division or a remainder.
+    results: tuple[Polynomial | None, ...]
+
+    def linear_results(self) -> Iterator[tuple[int, int, int, int]]:
+        """Yield (index, input, scale, number) for each result `scale * input + number`.
+
+        No scale is negative, and a constant has the input -1.
+        """
+        inputs = {(name,): n for n, name in enumerate(self.dimensions + self.symbols)}
+        for index, result in enumerate(self.results):
+            if result is None:
+                continue
+            terms = [(inputs.get(names), scale) for names, scale in result.items() if names]
+            (place, scale), *others = terms or [(-1, 0)]
+            if place is not None and scale >= 0 and not others:
+                yield index, place, scale, result.get((), 0)
+
+    def picks(self) -> list[int | None]:
+        """Return, for each result, the index of the input that it is."""
+        found = {n: place for n, place, *term in self.linear_results() if term == [1, 0]}
+        return [*map(found.get, range(len(self.results)))]
+
+    def strides(self) -> Strides | None:
+        """Read a sum such as `d0 * s1 + s0 + d1`, as releases before LLVM 16 wrote strides."""
+        if len(self.results) != 1 or self.results[0] is None:
+            return None
+        totals: dict[tuple[str, ...], Number] = {(): 0} | {(d,): 0 for d in self.dimensions}
+        for names, scale in self.results[0].items():
+            axis = tuple(name for name in names if name in self.dimensions)
+            if axis not in totals:
+                return None
+            total = totals[axis]
+            totals[axis] = None if total is None or axis != names else total + scale
+        offset, *steps = totals.values()
+        return Strides(offset, tuple(steps))
+
+
+def _number(digits: str) -> int:
+    return int(digits, 16 if "x" in digits else 10)
+
+
+def _collected(terms: list[tuple[tuple[str, ...], int]]) -> Polynomial | None:
+    total = Counter[tuple[str, ...]]()
+    for names, scale in terms:
+        total[names] += scale
+    is_small = len(total) <= _MOST_TERMS and all(abs(n) < _LIMIT for n in total.values())
+    return {names: scale for names, scale in total.items() if scale} if is_small else None
+
+
+@v_args(inline=True)
+class _Builder(Transformer[Token, AffineMap | Strides]):
+    def map(self, dimensions: Any, symbols: Any, results: Any) -> AffineMap:
+        return AffineMap(dimensions, symbols or (), results)
+
+    def strided(self, steps: tuple[Number, ...], offset: tuple[Number, ...] | None) -> Strides:
+        return Strides(offset[0] if offset else 0, steps)
+
+    def names(self, *items: object) -> tuple[object, ...]:
+        return items
+
+    results = extents = names
+
+    def extent(self, *tokens: str) -> Number:
+        return None if tokens == ("?",) else _number("".join(tokens))
+
+    def input(self, name: str) -> Polynomial:
+        return {(name,): 1}
+
+    def constant(self, digits: str) -> Polynomial | None:
+        return _collected([((), _number(digits))])
+
+    def negate(self, a: Polynomial | None) -> Polynomial | None:
+        return self.multiply(a, {(): -1})
+
+    def add(self, a: Polynomial | None, b: Polynomial | None) -> Polynomial | None:
+        return None if a is None or b is None else _collected([*a.items(), *b.items()])
+
+    def subtract(self, a: Polynomial | None, b: Polynomial | None) -> Polynomial | None:
+        return self.add(a, self.negate(b))
+
+    def multiply(self, a: Polynomial | None, b: Polynomial | None) -> Polynomial | None:
+        if a is None or b is None:
+            return None
+        return _collected([(tuple(sorted(x + y)), a[x] * b[y]) for x in a for y in b])
+
+    def divide(self, *sides: Polynomial | None) -> None:
+        return None
+
+
+@cache
+def _parser() -> Lark:
+    grammar = Path(__file__).with_suffix(".lark").read_text(encoding="utf-8")
+    return Lark(grammar, parser="lalr", transformer=_Builder())
+
+
+@lru_cache(maxsize=4096)
+def parse_layout(text: str) -> AffineMap | Strides | None:
+    """Return None for any other attribute, and for one that is malformed."""
+    try:
+        is_layout = text.startswith(("affine_map", "strided"))
+        return cast(AffineMap | Strides, _parser().parse(text)) if is_layout else None
+    except UnexpectedInput:
+        return None
+
+
+def parse_map(text: str) -> AffineMap | None:
+    found = parse_layout(text) if text.startswith("affine_map") else None
+    return found if isinstance(found, AffineMap) else None
 
 
 def linear_results(text: str) -> Iterator[tuple[int, int, int, int]]:
-    """Yield the index of each, that of its input or -1, the scale and the number."""
-    if not text.startswith("affine_map") or not (found := _MAP.fullmatch(text.replace(" ", ""))):
-        return
-    inputs = re.findall("[^,]+", f"{found[1]},{found[2] or ''}")
-    for index, result in enumerate(found[3].split(",")):
-        if _NUMBER.fullmatch(result):
-            yield index, -1, 0, int(result)
-        elif (term := _TERM.fullmatch(result)) and term[2] in inputs and not (term[1] and term[3]):
-            yield index, inputs.index(term[2]), int(term[1] or term[3] or 1), int(term[4] or 0)
+    if found := parse_map(text):
+        yield from found.linear_results()

@@ -1,26 +1,15 @@
 """Memref types, and the layouts that upstream's verifier expects of their views."""
 
-import re
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
+from eggcrate.frontend.ir.affine import Number, Strides, parse_layout, parse_map
 from eggcrate.frontend.ir.literals import DEFAULT_SPACE, Attribute, Type
 from eggcrate.frontend.parser.attributes import parse_type
 
-# None is a number that is known only at run time.
-Number = int | None
 UNRANKED = ("*",)
-
-_STRIDED = re.compile(r"strided<\[([^\]]*)\](?:, offset ?: (\S+))?>")
-_LINEAR = re.compile(r"affine_map<\(([\w, ]*)\)(?:\[[\w, ]*\])? -> \(([\w *+]+)\)>")
-
-
-class Strides(NamedTuple):
-    offset: Number
-    steps: tuple[Number, ...]
-
 
 # Upstream takes these for the identity too.
 _IDENTITIES = (None, Strides(0, ()), Strides(0, (1,)))
@@ -46,12 +35,13 @@ class BufferType(NamedTuple):
     def strides(self) -> Strides | None:
         """None if the type has no rank, or a layout that strides cannot tell."""
         if isinstance(self.layout, str):
-            return _strides_of_map(self.layout)
+            found = parse_map(self.layout)
+            return found.strides() if found else None
         if self.layout or self.shape == UNRANKED:
             return self.layout
         steps: list[Number] = [1]
         for size in reversed(self.sizes):
-            steps.append(_times(steps[-1], size or None))
+            steps.append(times(steps[-1], size or None))
         return Strides(0, tuple(reversed(steps[:-1])))
 
     @property
@@ -67,14 +57,14 @@ class BufferType(NamedTuple):
 
 
 def _number(text: str) -> Number:
-    return None if text in "?*" else int(text, 16 if "x" in text else 10)
+    return None if text in "?*" else int(text)
 
 
 def _spelled(number: Number) -> str:
     return "?" if number is None else str(number)
 
 
-def _times(a: Number, b: Number) -> Number:
+def times(a: Number, b: Number) -> Number:
     return 0 if 0 in (a, b) else None if a is None or b is None else a * b
 
 
@@ -97,52 +87,24 @@ def space_text(space: Attribute | None) -> str:
     return space.text.removesuffix(" : i64") if space and space.as_space != DEFAULT_SPACE else ""
 
 
+def layout_text(memref: Type) -> str:
+    """Return the layout as the type spells it, which is empty for the identity."""
+    assert memref.element
+    head = len("memref<" + "x".join((*memref.shape, memref.element.text)))
+    return memref.text[head:-1].removesuffix(space_text(memref.placement)).strip(", ")
+
+
 def buffer_type(memref: Type) -> BufferType:
     assert memref.element
     plain = BufferType(memref.shape, memref.element.text, None, space_text(memref.placement))
-    head = len("memref<" + "x".join((*plain.shape, plain.element)))
-    layout = memref.text[head:-1].removesuffix(plain.space).strip(", ")
-    return with_layout(plain, layout) if layout else plain
+    return with_layout(plain, layout) if (layout := layout_text(memref)) else plain
 
 
 def with_layout(plain: BufferType, layout: str) -> BufferType:
-    if found := _STRIDED.fullmatch(layout):
-        steps = tuple(map(_number, found[1].replace(",", " ").split()))
-        return plain._replace(layout=Strides(_number(found[2] or "0"), steps))
+    if isinstance(found := parse_layout(layout), Strides):
+        return plain._replace(layout=found)
     stated = plain._replace(layout=layout)
     return plain if stated.text == plain.text else stated
-
-
-def _strides_of_map(layout: str) -> Strides | None:
-    """Read a sum such as `d0 * s1 + s0 + d1`, as releases before LLVM 16 wrote strides."""
-    found = _LINEAR.fullmatch(layout)
-    if not found:
-        return None
-    terms: dict[str, list[Number]] = {name: [] for name in ("", *re.findall(r"\w+", found[1]))}
-    for term in found[2].split("+"):
-        axis, product = "", _sum([1])
-        for factor in map(str.strip, term.split("*")):
-            if not re.fullmatch(r"\w+", factor) or (axis and factor in terms):
-                return None
-            if factor in terms:
-                axis = factor
-            else:
-                product = _times(product, int(factor) if factor.isdigit() else None)
-        terms[axis].append(product)
-    offset, *steps = map(_sum, terms.values())
-    return Strides(offset, tuple(steps))
-
-
-def common(first: BufferType, second: BufferType) -> BufferType:
-    """Return the most exact type that takes the buffers of both, in the space of the first."""
-    if first.layout == second.layout:
-        return first
-    a, b = first.strides, second.strides
-    if a is None or b is None:
-        return first.general
-    pairs = zip((a.offset, *a.steps), (b.offset, *b.steps), strict=True)
-    offset, *steps = (x if x == y else None for x, y in pairs)
-    return first._replace(layout=Strides(offset, tuple(steps)))
 
 
 def can_be_cast(source: BufferType, target: BufferType) -> bool:
@@ -162,8 +124,8 @@ def sliced(source: BufferType, window: Sequence[Sequence[Number]]) -> BufferType
     """The window is the offsets, the sizes and the strides. The slice keeps every axis."""
     own, (offsets, sizes, steps) = source.strides, window
     assert own
-    offset = _sum([own.offset, *map(_times, offsets, own.steps)])
-    layout = Strides(offset, tuple(map(_times, own.steps, steps)))
+    offset = _sum([own.offset, *map(times, offsets, own.steps)])
+    layout = Strides(offset, tuple(map(times, own.steps, steps)))
     return source._replace(shape=tuple(map(_spelled, sizes)), layout=layout)
 
 
@@ -192,20 +154,6 @@ def reduced(full: BufferType, shape: tuple[str, ...]) -> BufferType | None:
     return full._replace(shape=shape, layout=Strides(own.offset, tuple(n for _, n in guessed)))
 
 
-def expanded(
-    source: BufferType, groups: Sequence[Sequence[int]], shape: tuple[str, ...]
-) -> BufferType:
-    own, view = source.strides, source._replace(shape=shape)
-    if source.layout in _IDENTITIES:
-        return view.plain
-    assert own
-    steps: list[Number] = [1] * len(shape)
-    for group, step in zip(groups, own.steps, strict=True):
-        for axis in reversed(group):
-            steps[axis], step = step, _times(step, view.sizes[axis])
-    return view._replace(layout=Strides(own.offset, tuple(steps)))
-
-
 def collapsed(
     source: BufferType, groups: Sequence[Sequence[int]], shape: tuple[str, ...]
 ) -> BufferType | None:
@@ -219,7 +167,7 @@ def collapsed(
     for group in groups:
         axes = [axis for axis in group if sizes[axis] != 1] or group[:1]
         for outer, inner in pairwise(axes):
-            if own.steps[outer] is None or own.steps[outer] != _times(
+            if own.steps[outer] is None or own.steps[outer] != times(
                 own.steps[inner], sizes[inner]
             ):
                 return None

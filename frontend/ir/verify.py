@@ -3,15 +3,18 @@
 Dialects have further rules, which are left to `mlir-opt`.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from functools import lru_cache
 
 from eggcrate.frontend.diagnostics import InvalidIR, counted
+from eggcrate.frontend.formats.constraints import Instance
 from eggcrate.frontend.formats.fields import FieldKind, split
 from eggcrate.frontend.formats.format import Format
 from eggcrate.frontend.ir.cfg import BlockGraph
 from eggcrate.frontend.ir.core import Block, Chunk, Operation, Region, Value
+from eggcrate.frontend.ir.literals import Type
 from eggcrate.frontend.ir.symbols import has_trait
+from eggcrate.frontend.limits import NEWEST_LLVM
 
 
 def verify(chunk: Chunk) -> Iterator[InvalidIR]:
@@ -43,15 +46,36 @@ def check_constraints(operations: Iterable[Operation], llvm: int) -> None:
     """Reading leaves these out, as releases differ. A pass checks what it relies on."""
     for op in operations:
         if op.format:
-            operands, results = (
-                [None if value.owner.form == "opaque" else value.type for value in values]
-                for values in (op.operands, op.results)
-            )
-            instance = op.format.instance(
-                op.name, operands, op.operand_sizes, results, op.attributes, llvm
-            )
-            if problem := op.format.violation(instance):
+            values = (*op.operands, *op.results)
+            types = [None if value.owner.form == "opaque" else value.type for value in values]
+            if problem := op.format.violation(_instance(op, op.format, types, llvm)):
                 raise InvalidIR(op.start, problem)
+
+
+def check_preconditions(operations: Iterable[Operation]) -> None:
+    """Check the constraints that hold in every release."""
+    passed: set[Hashable] = set()
+    for op in operations:
+        if not (op.format and op.format.preconditions):
+            continue
+        types = [value.type for value in (*op.operands, *op.results)]
+        key = op.name, *types, *op.operand_sizes, *op.attributes.items(), *op.regions
+        if key not in passed:
+            instance = _instance(op, op.format, types, NEWEST_LLVM)
+            for constraint in op.format.preconditions:
+                if what := constraint.violation(instance, is_strict=True):
+                    raise InvalidIR(op.start, f"{op.name} needs {what}")
+            passed.add(key)
+
+
+def _instance(op: Operation, format: Format, types: Sequence[Type | None], llvm: int) -> Instance:
+    operands, results = types[: len(op.operands)], types[len(op.operands) :]
+    fields = (*format.by_kind["operands"], *format.by_kind["results"])
+    instance = format.instance(op.name, operands, op.operand_sizes, results, op.attributes, llvm)
+    return instance._replace(
+        names={f.name: [value.name for value in format.values(op, f.name)] for f in fields},
+        regions={f.name: format.items(op, f.name) for f in format.by_kind["regions"]},
+    )
 
 
 @lru_cache(maxsize=1024)

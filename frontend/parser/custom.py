@@ -6,7 +6,13 @@ from eggcrate.frontend.diagnostics import InvalidIR, ReadError
 from eggcrate.frontend.formats.directives import Series, miscounted_types
 from eggcrate.frontend.formats.fields import Field
 from eggcrate.frontend.formats.format import Format
-from eggcrate.frontend.formats.operation_state import Anchors, Draft, Mention, Parser, Parts
+from eggcrate.frontend.formats.operation_state import (
+    Anchors,
+    Mention,
+    OperationState,
+    Parser,
+    Parts,
+)
 from eggcrate.frontend.ir.literals import Type
 from eggcrate.frontend.parser.lexer import is_string, is_value, is_word
 
@@ -17,7 +23,7 @@ def read_custom(parser: Parser, format: Format, anchors: Anchors | None = None) 
     failure: ReadError | None = None
     for syntax in format.syntaxes:
         try:
-            return _assemble(_read_draft(parser, syntax, anchors), format, start)
+            return _assemble(_read_state(parser, syntax, anchors), format, start)
         except ReadError as error:
             if failure is None or error.offset > failure.offset:
                 failure = error
@@ -29,11 +35,11 @@ def read_custom(parser: Parser, format: Format, anchors: Anchors | None = None) 
     raise failure
 
 
-def _read_draft(parser: Parser, syntax: Series, anchors: Anchors | None) -> Draft:
-    draft, name_end = Draft(anchors), parser.previous_end
+def _read_state(parser: Parser, syntax: Series, anchors: Anchors | None) -> OperationState:
+    state, name_end = OperationState(anchors), parser.previous_end
     for directive in syntax.items:
         start = parser.previous_end
-        directive.read(parser, draft)
+        directive.read(parser, state)
         if anchors:
             anchors.directives.append((directive, start, parser.previous_end))
     if parser.start not in parser.starts and not _may_follow(parser, name_end):
@@ -43,7 +49,7 @@ def _read_draft(parser: Parser, syntax: Series, anchors: Anchors | None) -> Draf
         if is_apart and not is_word(parser.token) and parser.token[:1] not in ":{([<-,":
             raise ReadError(error.offset, error.message)
         raise error
-    return draft
+    return state
 
 
 def _may_follow(parser: Parser, name_end: int) -> bool:
@@ -61,11 +67,11 @@ def _may_follow(parser: Parser, name_end: int) -> bool:
     return token in ("", "}", "{-#") or is_value(token) or token[0] == "^"
 
 
-def _assemble(draft: Draft, format: Format, start: int) -> Parts:
-    mentions, types = draft.mentions, draft.types
+def _assemble(state: OperationState, format: Format, start: int) -> Parts:
+    mentions, types = state.mentions, state.types
     for field, rule in format.type_rules:
         if field.name not in types:
-            inferred = list(rule(draft))
+            inferred = list(rule(state))
             # One type serves a whole list of values, and an optional result must be announced.
             if len(inferred) == 1 and _is_mentioned(field, format):
                 inferred *= len(mentions.get(field.name, ()))
@@ -107,7 +113,7 @@ def _assemble(draft: Draft, format: Format, start: int) -> Parts:
         operand_types,
         sizes,
         result_types,
-        draft.attributes,
+        state.attributes,
         regions,
         successors,
         arguments,

@@ -4,7 +4,13 @@ from eggcrate.frontend.diagnostics import InvalidIR, Unexpected, counted
 from eggcrate.frontend.formats.directives import miscounted_types
 from eggcrate.frontend.formats.fields import Field, split
 from eggcrate.frontend.formats.format import Format
-from eggcrate.frontend.formats.operation_state import Anchors, Draft, Mention, Parser, Parts
+from eggcrate.frontend.formats.operation_state import (
+    Anchors,
+    Mention,
+    OperationState,
+    Parser,
+    Parts,
+)
 from eggcrate.frontend.ir.literals import Attribute, Type
 
 SEGMENT_ATTRIBUTES = ("operandSegmentSizes", "operand_segment_sizes")
@@ -13,20 +19,20 @@ SEGMENT_ATTRIBUTES = ("operandSegmentSizes", "operand_segment_sizes")
 def read_generic(parser: Parser, format: Format | None, anchors: Anchors | None = None) -> Parts:
     """Read what follows the quoted name."""
     start = parser.start
-    draft = Draft(anchors)
+    state = OperationState(anchors)
     operands = parser.enclosed("(", parser.value, ")")
     operands_end = parser.previous_end - 1
     successors = parser.enclosed("[", parser.label, "]") if parser.token == "[" else []
     if parser.accept("<"):
-        draft.read_dictionary(parser)
+        state.read_dictionary(parser)
         parser.expect(">")
     regions: list[Mention | None] = []
     if parser.token == "(":
         regions += parser.enclosed("(", parser.region, ")")
     if parser.token == "{":
-        draft.read_dictionary(parser)
+        state.read_dictionary(parser)
     else:
-        draft.skip_dictionary(parser)
+        state.skip_dictionary(parser)
     parser.expect(":")
     type_start = parser.start
     stated = parser.type()
@@ -34,14 +40,14 @@ def read_generic(parser: Parser, format: Format | None, anchors: Anchors | None 
         raise InvalidIR(type_start, "expected a function type")
     if len(stated.inputs) != len(operands):
         raise miscounted_types(type_start, len(operands), len(stated.inputs))
-    sizes = _operand_sizes(format, stated, draft.attributes, start) if format else []
+    sizes = _operand_sizes(format, stated, state.attributes, start) if format else []
     if anchors:
         anchors.operands[""] = operands_end, ", {}" if operands else "{}"
         anchors.signature = type_start, parser.previous_end
         anchors.operand_types_end = _inputs_end(parser, type_start)
     inputs: list[Type | None] = [*stated.inputs]
     return Parts(
-        operands, inputs, sizes, [*stated.results], draft.attributes, regions, successors, []
+        operands, inputs, sizes, [*stated.results], state.attributes, regions, successors, []
     )
 
 

@@ -74,6 +74,17 @@ def test_a_users_format_has_constraints(rules, tmp_path):
             eggcrate.check("", eggcrate.Options(dialects=[path]))
 
 
+def test_a_pass_checks_a_constraint_with_a_message(rules, tmp_path):
+    path = tmp_path / "npu.toml"
+    constraints = ["x is vector", "rank(x) < 2 else at most one axis in {x}, not {rank(x): row}"]
+    path.write_text(f'[send]\noperands = "x"\nconstraints = {constraints}\n')
+    options = rules("(rule ((npu.send o x)) ((reads o x)))", dialects=[path])
+    text = 'func.func @f(%t: {0}) {{\n"npu.send"(%t) : ({0}) -> ()\nreturn\n}}'
+    assert "memref" in eggcrate.opt(text.format("tensor<2xf32>"), ["bufferize"], options).text
+    with pytest.raises(eggcrate.InputError, match="send needs at most one axis in %t, not 2 rows"):
+        eggcrate.opt(text.format("tensor<2x2xf32>"), ["bufferize"], options)
+
+
 def test_the_built_in_constraints_name_members_of_their_families():
     for dialect in built_in_dialects():
         formats = BUILT_IN.formats_of(dialect)

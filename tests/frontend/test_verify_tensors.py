@@ -3,8 +3,8 @@
 import pytest
 
 import eggcrate
-from eggcrate.backend.passes.decompose import verify
 from eggcrate.frontend.diagnostics import InvalidIR
+from eggcrate.frontend.ir.verify import check_preconditions
 from eggcrate.frontend.parser.reader import read
 from eggcrate.frontend.source import Source
 
@@ -18,7 +18,9 @@ NEEDS = {
     f"tensor.pad %t low[0] high[0] {BODY} : {ROW} to {SQUARE}": "tensors of one rank",
     f"tensor.generate {BODY} : tensor<?xf32>": "1 size, one for each '?'",
     f"tensor.generate {BODY.replace('tensor.', 'scf.')} : {ROW}": "ends in tensor.yield",
-    "tensor.splat %x : tensor<*xf32>": "tensors of known rank",
+    "tensor.splat %x : tensor<*xf32>": "a tensor of known rank as %r",
+    f"tensor.extract_slice %s[0] [4] [1] : {SQUARE} to {ROW}": "a window that fits its types",
+    f"tensor.collapse_shape %s [[1, 0]] : {SQUARE} into {ROW}": "groups of axes that fit",
     f"tensor.from_elements %x, %x : {ROW}": "4 elements",
     f"tensor.concat dim(0) : () -> {ROW}": "an input",
     f"tensor.concat dim(0) %t, %x : ({ROW}, f32) -> {ROW}": "a tensor as %x",
@@ -48,7 +50,7 @@ def test_the_message_names_what_is_missing(operation):
     program, diagnostics = read(Source("", holding(operation)))
     assert not diagnostics
     with pytest.raises(InvalidIR) as raised:
-        verify.check(next(op for op in program.operations if op.results))
+        check_preconditions(program.operations)
     assert NEEDS[operation] in raised.value.diagnostic(program.source).message
 
 

@@ -307,7 +307,7 @@ REFUSED = {
           %m = bufferization.to_buffer %t : {ROW} to memref<4xf32, strided<[2]>>  // Here.
           return
         }}""",
-    "does not fit": f"""func.func @f(%t: {ROW}) {{
+    "a window that fits": f"""func.func @f(%t: {ROW}) {{
           %s = tensor.extract_slice %t[0, 0] [2, 2] [1, 1] : {ROW} to tensor<2x2xf32>  // Here.
           return
         }}""",

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from eggcrate.backend.passes.bufferize.buffer_types import BufferTypes
 from eggcrate.backend.passes.bufferize.decisions import Operand
-from eggcrate.backend.passes.bufferize.user_formats import ties
+from eggcrate.frontend.facts.tensors import tied_types
 from eggcrate.frontend.ir.core import Operation, Value
 
 TO_TENSOR = "bufferization.to_tensor"
@@ -51,6 +51,6 @@ def _may_lack_results(operation: Operation) -> bool:
     if operation.name in _STORES:
         return True
     fields = operation.format.by_kind["results"] if operation.format else ()
-    if any(value.owner is operation for pair in ties(operation) for value in pair):
+    if any(value.owner is operation for pair in tied_types(operation) for value in pair):
         return False
     return bool(fields) and not any(field.is_single for field in fields)

@@ -6,13 +6,13 @@ from eggcrate.backend.passes.bufferize.buffers import Buffers
 from eggcrate.backend.passes.bufferize.builder import BufferBuilder
 from eggcrate.backend.passes.bufferize.decisions import ALLOCATIONS, CannotBufferize, Decisions
 from eggcrate.backend.passes.bufferize.lowerings import LOWERINGS
-from eggcrate.backend.passes.bufferize.user_formats import ties
-from eggcrate.backend.passes.decompose import verify
 from eggcrate.backend.passes.decompose.globals import Globals, possible_tables
 from eggcrate.backend.passes.memory_spaces.placement import is_tensor
 from eggcrate.frontend.diagnostics import Diagnostic, diagnose
+from eggcrate.frontend.facts.tensors import tied_types
 from eggcrate.frontend.ir.core import Operation, Value
 from eggcrate.frontend.ir.layouts import as_type
+from eggcrate.frontend.ir.verify import check_preconditions
 from eggcrate.frontend.rewriter import CannotPrint, Name, Rewriter, text_of, type_of
 from eggcrate.frontend.source import Source
 
@@ -25,8 +25,7 @@ class Conversion:
         self._tensors = {value for value in program.values if is_tensor(value)}
         owners, is_unused = {value.owner for value in self._tensors}, self._tensors.isdisjoint
         self._touched = [o for o in program.operations if o in owners or not is_unused(o.operands)]
-        for operation in self._touched:
-            verify.check(operation)
+        check_preconditions(self._touched)
         self._copies, self._anchor = decisions.copies, decisions.anchor
         self._types, self._rewriter = BufferTypes(decisions), Rewriter(program)
         self._kept = decisions.kept | {
@@ -43,7 +42,7 @@ class Conversion:
         self._globals = Globals(self._rewriter, "__constant")
         self._signatures = {f: s for chunk in program.chunks for f, s in chunk.signatures.items()}
         self._tied = {
-            op: {v for pair in ties(op) for v in pair} for op in decisions.users_operations
+            op: {v for pair in tied_types(op) for v in pair} for op in decisions.users_operations
         }
         self.remarks: list[Diagnostic] = []
 

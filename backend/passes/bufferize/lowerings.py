@@ -98,7 +98,12 @@ def _subview(code: BufferBuilder, whole: Buffer, first: int, part: BufferType) -
         if reduced(full, part.shape) is None:
             name = code.buffer("window", full, text + full.text).name
             groups = views.groups_of_window(full, part.shape)
-            return f"memref.collapse_shape {name} {groups} : {full.text} into {part.text}"
+            flat = views.window_type(code.operation, whole.type, part.shape)
+            text = f"memref.collapse_shape {name} {groups} : {full.text} into {flat.text}"
+            if flat == part:
+                return text
+            # Upstream forgets the stride of a group whose innermost size is dynamic.
+            text = f"memref.cast {code.buffer('window', flat, text).name} : {flat.text} to "
     return text + part.text
 
 

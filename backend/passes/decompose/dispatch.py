@@ -2,11 +2,12 @@
 
 from collections.abc import Mapping
 
-from eggcrate.backend.passes.decompose import producers, relayouts, verify, winograd
+from eggcrate.backend.passes.decompose import producers, relayouts, winograd
 from eggcrate.backend.passes.decompose.builder import TensorBuilder
 from eggcrate.backend.passes.decompose.context import Context, Decomposition
 from eggcrate.backend.passes.memory_spaces.placement import Placement
 from eggcrate.frontend.ir.core import Operation
+from eggcrate.frontend.ir.verify import check_preconditions
 from eggcrate.frontend.rewriter import Rewriter
 
 _BY_NAME = producers.DECOMPOSITIONS | relayouts.DECOMPOSITIONS | winograd.DECOMPOSITIONS
@@ -32,7 +33,7 @@ def decompose(
         results = operation.results
         if operation.form == "opaque" or not (results and all(map(placement.has_buffer, results))):
             continue
-        verify.check(operation)
+        check_preconditions([operation])
         node, code = rewriter.node(operation), TensorBuilder(rewriter, [])
         decompositions[operation](Context(operation, node, code, [*map(placement.space, results)]))
         if code.nodes[-1].results[-1:] != node.results[-1:]:

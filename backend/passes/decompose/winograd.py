@@ -156,4 +156,3 @@ DECOMPOSITIONS: dict[str, Decomposition] = {
     "linalg.winograd_output_transform": _output,
 }
 # Those of the input and of the destination.
-RANKS = dict(zip(DECOMPOSITIONS, ((4, 4), (4, 6), (6, 4)), strict=True))
