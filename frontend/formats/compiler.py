@@ -1,7 +1,9 @@
 """Turns a format string into directives."""
 
-import re
 from collections.abc import Collection, Mapping
+from typing import Any
+
+from lark import Tree, UnexpectedInput, UnexpectedToken
 
 from eggcrate.frontend.formats.custom_directives import CUSTOM_DIRECTIVES, CustomDirective, takes
 from eggcrate.frontend.formats.directives import (
@@ -16,18 +18,16 @@ from eggcrate.frontend.formats.directives import (
     Types,
 )
 from eggcrate.frontend.formats.fields import KINDS, Field
+from eggcrate.frontend.formats.grammar import parse
 from eggcrate.frontend.parser.lexer import Cursor
 
-_PIECE = re.compile(r"`[^`]+`|list\(|[\w-]+\([^()]*\)|\$\w+|[\w-]+|\)[?*]?|\S")
 _DEEPEST_GROUP = 50
 
 
 def compile_syntax(text: str, fields: Mapping[str, Field], inferred: Collection[str]) -> Series:
     """`inferred` names the fields whose types need not be written. Raises `ValueError`."""
-    compiler = _Compiler(text, fields)
-    series = compiler.series(repeated=False) if compiler.pieces else Series([])
-    if compiler.pieces:
-        raise ValueError(f"unexpected '{compiler.pieces[-1]}'")
+    compiler, tree = _Compiler(fields), _parse(text)
+    series = compiler.series(tree, repeated=False, depth=1) if tree.children else Series([])
     for field in fields.values():
         if field.kind == "results":
             if field.is_single and field.name not in {*compiler.typed, *inferred}:
@@ -37,52 +37,51 @@ def compile_syntax(text: str, fields: Mapping[str, Field], inferred: Collection[
     return series
 
 
+def calls_of(name: str, text: str) -> list[list[str]]:
+    """Return the arguments of each use of a directive."""
+    calls = (tree.children for tree in _parse(text).find_data("call"))
+    return [[*map(str, arguments)] for head, *arguments in calls if head == f"{name}("]
+
+
+def _parse(text: str) -> Tree[Any]:
+    try:
+        return parse(text, "syntax")
+    except UnexpectedInput as error:
+        if isinstance(error, UnexpectedToken) and error.token.type == "$END":
+            raise ValueError("a '(' is never closed") from None
+        raise ValueError(f"unexpected '{text[error.pos_in_stream :].split()[0]}'") from None
+
+
 class _Compiler:
     """Inside a `list(...)`, a variadic field stands for one of its items."""
 
-    def __init__(self, text: str, fields: Mapping[str, Field]) -> None:
-        self.pieces: list[str] = _PIECE.findall(text)[::-1]
+    def __init__(self, fields: Mapping[str, Field]) -> None:
         self.mentioned: set[str] = set()
         self.typed: set[str] = set()
         self._fields = fields
-        self._depth = 0
 
-    def series(self, repeated: bool) -> Series:
-        self._depth += 1
-        if self._depth > _DEEPEST_GROUP:
+    def series(self, tree: Any, repeated: bool, depth: int) -> Series:
+        if depth > _DEEPEST_GROUP:
             raise ValueError(f"groups are nested more than {_DEEPEST_GROUP} deep")
-        items = []
-        while self.pieces and self.pieces[-1][0] not in ")|":
-            items.append(self._directive(self.pieces.pop(), repeated))
-        if not items:
+        if not tree.children:
             raise ValueError("a group or a choice is empty")
-        self._depth -= 1
-        return Series(items)
+        return Series([self._directive(each, repeated, depth + 1) for each in tree.children])
 
-    def _closing(self) -> str:
-        if not self.pieces:
-            raise ValueError("a '(' is never closed")
-        return self.pieces.pop()
-
-    def _directive(self, piece: str, repeated: bool) -> Directive:
-        if piece[0] == "`":
-            if Cursor(piece[1:-1]).token != piece[1:-1] or len(piece) < 3:
-                raise ValueError(f"{piece} is not one token")
-            return Literal(piece[1:-1])
-        if piece == "(":
-            options = [self.series(repeated)]
-            while (closing := self._closing()) == "|":
-                options.append(self.series(repeated))
-            return Choice(options, closing[1:])
-        if piece == "list(":
-            item = self.series(repeated=True)
-            if self._closing() != ")":
-                raise ValueError("expected ')' at the end of a list")
-            return CommaList(item)
-        if piece[0] == "$":
-            return self._variable(piece[1:], repeated)
-        name, _, rest = piece.partition("(")
-        return self._call(name, re.findall(r"[\w.]+", rest), repeated)
+    def _directive(self, tree: Any, repeated: bool, depth: int) -> Directive:
+        match tree.data, tree.children:
+            case "literal", (quoted,):
+                if not (token := quoted[1:-1]) or Cursor(token).token != token:
+                    raise ValueError(f"{quoted} is not one token")
+                return Literal(token)
+            case "choice", (*options, repetition):
+                series = [self.series(option, repeated, depth) for option in options]
+                return Choice(series, str(repetition or ""))
+            case "list", (item,):
+                return CommaList(self.series(item, True, depth))
+            case "variable", (name,):
+                return self._variable(name[1:], repeated)
+        name, *arguments = map(str, tree.children)
+        return self._call(name.removesuffix("("), arguments, repeated)
 
     def _variable(self, name: str, repeated: bool) -> Directive:
         field = self._fields.get(name)

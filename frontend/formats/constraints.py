@@ -4,15 +4,14 @@ import operator
 import re
 from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
-from functools import cache
 from inspect import signature
 from itertools import product
-from pathlib import Path
 from typing import Any, NamedTuple, cast
 
-from lark import Lark, Token, Tree, UnexpectedInput
+from lark import Token, Tree, UnexpectedInput
 
 from eggcrate.frontend.diagnostics import counted, suggestion
+from eggcrate.frontend.formats.grammar import parse
 from eggcrate.frontend.formats.type_functions import FUNCTIONS, KINDS
 from eggcrate.frontend.ir.literals import Attribute, Type, joined
 
@@ -28,6 +27,8 @@ _OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
     "*": operator.mul,
     "/": operator.floordiv,
 }
+# The members that a constraint is about, its condition and its message.
+_Parts = tuple[str | None, Tree[Token], str | None]
 # These take all the types of a field at once.
 _OF_LISTS = ("count", "indexed_by", "joins", "arguments", "ends_in")
 # In a message, `{rank(a)}` is a value, and `{rank(a): axis}` a count of something.
@@ -52,14 +53,9 @@ class Instance(NamedTuple):
         return {name: [*filter(None, types)] for name, types in self.types.items() if all(types)}
 
 
-@cache
-def _parser() -> Lark:
-    return Lark(Path(__file__).with_suffix(".lark").read_text(encoding="utf-8"), parser="lalr")
-
-
-def _parse(text: str) -> tuple[str | None, Tree[Token], str | None]:
+def _parse(text: str) -> _Parts:
     try:
-        return cast(Any, _parser().parse(text).children)  # type: ignore[no-any-return]
+        return cast(_Parts, parse(text, "start", "constraints.lark").children)
     except UnexpectedInput as error:
         raise ValueError(f"'{text}' cannot be read from column {error.column} on") from None
 

@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import cycle, islice
 from typing import Any
 
-from eggcrate.frontend.formats.compiler import compile_syntax
+from eggcrate.frontend.formats.compiler import calls_of, compile_syntax
 from eggcrate.frontend.formats.constraints import Constraint, Instance
 from eggcrate.frontend.formats.directives import Series
 from eggcrate.frontend.formats.fields import KINDS, Field, FieldKind, parse_fields, split
@@ -74,9 +74,10 @@ class Format:
 
     def choices(self, attribute: str) -> list[str]:
         """Return the words by which the syntax spells an attribute's numbers."""
-        stated = self._expanded(str(self._entry.get("syntax", "")))
-        found = re.search(rf"enum\(\${re.escape(attribute)},([^)]*)\)", stated)
-        return found[1].split() if found else []
+        return next((words for name, *words in self._calls("enum") if name == attribute), [])
+
+    def _calls(self, directive: str) -> list[list[str]]:
+        return [call for text in self._spellings() for call in calls_of(directive, text)]
 
     def _expanded(self, syntax: str) -> str:
         def insert(match: re.Match[str]) -> str:
@@ -121,8 +122,8 @@ class Format:
     @cached_property
     def _implied(self) -> set[str]:
         """The fields whose `types` always hold. The others have a default there."""
-        spelled = re.findall(r"type\(\$(\w+)\)", " ".join(self._spellings()))
-        return self.type_texts.keys() - spelled
+        spelled = self._calls("type")
+        return self.type_texts.keys() - {call[0] for call in spelled}
 
     def instance(
         self,

@@ -1,11 +1,14 @@
 """Translates an operation's `assemblyFormat` into eggcrate's format language."""
 
 import re
+from typing import Any
+
+from lark import UnexpectedInput
 
 from eggcrate.frontend.formats.fields import KINDS
+from eggcrate.frontend.formats.grammar import parse
 from eggcrate.frontend.formats.tablegen.records import Definition, Record
 
-_TOKEN = re.compile(r'`[^`]*`|"(?:[^"\\]|\\.)*"|\$?[\w-]+|\S')
 _SPACING = ("``", "` `", "`\\n`")
 _WORD = re.compile(r"[A-Za-z_]\w*")
 
@@ -17,79 +20,44 @@ class Uncovered(Exception):
 class Translation:
     def __init__(self, definition: Definition) -> None:
         self._definition = definition
-        self._tokens = _TOKEN.findall(definition.record.text("assemblyFormat"))[::-1]
         # The fields whose types the syntax states.
         self.typed: set[str] = set()
         try:
-            self.syntax = self._series() or "attr-dict"
-        except (IndexError, KeyError):
+            tree = parse(definition.record.text("assemblyFormat"), "assembly_format")
+            self.syntax = self._series(tree) or "attr-dict"
+        except (UnexpectedInput, LookupError, RecursionError):
             raise Uncovered("its assemblyFormat is not understood") from None
 
-    def _accept(self, token: str) -> bool:
-        found = self._tokens[-1:] == [token]
-        if found:
-            self._tokens.pop()
-        return found
+    def _series(self, tree: Any) -> str:
+        return " ".join(filter(None, map(self._element, tree.children if tree else ())))
 
-    def _series(self) -> str:
-        pieces = []
-        while self._tokens and self._tokens[-1] not in ")|":
-            pieces.append(self._element(self._tokens.pop()))
-        return " ".join(filter(None, pieces))
-
-    def _arguments(self) -> list[str]:
-        """Read `(...)`, and return the variable or the word at the heart of each argument."""
-        arguments, depth = [""], 0
-        while True:
-            token = self._tokens.pop()
-            depth += (token == "(") - (token == ")")
-            if not depth:
-                return arguments
-            if token == "," and depth == 1:
-                arguments.append("")
-            elif token not in "()":
-                arguments[-1] = token
-
-    def _element(self, token: str) -> str:
-        if token in _SPACING or token == "^":
-            return ""
-        if token[0] == "`" or token in ("attr-dict", "attr-dict-with-keyword"):
-            return token
-        if token[0] == "$":
-            return self._variable(token[1:])
-        if token == "(":
-            return self._optional_group()
-        if token == "prop-dict":
-            return "(`<` dictionary `>`)?"
-        if token in KINDS:
-            return self._listed(token, "${}")
-        if token == "oilist":
-            self._accept("(")
-            clauses = [self._series()]
-            while self._tokens.pop() == "|":
-                clauses.append(self._series())
-            return f"({' | '.join(clauses)})*"
-        if token == "custom":
-            return self._custom()
-        if token == "qualified" and self._tokens[-2] != "type":
-            return self._arguments()[0]
-        if token in ("type", "qualified"):
-            return self._type(self._arguments()[0], is_qualified=token == "qualified")
-        if token == "functional-type":
-            sides = [self._typed_fields(side) for side in self._arguments()]
-            return f"functional-type({sides[0]}, {sides[1]})"
-        raise Uncovered(f"it uses the directive {token}")
-
-    def _optional_group(self) -> str:
-        present = self._series()
-        self._tokens.pop()
-        absent = ""
-        if self._accept(":"):
-            self._tokens.pop()
-            absent = self._series()
-            self._tokens.pop()
-        self._accept("?")
-        return f"({present} | {absent})" if absent else f"({present})?"
+    def _element(self, tree: Any) -> str:
+        match tree.data, tree.children:
+            case "literal", (token,):
+                return "" if token in _SPACING else str(token)
+            case "variable", (name,):
+                return self._variable(name[1:])
+            case "word", ("attr-dict" | "attr-dict-with-keyword" as word,):
+                return str(word)
+            case "word", ("prop-dict",):
+                return "(`<` dictionary `>`)?"
+            case "word", (kind,) if kind in KINDS:
+                return self._listed(kind, "${}")
+            case "optional", groups:
+                present, absent = map(self._series, groups)
+                return f"({present} | {absent})" if absent else f"({present})?"
+            case "oilist", clauses:
+                return f"({' | '.join(map(self._series, clauses))})*"
+            case "custom", (name, *arguments):
+                return self._custom(name, [*map(_innermost, arguments)])
+            case "qualified", (inner,) if inner.data != "type":
+                return _innermost(inner)
+            case "type" | "qualified", (inner,):
+                return self._type(_innermost(inner), is_qualified=tree.data == "qualified")
+            case "functional_type", sides:
+                inputs, results = (self._typed_fields(_innermost(side)) for side in sides)
+                return f"functional-type({inputs}, {results})"
+        raise Uncovered(f"it uses the directive {_innermost(tree)}")
 
     def _listed(self, kind: str, template: str) -> str:
         """Spell all fields of a kind, with commas between."""
@@ -120,11 +88,7 @@ class Translation:
             return f"list({short})" if part.field.arity == "*" else short
         return f"type({name})"
 
-    def _custom(self) -> str:
-        self._accept("<")
-        name = self._tokens.pop()
-        self._accept(">")
-        arguments = self._arguments()
+    def _custom(self, name: str, arguments: list[str]) -> str:
         parts = self._definition.parts
         if name == "DynamicIndexList" and len(arguments) == 2:
             return f"`[` mixed(${parts[arguments[0][1:]].field.name}, {arguments[1]}) `]`"
@@ -140,6 +104,11 @@ class Translation:
         if part.constraint.is_a("VariadicOfVariadic"):
             raise Uncovered(f"${name} is a list of lists")
         return f"(${part.field.name})?" if part.field.arity == "?" else f"${part.field.name}"
+
+
+def _innermost(tree: Any) -> str:
+    """Return the variable or the word inside directives such as `ref(type(...))`."""
+    return str(tree) if isinstance(tree, str) else _innermost(tree.children[0])
 
 
 def _attribute(name: str, kind: Record) -> str:
