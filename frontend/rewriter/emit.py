@@ -8,14 +8,13 @@ from itertools import count
 from eggcrate.frontend.ir.core import Block, Operation, Region
 from eggcrate.frontend.rewriter.header import (
     LABEL,
-    TRAILING_COMMENT,
     Headers,
+    comment_end,
     is_reshaped,
     names_arguments,
 )
 from eggcrate.frontend.rewriter.names import Spellings
 from eggcrate.frontend.rewriter.nodes import (
-    NAME_MARK,
     REGION,
     Body,
     Node,
@@ -85,13 +84,8 @@ class _Writer:
             self.pieces.append((place, place, self._break))
         self._is_in_comment = False
 
-    def _comment_end(self, offset: int) -> int:
-        found = TRAILING_COMMENT.match(self._text, offset)
-        assert found
-        return found.end()
-
     def _keep_comment(self, offset: int) -> None:
-        if (end := self._comment_end(offset)) > offset:
+        if (end := comment_end(self._text, offset)) > offset:
             self._keep(offset, end)
             self._is_in_comment = True
 
@@ -151,12 +145,7 @@ class _Writer:
         self._keep(kept, operation.end)
 
     def _new(self, node: Node, indent: str, near: Operation) -> _Steps:
-        text = self._headers.results(node) + node.text
-        if node.successors:
-            text += f" {self._headers.jump(node.successors[0], node.passed[0])}"
-        elif " " not in node.text and node.operands and NAME_MARK not in node.text:
-            text += f" {self._headers.typed(node.operands)}"
-        yield self._marked(text, node.regions, indent, near.start, near)
+        yield self._marked(self._headers.new_text(node), node.regions, indent, near.start, near)
         self._add(self._headers.location(near), near.start)
 
     def _marked(
@@ -184,7 +173,7 @@ class _Writer:
 
     def _lay_out(self, region: Region, start: int) -> None:
         """Find where the gaps begin. A comment at the end of a line belongs to that line."""
-        lead = self._comment_end(start) if region.opening is not None else start
+        lead = comment_end(self._text, start) if region.opening is not None else start
         for block in region.blocks:
             if self._text.startswith("^", block.offset):
                 parser = self._program.parser_at(region.owner)
@@ -193,9 +182,9 @@ class _Writer:
                 if parser.token == "(":
                     parser.skip_parentheses()
                 self._leads[block], self._label_ends[block] = lead, parser.end
-                lead = self._comment_end(parser.end)
+                lead = comment_end(self._text, parser.end)
             for operation in (each for each in block.operations if each.form != "implicit"):
-                self._leads[operation], lead = lead, self._comment_end(operation.end)
+                self._leads[operation], lead = lead, comment_end(self._text, operation.end)
         self._leads[region] = lead
 
     def _blocks(
@@ -267,7 +256,7 @@ class _Writer:
             stated = Node(None, operation.name, node.fields) if operation else node
             yield self._new(stated, indent, near)
         if operation and is_written:
-            if node.replacement == [] and self._comment_end(operation.end) > operation.end:
+            if node.replacement == [] and comment_end(self._text, operation.end) > operation.end:
                 self._add(self._break + indent[:-1], operation.end)
             self._keep_comment(operation.end)
         yield self._nodes(node.after, indent, near)

@@ -21,18 +21,25 @@ from eggcrate.frontend.rewriter.nodes import (
     Name,
     Node,
     operand_lists,
+    type_of,
     types_of,
 )
 from eggcrate.frontend.rewriter.rewriter import Rewriter
 from eggcrate.frontend.source import Splice
 
-TRAILING_COMMENT = re.compile(r"(?:[ \t]*//[^\r\n]*)?")
+_TRAILING_COMMENT = re.compile(r"[ \t]*//[^\r\n]*")
 LABEL = re.compile(r"\^[\w$.-]+")
 _SEPARATOR = re.compile(r"\s*,\s*")
 
 
 class CannotPrint(InvalidIR):
     """A part of an edited operation's format can only be read."""
+
+
+def comment_end(text: str, offset: int) -> int:
+    """Step over the comment that ends the line, if one follows."""
+    found = _TRAILING_COMMENT.match(text, offset)
+    return found.end() if found else offset
 
 
 def is_reshaped(names: Sequence[Name], values: Sequence[Value]) -> bool:
@@ -61,12 +68,21 @@ class Headers:
         return self.spellings.get(name, name.spelling)
 
     def spelled(self, text: str) -> str:
-        """Spell the names in the text of a new operation."""
+        """Spell the names in new text."""
         words = text.split(NAME_MARK)
         words[1::2] = [self.spell(self._names[int(number)]) for number in words[1::2]]
         return "".join(words)
 
-    def typed(self, names: Sequence[Name]) -> str:
+    def new_text(self, node: Node) -> str:
+        """A terminator may be given as just its name, with its operands or its successor."""
+        text = self._results(node) + node.text
+        if node.successors:
+            return f"{text} {self._jump(node.successors[0], node.passed[0])}"
+        if " " not in node.text and node.operands and NAME_MARK not in node.text:
+            return f"{text} {self._typed(node.operands)}"
+        return text
+
+    def _typed(self, names: Sequence[Name]) -> str:
         return f"{', '.join(map(self.spell, names))} : {literals.joined(types_of(names))}"
 
     def label(self, body: Body) -> str:
@@ -74,13 +90,13 @@ class Headers:
         stated = body.origin and LABEL.match(self._text, body.origin.offset)
         return stated[0] if stated else self.labels.get(body, "")
 
-    def jump(self, body: Body, passed: Sequence[Name]) -> str:
-        return self.label(body) + f"({self.typed(passed)})" * bool(passed)
+    def _jump(self, body: Body, passed: Sequence[Name]) -> str:
+        return self.label(body) + f"({self._typed(passed)})" * bool(passed)
 
     def _defined(self, name: Name) -> str:
         return self.spellings.get(name, name.spelling)
 
-    def results(self, node: Node) -> str:
+    def _results(self, node: Node) -> str:
         if not (named := node.results and [*filter(self._defined, node.results)]):
             return ""
         groups = result_groups(named) if named[1:] else [named]
@@ -111,12 +127,12 @@ class Headers:
         is_renamed = node.text or any(self.spell(name) != value.name for name, value in pairs)
         if reshaped or is_renamed or node.attributes:
             found += self._rewritten(node, operation, reshaped)
-        return _without_overlaps(found)
+        return without_overlaps(found)
 
     def result_splices(self, node: Node, operation: Operation) -> list[Splice]:
         if [*map(self._defined, node.results)] == [value.name for value in operation.results]:
             return []
-        return [(operation.start, operation.name_start, self.results(node))]
+        return [(operation.start, operation.name_start, self._results(node))]
 
     def _argument_splices(self, node: Node, operation: Operation) -> Iterator[Splice]:
         """Rename the arguments that the operation's own text names."""
@@ -143,7 +159,7 @@ class Headers:
             start = parser.start
             parser.type()
             if name and is_reshaped([name], [value]):
-                yield start, parser.previous_end, name.type.text
+                yield start, parser.previous_end, type_of(name).text
             parser.skip_location()
             if not name:
                 yield previous_end or value.offset, parser.previous_end, ""
@@ -266,7 +282,7 @@ class Headers:
                 parser.advance()
                 if parser.token == "(":
                     parser.skip_parentheses()
-                jump = self.jump(node.successors[index], node.passed[index])
+                jump = self._jump(node.successors[index], node.passed[index])
                 yield offset, parser.previous_end, jump
         is_intact = (reshaped | flags).isdisjoint
         if not (stale := [each for each in anchors.directives if not is_intact(each[0].fields())]):
@@ -371,8 +387,8 @@ def _entry_with_separator(text: str, holder: Dictionary, name: str) -> tuple[int
     return start - (text[start - 1] == " "), end
 
 
-def _without_overlaps(splices: list[Splice]) -> list[Splice]:
-    """Text that is written anew needs no renaming."""
+def without_overlaps(splices: list[Splice]) -> list[Splice]:
+    """Drop the changes within text that is written anew."""
     kept: list[Splice] = []
     for splice in sorted(splices, key=lambda each: (each[0], each[0] < each[1], -each[1])):
         if not kept or splice[0] >= kept[-1][1]:

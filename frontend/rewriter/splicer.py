@@ -6,8 +6,8 @@ from dataclasses import replace
 from itertools import chain, count
 
 from eggcrate.frontend.ir.core import Operation
-from eggcrate.frontend.rewriter.header import TRAILING_COMMENT, Headers
-from eggcrate.frontend.rewriter.nodes import REGION, Body, Name, Node
+from eggcrate.frontend.rewriter.header import Headers, comment_end, without_overlaps
+from eggcrate.frontend.rewriter.nodes import REGION, Body, Name, Node, unfolded
 from eggcrate.frontend.rewriter.rewriter import MARK, Rewriter
 from eggcrate.frontend.source import Source, Splice
 
@@ -27,21 +27,19 @@ class Splicer:
         splices: list[Splice] = []
         for operation in list(self._edits):
             node = self._edits.pop(operation)  # It makes room for the text.
-            if node.replacement is None:
-                if node.before:
-                    splices.append(self.insertion(operation, node.before))
-                if node.origin:
-                    splices += self._changes(node, operation)
-            elif nodes := node.before + node.replacement:
-                splices.append((operation.start, operation.end, self._joined(operation, nodes)))
-            else:
-                splices.append(self._removal(operation))
+            if node.replacement is not None:
+                nodes = node.before + node.replacement + node.after
+                splices.append(self._replacement(operation, nodes))
+                continue
+            if node.before:
+                splices.append(self.insertion(operation, node.before))
+            if node.origin:
+                splices += self._changes(node, operation)
             if node.after:
-                end = TRAILING_COMMENT.match(self._text, operation.end)
-                assert end
+                end = comment_end(self._text, operation.end)
                 gap = self._break + (self._indent(operation) or "")
-                splices.append((end.end(), end.end(), gap + self._joined(operation, node.after)))
-        return self._program.source.spliced(splices)
+                splices.append((end, end, gap + self._joined(operation, node.after)))
+        return self._program.source.spliced(without_overlaps(splices))
 
     def insertion(self, operation: Operation, nodes: Sequence[Node]) -> Splice:
         text = self._joined(operation, nodes) + self._gap(operation)
@@ -64,8 +62,10 @@ class Splicer:
 
     def _lines(self, nodes: Sequence[Node], location: str) -> list[str]:
         lines = []
-        for node in nodes:
-            text = self._headers.results(node) + self._headers.spelled(node.text)
+        for node in unfolded(nodes):
+            if node.replacement is not None:
+                continue
+            text = self._headers.spelled(self._headers.new_text(node))
             for (body,) in node.regions:
                 head, _, rest = text.partition(REGION)
                 lines += [head + "{", *(f"  {line}" for line in self._lines(body.nodes, location))]
@@ -73,7 +73,9 @@ class Splicer:
             lines.append(text + location)
         return lines
 
-    def _removal(self, operation: Operation) -> Splice:
+    def _replacement(self, operation: Operation, nodes: Sequence[Node]) -> Splice:
+        if nodes:
+            return operation.start, operation.end, self._joined(operation, nodes)
         indent, line_end = self._indent(operation), _LINE_END.match(self._text, operation.end)
         assert line_end
         if line_end[1] and indent is not None:

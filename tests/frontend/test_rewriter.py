@@ -185,6 +185,16 @@ def test_uses_are_replaced_and_the_definition_is_erased(loop):
     assert text_of(rewriter).text == re.sub(".*addf.*\n", "", LOOP).replace("%y", "%a")
 
 
+def test_edits_within_an_erased_operation_go_with_it(loop):
+    rewriter, operations = loop
+    whole = named(operations, "scf.for")
+    rewriter.set_attribute(named(operations, "arith.addf"), "new", "3")
+    rewriter.replace_uses(whole.results[0], rewriter.name(whole.operands[-1]))
+    rewriter.erase(whole)
+    expected = re.sub(r"(?s)  %r = .*?\n  }\n", "", LOOP).replace("%r", "%x")
+    assert text_of(rewriter).text == expected
+
+
 def test_attributes_are_set_and_removed_in_place(loop):
     rewriter, operations = loop
     store = named(operations, "memref.store")
