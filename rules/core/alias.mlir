@@ -51,6 +51,10 @@ func.func private @stores(%cell: memref<!m>) -> !m {
   memref.store %new, %cell[] : memref<!m>
   return %new : !m
 }
+func.func private @keeps(%p: !m, %cell: memref<!m>) {
+  memref.store %p, %cell[] : memref<!m>
+  return
+}
 func.func @public(%p: !m, %q: !m, %own: !m {llvm.noalias}, %cell: memref<!m>, %c: i1) {
   %g = memref.get_global @board : !m
   // expected-fact: (may-alias %p %q) (may-alias %g %p) (not (may-alias %p %own))
@@ -64,7 +68,10 @@ func.func @public(%p: !m, %q: !m, %own: !m {llvm.noalias}, %cell: memref<!m>, %c
   // expected-fact: (may-alias %loaded %b) (may-alias %b %loaded) (not (may-alias %loaded %a))
   call @stored_and_loaded(%b, %loaded) : (!m, !m) -> ()
   %kept = call @stores(%cell) : (memref<!m>) -> !m
+  %lent = memref.alloca() : !m
+  call @keeps(%lent, %cell) : (!m, memref<!m>) -> ()
   %again = memref.load %cell[] : memref<!m>
+  // expected-fact: (may-alias %lent %again)
   // expected-fact: (may-alias %kept %again) (not (may-alias %kept %b))
   return
 }

@@ -39,3 +39,11 @@ func.func @a_transfer_may_be_empty(%in: !m, %a: !m, %b: !m, %n: index) {
   memref.dealloc %b : !m  // expected-warning {{async-race}}
   return
 }
+
+func.func @a_token_from_before(%m: !m, %t: !t, %i: index) {
+  "x.fill"(%m, %t) : (!m, !t) -> ()
+  %early = memref.load %m[%i] : !m  // expected-error {{%m is read}}
+  "x.wait"(%t) : (!t) -> ()
+  %late = memref.load %m[%i] : !m
+  return
+}
