@@ -17,6 +17,7 @@ class BufferTypes:
         rows = decisions.facts.rows
         self._decisions = decisions
         self._plain: dict[Hashable, BufferType] = {}
+        self._types: dict[Value, BufferType] = {}
         self.updates = decisions.updates()
         # For each operand that is handed on, one of the values that get it.
         self.targets: dict[Operand, Value] = dict(reversed(decisions.joins()))
@@ -40,6 +41,11 @@ class BufferTypes:
 
     def of(self, value: Value) -> BufferType:
         """The value may be a memref already."""
+        if value not in self._types:
+            self._types[value] = self._spelled(value)
+        return self._types[value]
+
+    def _spelled(self, value: Value) -> BufferType:
         if not is_tensor(value):
             return buffer_type(type_of(value))
         plain, layout = self.plain(value), self._layouts.get(value)
