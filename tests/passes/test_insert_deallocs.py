@@ -6,6 +6,7 @@ import pytest
 from support import SHARED, mlir_opt, needs_llvm, needs_shared, run_pass
 
 import eggcrate
+from eggcrate.backend.engine.runtime.timing import measuring
 
 SPLIT = eggcrate.Options(split_input_file=True)
 # Each type, and how a buffer of it is made from %new.
@@ -117,7 +118,7 @@ def test_upstream_compiles_the_comparisons(text):
     assert done.stdout == eggcrate.run(text).output, done.stderr
 
 
-# The program frees %a in some rounds of each kind of loop, and on some branches.
+# The program frees %a in some iterations of each kind of loop, and on some branches.
 PARTLY_FREED = """func.func @main(%n: index, %k: i32) {  // Kept.
   %zero = arith.constant 0 : index
   %one = arith.constant 1 : index
@@ -161,7 +162,7 @@ def test_a_flag_follows_the_programs_own_frees():
 
 
 @needs_llvm
-def test_both_forms_are_mended_alike():
+def test_both_forms_get_the_same_frees():
     generic = mlir_opt(PARTLY_FREED, "--mlir-print-op-generic")
     both = eggcrate.opt(f"{PARTLY_FREED}// -----\n{generic}", ["insert-deallocs"], SPLIT).text
     first, second = map(mlir_opt, both.split("// -----\n"))
@@ -177,3 +178,43 @@ def test_a_result_without_a_name_gets_one_and_what_cannot_be_freed_is_reported(r
     output = eggcrate.opt(text, ["insert-deallocs"], options)
     assert "%unused = memref.alloc() : memref<4xf32>\n      memref.dealloc %unused" in output.text
     assert [(each.line, each.code) for each in output.diagnostics] == [(3, "leak")]
+
+
+def _live_across_loops(count):
+    lines = [f"%m{n} = memref.alloc() : !m" for n in range(count)]
+    lines += [f"scf.if %c {{ memref.dealloc %m{n} : !m }}" for n in range(count)]
+    lines += [f"scf.for %i = %n to %n step %n {{ {_store(n)} }}" for n in range(count)]
+    return ["func.func @f(%c: i1, %n: index, %x: f32) {", *lines, "return }"]
+
+
+def _live_across_branches(count):
+    lines = [f"%m{n} = memref.alloc() : !m" for n in range(count)]
+    for n in range(count):
+        lines += [f"cf.br ^l{n}", f"^l{n}:", _store(n), f"cf.cond_br %c, ^l{n}, ^d{n}", f"^d{n}:"]
+    return ["func.func @f(%c: i1, %x: f32) {", *lines, "return }"]
+
+
+def _many_parameters(count):
+    names, types = ", ".join(f"%m{n}" for n in range(count)), ", ".join(["!m"] * count)
+    parameters = ", ".join(f"%m{n}: !m" for n in range(count))
+    return [
+        f"func.func private @g({parameters}) -> ({types}) {{ return {names} : {types} }}",
+        "func.func @f() {",
+        *(f"%m{n} = memref.alloc() : !m" for n in range(count)),
+        f"%r:{count} = call @g({names}) : ({types}) -> ({types})",
+        "return }",
+    ]
+
+
+def _store(number):
+    return f"memref.store %x, %m{number}[] : !m"
+
+
+@pytest.mark.parametrize("shape", [_live_across_loops, _live_across_branches, _many_parameters])
+def test_the_rules_match_about_ten_times_as_often_for_ten_times_the_buffers(shape):
+    def matches(count):
+        with measuring() as timing:
+            run_pass("\n".join(["!m = memref<f32>", *shape(count)]), "insert-deallocs")
+        return sum(cost.matches for cost in timing.costliest(10_000))
+
+    assert matches(100) < 12 * matches(10)

@@ -1,4 +1,4 @@
-"""Writes what a plan holds: waits, frees, and the flags that handoffs pass."""
+"""Writes what a plan holds: waits, frees, and the flags that transfers pass."""
 
 from collections import defaultdict
 
@@ -6,23 +6,23 @@ from eggcrate.backend.facts import Facts, Term
 from eggcrate.backend.passes.deallocs.conditions import Addresses, Flag, both, either
 from eggcrate.backend.passes.deallocs.flags import Flags
 from eggcrate.backend.passes.deallocs.frees import Release, free, wait
-from eggcrate.backend.passes.deallocs.insertion_points import Places, position
-from eggcrate.backend.passes.deallocs.plan import Plan, Slot
+from eggcrate.backend.passes.deallocs.insertion_points import InsertionPoints, position
+from eggcrate.backend.passes.deallocs.plan import Operand, Plan
 from eggcrate.frontend.ir.core import Value
 from eggcrate.frontend.rewriter import Builder, Rewriter, text_of
 from eggcrate.frontend.source import Source
 
 
-def mended(facts: Facts, plan: Plan) -> Source:
-    return _Mending(Rewriter(facts.program), plan).source()
+def apply_plan(facts: Facts, plan: Plan) -> Source:
+    return _Applier(Rewriter(facts.program), plan).source()
 
 
-class _Mending:
-    def __init__(self, tree: Rewriter, plan: Plan) -> None:
-        self._tree, self._plan, self._places = tree, plan, Places(tree)
-        self._flags = Flags(tree, plan, self._places)
-        # What each slot brings of a kind of storage, so far.
-        self._brought: dict[tuple[Slot, str], Flag] = defaultdict(bool)
+class _Applier:
+    def __init__(self, rewriter: Rewriter, plan: Plan) -> None:
+        self._rewriter, self._plan, self._points = rewriter, plan, InsertionPoints(rewriter)
+        self._flags = Flags(rewriter, plan, self._points)
+        # Whether each successor operand brings ownership of a kind of storage, so far.
+        self._passed: dict[tuple[Operand, str], Flag] = defaultdict(bool)
 
     def source(self) -> Source:
         plan = self._plan
@@ -30,25 +30,24 @@ class _Mending:
         self._wait_where_tokens_end()
         for owner, site in plan.frees:
             for kind in plan.kinds[owner]:
-                self._free(owner, kind, site, self._flags.at((owner, kind), *position(site)))
-        for slot, owners in plan.transfers.items():
+                self._free(owner, kind, site, self._flag(owner, kind, site))
+        for operand, owners in plan.moves.items():
             for owner, kind in ((k, kind) for k in owners for kind in plan.kinds.get(k, ())):
-                if self._asks(slot, kind):
-                    self._bring(slot, kind, self._flags.at((owner, kind), *position(_on(slot[0]))))
-        self._transfer_by_address()
-        self._brought.update({((way, index), kind): True for way, index, kind in plan.owned_slots})
-        for (slot, kind), flag in self._brought.items():
-            if self._flags.is_passed(slot, kind):
-                self._flags.pass_on(slot, kind, flag)
+                if self._is_computed(operand, kind):
+                    self._add_passed(operand, kind, self._flag(owner, kind, _on(operand[0])))
+        self._move_by_address()
+        self._passed.update(dict.fromkeys(plan.owning, True))
+        for (operand, kind), flag in self._passed.items():
+            if self._flags.is_passed(operand, kind):
+                self._flags.pass_on(operand, kind, flag)
         self._flags.finish()
-        self._places.finish()
-        return text_of(self._tree)
+        self._points.finish()
+        return text_of(self._rewriter)
 
     def _name_results(self) -> None:
         """The text need not name a result that nothing uses."""
         for operation in {owner.owner: None for owner in self._plan.kinds if not owner.name}:
-            for result in operation.results:
-                name = self._tree.name(result)
+            for name in self._rewriter.node(operation).results:
                 name.spelling, name.is_new = "%unused", True
 
     def _wait_where_tokens_end(self) -> None:
@@ -61,11 +60,11 @@ class _Mending:
             assert token.block
             waits[_on(Term("exit-of", (token.block.operations[-1],)))][token] = None
         for site, waited in waits.items():
-            wait(self._places.code(site), list(waited), self._plan.waiters)
+            wait(self._points.code(site), list(waited), self._plan.waiters)
 
     def _free(self, owner: Value, kind: str, site: Term, flag: Flag, waits: bool = True) -> None:
         if flag is not False:
-            plan, code = self._plan, self._places.code(site)
+            plan, code = self._plan, self._points.code(site)
             tokens = plan.tokens.get((owner, site), ()) if waits else ()
             queues = plan.queues.get((owner, site), ())
             registered = plan.registered.get(owner, ())
@@ -73,35 +72,39 @@ class _Mending:
             release = Release(owner, plan.deallocators[kind], tokens, queues, registered, is_task)
             free(code, release, flag, plan.waiters)
 
-    def _asks(self, slot: Slot, kind: str) -> bool:
-        """Tell whether code has to work out if the slot brings ownership."""
-        return self._flags.is_passed(slot, kind) and (*slot, kind) not in self._plan.owned_slots
+    def _is_computed(self, operand: Operand, kind: str) -> bool:
+        """Tell whether code has to work out if the operand brings ownership."""
+        return self._flags.is_passed(operand, kind) and (operand, kind) not in self._plan.owning
 
-    def _bring(self, slot: Slot, kind: str, flag: Flag) -> None:
-        if before := self._brought[slot, kind]:
-            flag = either(self._code(slot[0]), before, flag)
-        self._brought[slot, kind] = flag
+    def _add_passed(self, operand: Operand, kind: str, flag: Flag) -> None:
+        if before := self._passed[operand, kind]:
+            flag = either(self._code(operand[0]), before, flag)
+        self._passed[operand, kind] = flag
 
-    def _transfer_by_address(self) -> None:
-        """An owner that goes out of scope is freed, unless a slot turns out to hold its buffer."""
+    def _move_by_address(self) -> None:
+        """An owner that goes out of scope is freed, unless an operand has its address."""
         candidates: dict[tuple[Term, Value], list[tuple[int, Value]]] = defaultdict(list)
-        for way, index, owner, handle in self._plan.open_transfers:
-            candidates[way, owner].append((index, handle))
+        for transfer, index, owner, buffer in self._plan.moves_if_same:
+            candidates[transfer, owner].append((index, buffer))
         comparisons: dict[Term, Addresses] = {}
-        for (way, owner), slots in candidates.items():
+        for (transfer, owner), operands in candidates.items():
             for kind in self._plan.kinds.get(owner, ()):
-                left, code = self._flags.at((owner, kind), *position(_on(way))), self._code(way)
-                addresses = comparisons.setdefault(way, Addresses(code))
-                for index, handle in slots if left else ():
-                    pair = self._tree.name(owner), self._tree.name(handle)
-                    if self._asks((way, index), kind):
-                        self._bring((way, index), kind, both(code, left, addresses.same(*pair)))
+                left, code = self._flag(owner, kind, _on(transfer)), self._code(transfer)
+                addresses = comparisons.setdefault(transfer, Addresses(code))
+                for index, buffer in operands if left else ():
+                    pair = self._rewriter.name(owner), self._rewriter.name(buffer)
+                    if self._is_computed((transfer, index), kind):
+                        moves = both(code, left, addresses.same(*pair))
+                        self._add_passed((transfer, index), kind, moves)
                     left = both(code, left, addresses.differ(*pair))
-                self._free(owner, kind, _on(way), left, waits=False)
+                self._free(owner, kind, _on(transfer), left, waits=False)
 
-    def _code(self, way: Term) -> Builder:
-        return self._places.code(_on(way))
+    def _flag(self, owner: Value, kind: str, site: Term) -> Flag:
+        return self._flags.at((owner, kind), *position(site))
+
+    def _code(self, transfer: Term) -> Builder:
+        return self._points.code(_on(transfer))
 
 
-def _on(way: Term) -> Term:
-    return Term("on-transfer", (way,))
+def _on(transfer: Term) -> Term:
+    return Term("on-transfer", (transfer,))

@@ -50,8 +50,8 @@ class Addresses:
 class Constants:
     """`true` and `false`, each at most once at the start of a function."""
 
-    def __init__(self, tree: Rewriter) -> None:
-        self._tree = tree
+    def __init__(self, rewriter: Rewriter) -> None:
+        self._rewriter = rewriter
         self._made: dict[tuple[Block, bool], Name] = {}
 
     def name(self, flag: Flag, near: Operation) -> Name:
@@ -64,7 +64,7 @@ class Constants:
         entry = inner.block.region.blocks[0]
         if (entry, flag) not in self._made:
             word = str(flag).lower()
-            name = self._made[entry, flag] = self._tree.fresh(f"%{word}", "i1")
-            constant = self._tree.new(f"arith.constant {word}", [name])
-            self._tree.body(entry).nodes[0].before.insert(0, constant)
+            name = self._made[entry, flag] = self._rewriter.fresh(f"%{word}", "i1")
+            constant = self._rewriter.new(f"arith.constant {word}", [name])
+            self._rewriter.body(entry).nodes[0].before.insert(0, constant)
         return self._made[entry, flag]

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from eggcrate.backend.facts import Facts
 from eggcrate.backend.findings import findings
-from eggcrate.backend.passes.deallocs.apply import mended
+from eggcrate.backend.passes.deallocs.apply import apply_plan
 from eggcrate.backend.passes.deallocs.plan import Plan
 from eggcrate.backend.passes.gpu.lowerable import still_lowerable
 from eggcrate.frontend.diagnostics import Diagnostic, diagnose
@@ -13,12 +13,14 @@ from eggcrate.frontend.source import Source
 
 
 def run(facts: Facts) -> tuple[Source, list[Diagnostic]]:
-    source = mended(facts, Plan(facts)) if facts.rows("inserts-deallocs") else facts.program.source
+    source = (
+        apply_plan(facts, Plan(facts)) if facts.rows("inserts-deallocs") else facts.program.source
+    )
     source, found = still_lowerable(facts, source)
-    return source, [*_left(facts), *found]
+    return source, [*_not_freed(facts), *found]
 
 
-def _left(facts: Facts) -> Iterator[Diagnostic]:
+def _not_freed(facts: Facts) -> Iterator[Diagnostic]:
     source = facts.program.source
     rows = sorted(facts.rows("left-alone"), key=lambda row: row[1])
     reasons = {source.place(value.owner.start): why for value, why in rows}

@@ -3,27 +3,35 @@
 from collections.abc import Mapping, Sequence
 from typing import Literal, NamedTuple
 
-from eggcrate.backend.passes.memrefs import on_unranked, reshaped, type_of, type_text
+from eggcrate.backend.passes.memrefs import on_unranked, reshaped, type_text
 from eggcrate.frontend.ir.core import Value
-from eggcrate.frontend.rewriter import REGION, Builder, Name
+from eggcrate.frontend.rewriter import REGION, Builder, Name, type_of
 
 _GPU_TOKEN, _QUEUE, _FUTURE = "!gpu.async.token", "!gpu.queue", "!async.value<"
 _DEVICE_FREE, _HOST_FREE = "gpu.dealloc", "memref.dealloc"
 
 
 def _listed(code: Builder, tokens: Sequence[Value]) -> str:
-    return ", ".join(str(code.tree.name(token)) for token in tokens)
+    return ", ".join(str(code.rewriter.name(token)) for token in tokens)
+
+
+def _create(code: Builder, name: str, operand: Name) -> None:
+    """Write a user's operation by its format, unless that needs more than the operand."""
+    try:
+        code.create(name, [operand], [], {})
+    except ValueError:
+        code.create(name, [operand], [], {}, prefers_generic=True)
 
 
 def wait(code: Builder, tokens: Sequence[Value], waiters: Mapping[str, str]) -> None:
     if of_gpu := [token for token in tokens if type_text(token) == _GPU_TOKEN]:
         code.emit(f"gpu.wait [{_listed(code, of_gpu)}]")
     for token in (token for token in tokens if token not in of_gpu):
-        name, of = code.tree.name(token), type_text(token)
+        name, of = code.rewriter.name(token), type_text(token)
         if waiters[of] == "async.await":
             code.emit(f"async.await {name} : {of}")
         else:
-            code.emit(f'"{waiters[of]}"({name}) : ({of}) -> ()')
+            _create(code, waiters[of], name)
 
 
 class Release(NamedTuple):
@@ -51,9 +59,9 @@ def free(
         with code.holding(f"async.execute {REGION}") as inner:
             free(inner, release._replace(is_task=False), True, waiters)
             inner.emit("async.yield")
-        code.nodes[-1].results.append(code.tree.fresh("%freed", "!async.token"))
+        code.nodes[-1].results.append(code.fresh("%freed", "!async.token"))
         return
-    buffer, of = code.tree.name(owner), type_text(owner)
+    buffer, of = code.rewriter.name(owner), type_text(owner)
     if of.startswith(_FUTURE):
         payload = of[len(_FUTURE) : -1]
         buffer, of = code.value("%payload", payload, f"async.await {buffer} : {of}"), payload
@@ -67,7 +75,7 @@ def free(
         named = [queue for queue in queues if queue.name and type_text(queue) == _QUEUE]
         _free_on_device(code, buffer, after, f"queue {_listed(code, named[:1])} " * bool(named))
     else:
-        code.emit(f'"{deallocator}"({buffer}) : ({of}) -> ()')
+        _create(code, deallocator, buffer)
 
 
 def _free_on_device(code: Builder, buffer: Name, tokens: Sequence[Value], queue: str) -> None:

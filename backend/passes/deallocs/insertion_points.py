@@ -1,4 +1,4 @@
-"""Finds where the code of a site or a handoff goes, and makes room for it if there is none."""
+"""Finds where the code of a site or a transfer goes, and makes room for it if there is none."""
 
 from eggcrate.backend.facts import Term
 from eggcrate.frontend.ir.core import Block, Operation
@@ -14,61 +14,61 @@ def position(site: Term) -> tuple[Block, int]:
     return operation.block, operation.exit if site.constructor == "after-op" else operation.entry
 
 
-class Places:
-    def __init__(self, tree: Rewriter) -> None:
-        self._tree = tree
+class InsertionPoints:
+    def __init__(self, rewriter: Rewriter) -> None:
+        self._rewriter = rewriter
         self._jumps: dict[Term, Node] = {}
         self._choices: dict[Operation, Node] = {}
 
     def code(self, site: Term) -> Builder:
-        tree, (subject,) = self._tree, site.arguments
+        rewriter, (subject,) = self._rewriter, site.arguments
         if site.constructor == "after-op":
-            return Builder(tree, tree.node(subject).after)
+            return Builder(rewriter, rewriter.after(subject))
         if site.constructor == "block-start":
-            return Builder(tree, tree.body(subject).nodes[0].before)
+            return Builder(rewriter, rewriter.body(subject).nodes[0].before)
         if site.constructor == "in-missing-region":
             missing = next(n for n, region in enumerate(subject.regions) if not region.blocks)
-            return Builder(tree, tree.terminator(subject, missing).before)
-        return Builder(tree, self._sole_way(subject).before)
+            return Builder(rewriter, rewriter.terminator(subject, missing).before)
+        return Builder(rewriter, self._runs_with(subject).before)
 
-    def handed(self, way: Term) -> list[Name]:
-        """Return the values of a handoff, to be changed."""
-        operation = way.arguments[0]
-        if way.constructor != "branch-of":
-            return self._sole_way(way).handed
-        if way in self._jumps:
-            return self._jumps[way].passed[0]
-        return self._tree.node(operation).passed[way.arguments[1]]
+    def handed(self, transfer: Term) -> list[Name]:
+        """Return the values of a transfer, to be changed."""
+        operation = transfer.arguments[0]
+        if transfer.constructor != "branch-of":
+            return self._runs_with(transfer).handed
+        if transfer in self._jumps:
+            return self._jumps[transfer].passed[0]
+        return self._rewriter.node(operation).passed[transfer.arguments[1]]
 
     def results(self, operation: Operation) -> list[Name]:
-        node = self._tree.node(operation) if operation.regions else self._choice(operation)
+        node = self._rewriter.node(operation) if operation.regions else self._choice(operation)
         return node.results
 
-    def _sole_way(self, way: Term) -> Node:
-        """Return an operation that runs just when the handoff is made."""
-        operation = way.arguments[0]
-        if way.constructor == "pick-of":
-            arm: int = operation.operands.index(way.arguments[1]) - 1
+    def _runs_with(self, transfer: Term) -> Node:
+        """Return an operation that runs just when the transfer is made."""
+        operation = transfer.arguments[0]
+        if transfer.constructor == "pick-of":
+            arm: int = operation.operands.index(transfer.arguments[1]) - 1
             return self._choice(operation).regions[arm][0].nodes[-1]
-        if way.constructor != "branch-of" or len(operation.successors) < 2:
-            return self._tree.node(operation)
-        if way not in self._jumps:
-            self._jumps[way] = self._tree.split_edge(operation, way.arguments[1])
-        return self._jumps[way]
+        if transfer.constructor != "branch-of" or len(operation.successors) < 2:
+            return self._rewriter.node(operation)
+        if transfer not in self._jumps:
+            self._jumps[transfer] = self._rewriter.split_edge(operation, transfer.arguments[1])
+        return self._jumps[transfer]
 
     def _choice(self, select: Operation) -> Node:
         """A `select` that takes ownership becomes an `scf.if`, whose arms can free the other."""
         if select not in self._choices:
-            node = self._tree.node(select)
+            node = self._rewriter.node(select)
             arms = [Body(nodes=[Node(None, "scf.yield", [[name]])]) for name in node.operands[1:]]
-            self._choices[select] = self._tree.new("", node.results, arms)
+            self._choices[select] = self._rewriter.new("", node.results, arms)
             node.replacement = [self._choices[select]]
         return self._choices[select]
 
     def finish(self) -> None:
         """Write what depends on the final results."""
         for select, choice in self._choices.items():
-            condition = self._tree.name(select.operands[0])
+            condition = self._rewriter.name(select.operands[0])
             types = ", ".join(name.type.text for name in choice.results if name.type)
             choice.text = f"scf.if {condition} -> ({types}) {REGION} else {REGION}"
             choice.fields = [[condition]]

@@ -7,8 +7,8 @@ from typing import Any
 from eggcrate.backend.facts import Facts, Term
 from eggcrate.frontend.ir.core import Operation, Value
 
-# A handoff and an index.
-Slot = tuple[Term, int]
+# A successor operand: a transfer of control, and an index.
+Operand = tuple[Term, int]
 
 
 def _order(cell: Any) -> Any:
@@ -27,26 +27,26 @@ class Plan:
         self.deallocators: dict[str, str] = dict(reversed(facts.rows("deallocator")))
         self.waiters: dict[str, str] = dict(reversed(facts.rows("waiter")))
         self.kinds: dict[Value, list[str]] = self._lists("may-own", 1)
-        self.flagged: list[tuple[Value, str]] = list(self._rows("needs-flag"))
+        self.needs_flag: list[tuple[Value, str]] = list(self._rows("needs-flag"))
         self.frees: list[tuple[Value, Term]] = list(self._rows("free-site"))
         self.frees_in_tasks = set(facts.rows("free-in-task"))
 
-        self.targets: dict[Slot, list[Value]] = defaultdict(list)
-        for way, index, _, target in self._rows("owner-flow"):
-            self.targets[way, index].append(target)
-        self.owned_slots = set(facts.rows("operand-owns"))
-        self.transfers: dict[Slot, list[Value]] = self._lists("moves-ownership", 2)
-        self.open_transfers: list[tuple[Term, int, Value, Value]] = list(
-            self._rows("moves-if-same")
-        )
+        self.targets: dict[Operand, list[Value]] = defaultdict(list)
+        for transfer, index, _, target in self._rows("owner-flow"):
+            self.targets[transfer, index].append(target)
+        self.owning = {(row[:2], row[2]) for row in facts.rows("operand-owns")}
+        self.moves: dict[Operand, list[Value]] = self._lists("moves-ownership", 2)
+        self.moves_if_same: list[tuple[Term, int, Value, Value]] = list(self._rows("moves-if-same"))
         self.mixed_results = {result for result, _ in facts.rows("mixed-result")}
-        self.rivals: dict[Value, list[Value]] = self._lists("owns-unless", 1)
-        self.globals: dict[Value, list[Value]] = defaultdict(list)
-        for result, mention in sorted(facts.rows("owns-unless-global"), key=lambda r: r[1].id):
-            self.globals[result].append(mention)
+        self.aliases: dict[Value, list[Value]] = self._lists("owns-unless", 1)
+        self.globals: dict[Value, list[Value]] = self._lists("owns-unless-global", 1)
 
-        self.disowned: dict[tuple[Operation, Value], list[Value]] = self._lists("ends-ownership", 2)
-        self.disowners: list[tuple[Operation, Value]] = list(self._rows("ends-ownership-within"))
+        self.freed_buffers: dict[tuple[Operation, Value], list[Value]] = self._lists(
+            "ends-ownership", 2
+        )
+        self.freeing_operations: list[tuple[Operation, Value]] = list(
+            self._rows("ends-ownership-within")
+        )
         self.still_owns = set(facts.rows("still-owns"))
         self.may_have_lost = set(facts.rows("may-have-lost"))
         self.flag_as_after = {row[:2]: row[2] for row in facts.rows("flag-as-after")}

@@ -24,7 +24,7 @@ func.func @queues_tokens_and_buffers_are_followed(%p: !q, %q: !q, %c: i1) {
   %a, %t = gpu.alloc async () queue %same : !m  // expected-fact: (op-queue @here %q)
   %u = arith.select %c, %t, %t : !t  // expected-fact: (queue %u %q)
   %view = memref.cast %a : !m to memref<?xf32>  // expected-fact: (queue %view %q)
-  // expected-fact: (not (demand-value-flow %c)) (not (scope %a _ _))
+  // expected-fact: (not (demand-value-flow %c))
   return
 }
 

@@ -232,3 +232,30 @@ func.func @freed_in_a_task(%c: i1) {
   async.await %done : !async.token
   return
 }
+
+// -----
+
+// A pipelined loop awaits each token in the next iteration, and the last one after it.
+// CHECK-LABEL: @pipelined
+// CHECK: scf.for
+// CHECK-NEXT: async.await %running
+// CHECK-NOT: async.await
+// CHECK: async.await %last
+// CHECK-NEXT: memref.dealloc %a
+func.func @pipelined(%n: index, %x: f32) {
+  %a = memref.alloc() : memref<f32>
+  %first = async.execute {
+    memref.store %x, %a[] : memref<f32>
+    async.yield
+  }
+  %last = scf.for %i = %n to %n step %n iter_args(%running = %first) -> !async.token {
+    async.await %running : !async.token
+    %next = async.execute {
+      memref.store %x, %a[] : memref<f32>
+      async.yield
+    }
+    scf.yield %next : !async.token
+  }
+  async.await %last : !async.token
+  return
+}

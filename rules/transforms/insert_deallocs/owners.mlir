@@ -376,3 +376,46 @@ func.func @unknown_flags(%c: i1, %p: !m, %q: !m) {
   %rank = memref.rank %partly : !m
   return
 }
+
+// -----
+
+// A flag needs no block arguments in code that does not mention its buffer.
+// CHECK-LABEL: @flag_past_a_diamond
+// CHECK: ^merged(%[[OWNS:.*]]: i1):
+// CHECK: ^end:
+// CHECK-NEXT: memref.store
+// CHECK-NEXT: scf.if %[[OWNS]]
+// CHECK-NEXT: memref.dealloc %a
+func.func @flag_past_a_diamond(%c: i1, %d: i1, %x: f32) {
+  %a = memref.alloc() : memref<f32>
+  cf.cond_br %c, ^free, ^merged
+^free:
+  memref.dealloc %a : memref<f32>
+  cf.br ^merged
+^merged:
+  cf.cond_br %d, ^side, ^end
+^side:
+  cf.br ^end
+^end:
+  memref.store %x, %a[] : memref<f32>
+  return
+}
+
+// -----
+
+// A buffer that is made inside a loop and used after it is not live across the loop.
+// CHECK-LABEL: @made_in_the_last_iteration
+// CHECK: cf.cond_br %c, ^[[AGAIN:.*]], ^done
+// CHECK: memref.store
+// CHECK-NEXT: memref.dealloc %a
+// CHECK: ^[[AGAIN]]:
+// CHECK-NEXT: memref.dealloc %a
+func.func @made_in_the_last_iteration(%c: i1, %x: f32) {
+  cf.br ^loop
+^loop:
+  %a = memref.alloc() : memref<f32>
+  cf.cond_br %c, ^loop, ^done
+^done:
+  memref.store %x, %a[] : memref<f32>
+  return
+}
