@@ -57,6 +57,7 @@ class Facts:
         self.program = program
         self.library = library
         self.settings = settings
+        self._keeps_matches = keeps_matches
         self.terms = Terms(program)
         self.results: dict[Callable[[Facts], object], object] = {}
         self.evaluation = Evaluation(library, self._supply, self._spell, self.fired, keeps_matches)
@@ -75,6 +76,8 @@ class Facts:
             return [()] * self.settings.encoding_is_space
         if table == "repairs-spaces":
             return [()] * self.settings.repairs_spaces
+        if table == "explains-findings":
+            return [()] * self._keeps_matches
         if compute := self.settings.computed_tables.get(table):
             return list(compute(self))
         return self.terms.rows(table)
@@ -85,11 +88,17 @@ class Facts:
             self.results[analysis] = analysis(self)
         return cast(_Result, self.results[analysis])
 
-    def rows(self, name: str) -> list[tuple[Any, ...]]:
-        """Return the rows of a table of the schema, or one that a built-in module exports."""
+    def table(self, name: str) -> Table:
+        """Return a table of the schema, or one that a built-in module exports."""
         table = self.library.built_in.namespace.find(name)
         assert table, f"no module exports '{name}'"
-        return self.rows_of(table)
+        return table
+
+    def has_user_rules(self, name: str) -> bool:
+        return not self.library.user_rules.isdisjoint(self.library.writers(self.table(name)))
+
+    def rows(self, name: str) -> list[tuple[Any, ...]]:
+        return self.rows_of(self.table(name))
 
     def rows_of(self, table: Table) -> list[tuple[Any, ...]]:
         return self._decoder.rows(table) if self.evaluation.complete(table) else []

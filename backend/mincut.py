@@ -1,4 +1,4 @@
-"""Answers yes-or-no questions at the least cost, with yes where it makes no difference."""
+"""The minimum s-t cut: sets boolean variables at the least cost, to true where it is no dearer."""
 
 from collections import Counter
 from collections.abc import Hashable
@@ -7,14 +7,14 @@ import networkx as nx
 
 
 class Cut:
-    """A question is anything hashable. True and False stand for one that is settled."""
+    """A variable is anything hashable. True and False are the source and the sink."""
 
     def __init__(self) -> None:
         self._charges: Counter[tuple[Hashable, Hashable]] = Counter()
         self._implications: list[tuple[Hashable, Hashable]] = []
 
     def charge(self, yes: Hashable, no: Hashable, cost: int) -> None:
-        """The cost is due if the first is answered with yes and the second with no."""
+        """The cost is due if the first is true and the second false."""
         if yes is not False and no is not True and (yes, no) != (True, False) and yes != no:
             self._charges[yes, no] += cost
 
@@ -22,7 +22,7 @@ class Cut:
         self._implications.append((premise, consequence))
 
     def solve(self) -> set[Hashable]:
-        """Return the questions whose answer is yes."""
+        """Return the variables that are true."""
         graph: nx.DiGraph[Hashable] = nx.DiGraph()
         graph.add_nodes_from([True, False])
         graph.add_weighted_edges_from(((*edge, n) for edge, n in self._charges.items()), "capacity")

@@ -59,5 +59,5 @@ def _rows(module: str, table: str, facts: "Facts") -> "Rows":
 # The tables of the schema that hold what a pass decides. Each is a function of its module.
 COMPUTED_TABLES = {
     table: partial(_rows, "sme.tables", table)
-    for table in ("tile", "tile-pressure", "in-za", "tile-way")
+    for table in ("tile", "tile-pressure", "in-za", "tile-way", "spill-option", "spill-warning")
 }

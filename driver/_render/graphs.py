@@ -10,9 +10,9 @@ from eggcrate._render.text import printable
 from eggcrate.backend.facts import Facts
 from eggcrate.backend.passes.saturate.conditions import Conditions
 from eggcrate.backend.passes.saturate.driver import LIMITS
-from eggcrate.backend.passes.saturate.eclasses import Choices, Node
+from eggcrate.backend.passes.saturate.eclasses import EClasses, ENode
 from eggcrate.backend.passes.saturate.saturation import Saturation
-from eggcrate.backend.passes.saturate.scopes import Unit, UnitFinder
+from eggcrate.backend.passes.saturate.scopes import Scope, ScopeFinder
 from eggcrate.backend.passes.sme.za import FIRST_IN_MEMORY
 from eggcrate.frontend.diagnostics import UnknownName, suggestion
 from eggcrate.frontend.ir.core import Operation, Value
@@ -90,55 +90,55 @@ def _egraph(facts: Facts, routines: Sequence[Operation]) -> Digraph:
     graph = Digraph("egraph", graph_attr=_FONT, node_attr=nodes)
     graph.attr(compound="true", ranksep="0.9")
     graph.attr("edge", arrowsize="0.6", fontsize="9", fontname="Helvetica")
-    finder, conditions = UnitFinder(facts), Conditions(facts)
+    finder, conditions = ScopeFinder(facts), Conditions(facts)
     owners = set(finder.owners)
-    for unit in (finder.unit(routine) for routine in routines if routine in owners):
-        if unit.terms:
-            saturation = Saturation(facts, conditions, [unit])
-            saturation.run(LIMITS._replace(terms=len(unit.terms) + _MOST_NEW_TERMS))
+    for scope in (finder.scope(routine) for routine in routines if routine in owners):
+        if scope.terms:
+            saturation = Saturation(facts, conditions, [scope])
+            saturation.run(LIMITS._replace(terms=len(scope.terms) + _MOST_NEW_TERMS))
             remark = f"stopped at {saturation.stop.limit}" if saturation.stop else ""
-            with _cluster(graph, unit.operation, remark) as cluster:
-                _EClasses(unit, Choices(facts, saturation, frozenset())).draw(cluster)
+            with _cluster(graph, scope.operation, remark) as cluster:
+                _Drawing(scope, EClasses(facts, saturation, frozenset())).draw(cluster)
             saturation.graph.close()
     return graph
 
 
-class _EClasses:
-    """The e-classes that the values of a unit lead to, numbered in the order they are met."""
+class _Drawing:
+    """The e-classes that the values of a scope lead to, numbered in the order they are met."""
 
-    def __init__(self, unit: Unit, choices: Choices) -> None:
-        self._unit, self._choices = unit, choices
+    def __init__(self, scope: Scope, eclasses: EClasses) -> None:
+        self._scope, self._eclasses = scope, eclasses
         self._values: defaultdict[Hashable, list[Value]] = defaultdict(list)
-        for value in dict.fromkeys(unit.values()):
-            self._values[choices.class_of(value)].append(value)
+        for value in dict.fromkeys(scope.values()):
+            self._values[eclasses.class_of(value)].append(value)
         self._written = {
-            choices.node_of(operation, term): operation for operation, term in unit.terms.items()
+            eclasses.enode_of(operation, term): operation for operation, term in scope.terms.items()
         }
         self._order = list(self._values)
         self._numbers = {eclass: n for n, eclass in enumerate(self._order)}
         for eclass in self._order:
-            for child in (child for node in choices.nodes[eclass] for child in node.children):
+            for child in (child for node in eclasses.enodes[eclass] for child in node.children):
                 if self._numbers.setdefault(child, len(self._order)) == len(self._order):
                     self._order.append(child)
 
     def _name(self, eclass: Hashable) -> str:
         return f"{self._unit.operation.id}_{self._numbers[eclass]}"
 
-    def _texts(self, node: Node) -> list[str]:
+    def _texts(self, node: ENode) -> list[str]:
         if node.table is None:
             return ["becomes"]
-        sketch = self._choices.sketch(node) if node.is_constant else None
+        spec = self._eclasses.spec(node) if node.is_constant else None
         written = self._written.get(node)
-        attributes = written.attributes if written else sketch.attributes if sketch else {}
+        attributes = written.attributes if written else spec.attributes if spec else {}
         stated = [each.text for name, each in attributes.items() if name in ("value", "predicate")]
         return [node.name, *stated, f"cost {node.cost}"]
 
     def draw(self, graph: Digraph) -> None:
-        edges: list[tuple[Hashable, int, Node, int]] = []
+        edges: list[tuple[Hashable, int, ENode, int]] = []
         for eclass in self._order:
             name, nodes, values = (
                 self._name(eclass),
-                self._choices.nodes[eclass],
+                self._eclasses.enodes[eclass],
                 self._values[eclass],
             )
             with graph.subgraph(name=f"cluster_{name}") as cluster:

@@ -405,3 +405,98 @@ def test_generated_programs_are_proven():
     output = allocated(text).text
     assert "%slot" in output and "copy_tile" in output and "cf.br" in output
     assert_proven(text, output)
+
+
+def with_rules(tmp_path, text):
+    (tmp_path / "own.egg").write_text(text)
+    return eggcrate.Options(rules=[tmp_path / "own.egg"])
+
+
+def tile_of(text, name):
+    return int(re.search(rf"%{name} = .*tile_id = (\d+)", text)[1])
+
+
+@pytest.mark.parametrize("name", ["assign-tile-ids", "allocate-tiles"])
+@pytest.mark.parametrize(
+    ("body", "row", "shared_before"),
+    [
+        ("%a = load %in \n store %a %out \n %b = zero \n store %b %out", "(interferes a b)", True),
+        (
+            "%x = zero \n %a = load %in \n store %a %out \n store %x %out \n %b = zero \n store %b %out",
+            "(tie o a b)",
+            False,
+        ),
+    ],
+)
+def test_a_users_row_decides_which_values_share_a_tile(name, body, row, shared_before, tmp_path):
+    options = with_rules(tmp_path, f'(rule ((name a "%a") (name b "%b") (result o 0 b)) ({row}))')
+    text = function(body)
+    for chosen, shared in (None, shared_before), (options, not shared_before):
+        output = eggcrate.opt(text, [name], chosen).text
+        assert (tile_of(output, "a") == tile_of(output, "b")) == shared
+        assert_proven(text, output)
+
+
+def test_a_users_interference_breaks_a_tie_with_a_move(tmp_path):
+    options = with_rules(tmp_path, '(rule ((name a "%a") (name b "%b")) ((interferes a b)))')
+    text = function("%a = made \n %b = grow %a %v \n store %b %out")
+    output = eggcrate.opt(text, ["allocate-tiles"], options).text
+    assert traffic(output) == {"move 0": 1} and tile_of(output, "a") != tile_of(output, "b")
+    assert_proven(text, output)
+
+
+def test_interference_that_no_tiles_satisfy_is_an_error(tmp_path):
+    rule = "(rule ((works-on-tile _ a) (works-on-tile _ b)) ((interferes a b)))"
+    text = function("\n".join(f"%{v} = zero \n store %{v} %out" for v in "abd"))
+    with pytest.raises(eggcrate.InputError, match=r"a rule says that %. and %. interfere"):
+        eggcrate.opt(text, ["allocate-tiles"], with_rules(tmp_path, rule))
+
+
+DECODE = """(rule ((op-name o "acme.decode") (result o 0 tile)) ((works-on-tile o tile)))
+    (rule ((op-name o "acme.decode") (result o 0 tile) (name row "{}"))
+          ((rematerializes tile "acme.replay" (vec-of row) {})))"""
+DECODED = """%a = "acme.decode"(%v) : (V) -> S \n store %a %more
+    %late = arith.addf %v, %w : V \n {} \n store %a %more"""
+
+
+@pytest.mark.parametrize(
+    ("operand", "cost", "between", "is_used"),
+    [
+        ("%v", 500, BUSY, True),
+        ("%v", 700, BUSY, False),
+        ("%v", 500, f"loop {{ {BUSY} \n store %a %more }}", False),
+        ("%late", 1, BUSY, False),
+        ("%a", 1, BUSY, False),
+    ],
+)
+def test_a_users_spill_option_is_used_if_cheapest(operand, cost, between, is_used, tmp_path):
+    """A store and a load cost 320 each."""
+    options = with_rules(tmp_path, DECODE.format(operand, cost))
+    output = eggcrate.opt(function(DECODED.format(between)), ["allocate-tiles"], options).text
+    replay = re.search(r'(%\w+) = "acme.replay"\(%v\) {tile_id = (\d) : i32} : \(vector', output)
+    assert (bool(replay), "%slot" in output) == (is_used, not is_used)
+    if replay:
+        assert f"tile_store {replay[1]}, %more[%c0, %c0] {{tile_id = {replay[2]} :" in output
+
+
+def test_why_shows_the_spill_options_and_their_costs(tmp_path):
+    text, options = function(DECODED.format(BUSY)), with_rules(tmp_path, DECODE.format("%v", 700))
+    found = eggcrate.opt(text, ["allocate-tiles"], options).diagnostics
+    (spill,) = (each for each in found if each.code == "tile-spill")
+    shown = repr(eggcrate.why(text, "tile-spill", [spill.line], options))
+    assert spill.message in shown
+    assert "from-slot costs 640" in shown and "acme.replay costs 700" in shown
+    ((*_, rival),) = eggcrate.why(text, "tile-way", ["%a", "acme.replay"], options)
+    assert (rival.relation, rival.arguments[2]) == ("rival-tile-way", 700)
+    assert "tile-spill" not in {each.code for each in eggcrate.check(text, options)}
+
+
+def test_a_loop_that_repeats_no_read_is_split_at_no_cost():
+    """Thirds do not add up exactly."""
+    loop = THREE_SUMS.format("").replace("%u = row %in", "").replace("%u", "%v")
+    text = function(
+        f"scf.index_switch %n case 1 {{ scf.yield }} case 2 {{ scf.yield }} default {{ {loop} }}"
+    )
+    options = eggcrate.Options(codes={"tile-choice": "warning"})
+    found = eggcrate.opt(text, ["allocate-tiles"], options).diagnostics
+    assert any("repeated reads cost 0," in each.message for each in found)

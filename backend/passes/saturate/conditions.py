@@ -7,7 +7,7 @@ from typing import Any
 from eggcrate.backend.engine.language.rule import Rule
 from eggcrate.backend.engine.language.symbols import Table
 from eggcrate.backend.facts import Facts
-from eggcrate.backend.passes.saturate.scopes import Unit
+from eggcrate.backend.passes.saturate.scopes import Scope
 from eggcrate.frontend.facts.structure import Row
 from eggcrate.frontend.ir.core import Block, Operation, Region, Value
 from eggcrate.frontend.ir.literals import Type
@@ -24,8 +24,8 @@ class Conditions:
         # For each table, its rows by the value that ties them to an expression, or else by None.
         self._rows: dict[Table, dict[Value | None, list[Row]]] = {}
 
-    def rows(self, table: Table, units: Sequence[Unit]) -> list[Row]:
-        """Return the rows that can matter for the units."""
+    def rows(self, table: Table, scopes: Sequence[Scope]) -> list[Row]:
+        """Return the rows that can matter for the scopes."""
         if table not in self._rows:
             self._rows[table] = defaultdict(list)
             grouped = self._rows[table]
@@ -35,7 +35,7 @@ class Conditions:
         grouped = self._rows[table]
         if not grouped or None in grouped:
             return grouped.get(None, [])
-        values = dict.fromkeys(value for unit in units for value in unit.values())
+        values = dict.fromkeys(value for scope in scopes for value in scope.values())
         return [row for value in values for row in grouped.get(value, ())]
 
     def _tying_column(self, table: Table) -> int | None:

@@ -1,4 +1,4 @@
-"""Where each operation and value of a unit stands: what it sees, and how often it runs."""
+"""Where each operation and value of a scope stands: what it sees, and how often it runs."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator
@@ -14,7 +14,7 @@ _TRIPS, _HEAVIEST = 8, 8**6
 
 
 @dataclass(slots=True, eq=False)
-class Setting:
+class BlockInfo:
     """What the operations of one block have in common."""
 
     weight: int
@@ -29,16 +29,16 @@ class Place(NamedTuple):
     """Positions follow the dominator tree, so what a place dominates is an interval."""
 
     position: int
-    setting: Setting
+    info: BlockInfo
 
     def dominates(self, other: "Place") -> bool:
-        return self.position < other.position <= self.setting.end
+        return self.position < other.position <= self.info.end
 
 
 _Steps = Iterator["_Steps"]
 
 
-def is_unit(operation: Operation) -> bool:
+def is_scope(operation: Operation) -> bool:
     return operation.block is None or has_trait(operation, "isolated")
 
 
@@ -46,14 +46,14 @@ class Places:
     """What cannot be reached, or is masked by its parent, has no place and is never rewritten."""
 
     def __init__(
-        self, unit: Operation, open_regions: Collection[Region], loops: Collection[Region]
+        self, scope: Operation, open_regions: Collection[Region], loops: Collection[Region]
     ) -> None:
         self.of: dict[Operation | Value, Place] = {}
-        # Every operation of the unit. Those with a place are in the order of their positions.
+        # Every operation of the scope. Those with a place are in the order of their positions.
         self.operations: list[Operation] = []
         self._open, self._loops = open_regions, loops
         self._position = 0
-        stack = [self._region(region, Setting(1, 0)) for region in unit.regions[::-1]]
+        stack = [self._region(region, BlockInfo(1, 0)) for region in scope.regions[::-1]]
         while stack:
             if nested := next(stack[-1], None):
                 stack.append(nested)
@@ -72,11 +72,11 @@ class Places:
                 last[name] = value
         return found
 
-    def _next(self, setting: Setting) -> Place:
+    def _next(self, info: BlockInfo) -> Place:
         self._position += 1
-        return Place(self._position, setting)
+        return Place(self._position, info)
 
-    def _region(self, region: Region, outer: Setting | None) -> _Steps:
+    def _region(self, region: Region, outer: BlockInfo | None) -> _Steps:
         graph = BlockGraph(region) if len(region.blocks) > 1 else None
         dominated = defaultdict(list)
         for block in region.blocks[1:]:
@@ -84,17 +84,17 @@ class Places:
         cycles = graph.cycle_depths() if graph else {}
         is_open = region in self._open
         seal = outer.seal if outer and is_open else self._position
-        repeats = region in self._loops or not (is_open or is_unit(region.owner))
+        repeats = region in self._loops or not (is_open or is_scope(region.owner))
 
         def visit(block: Block, is_placed: bool) -> _Steps:
             depth = min(repeats + cycles.get(block, 0), 6)
             weight = min(outer.weight * _TRIPS**depth, _HEAVIEST) if outer else 1
-            setting = Setting(weight, seal) if is_placed else None
-            yield self._block(block, setting)
+            info = BlockInfo(weight, seal) if is_placed else None
+            yield self._block(block, info)
             for child in dominated[block]:
                 yield visit(child, is_placed)
-            if setting:
-                setting.end = self._position
+            if info:
+                info.end = self._position
 
         is_masked = has_trait(region.owner, "yields-last")
         for block in region.blocks[:1]:
@@ -102,17 +102,17 @@ class Places:
         for block in dominated[None]:
             yield visit(block, False)
 
-    def _block(self, block: Block, setting: Setting | None) -> _Steps:
-        if setting:
-            self.of.update(dict.fromkeys(block.arguments, self._next(setting)))
+    def _block(self, block: Block, info: BlockInfo | None) -> _Steps:
+        if info:
+            self.of.update(dict.fromkeys(block.arguments, self._next(info)))
         for operation in block.operations:
             self.operations.append(operation)
-            place = self._next(setting) if setting else None
+            place = self._next(info) if info else None
             if place:
                 self.of[operation] = place
-            if operation.regions and not is_unit(operation):
+            if operation.regions and not is_scope(operation):
                 for region in operation.regions:
-                    yield self._region(region, setting)
-                place = self._next(setting) if setting else None
+                    yield self._region(region, info)
+                place = self._next(info) if info else None
             if place:
                 self.of.update(dict.fromkeys(operation.results, place))

@@ -1,4 +1,4 @@
-"""The ways of computing each e-class, read from a saturated e-graph."""
+"""The e-nodes of each e-class, read from a saturated e-graph."""
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Mapping, Sequence
@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from eggcrate.backend.engine.language.symbols import Sort, Table
+from eggcrate.backend.extraction import EClass, read_enodes
 from eggcrate.backend.facts import Facts
 from eggcrate.backend.passes.saturate import constants
 from eggcrate.backend.passes.saturate.saturation import Saturation
@@ -17,16 +18,14 @@ from eggcrate.frontend.ir.core import Operation, Value
 from eggcrate.frontend.ir.flags import flag_attributes
 from eggcrate.frontend.limits import NEWEST_LLVM
 from eggcrate.frontend.parser.generic import SEGMENT_ATTRIBUTES
-from eggcrate.frontend.rewriter.printer import Sketch, violation
-
-EClass = Hashable
+from eggcrate.frontend.rewriter.printer import OperationSpec, violation
 
 _CONSTANTS = (constants.INTEGER, constants.FLOAT, constants.NEGATIVE_ZERO)
 _USUAL_COST = 1
 _DEEPEST_TERM = 200
 
 
-class Node(NamedTuple):
+class ENode(NamedTuple):
     """One way to compute an e-class. Without a table, its one child may stand for it."""
 
     table: Table | None
@@ -48,7 +47,7 @@ class Node(NamedTuple):
         return bool(self.table and not self.table.operation)
 
 
-class Choices:
+class EClasses:
     def __init__(self, facts: Facts, saturation: Saturation, bracketed: frozenset[str]) -> None:
         """`bracketed` names the attributes whose lists the program writes as `[1, 0]`."""
         library, self._graph = facts.library, saturation.graph
@@ -58,13 +57,13 @@ class Choices:
         packs = library.rewrites, library.user
         saturation.price(pricing.rule for pack in packs for pricing in pack.pricings)
         self._made = {t for pack in packs for rule in pack.rules for t in rule.writes}
-        self.nodes: defaultdict[EClass, list[Node]] = defaultdict(list)
+        self.enodes: defaultdict[EClass, list[ENode]] = defaultdict(list)
         operations = [table for table in saturation.filled if table.operation]
         for table in (*map(self._tables.__getitem__, _CONSTANTS), *sorted(operations, key=_order)):
             self._read(table, facts)
         for old, new, _ in self._graph.raw_rows("becomes"):
             if old != new:
-                self.nodes[old].append(Node(None, (), (new,), 0))
+                self.enodes[old].append(ENode(None, (), (new,), 0))
         ids = {
             row[1]: self._graph.base_value("i64", row[0])
             for row in self._graph.raw_rows("value-id")
@@ -78,8 +77,8 @@ class Choices:
             and table.output.name in ("Data", "TypeTerm")
             for row in self._graph.raw_rows(table.name)
         }
-        self._sketches: dict[tuple[Table | None, tuple[Any, ...]], Sketch | None] = {}
-        self._indices: dict[EClass, dict[tuple[Table | None, tuple[EClass, ...]], list[Node]]] = {}
+        self._specs: dict[tuple[Table | None, tuple[Any, ...]], OperationSpec | None] = {}
+        self._indices: dict[EClass, dict[tuple[Table | None, tuple[EClass, ...]], list[ENode]]] = {}
 
     def _read(self, table: Table, facts: Facts) -> None:
         """A user's cost comes before a built-in one, and a pattern's before a name's."""
@@ -96,10 +95,10 @@ class Choices:
                     assert isinstance(cost, int)
                     stated[tuple(row)] = max(0, min(cost, stated.get(tuple(row), cost)))
             prices |= stated
-        split = len(table.inputs) - (table.operation.operands if table.operation else 0)
-        for *row, eclass in self._graph.raw_rows(table.name):
-            key = tuple(row)
-            self.nodes[eclass].append(Node(table, key[:split], key[split:], prices.get(key, usual)))
+        for eclass, cells, children in read_enodes(self._graph, table):
+            self.enodes[eclass].append(
+                ENode(table, cells, children, prices.get(cells + children, usual))
+            )
 
     def class_of(self, value: Value) -> EClass:
         """A value that the e-graph does not know is a class of its own."""
@@ -107,28 +106,30 @@ class Choices:
 
     def _alike(
         self, eclass: EClass, table: Table | None, children: tuple[EClass, ...]
-    ) -> list[Node]:
+    ) -> list[ENode]:
         if eclass not in self._indices:
             self._indices[eclass] = defaultdict(list)
-            for node in self.nodes[eclass]:
-                self._indices[eclass][node.table, node.children].append(node)
+            for enode in self.enodes[eclass]:
+                self._indices[eclass][enode.table, enode.children].append(enode)
         return self._indices[eclass].get((table, children), [])
 
-    def allows_order(self, eclass: EClass, node: Node, order: Sequence[int]) -> bool:
-        """Tell whether the class also has the node with its operands in this order."""
-        other = node._replace(children=tuple(node.children[index] for index in order))
-        return other in self._alike(eclass, node.table, other.children)
+    def allows_order(self, eclass: EClass, enode: ENode, order: Sequence[int]) -> bool:
+        """Tell whether the class also has the e-node with its operands in this order."""
+        other = enode._replace(children=tuple(enode.children[index] for index in order))
+        return other in self._alike(eclass, enode.table, other.children)
 
-    def node_of(self, operation: Operation, term: Term) -> Node:
+    def enode_of(self, operation: Operation, term: Term) -> ENode:
         children = tuple(map(self.class_of, operation.operands))
         alike = self._alike(self.class_of(operation.results[0]), term.table, children)
-        exact = (node for node in alike if not alike[1:] or self._decoded(node)[1:] == term.cells)
+        exact = (
+            enode for enode in alike if not alike[1:] or self._decoded(enode)[1:] == term.cells
+        )
         return next(exact, alike[0])
 
-    def _decoded(self, node: Node) -> tuple[Any, ...]:
-        assert node.table
+    def _decoded(self, enode: ENode) -> tuple[Any, ...]:
+        assert enode.table
         try:
-            return tuple(self._cells(node.table.inputs, node.cells, 0))
+            return tuple(self._cells(enode.table.inputs, enode.cells, 0))
         except ValueError:
             return ()
 
@@ -142,44 +143,44 @@ class Choices:
             else:
                 raise ValueError("no rule has worked this out")
 
-    def sketch(self, node: Node) -> Sketch | None:
+    def spec(self, enode: ENode) -> OperationSpec | None:
         """Return the operation without its operands, if a rule makes such and it can be written."""
-        key = node.table, node.cells
-        if key not in self._sketches:
+        key = enode.table, enode.cells
+        if key not in self._specs:
             try:
-                self._sketches[key] = self._sketch(node) if node.table in self._made else None
+                self._specs[key] = self._spec(enode) if enode.table in self._made else None
             except (ReadError, ValueError):
-                self._sketches[key] = None
-        return self._sketches[key]
+                self._specs[key] = None
+        return self._specs[key]
 
-    def _sketch(self, node: Node) -> Sketch:
-        assert node.table
-        of_type, *cells = self._cells(node.table.inputs, node.cells, 0)
+    def _spec(self, enode: ENode) -> OperationSpec:
+        assert enode.table
+        of_type, *cells = self._cells(enode.table.inputs, enode.cells, 0)
         result = type_of_term(of_type)
-        if node.table.operation is None:
-            value = constants.constant_attribute(node.table.name, sum(cells), result)
-            return Sketch(node.name, (), [result], {"value": value})
+        if enode.table.operation is None:
+            value = constants.constant_attribute(enode.table.name, sum(cells), result)
+            return OperationSpec(enode.name, (), [result], {"value": value})
         terms: Mapping[str, Ground] = dict(
-            zip(node.table.operation.attributes, cells[1:], strict=True)
+            zip(enode.table.operation.attributes, cells[1:], strict=True)
         )
         attributes = {n: attribute_of_term(t, n in self._bracketed) for n, t in terms.items()}
         segments = attributes.pop(SEGMENT_ATTRIBUTES[0], None)
         attributes |= flag_attributes(cells[0])
-        return Sketch(
-            node.name, (), [result], attributes, segments.integers() if segments else None
+        return OperationSpec(
+            enode.name, (), [result], attributes, segments.integers() if segments else None
         )
 
-    def is_too_new(self, node: Node) -> bool:
+    def is_too_new(self, enode: ENode) -> bool:
         """Tell whether the operation is valid, but not in the release that will read it."""
-        sketch = self.sketch(node) if self._llvm < NEWEST_LLVM else None
-        if sketch is None:
+        spec = self.spec(enode) if self._llvm < NEWEST_LLVM else None
+        if spec is None:
             return False
         sorts, cells = [self._tables["type"].sorts[1]], self._types
         try:
-            types = [type_of_term(*self._cells(sorts, [cells[c]], 0)) for c in node.children]
+            types = [type_of_term(*self._cells(sorts, [cells[c]], 0)) for c in enode.children]
         except (KeyError, ReadError, ValueError):
             return True
-        whole = replace(sketch, operands=[("", each) for each in types])
+        whole = replace(spec, operands=[("", each) for each in types])
         older, newest = (violation(whole, self._catalog, n) for n in (self._llvm, NEWEST_LLVM))
         return bool(older and not newest)
 
@@ -187,10 +188,10 @@ class Choices:
     def _types(self) -> dict[EClass, Any]:
         return {row[0]: row[1] for row in self._graph.raw_rows("type")}
 
-    def constant_name(self, node: Node) -> str:
-        assert node.table
-        of_type, *number = self._decoded(node)
-        return constants.constant_name(node.table.name, sum(number), type_of_term(of_type))
+    def constant_name(self, enode: ENode) -> str:
+        assert enode.table
+        of_type, *number = self._decoded(enode)
+        return constants.constant_name(enode.table.name, sum(number), type_of_term(of_type))
 
 
 def _order(table: Table) -> Any:

@@ -4,9 +4,9 @@ import re
 from collections import Counter, defaultdict
 from dataclasses import replace
 
-from eggcrate.backend.passes.saturate.dag import Instance, Instances
-from eggcrate.backend.passes.saturate.eclasses import Choices
-from eggcrate.backend.passes.saturate.scopes import Unit
+from eggcrate.backend.passes.saturate.dag import Dag, DagNode
+from eggcrate.backend.passes.saturate.eclasses import EClasses
+from eggcrate.backend.passes.saturate.scopes import Scope
 from eggcrate.frontend.diagnostics import ReadError
 from eggcrate.frontend.ir.core import Operation
 from eggcrate.frontend.limits import NEWEST_LLVM
@@ -23,30 +23,28 @@ class BadRewrite(ReadError):
 
 
 class Emission:
-    def __init__(
-        self, unit: Unit, instances: Instances, choices: Choices, rewriter: Rewriter
-    ) -> None:
-        self._unit, self._instances, self._choices = unit, instances, choices
+    def __init__(self, scope: Scope, dag: Dag, eclasses: EClasses, rewriter: Rewriter) -> None:
+        self._scope, self._dag, self._eclasses = scope, dag, eclasses
         self._rewriter = rewriter
-        self._names: dict[Instance, Name] = {}
-        self._additions: defaultdict[Operation, list[Instance]] = defaultdict(list)
-        for old in instances.movable:
+        self._names: dict[DagNode, Name] = {}
+        self._additions: defaultdict[Operation, list[DagNode]] = defaultdict(list)
+        for old in dag.movable:
             new = old.replacement
             if new and new.is_new and new.anchor is old.anchor and old.value:
                 self._names[new] = rewriter.name(old.value)  # So its uses need no edit.
-        for instance in instances.new:
-            if instance.uses and instance.anchor:
-                self._additions[instance.anchor].append(instance)
+        for node in dag.new:
+            if node.uses and node.anchor:
+                self._additions[node.anchor].append(node)
 
     def edit(self) -> bool:
         """Tell whether anything changed."""
-        rewriter, has_changed, instance_of = self._rewriter, False, self._instances.of
-        for operation in self._unit.places.operations:
-            if (instance := instance_of.get(operation)) and not instance.uses:
+        rewriter, has_changed, node_of = self._rewriter, False, self._dag.of
+        for operation in self._scope.places.operations:
+            if (node := node_of.get(operation)) and not node.uses:
                 builder = Builder(rewriter, rewriter.replace(operation))
                 for new in self._additions[operation]:
                     self._build(builder, new)
-            elif operation in self._unit.kept_operands:
+            elif operation in self._scope.kept_operands:
                 self._drop_operands(operation)
             elif renamed := self._renamed(operation):
                 for index, name in renamed:
@@ -57,31 +55,29 @@ class Emission:
         return has_changed
 
     def _renamed(self, operation: Operation) -> list[tuple[int, Name]]:
-        instances = enumerate(self._instances.of[value] for value in operation.operands)
-        names = ((index, self._name(each)) for index, each in instances if each.replacement)
+        dag = enumerate(self._dag.of[value] for value in operation.operands)
+        names = ((index, self._name(each)) for index, each in dag if each.replacement)
         return [(n, name) for n, name in names if name.spelling != operation.operands[n].name]
 
-    def _name(self, instance: Instance) -> Name:
-        instance = instance.current
-        if instance.value:
-            return self._rewriter.name(instance.value)
-        if instance not in self._names:
-            spec = self._choices.sketch(instance.node) if instance.node else None
-            assert instance.node and spec
-            if instance.node.is_constant:
-                hint = self._choices.constant_name(instance.node)
+    def _name(self, node: DagNode) -> Name:
+        node = node.current
+        if node.value:
+            return self._rewriter.name(node.value)
+        if node not in self._names:
+            spec = self._eclasses.spec(node.enode) if node.enode else None
+            assert node.enode and spec
+            if node.enode.is_constant:
+                hint = self._eclasses.constant_name(node.enode)
             else:
-                hint = re.sub(r"[^\w$]", "_", instance.node.name.rpartition(".")[2])
-            self._names[instance] = self._rewriter.fresh(
-                hint, spec.results[0], self._unit.operation
-            )
-        return self._names[instance]
+                hint = re.sub(r"[^\w$]", "_", node.enode.name.rpartition(".")[2])
+            self._names[node] = self._rewriter.fresh(hint, spec.results[0], self._scope.operation)
+        return self._names[node]
 
-    def _build(self, builder: Builder, instance: Instance) -> None:
-        spec = self._choices.sketch(instance.node) if instance.node else None
-        assert spec and instance.anchor
-        operands, result = [*map(self._name, instance.children)], self._name(instance)
-        is_generic = instance.anchor.form == "generic" and instance.anchor.format is not None
+    def _build(self, builder: Builder, node: DagNode) -> None:
+        spec = self._eclasses.spec(node.enode) if node.enode else None
+        assert spec and node.anchor
+        operands, result = [*map(self._name, node.children)], self._name(node)
+        is_generic = node.anchor.form == "generic" and node.anchor.format is not None
         # A wrong rule may give a result another type than that of the name which it takes over.
         typed = replace(result, type=spec.results[0])
         try:
@@ -89,17 +85,17 @@ class Emission:
                 spec.name, operands, [typed], spec.attributes, spec.operand_sizes, is_generic
             )
         except ValueError as error:
-            raise BadRewrite(instance.anchor.start, str(error)) from None
+            raise BadRewrite(node.anchor.start, str(error)) from None
         spec = replace(spec, operands=[(name.spelling, type_of(name)) for name in operands])
         if problem := violation(spec, self._rewriter.program.catalog, NEWEST_LLVM):
-            raise BadRewrite(instance.anchor.start, problem)
+            raise BadRewrite(node.anchor.start, problem)
 
     def _drop_operands(self, operation: Operation) -> None:
         fields = [n for n, size in enumerate(operation.operand_sizes) for _ in range(size)]
-        kept = Counter(fields[index] for index in self._unit.kept_operands[operation])
+        kept = Counter(fields[index] for index in self._scope.kept_operands[operation])
         Builder(self._rewriter, self._rewriter.replace(operation)).create(
             operation.name,
-            [self._name(self._instances.of[value]) for value in self._unit.operands_of(operation)],
+            [self._name(self._dag.of[value]) for value in self._scope.operands_of(operation)],
             [*map(self._rewriter.name, operation.results)],
             {n: a for n, a in operation.attributes.items() if n not in SEGMENT_ATTRIBUTES},
             [kept[n] for n in range(len(operation.operand_sizes))],

@@ -12,19 +12,19 @@ _REACHES = 8, 64, 512
 
 
 @dataclass(slots=True, eq=False)
-class Sources:
+class PoisonSources:
     # A bit for each source, and one for an operation that may trap.
     mask: int
     # The class of the value, if that is a source itself.
     own: Hashable | None
-    parts: Sequence["Sources"]
+    parts: Sequence["PoisonSources"]
 
     @property
     def may_trap(self) -> bool:
         return bool(self.mask & _MAY_TRAP)
 
 
-NO_SOURCES = Sources(0, None, ())
+NO_SOURCES = PoisonSources(0, None, ())
 
 
 class SourceTable:
@@ -32,23 +32,23 @@ class SourceTable:
         self._bits: dict[Hashable, int] = {}
 
     def make(
-        self, parts: Sequence[Sources], own: Hashable | None = None, may_trap: bool = False
-    ) -> Sources:
+        self, parts: Sequence[PoisonSources], own: Hashable | None = None, may_trap: bool = False
+    ) -> PoisonSources:
         mask = _MAY_TRAP * may_trap
         if own is not None:
             mask |= 2 << self._bits.setdefault(own, len(self._bits) % _BITS)
         for part in parts:
             mask |= part.mask
-        return Sources(mask, own, parts) if mask else NO_SOURCES
+        return PoisonSources(mask, own, parts) if mask else NO_SOURCES
 
-    def covers(self, allowed: Sequence[Sources], needed: Sources) -> bool:
+    def covers(self, allowed: Sequence[PoisonSources], needed: PoisonSources) -> bool:
         """Tell whether each needed source is surely among those allowed."""
         if not may_cover(allowed, needed):
             return False
         return len(self._bits) <= _BITS or any(_covers(allowed, needed, n) for n in _REACHES)
 
 
-def may_cover(allowed: Sequence[Sources], needed: Sources) -> bool:
+def may_cover(allowed: Sequence[PoisonSources], needed: PoisonSources) -> bool:
     """A quick test, which shared bits can fool."""
     missing = needed.mask
     for each in allowed:
@@ -56,7 +56,7 @@ def may_cover(allowed: Sequence[Sources], needed: Sources) -> bool:
     return not missing
 
 
-def _covers(allowed: Sequence[Sources], needed: Sources, reach: int) -> bool:
+def _covers(allowed: Sequence[PoisonSources], needed: PoisonSources, reach: int) -> bool:
     near, order = set(allowed), [*allowed]
     for each in islice(order, reach):
         order += (part for part in each.parts if part not in near)

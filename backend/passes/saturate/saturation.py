@@ -1,4 +1,4 @@
-"""Loads some units into an e-graph, and runs the rewrites to the end or to a limit."""
+"""Loads some scopes into an e-graph, and runs the rewrites to the end or to a limit."""
 
 import time
 from collections import Counter, defaultdict
@@ -12,7 +12,7 @@ from eggcrate.backend.engine.runtime.stratum import Stratum
 from eggcrate.backend.engine.runtime.watchdog import limited
 from eggcrate.backend.facts import Facts
 from eggcrate.backend.passes.saturate.conditions import Conditions
-from eggcrate.backend.passes.saturate.scopes import Unit
+from eggcrate.backend.passes.saturate.scopes import Scope
 from eggcrate.frontend.facts.structure import Row
 from eggcrate.frontend.facts.terms import Ground, type_term
 
@@ -39,12 +39,12 @@ class _Stopped(Exception):
 
 
 class Saturation:
-    def __init__(self, facts: Facts, conditions: Conditions, units: Sequence[Unit]) -> None:
+    def __init__(self, facts: Facts, conditions: Conditions, scopes: Sequence[Scope]) -> None:
         self.graph = EGraph()
         # The tables that have rows.
         self.filled: set[Table] = set()
         self.stop: Stop | None = None
-        self._facts, self._conditions, self._units = facts, conditions, units
+        self._facts, self._conditions, self._scopes = facts, conditions, scopes
         self._tables = facts.library.schema.namespace.tables
         self._waiting = [*facts.library.rewrites.rules, *facts.library.user_rewrites]
         self._strata = {phase: Stratum(self.graph) for phase in ("plain", "explore", "last")}
@@ -60,13 +60,13 @@ class Saturation:
     def _load(self) -> None:
         types: dict[str, int] = {}
         typed: dict[int, int] = {}
-        for unit in self._units:
-            for value in unit.values():
+        for scope in self._scopes:
+            for value in scope.values():
                 assert value.type
                 if value.type.text not in types:
                     types[value.type.text] = self._number(type_term(value.type))
                 typed[value.id] = types[value.type.text]
-            for operation, term in unit.terms.items():
+            for operation, term in scope.terms.items():
                 result, cells = operation.results[0].id, map(self._number, term.cells)
                 operands = (value.id for value in operation.operands)
                 self._rows[term.table].append((typed[result], *cells, *operands, result))
@@ -74,7 +74,7 @@ class Saturation:
                     self._flagged_dialects.add(operation.name.partition(".")[0])
         self._rows[self._tables["type"]] += typed.items()
         index = self._number(("named-type", "index"))
-        self._rows[self._tables["bit-width"]].append((index, self._units[0].index_width))
+        self._rows[self._tables["bit-width"]].append((index, self._scopes[0].index_width))
         for name in (*ENTITIES.values(), "term-of"):
             self.graph.declare(self._tables[name])
             self.filled.add(self._tables[name])
@@ -172,7 +172,7 @@ class Saturation:
     def _has_facts(self, table: Table) -> bool:
         if table not in self._loaded and table not in self.filled:
             self._loaded.add(table)
-            if rows := self._conditions.rows(table, self._units):
+            if rows := self._conditions.rows(table, self._scopes):
                 self.graph.load(table, rows)
                 self.filled.add(table)
         return table in self.filled

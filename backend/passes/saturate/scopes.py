@@ -1,4 +1,4 @@
-"""Sorts the operations of each isolated unit by what --saturate may do with them."""
+"""Sorts the operations of each isolated scope by what --saturate may do with them."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -10,7 +10,7 @@ from eggcrate.backend.engine.language.operation_terms import operation_table
 from eggcrate.backend.engine.language.symbols import Signature, Table
 from eggcrate.backend.facts import Facts
 from eggcrate.backend.passes.saturate.constants import read_constant
-from eggcrate.backend.passes.saturate.dominance import Places, is_unit
+from eggcrate.backend.passes.saturate.dominance import Places, is_scope
 from eggcrate.frontend.facts.terms import Ground, data_term
 from eggcrate.frontend.ir.core import Operation, Value
 from eggcrate.frontend.ir.flags import split_flags
@@ -34,7 +34,7 @@ class Term(NamedTuple):
 
 
 @dataclass(eq=False)
-class Unit:
+class Scope:
     """A function, or another operation whose regions see nothing outside."""
 
     operation: Operation
@@ -61,7 +61,7 @@ class Unit:
             yield from (value, *others)
 
 
-class UnitFinder:
+class ScopeFinder:
     def __init__(self, facts: Facts) -> None:
         self._facts = facts
         self._schema = facts.library.schema.namespace
@@ -74,29 +74,29 @@ class UnitFinder:
         self._replaceable = defaultdict(list)
         for value, other in facts.rows("replaceable"):
             self._replaceable[value].append(other)
-        self.owners = [op for op in facts.program.operations if op.regions and is_unit(op)]
+        self.owners = [op for op in facts.program.operations if op.regions and is_scope(op)]
 
-    def unit(self, owner: Operation) -> Unit:
-        unit = Unit(owner, Places(owner, self._open, self._loops), index_width(owner))
-        for operation in unit.places.operations:
+    def scope(self, owner: Operation) -> Scope:
+        scope = Scope(owner, Places(owner, self._open, self._loops), index_width(owner))
+        for operation in scope.places.operations:
             for value in operation.results:
                 others = [
-                    v for v in self._replaceable.get(value, ()) if v in unit.places.of and v.type
+                    v for v in self._replaceable.get(value, ()) if v in scope.places.of and v.type
                 ]
-                if others and value.type and value in unit.places.of:
-                    unit.replaceable[value] = others
-            if not _is_plain(operation, unit.places):
+                if others and value.type and value in scope.places.of:
+                    scope.replaceable[value] = others
+            if not _is_plain(operation, scope.places):
                 continue
             if operation in self._shortened and operation.format:
-                self._shorten(operation, unit)
-            is_whole = operation not in unit.kept_operands
+                self._shorten(operation, scope)
+            is_whole = operation not in scope.kept_operands
             if is_whole and operation.name in self.pure and _computes_a_value(operation):
-                unit.terms[operation] = self._term(operation, unit)
+                scope.terms[operation] = self._term(operation, scope)
                 if has_trait(operation, "destination") and not self._reads_last(operation):
-                    unit.overwriting.add(operation)
+                    scope.overwriting.add(operation)
             elif operation in self._removable:
-                unit.removable.add(operation)
-        return unit
+                scope.removable.add(operation)
+        return scope
 
     @cached_property
     def _reads(self) -> set[tuple[Operation, Value]]:
@@ -105,7 +105,7 @@ class UnitFinder:
     def _reads_last(self, operation: Operation) -> bool:
         return not operation.operands or (operation, operation.operands[-1]) in self._reads
 
-    def _shorten(self, operation: Operation, unit: Unit) -> None:
+    def _shorten(self, operation: Operation, scope: Scope) -> None:
         assert operation.format
         fields = zip(operation.format.by_kind["operands"], operation.operand_sizes, strict=True)
         in_list = [each.arity == "*" for each, size in fields for _ in range(size)]
@@ -115,10 +115,10 @@ class UnitFinder:
             if not in_list[index] or (operation, value) not in self._needless
         ]
         if len(kept) < len(in_list):
-            unit.kept_operands[operation] = kept
+            scope.kept_operands[operation] = kept
 
-    def _term(self, operation: Operation, unit: Unit) -> Term:
-        if constant := read_constant(operation, unit.index_width):
+    def _term(self, operation: Operation, scope: Scope) -> Term:
+        if constant := read_constant(operation, scope.index_width):
             return Term(self._schema.tables[constant[0]], constant[1])
         flags, attributes = split_flags(operation.attributes)
         if format := operation.format:

@@ -17,11 +17,14 @@ def run(facts: Facts) -> tuple[Source, list[Diagnostic]]:
     plans = [plan for number, plan in version.plans.items() if number not in version.allocated]
     if version.errors:
         return facts.program.source, version.errors
-    tree, found = Rewriter(version.facts.program), [each for row in version.remarks for each in row]
+    rewriter, found = (
+        Rewriter(version.facts.program),
+        [each for row in version.remarks for each in row],
+    )
     for plan in plans:
-        emit(plan, tree)
-        made = list(choices(plan, version.lineage))
+        emit(plan, rewriter)
+        made = list(choices(plan, version.origins))
         found += made
         if any(each.code == "tile-spill" for each in made):
             found += overlapping_parameters(version.facts, plan.routine.operation)
-    return text_of(tree), found
+    return text_of(rewriter), found

@@ -1,131 +1,132 @@
-"""Gives every tile value an id, from the ties and the interference that the rules derive."""
+"""The allocator with splitting off: a live range has one tile, or else lives in memory for good."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass, field
+from collections.abc import Iterable
 from itertools import count
 
 import networkx as nx
 
 from eggcrate.backend.facts import Facts
-from eggcrate.backend.passes.sme import reports
-from eggcrate.backend.passes.sme.coalesce import Group, Tie, coalesce
 from eggcrate.backend.passes.sme.coloring import colour
-from eggcrate.backend.passes.sme.za import FIRST_IN_MEMORY, MASKS, mask, mask_to_state
-from eggcrate.frontend.diagnostics import Diagnostic
+from eggcrate.backend.passes.sme.live_ranges import LiveRange, LiveRanges, Move, Tie
+from eggcrate.backend.passes.sme.za import FIRST_IN_MEMORY, GRANULES, MASKS, mask, mask_to_state
+from eggcrate.frontend.diagnostics import Diagnostic, Severity, diagnose
 from eggcrate.frontend.ir.core import Operation, Value
+from eggcrate.frontend.ir.names import short_name
 
-# An access in a loop costs more than any number of accesses outside it.
-_LOOP_WEIGHT = 2**32
+# Spill costs are integers, so that their sums are exact. No block is rarer than 1 in this many.
+_SCALE = 1_000_000
 
 
-@dataclass
+def assign(facts: Facts) -> "Assignment":
+    return Assignment(facts)
+
+
 class Assignment:
-    ids: dict[Value, int] = field(default_factory=dict)
-    # The value whose id each tile operation carries.
-    accesses: dict[Operation, Value] = field(default_factory=dict)
-    # The granules that each routine uses.
-    masks: dict[Operation, int] = field(default_factory=dict)
-    diagnostics: list[Diagnostic] = field(default_factory=list)
-    # The routines that need a move, or a tile in memory.
-    unfit: set[Operation] = field(default_factory=set)
-
-
-def assign(facts: Facts) -> Assignment:
-    return _Assigner(facts).assignment
-
-
-class _Assigner:
     def __init__(self, facts: Facts) -> None:
-        self.assignment = Assignment()
-        self._source = facts.program.source
-        self._bits: dict[Value, int] = {}
-        self._routines: dict[Value, Operation] = {}
-        for value, bits, routine in sorted(facts.rows("tile-value"), key=lambda row: row[0].id):
-            self._bits[value], self._routines[value] = bits, routine
+        self.ids: dict[Value, int] = {}
+        # The value whose id each tile operation carries.
+        self.accesses: dict[Operation, Value] = {}
+        # The granules that each routine uses.
+        self.masks: dict[Operation, int] = {}
+        self.diagnostics: list[Diagnostic] = []
+        # The routines that need a move, or a tile in memory.
+        self.unfit: set[Operation] = set()
+        self._source, values = facts.program.source, facts.rows("tile-value")
+        self._routines: dict[Value, Operation] = {value: routine for value, _, routine in values}
+        singles = (LiveRange(value, bits, [value]) for value, bits, _ in values)
+        self._ranges = ranges = LiveRanges(singles, nx.Graph(facts.rows("interferes")))
         self._costs: Counter[Value] = Counter()
-        self._given: dict[Value, int] = {}
-        for operation, value, loops in sorted(facts.rows("tile-access"), key=lambda r: r[0].id):
-            self.assignment.accesses[operation] = value
-            self._costs[value] += _LOOP_WEIGHT**loops
-            with self._blaming(self._routines[value]):
-                self._note_given_id(operation, value)
-
-        self._interference: nx.Graph[Value] = nx.Graph()
-        self._interference.add_nodes_from(self._bits)
-        self._interference.add_edges_from(facts.rows("interferes"))
-        ties = [Tie(*row) for row in facts.rows("tie")]
-        groups, moves = coalesce(self._interference, ties, self._given)
-        self.assignment.diagnostics += reports.moves(self._source, moves)
-        groups_of = {value: group for group in groups for value in group.values}
-        self.assignment.unfit.update(
-            self._routines[b] for _, a, b in facts.rows("tie") if groups_of[a] is not groups_of[b]
-        )
+        frequency = dict(facts.rows("frequency")) if values else {}
+        for operation, value in sorted(facts.rows("works-on-tile"), key=lambda row: row[0].id):
+            if value in ranges:
+                self.accesses[operation] = value
+                self._costs[value] += round(frequency.get(operation.block, 1.0) * _SCALE)
+                self._precolour(operation, ranges[value])
+        ties = (Tie(o, a, b) for o, a, b in facts.rows("tie") if a in ranges and b in ranges)
+        self._report_moves(ranges.coalesce(sorted(ties, key=_program_order)))
         by_routine = defaultdict(list)
-        for group in groups:
-            by_routine[self._routines[group.values[0]]].append(group)
+        for each in ranges.in_order():
+            by_routine[self._routines[each.first]].append(each)
         for routine, members in by_routine.items():
-            with self._blaming(routine):
-                self._assign_routine(routine, members)
+            self._assign(routine, members)
 
-    @contextmanager
-    def _blaming(self, routine: Operation) -> Iterator[None]:
-        before = len(self.assignment.diagnostics)
-        yield
-        if len(self.assignment.diagnostics) > before:
-            self.assignment.unfit.add(routine)
-
-    def _note_given_id(self, operation: Operation, value: Value) -> None:
-        stated = operation.attributes.get("tile_id")
-        if stated is None:
+    def _precolour(self, operation: Operation, single: LiveRange) -> None:
+        if (stated := operation.attributes.get("tile_id")) is None:
             return
-        bits, tile = self._bits[value], stated.integer
-        exists = stated.kind == "integer" and (
-            tile in range(len(MASKS[bits])) or tile >= FIRST_IN_MEMORY
-        )
-        if not exists or tile >= 2**31:
-            self.assignment.diagnostics.append(reports.no_such_tile(self._source, operation, bits))
-        elif self._given.setdefault(value, tile) != tile:
-            self.assignment.diagnostics.append(reports.two_ids(self._source, operation, value))
+        value, bits, tile = single.first, single.bits, stated.integer
+        exists = tile in range(len(MASKS[bits])) or tile in range(FIRST_IN_MEMORY, 2**31)
+        if stated.kind != "integer" or not exists:
+            message = f"there is no {bits}-bit tile {stated.as_space}"
+            self._report(value, operation, "invalid-ir", message)
+        elif not single.precoloured:
+            single.precoloured = value, tile
+        elif single.precoloured[1] != tile:
+            message = f"an earlier operation gives {short_name(value)} another tile_id"
+            self._report(value, operation, "tile-move", f"a move is needed: {message}")
 
-    def _assign_routine(self, routine: Operation, groups: list[Group]) -> None:
-        graph = self._group_graph(groups)
-        given = {n: self._given[group.given] for n, group in enumerate(groups) if group.given}
+    def _assign(self, routine: Operation, ranges: list[LiveRange]) -> None:
+        graph = self._ranges.graph([(r, sum(self._costs[v] for v in r.values)) for r in ranges])
+        given = {node: each.precoloured[1] for node, each in enumerate(ranges) if each.precoloured}
         in_za = {node: tile for node, tile in given.items() if tile < FIRST_IN_MEMORY}
         nx.set_node_attributes(graph, in_za, "given")
         tiles = given | colour(graph.subgraph(set(graph) - (set(given) - set(in_za))).copy())
         taken = set(given.values())
         unused = (tile for tile in count(FIRST_IN_MEMORY) if tile not in taken)
         masks = {True: 0, False: 0}
-        for node, group in enumerate(groups):
+        for node, each in enumerate(ranges):
             if node not in tiles:
                 tiles[node] = next(unused)
-            self.assignment.ids.update(dict.fromkeys(group.values, tiles[node]))
-            is_named = any(value in self._costs for value in group.values)
-            masks[is_named] |= mask(self._bits[group.values[0]], tiles[node])
-        self.assignment.masks[routine] = mask_to_state(routine, masks[True], masks[False])
-        self._report(groups, graph, given)
+            self.ids.update(dict.fromkeys(each.values, tiles[node]))
+            masks[any(v in self._costs for v in each.values)] |= mask(each.bits, tiles[node])
+        self.masks[routine] = mask_to_state(routine, masks[True], masks[False])
+        for node in (node for node in graph if tiles[node] >= FIRST_IN_MEMORY):
+            self._report_spill(ranges[node].first, [ranges[n].first for n in sorted(graph[node])])
+        for a, b in map(sorted, graph.subgraph(given).edges):
+            shared = mask(ranges[a].bits, tiles[a]) & mask(ranges[b].bits, tiles[b])
+            if shared or tiles[a] == tiles[b] >= FIRST_IN_MEMORY:
+                one, other = ranges[a].first, ranges[b].first
+                message = (
+                    f"a move is needed: the tile_id of {short_name(other)} overlaps a live tile"
+                )
+                note = one.offset, f"{short_name(one)} is still live there"
+                self._report(other, other.owner, "tile-move", message, [note])
 
-    def _group_graph(self, groups: list[Group]) -> "nx.Graph[int]":
-        graph: nx.Graph[int] = nx.Graph()
-        node_of = {value: node for node, group in enumerate(groups) for value in group.values}
-        for node, group in enumerate(groups):
-            cost = sum(self._costs[value] for value in group.values)
-            graph.add_node(node, bits=self._bits[group.values[0]], cost=cost)
-        edges = {(node_of[a], node_of[b]) for a, b in self._interference.edges(node_of)}
-        graph.add_edges_from(sorted(edges))
-        return graph
+    def _report_spill(self, value: Value, neighbours: list[Value]) -> None:
+        ids, name = self.ids, short_name(value)
+        holders = [each for each in neighbours if ids[each] < FIRST_IN_MEMORY][:GRANULES]
+        notes = [(each.offset, f"{short_name(each)} holds tile {ids[each]}") for each in holders]
+        message = f"{name} has no SME virtual tile, and lives in memory with the id {ids[value]}"
+        self._report(value, value.owner, "tile-spill", message, notes)
 
-    def _report(self, groups: list[Group], graph: "nx.Graph[int]", given: dict[int, int]) -> None:
-        ids, found = self.assignment.ids, self.assignment.diagnostics
-        for node, group in enumerate(groups):
-            first = group.values[0]
-            if ids[first] >= FIRST_IN_MEMORY:
-                rivals = [groups[other].values[0] for other in sorted(graph[node])]
-                found.append(reports.spill(self._source, first, rivals, ids))
-        for a, b in graph.subgraph(given).edges:
-            one, other = groups[min(a, b)].values[0], groups[max(a, b)].values[0]
-            shared = mask(self._bits[one], ids[one]) & mask(self._bits[other], ids[other])
-            if shared or ids[one] == ids[other] >= FIRST_IN_MEMORY:
-                found.append(reports.overlap(self._source, one, other))
+    def _report_moves(self, moves: list[Move]) -> None:
+        """Report the first move that each operation needs."""
+        firsts = {move.tie.operation: move for move in reversed(moves)}
+        for (operation, source, target), first, second, interfere in firsts.values():
+            one, other = sorted((first, second), key=lambda value: value.offset)
+            cause = "are live together" if interfere else "are given different ids"
+            note = (
+                f"{short_name(one)} and {short_name(other)} {cause}, yet ties put both in one tile"
+            )
+            tied = f"{short_name(source)} to {short_name(target)}"
+            message = f"a move is needed from {tied}, which cannot share an SME virtual tile"
+            self._report(target, operation, "tile-move", message, [(one.offset, note)])
+
+    def _report(
+        self,
+        about: Value,
+        at: Operation,
+        code: str,
+        text: str,
+        notes: Iterable[tuple[int, str]] = (),
+    ) -> None:
+        severity: Severity = "warning" if code == "tile-spill" else "error"
+        self.diagnostics.append(diagnose(self._source, at.start, severity, code, text, [*notes]))
+        self.unfit.add(self._routines[about])
+
+
+def _program_order(tie: Tie) -> tuple[int, ...]:
+    """A tie of an operand takes effect as its operation begins, and any other as it ends."""
+    operation, source, target = tie
+    is_operand = source in operation.operands
+    return operation.entry if is_operand else operation.exit - 1, source.id, target.id

@@ -1,27 +1,48 @@
-"""Merges tied values into variables. A variable holds one value at a time, and has one slot."""
+"""Coalesces tied values into live ranges, and builds the interference graph that is coloured."""
 
 from bisect import bisect_left, insort
 from collections import defaultdict
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from itertools import product
+from typing import NamedTuple
 
-from eggcrate.backend.passes.sme.allocate.cfg import Flow, Run
-from eggcrate.backend.passes.sme.allocate.facts import Knowledge
-from eggcrate.backend.passes.sme.allocate.uses import Use, Uses
+import networkx as nx
+
 from eggcrate.backend.passes.sme.za import granules
-from eggcrate.frontend.ir.core import Region, Value
+from eggcrate.frontend.ir.core import Operation, Region, Value
 
-_Range = tuple[int, int]
+
+class Tie(NamedTuple):
+    operation: Operation
+    source: Value
+    target: Value
+
+
+class Move(NamedTuple):
+    """A tie that cannot be kept, and the two values that stand in its way."""
+
+    tie: Tie
+    first: Value
+    second: Value
+    # Otherwise they have different ids in the source.
+    interfere: bool
 
 
 @dataclass(eq=False)
-class Variable:
-    # Its first value, which gives it a name and a type.
+class LiveRange:
+    """Values that share a tile, and a spill slot."""
+
+    # The one that is defined first. It gives the range a name and a type.
     first: Value
     bits: int
-    scope: Region
-    # Where it is live, as sorted ranges of positions that do not overlap.
-    ranges: list[_Range]
     values: list[Value]
+    # If it may be split: the points at which it is live, as sorted half-open intervals.
+    intervals: list[tuple[int, int]] = field(default_factory=list)
+    # The innermost region whose threads each need slots of their own.
+    scope: Region | None = None
+    # A member whose tile the source states, and that tile.
+    precoloured: tuple[Value, int] | None = None
     number: int = 0
 
     @property
@@ -29,84 +50,64 @@ class Variable:
         return granules(self.bits)
 
     def overlaps(self, start: int, end: int) -> bool:
-        index = bisect_left(self.ranges, (end, 0))
-        return index > 0 and self.ranges[index - 1][1] > start
+        index = bisect_left(self.intervals, (end, 0))
+        return index > 0 and self.intervals[index - 1][1] > start
 
 
-def coalesce(knowledge: Knowledge, flow: Flow, uses: Uses) -> dict[Value, Variable]:
-    """Keep the ties that run most often first. One whose ends are live together needs a copy."""
-    return _Coalescer(knowledge, flow, uses).variables
+class LiveRanges(dict[Value, LiveRange]):
+    """The live range of each value. Two interfere by an edge of the graph, or by intervals."""
 
+    def __init__(self, ranges: Iterable[LiveRange], interference: "nx.Graph[Value]") -> None:
+        super().__init__((each.first, each) for each in ranges)
+        self.interference = interference
 
-class _Coalescer:
-    def __init__(self, knowledge: Knowledge, flow: Flow, uses: Uses) -> None:
-        self._uses, self._copies = uses, knowledge.copies
-        self._ranges: defaultdict[Value, list[_Range]] = defaultdict(list)
-        self._scopes: dict[Value, Region] = {}
-        self._ties: list[tuple[float, int, Value, Value]] = []
-        position = 0
-        for run in flow.runs:
-            position = self._scan(run, position)
-        self.variables: dict[Value, Variable] = {}
-        for value, ranges in self._ranges.items():
-            bits, scope = knowledge.bits[value], self._scopes.get(value, flow.runs[0].scope)
-            self.variables[value] = Variable(value, bits, scope, sorted(ranges), [value])
-        for junction in flow.junctions:
-            for _, (first, *others) in uses.lanes(junction):
-                for other in others:
-                    self._merge(self.variables[first], self.variables[other])
-        for _, _, source, target in sorted(self._ties, key=lambda tie: tie[:2]):
-            small, large = sorted(
-                (self.variables[source], self.variables[target]), key=lambda v: len(v.ranges)
-            )
-            if small.scope is large.scope and not any(large.overlaps(*r) for r in small.ranges):
-                self._merge(small, large)
-        by_start = sorted(set(self.variables.values()), key=lambda v: (v.ranges[0], v.first.id))
-        for number, variable in enumerate(by_start):
-            variable.number = number
-
-    def _merge(self, small: Variable, large: Variable) -> None:
-        for each in small.ranges:
-            insort(large.ranges, each)
+    def merge(self, small: LiveRange, large: LiveRange) -> None:
+        for interval in small.intervals:
+            insort(large.intervals, interval)
         large.values += small.values
-        large.first = min(large.first, small.first, key=lambda value: (value.point, value.id))
-        self.variables.update(dict.fromkeys(small.values, large))
+        large.first = min(large.first, small.first, key=_definition_order)
+        large.precoloured = large.precoloured or small.precoloured
+        self.update(dict.fromkeys(small.values, large))
 
-    def _scan(self, run: Run, start: int) -> int:
-        """Note the ranges and ties in a run, from its end, and return the position after it."""
-        uses = self._uses.of[run]
-        end = start + 2 * len(uses) + 2
-        ends = dict.fromkeys(self._uses.passing[run.sink], end + 1)
-        for lane, (joined, *_) in self._uses.lanes(run.sink):
-            assert run.inlet
-            self._ranges[joined].append((end, end + 1))
-            ends.setdefault(run.inlet.values[lane], end)
-            self._ties.append((-run.frequency, end, run.inlet.values[lane], joined))
-        for position, use in zip(range(end - 2, start, -2), reversed(uses), strict=True):
-            if use.operation not in self._copies:
-                self._tie_dying_operands(use, ends)
-            for value in use.writes:
-                self._ranges[value].append((position, ends.pop(value, position + 1)))
-                self._scopes[value] = run.scope
-            for value in use.reads:
-                # A copy for a tie is made before the operation, so it must spare other operands.
-                is_spared = bool(use.ties) and value not in use.ties.values()
-                ends.setdefault(value, position + is_spared)
-            self._ties += ((-run.frequency, position, a, b) for b, a in use.ties.items())
-        for lane, _ in self._uses.lanes(run.source):
-            assert run.outlet
-            ends.setdefault(run.outlet.values[lane], start + 1)
-            self._scopes[run.outlet.values[lane]] = run.scope
-        for value, last in ends.items():
-            self._ranges[value].append((start, last))
-        return end + 1
+    def coalesce(self, ties: Iterable[Tie]) -> list[Move]:
+        """Keep each tie in turn, unless its ends interfere. Then number the ranges."""
+        moves, edges = [], self.interference.adj
+        for tie in ties:
+            small, large = sorted((self[tie.source], self[tie.target]), key=lambda r: len(r.values))
+            if small is large or small.scope is not large.scope:
+                continue
+            pairs = [(v, w) for v in small.values for w in edges.get(v, ()) if self.get(w) is large]
+            few, many = sorted((small, large), key=lambda each: len(each.intervals))
+            if pairs:
+                moves.append(Move(tie, *min(pairs, key=lambda p: (p[0].id, p[1].id)), True))
+            elif (a := small.precoloured) and (b := large.precoloured) and a[1] != b[1]:
+                moves.append(Move(tie, a[0], b[0], False))
+            elif not any(many.overlaps(*interval) for interval in few.intervals):
+                self.merge(small, large)
+        for number, each in enumerate(self.in_order()):
+            each.number = number
+            each.values.sort(key=_definition_order)
+        return moves
 
-    def _tie_dying_operands(self, use: Use, live: dict[Value, int]) -> None:
-        """An operation of unknown meaning may put a result where it found an operand."""
-        dying = [value for value in use.reads if value not in live]
-        for result in (value for value in use.writes if value not in use.ties):
-            fitting = (
-                v for v in dying if v.type and result.type and v.type.text == result.type.text
-            )
-            if operand := next((v for v in fitting if v not in use.ties.values()), None):
-                use.ties[result] = operand
+    def in_order(self) -> list[LiveRange]:
+        return sorted(set(self.values()), key=lambda each: _definition_order(each.first))
+
+    def graph(self, segments: Sequence[tuple[LiveRange, int]]) -> "nx.Graph[int]":
+        """Return the rules' edges between segments of live ranges, each given with its spill cost.
+
+        A live range that is not split is one segment.
+        """
+        graph: nx.Graph[int] = nx.Graph()
+        nodes: defaultdict[LiveRange | None, list[int]] = defaultdict(list)
+        for node, (owner, cost) in enumerate(segments):
+            graph.add_node(node, bits=owner.bits, cost=cost)
+            nodes[owner].append(node)
+        values = [value for owner in nodes if owner for value in owner.values]
+        pairs = {(self[a], self.get(b)) for a, b in self.interference.edges(values)}
+        edges = (edge for a, b in pairs if a is not b for edge in product(nodes[a], nodes[b]))
+        graph.add_edges_from(sorted(edges))
+        return graph
+
+
+def _definition_order(value: Value) -> tuple[int, int]:
+    return value.point, value.id

@@ -27,7 +27,7 @@ from eggcrate.frontend.source import Source
 def run(facts: Facts) -> tuple[Source, list[Diagnostic]]:
     if errors := refusals(facts) or obstacles(facts):
         return facts.program.source, errors
-    return text_of(_Lowering(facts).tree), []
+    return text_of(_Lowering(facts).rewriter), []
 
 
 def _function_body(operation: Operation) -> Region:
@@ -42,7 +42,7 @@ def _function_body(operation: Operation) -> Region:
 
 class _Lowering:
     def __init__(self, facts: Facts) -> None:
-        self.tree = Rewriter(facts.program)
+        self.rewriter = Rewriter(facts.program)
         self._prologues: dict[Region, Prologue] = {}
         self._tiles = {
             value: Tile(facts.result(assign).ids[value], value.type.element.text, bits)
@@ -58,7 +58,7 @@ class _Lowering:
             elif operation in accesses:
                 self._lower(operation, accesses[operation])
             elif operation in self._live:
-                node = self.tree.node(operation)
+                node = self.rewriter.node(operation)
                 before, after = (self._za(operation, each) for each in (node.before, node.after))
                 in_memory_tiles.keep_across(before, after, self._live[operation])
         self._drop_tile_values(facts.program.operations)
@@ -68,12 +68,12 @@ class _Lowering:
         body = _function_body(near)
         if body not in self._prologues:
             holder = Node(replacement=[])
-            self.tree.body(body.blocks[0]).nodes.insert(0, holder)
-            self._prologues[body] = Prologue(Builder(self.tree, holder.before))
-        return Za(Builder(self.tree, nodes), self._prologues[body])
+            self.rewriter.body(body.blocks[0]).nodes.insert(0, holder)
+            self._prologues[body] = Prologue(Builder(self.rewriter, holder.before))
+        return Za(Builder(self.rewriter, nodes), self._prologues[body])
 
     def _in_place_of(self, operation: Operation) -> Za:
-        nodes = self.tree.node(operation).replacement = list[Node]()
+        nodes = self.rewriter.node(operation).replacement = list[Node]()
         return self._za(operation, nodes)
 
     def _lower(self, operation: Operation, value: Value) -> None:
@@ -88,11 +88,11 @@ class _Lowering:
 
     def _drop_tile_values(self, operations: list[Operation]) -> None:
         """What was handed from region to region, and from block to block, now stays in ZA."""
-        names = set(map(self.tree.name, self._tiles))
+        names = set(map(self.rewriter.name, self._tiles))
         holders = {value.owner for value in self._tiles}
         for operation in operations:
             if operation in holders or any(each in self._tiles for each in operation.operands):
-                node = self.tree.node(operation)
+                node = self.rewriter.node(operation)
                 if any(each in names for each in node.results) and not operation.regions:
                     node.replacement = node.replacement or []
                 arguments = (body.arguments for region in node.regions for body in region)
@@ -111,5 +111,5 @@ class _Lowering:
             value = pending.pop()
             uses[value] -= 1
             if not uses[value] and value.is_result and value.owner in makers:
-                self.tree.node(value.owner).replacement = []
+                self.rewriter.node(value.owner).replacement = []
                 pending += value.owner.operands

@@ -4,14 +4,13 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from eggcrate.backend.facts import Facts
-from eggcrate.backend.passes.sme.allocate.cfg import Flow
 from eggcrate.backend.passes.sme.allocate.driver import allocate
-from eggcrate.backend.passes.sme.allocate.facts import Knowledge
-from eggcrate.backend.passes.sme.allocate.outcomes import outcomes
-from eggcrate.backend.passes.sme.allocate.pressure import pressures
-from eggcrate.backend.passes.sme.allocate.uses import Unsupported, Uses
+from eggcrate.backend.passes.sme.allocate.facts import TileFacts
+from eggcrate.backend.passes.sme.allocate.remarks import Outcome, outcomes
+from eggcrate.backend.passes.sme.allocate.remat import SLOT
 from eggcrate.backend.passes.sme.assign_ids import assign
 from eggcrate.frontend.facts.structure import Row
+from eggcrate.frontend.ir.core import Value
 
 
 def tile(facts: Facts) -> Iterator[Row]:
@@ -19,30 +18,49 @@ def tile(facts: Facts) -> Iterator[Row]:
 
 
 def tile_pressure(facts: Facts) -> Iterator[Row]:
-    knowledge = Knowledge(facts)
-    for routine in knowledge.routines:
-        flow = Flow(knowledge, routine)
-        try:
-            uses = Uses(knowledge, flow)
-        except Unsupported:
-            continue  # The pass says why.
-        yield from ((op.id, n) for op, n in pressures(knowledge, flow, uses).items())
+    return ((operation.id, n) for operation, n in TileFacts(facts).pressure.items())
 
 
 def in_za(facts: Facts) -> Iterator[Row]:
-    lineage = facts.result(allocate).lineage
-    for plan in facts.result(allocate).plans.values():
+    version = facts.result(allocate)
+    for plan in version.plans.values():
         for step in plan.routine.all_steps():
-            if operation := step.operation and lineage.operation(step.operation):
-                for variable, held in plan.residence.at[step].items():
-                    if value := lineage.value(held.value):
-                        yield operation.id, value.id, plan.layouts[step][variable]
+            if operation := step.operation and version.origins.operation(step.operation):
+                for live_range, held in plan.placement.at[step].items():
+                    if value := version.origins.value(held.value):
+                        yield operation.id, value.id, plan.layouts[step][live_range]
+
+
+def _outcomes(facts: Facts) -> Iterator[tuple[Value, Outcome]]:
+    version = facts.result(allocate)
+    for outcome in (each for plan in version.plans.values() for each in outcomes(plan)):
+        if value := version.origins.value(outcome.value):
+            yield value, outcome
+
+
+def _totals(costs: Iterator[tuple[Value, str, float]]) -> Iterator[Row]:
+    totals = defaultdict[tuple[int, str], float](float)
+    for value, way, cost in costs:
+        totals[value.id, way] += cost
+    return ((*key, min(round(cost), 2**62)) for key, cost in totals.items())
 
 
 def tile_way(facts: Facts) -> Iterator[Row]:
-    costs = defaultdict[tuple[int, str], float](float)
-    for plan in facts.result(allocate).plans.values():
-        for outcome in outcomes(plan):
-            if value := facts.result(allocate).lineage.value(outcome.value):
-                costs[value.id, outcome.way] += outcome.cost
-    yield from ((*key, min(round(cost), 2**62)) for key, cost in costs.items())
+    return _totals((value, each.way, each.cost) for value, each in _outcomes(facts))
+
+
+def spill_option(facts: Facts) -> Iterator[Row]:
+    def costs() -> Iterator[tuple[Value, str, float]]:
+        tiles = facts.result(allocate).tiles
+        for value, outcome in (pair for pair in _outcomes(facts) if pair[1].way != "moved"):
+            reloads = sum(site.times for site in outcome.sites if site.action.kind != "store")
+            options = tiles.options.costs(outcome.value, tiles.times(outcome.value), reloads)
+            options[SLOT if outcome.parked_around else outcome.way] = outcome.cost
+            yield from ((value, way, cost) for way, cost in options.items())
+
+    return _totals(costs())
+
+
+def spill_warning(facts: Facts) -> Iterator[Row]:
+    for value, outcome in (pair for pair in _outcomes(facts) if pair[1].is_spill):
+        yield value.owner.id, value.id, outcome.message(facts.result(allocate).origins)

@@ -6,11 +6,11 @@ from typing import NamedTuple
 from eggcrate._render.html.drawing import Bar, Lane, Link, Picture, packed
 from eggcrate._render.html.parts import Parts
 from eggcrate.backend.facts import Facts
-from eggcrate.backend.passes.sme.allocate.cfg import Run
+from eggcrate.backend.passes.sme.allocate.cfg import Segment
 from eggcrate.backend.passes.sme.allocate.driver import allocate
 from eggcrate.backend.passes.sme.allocate.plan import Plan
-from eggcrate.backend.passes.sme.allocate.steps import Held, Moment
-from eggcrate.backend.passes.sme.live_ranges import Variable
+from eggcrate.backend.passes.sme.allocate.steps import Held, ProgramPoint
+from eggcrate.backend.passes.sme.live_ranges import LiveRange
 from eggcrate.backend.passes.sme.za import GRANULES
 from eggcrate.frontend.ir.core import Value
 from eggcrate.frontend.ir.names import short_name
@@ -18,12 +18,12 @@ from eggcrate.frontend.ir.names import short_name
 # The lanes between ZA and what is outside it, and the width of a value there.
 _GAP, _OUTSIDE = 1, 2
 
-# For each live variable, its value, and its tile if it is in ZA.
-_Snapshot = dict[Variable, tuple[Value, int | None]]
+# For each live range, its value, and its tile if it is in ZA.
+_Snapshot = dict[LiveRange, tuple[Value, int | None]]
 
 
-class _Stay(NamedTuple):
-    variable: Variable
+class _LiveSegment(NamedTuple):
+    range: LiveRange
     value: Value
     tile: int | None
     first: int
@@ -36,25 +36,25 @@ def tile_pictures(facts: Facts, parts: Parts) -> Iterator[Picture]:
         yield from filter(None, map(drawer.picture, facts.result(allocate).plans.values()))
 
 
-def _stays(snapshots: Mapping[int, _Snapshot]) -> list[_Stay]:
-    """A variable that lives on stays where it is until the next snapshot."""
-    stays: list[_Stay] = []
-    begun: dict[Variable, _Stay] = {}
+def _stays(snapshots: Mapping[int, _Snapshot]) -> list[_LiveSegment]:
+    """A live range that lives on stays where it is until the next snapshot."""
+    stays: list[_LiveSegment] = []
+    begun: dict[LiveRange, _LiveSegment] = {}
     previous = 0
     for line, snapshot in (*sorted(snapshots.items()), (0, {})):
-        for variable, stay in list(begun.items()):
-            if snapshot.get(variable) != (stay.value, stay.tile):
-                stays.append(stay._replace(last=line - 1 if variable in snapshot else previous))
-                del begun[variable]
-        for variable in (each for each in snapshot if each not in begun):
-            begun[variable] = _Stay(variable, *snapshot[variable], line, line)
+        for live_range, stay in list(begun.items()):
+            if snapshot.get(live_range) != (stay.value, stay.tile):
+                stays.append(stay._replace(last=line - 1 if live_range in snapshot else previous))
+                del begun[live_range]
+        for live_range in (each for each in snapshot if each not in begun):
+            begun[live_range] = _LiveSegment(live_range, *snapshot[live_range], line, line)
         previous = line
-    return sorted(stays, key=lambda stay: (stay.first, stay.variable.number))
+    return sorted(stays, key=lambda stay: (stay.first, stay.range.number))
 
 
-def _first_lane(variable: Variable, tile: int) -> int:
+def _first_lane(live_range: LiveRange, tile: int) -> int:
     """Tiles interleave in ZA. With the bits of an id reversed, each is one run of lanes."""
-    return int(f"{tile:04b}"[::-1], 2) // variable.granules * variable.granules
+    return int(f"{tile:04b}"[::-1], 2) // live_range.granules * live_range.granules
 
 
 class _Drawer:
@@ -74,53 +74,57 @@ class _Drawer:
         return self._parts.get((self._offset(value.offset), value.name))
 
     def _first_tiles(self, plan: Plan) -> Iterator[tuple[int, str]]:
-        for run, steps in reversed(plan.routine.steps.items()):
-            uses: list[tuple[Moment, list[Held]]] = [(s, s.reads + s.writes) for s in steps[::-1]]
-            uses.append((run.source, list(plan.routine.entering(run).values())))
-            for moment, values in uses:
-                for held in (each for each in values if each.variable in plan.layouts[moment]):
+        for segment, steps in reversed(plan.routine.steps.items()):
+            uses: list[tuple[ProgramPoint, list[Held]]] = [
+                (s, s.reads + s.writes) for s in steps[::-1]
+            ]
+            uses.append((segment.source, list(plan.routine.entering(segment).values())))
+            for point, values in uses:
+                for held in (each for each in values if each.range in plan.layouts[point]):
                     if (part := self._part(held.value)) is not None:
-                        yield part, str(plan.layouts[moment][held.variable])
+                        yield part, str(plan.layouts[point][held.range])
 
-    def _snapshots(self, plan: Plan, run: Run) -> Iterator[tuple[int, _Snapshot]]:
-        """Yield the run's two ends first, as an operation on the same line tells more."""
-        routine, steps = plan.routine, plan.routine.steps[run]
+    def _snapshots(self, plan: Plan, segment: Segment) -> Iterator[tuple[int, _Snapshot]]:
+        """Yield the segment's two ends first, as an operation on the same line tells more."""
+        routine, steps = plan.routine, plan.routine.steps[segment]
 
-        def snapshot(moment: Moment, live: Mapping[Variable, Held]) -> _Snapshot:
-            resident, tiles = plan.residence.at[moment], plan.layouts[moment]
+        def snapshot(point: ProgramPoint, live: Mapping[LiveRange, Held]) -> _Snapshot:
+            resident, tiles = plan.placement.at[point], plan.layouts[point]
             return {v: (h.value, tiles[v] if v in resident else None) for v, h in live.items()}
 
-        needed = set(routine.live[run.sink])
-        alive: list[set[Variable]] = []
+        needed = set(routine.live[segment.sink])
+        alive: list[set[LiveRange]] = []
         for step in reversed(steps):
-            alive.append(needed | set(step.variables))
-            needed = needed - {h.variable for h in step.writes} | {h.variable for h in step.needs}
-        known = dict(routine.entering(run))
+            alive.append(needed | set(step.ranges))
+            needed = needed - {h.range for h in step.writes} | {h.range for h in step.needs}
+        known = dict(routine.entering(segment))
         found = []
-        if run.operations:
-            yield self._line(run.operations[0].start), snapshot(run.source, known)
-        for step, variables in zip(steps, reversed(alive), strict=True):
-            known |= {held.variable: held for held in (*step.reads, *step.writes)}
-            known = {v: held for v, held in known.items() if v in variables or step.peeks}
+        if segment.operations:
+            yield self._line(segment.operations[0].start), snapshot(segment.source, known)
+        for step, ranges in zip(steps, reversed(alive), strict=True):
+            known |= {held.range: held for held in (*step.reads, *step.writes)}
+            known = {v: held for v, held in known.items() if v in ranges or step.peeks}
             if step.operation:
                 found.append((self._line(step.operation.start), snapshot(step, known)))
-        if run.operations:
-            leaving = {v: known.get(v, held) for v, held in routine.live[run.sink].items()}
-            yield self._line(run.operations[-1].start), snapshot(run.sink, leaving)
+        if segment.operations:
+            leaving = {v: known.get(v, held) for v, held in routine.live[segment.sink].items()}
+            yield self._line(segment.operations[-1].start), snapshot(segment.sink, leaving)
         yield from found
 
-    def _bar(self, stay: _Stay, lane: int = 0) -> Bar:
-        variable, value, tile, first, last = stay
+    def _bar(self, stay: _LiveSegment, lane: int = 0) -> Bar:
+        live_range, value, tile, first, last = stay
         name, part = short_name(value), self._part(value)
         if tile is None:
             return Bar(lane, _OUTSIDE, first, last, "faulty", None, part, f"{name} is not in ZA")
-        place = _first_lane(variable, tile), variable.granules, first, last
-        title = f"{name} is in the {variable.bits}-bit tile {tile}"
+        place = _first_lane(live_range, tile), live_range.granules, first, last
+        title = f"{name} is in the {live_range.bits}-bit tile {tile}"
         return Bar(*place, "solid", ("tile", str(tile)), part, title, name)
 
     def picture(self, plan: Plan) -> Picture | None:
-        runs = plan.routine.flow.runs
-        stays = _stays(dict(each for run in runs for each in self._snapshots(plan, run)))
+        segments = plan.routine.cfg.segments
+        stays = _stays(
+            dict(each for segment in segments for each in self._snapshots(plan, segment))
+        )
         if not stays:
             return None
         routine = plan.routine.operation
@@ -131,15 +135,15 @@ class _Drawer:
         picture.bars.append(Bar(0, GRANULES, *span, "faint", None, None, "free"))
         outside = [stay for stay in stays if stay.tile is None]
         lanes = dict(zip(outside, packed(stay[3:] for stay in outside), strict=True))
-        latest: dict[Variable, Bar] = {}
+        latest: dict[LiveRange, Bar] = {}
         for stay in stays:
             bar = self._bar(stay, GRANULES + _GAP + lanes.get(stay, 0) * _OUTSIDE)
-            before = latest.get(stay.variable)
+            before = latest.get(stay.range)
             if before and before.last + 1 == bar.first and before.style != bar.style:
                 ends = _edge(before), before.last, _edge(bar), bar.first
                 picture.links.append(Link(*ends, "faulty", bar.part, bar.title))
             picture.bars.append(bar)
-            latest[stay.variable] = bar
+            latest[stay.range] = bar
         if lanes:
             picture.lanes += _GAP + (max(lanes.values()) + 1) * _OUTSIDE
             picture.headings.append(Lane(GRANULES, picture.lanes - GRANULES, "out"))

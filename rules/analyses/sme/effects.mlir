@@ -23,8 +23,8 @@ func.func private @f(%a: !m, %b: !m, %d: !m, %n: index, %c: i1, %x: f32) {
   "test.region"() ({
     "test.end"() : () -> ()  // expected-fact: (has-hidden-effect @here)
   }) : () -> ()
-  // expected-fact: (relies-on-number %t n) (> n -1) (relies-on-number %t -2)
-  // expected-fact: (disturbs-number %new n) (> n -1) (disturbs-number %new -1)
+  // expected-fact: (may-read-number %t n) (> n -1) (may-read-number %t -2)
+  // expected-fact: (may-write-number %new n) (> n -1) (may-write-number %new -1)
   return
 }
 func.func private @guest(%a: !m, %b: !m, %n: index, %x: f32) {
@@ -36,9 +36,9 @@ func.func private @guest(%a: !m, %b: !m, %n: index, %x: f32) {
 func.func @ways_in(%a: !m, %b: !m, %c: i1) {
   %z = arm_sme.zero : !tile
   cf.cond_br %c, ^join(%a : !m), ^aside(%b : !m)
-^aside(%plain: !m):  // expected-fact: (in-alias-class %plain p) (not (unknown-pool p))
+^aside(%plain: !m):  // expected-fact: (in-alias-class %plain p) (not (unknown-class p))
   "test.jump"(%plain)[^join] : (!m) -> ()
-^join(%mixed: !m):  // expected-fact: (unknown-pool (alias-class %mixed))
+^join(%mixed: !m):  // expected-fact: (unknown-class (alias-class %mixed))
   return
 }
 func.func @host(%known: !m, %n: index, %x: f32) {

@@ -10,7 +10,7 @@ func.func @live_together(%p: !tile, %q: !tile, %row: vector<[4]xf32>, %fixed: ve
   // expected-fact: (interferes %p %q) (interferes %p %a) (not (interferes %a %a)) (not (interferes %unused %foreign))
   // expected-fact: (not (interferes %later _)) (not (interferes %row _)) (not (interferes %fixed _))
   // expected-fact: (live-together %unused %a) (not (live-together %a %unused)) (not (live-together %a %a))
-  // expected-fact: (not (needed %row _)) (not (same-contents %a _))
+  // expected-fact: (not (holds-tile %row _ _)) (not (same-contents %a _))
   return
 }
 
@@ -122,6 +122,6 @@ func.func @live_queue() {
 func.func @wrong_types(%p: !fixed, %v: vector<[4]xf32>, %i: index) {
   %a = "arm_sme.insert_tile_slice"(%v, %p, %i) : (vector<[4]xf32>, !fixed, index) -> !tile
   %b = "arm_sme.insert_tile_slice"(%v, %a, %i) : (vector<[4]xf32>, !tile, index) -> !fixed
-  // expected-fact: (not (tie _ _ %a)) (not (tie _ _ %b)) (not (tile-access _ %p _)) (not (tile-access _ %b _))
+  // expected-fact: (not (tie _ _ %a)) (not (tie _ _ %b)) (not (tile %p _)) (not (tile %b _))
   return
 }

@@ -4,7 +4,7 @@
 func.func @f(%in: !m {llvm.noalias}, %out: !m, %n: index, %c: i1, %z: !tile) {
   %r:4 = scf.for %i = %n to %n step %n iter_args(%a = %z, %b = %z, %d = %z, %e = %z) -> (!tile, !tile, !tile, !tile) {
     // A read of what the loop does not write can be repeated.
-    %v = vector.load %in[%i, %n] : !m, !v  // expected-fact: (not (strand-work _ %v _))
+    %v = vector.load %in[%i, %n] : !m, !v  // expected-fact: (not (partition-work _ %v _))
     %a1 = scf.if %c -> !tile {
       %grown = arm_sme.outerproduct %v, %v acc(%a) : !v, !v
       scf.yield %grown : !tile
@@ -22,10 +22,10 @@ func.func @f(%in: !m {llvm.noalias}, %out: !m, %n: index, %c: i1, %z: !tile) {
     }
     scf.yield %a1, %b, %d1, %e : !tile, !tile, !tile, !tile
   }
-  // expected-fact: (strand-value l %a s) (strand-value l %r#0 s) (strand-work l %grown s)
-  // expected-fact: (strand-value l %b s) (strand-value l %d s) (strand-work l %steered s)
-  // expected-fact: (strand-value l %a s) (strand-value l %b t) (strand-value l %e u) (!= s t) (!= s u) (!= t u)
-  %last = scf.while (%w = %z) : (!tile) -> !tile {  // expected-fact: (strand-value @here %w _)
+  // expected-fact: (partition-value l %a s) (partition-value l %r#0 s) (partition-work l %grown s)
+  // expected-fact: (partition-value l %b s) (partition-value l %d s) (partition-work l %steered s)
+  // expected-fact: (partition-value l %a s) (partition-value l %b t) (partition-value l %e u) (!= s t) (!= s u) (!= t u)
+  %last = scf.while (%w = %z) : (!tile) -> !tile {  // expected-fact: (partition-value @here %w _)
     scf.condition(%c) %w : !tile
   } do {
   ^again(%t: !tile):
@@ -42,40 +42,40 @@ func.func @memory(%left: !m {llvm.noalias}, %right: !m, %n: index, %z: !tile) {
     %b = arm_sme.zero : !tile
     arm_sme.tile_store %a, %left[%i, %n] : !m, !tile
     arm_sme.tile_store %b, %right[%i, %n] : !m, !tile
-    // expected-fact: (strand-work l %a s) (strand-work l %b t) (!= s t)
+    // expected-fact: (partition-work l %a s) (partition-work l %b t) (!= s t)
   }
   scf.for %i = %n to %n step %n {
-    // expected-fact: (strand-work l @here s) (strand-work l %seen s)
+    // expected-fact: (partition-work l @here s) (partition-work l %seen s)
     arm_sme.tile_store %z, %left[%i, %n] : !m, !tile
     %seen = arm_sme.tile_load %unknown[%i, %n] : !m, !tile
   }
   scf.for %i = %n to %n step %n {
-    arm_sme.tile_store %z, %right[%i, %n] : !m, !tile  // expected-fact: (strand-work _ @here _)
+    arm_sme.tile_store %z, %right[%i, %n] : !m, !tile  // expected-fact: (partition-work _ @here _)
   }
-  arm_sme.tile_store %z, %left[%n, %n] : !m, !tile  // expected-fact: (not (strand-work _ @here _))
+  arm_sme.tile_store %z, %left[%n, %n] : !m, !tile  // expected-fact: (not (partition-work _ @here _))
   return
 }
 
 func.func @nests(%n: index, %c: i1, %z: !tile, %v: !v) {
   %r:3 = scf.for %i = %n to %n step %n iter_args(%a = %z, %b = %z, %u = %v) -> (!tile, !tile, !v) {
-    // expected-fact: (not (strand-work _ @here _))
+    // expected-fact: (not (partition-work _ @here _))
     %inner:2 = scf.for %j = %n to %n step %n iter_args(%x = %a, %y = %b) -> (!tile, !tile) {
       scf.yield %x, %y : !tile, !tile
     }
     %row = arm_sme.extract_tile_slice %inner#0[%i] : !v from !tile
-    %twice = arith.addf %u, %u : !v  // expected-fact: (strand-work _ %twice _)
-    %plain = arith.select %c, %v, %v : !v  // expected-fact: (not (strand-value _ %plain _))
+    %twice = arith.addf %u, %u : !v  // expected-fact: (partition-work _ %twice _)
+    %plain = arith.select %c, %v, %v : !v  // expected-fact: (not (partition-value _ %plain _))
     scf.yield %inner#0, %inner#1, %row : !tile, !tile, !v
   }
-  // expected-fact: (strand-value l %a s) (strand-value l %u s) (strand-value l %b t) (!= s t)
+  // expected-fact: (partition-value l %a s) (partition-value l %u s) (partition-value l %b t) (!= s t)
   %after = arith.select %c, %r#0, %z : !tile
-  // expected-fact: (not (strand-work _ %after _)) (not (strand-value _ %after _))
+  // expected-fact: (not (partition-work _ %after _)) (not (partition-value _ %after _))
   scf.for %i = %n to %n step %n {  // expected-fact: (not (in-tile-loop _ @here))
   }
   scf.parallel (%i) = (%n) to (%n) step (%n) {  // expected-fact: (not (in-tile-loop _ @here))
     %t = arm_sme.zero : !tile
   }
-  // expected-fact: (not (strand-value @here _ _))
+  // expected-fact: (not (partition-value @here _ _))
   %chosen = scf.execute_region -> !tile {
     scf.yield %z : !tile
   }

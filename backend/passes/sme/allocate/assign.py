@@ -1,4 +1,4 @@
-"""Gives a tile to each variable at each moment that it is in ZA, by colouring its stays there."""
+"""Assigns tiles to the segments into which spilling has split the live ranges, by colouring."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
@@ -7,74 +7,81 @@ from itertools import combinations, pairwise
 
 import networkx as nx
 
-from eggcrate.backend.passes.sme.allocate.spill_placement import Residence
-from eggcrate.backend.passes.sme.allocate.steps import Held, Moment, Routine, Step
+from eggcrate.backend.passes.sme.allocate.spill_placement import SpillPlacement
+from eggcrate.backend.passes.sme.allocate.steps import Held, ProgramPoint, Routine, Step
+from eggcrate.backend.passes.sme.allocate.uses import Unsupported
 from eggcrate.backend.passes.sme.coloring import Colours, colour
-from eggcrate.backend.passes.sme.live_ranges import Variable
+from eggcrate.backend.passes.sme.live_ranges import LiveRange
 from eggcrate.backend.passes.sme.za import MASKS
+from eggcrate.frontend.ir.names import short_name
 
-Layouts = dict[Moment, dict[Variable, int]]
-_Atom = tuple[Moment, Variable]
+Layouts = dict[ProgramPoint, dict[LiveRange, int]]
+_Atom = tuple[ProgramPoint, LiveRange]
 
 
 @dataclass(eq=False)
-class _Stay:
-    """The connected moments for which a variable is in ZA."""
+class _LiveSegment:
+    """The connected program points for which a live range is in ZA."""
 
-    variable: Variable
-    moments: list[Moment] = field(default_factory=list)
-    # Pairs of its moments, and how often control passes from the one to the other.
-    links: list[tuple[float, Moment, Moment]] = field(default_factory=list)
+    range: LiveRange
+    points: list[ProgramPoint] = field(default_factory=list)
+    # Pairs of its program points, and how often control passes from the one to the other.
+    links: list[tuple[float, ProgramPoint, ProgramPoint]] = field(default_factory=list)
+
+    @property
+    def cost(self) -> int:
+        """One that is given no tile of its own must move. That is cheap if its links are cold."""
+        weight = int(1024 * sum(link[0] for link in self.links) / (len(self.links) or 1))
+        return (1 + weight) * self.range.granules
 
 
-def place(routine: Routine, residence: Residence) -> Layouts:
-    return _Placer(routine, residence).layouts
+def place(routine: Routine, placement: SpillPlacement) -> Layouts:
+    return _Placer(routine, placement).layouts
 
 
 class _Placer:
-    def __init__(self, routine: Routine, residence: Residence) -> None:
+    def __init__(self, routine: Routine, placement: SpillPlacement) -> None:
         self._routine = routine
-        moments = dict.fromkeys(m for run in routine.flow.runs for m in routine.moments(run))
-        self.layouts: Layouts = {moment: {} for moment in moments}
-        self._stays: list[_Stay] = []
+        points = dict.fromkeys(
+            m for segment in routine.cfg.segments for m in routine.points(segment)
+        )
+        self.layouts: Layouts = {point: {} for point in points}
+        self._parts: list[_LiveSegment] = []
         self._numbers: dict[_Atom, int] = {}
-        self._find_stays(residence)
-        graph = self._interference(residence)
-        given = {} if residence.choices else self._given(graph)
+        self._find_parts(placement)
+        graph = self._interference(placement)
+        given = {} if placement.choices else self._given(graph)
         nx.set_node_attributes(graph, given, "given")
         colours = colour(graph)
         if given and len(colours) < len(graph):
-            given, colours = {}, colour(self._interference(residence))
+            given, colours = {}, colour(self._interference(placement))
         self._spare_copies(graph, colours, given)
         self._lay_out(colours)
+        self._check_stated_interference()
 
-    def _find_stays(self, residence: Residence) -> None:
+    def _find_parts(self, placement: SpillPlacement) -> None:
         together: nx.utils.UnionFind[_Atom] = nx.utils.UnionFind()
         links = []
-        for run, passages in residence.passages.items():
-            moments = self._routine.moments(run)
-            for before, passage, after in zip(moments, passages, moments[1:], strict=False):
-                for held in passage.kept:
-                    together.union((before, held.variable), (after, held.variable))
-                    links.append((held.variable, (run.frequency, before, after)))
+        for segment, transitions in placement.transitions.items():
+            points = self._routine.points(segment)
+            for before, transition, after in zip(points, transitions, points[1:], strict=False):
+                for held in transition.kept:
+                    together.union((before, held.range), (after, held.range))
+                    links.append((held.range, (segment.frequency, before, after)))
         numbers: dict[_Atom, int] = {}
-        for moment in self.layouts:
-            for variable in sorted(residence.at[moment], key=lambda each: each.number):
-                number = numbers.setdefault(together[moment, variable], len(numbers))
-                if number == len(self._stays):
-                    self._stays.append(_Stay(variable))
-                self._numbers[moment, variable] = number
-                self._stays[number].moments.append(moment)
-        for variable, link in links:
-            self._stays[self._numbers[link[1], variable]].links.append(link)
+        for point in self.layouts:
+            for live_range in sorted(placement.at[point], key=lambda each: each.number):
+                number = numbers.setdefault(together[point, live_range], len(numbers))
+                if number == len(self._parts):
+                    self._parts.append(_LiveSegment(live_range))
+                self._numbers[point, live_range] = number
+                self._parts[number].points.append(point)
+        for live_range, link in links:
+            self._parts[self._numbers[link[1], live_range]].links.append(link)
 
-    def _interference(self, residence: Residence) -> "nx.Graph[int]":
-        graph: nx.Graph[int] = nx.Graph()
-        for number, stay in enumerate(self._stays):
-            # One that is given no tile of its own must move. That is cheap if it has a cold link.
-            cost = 1 + int(1024 * sum(link[0] for link in stay.links) / (len(stay.links) or 1))
-            graph.add_node(number, bits=stay.variable.bits, cost=cost * stay.variable.granules)
-        groups = (sorted(self._numbers[m, v] for v in residence.at[m]) for m in self.layouts)
+    def _interference(self, placement: SpillPlacement) -> "nx.Graph[int]":
+        graph = self._routine.ranges.graph([(each.range, each.cost) for each in self._parts])
+        groups = (sorted(self._numbers[m, v] for v in placement.at[m]) for m in self.layouts)
         for group in dict.fromkeys(map(tuple, groups)):
             graph.add_edges_from(combinations(group, 2))
         return graph
@@ -82,88 +89,115 @@ class _Placer:
     def _given(self, graph: "nx.Graph[int]") -> Colours:
         """Return the ids that the program states, if they agree with each other."""
         given: Colours = {}
-        for step in (moment for moment in self.layouts if isinstance(moment, Step)):
+        for step in (point for point in self.layouts if isinstance(point, Step)):
             stated = step.operation.attributes.get("tile_id") if step.operation else None
             held = self._routine.accessed(step)
             if stated and held:
-                number, tile = self._numbers[step, held.variable], stated.integer
-                exists = stated.kind == "integer" and tile in range(len(MASKS[held.variable.bits]))
+                number, tile = self._numbers[step, held.range], stated.integer
+                exists = stated.kind == "integer" and tile in range(len(MASKS[held.range.bits]))
                 if not exists or given.setdefault(number, tile) != tile:
                     return {}
         clashes = (self._mask(a, given) & self._mask(b, given) for a, b in graph.edges)
         return {} if any(clashes) else given
 
     def _mask(self, number: int, colours: Colours) -> int:
-        return MASKS[self._stays[number].variable.bits][colours[number]] if number in colours else 0
+        return MASKS[self._parts[number].range.bits][colours[number]] if number in colours else 0
 
     def _copies(self) -> Iterator[tuple[int, int]]:
+        """Yield the pairs that had better share a tile: the ends of copies, and of users' ties."""
         for steps in self._routine.steps.values():
             for before, step in pairwise(steps):
+                if isinstance(step.source, Held) and (before, step.source.range) in self._numbers:
+                    source = self._numbers[before, step.source.range]
+                    yield source, self._numbers[step, step.writes[0].range]
+        ranges, hints = self._routine.ranges, self._routine.tiles.hints
+        numbered = [(each.range, number) for number, each in enumerate(self._parts)]
+        last, first = dict(numbered), dict(reversed(numbered))
+        for source in sorted(hints.keys() & ranges.keys(), key=lambda value: value.id):
+            for target in (ranges[each] for each in hints[source] if each in ranges):
                 if (
-                    isinstance(step.source, Held)
-                    and (before, step.source.variable) in self._numbers
+                    ranges[source] in last
+                    and target in first
+                    and target.bits == ranges[source].bits
                 ):
-                    source = self._numbers[before, step.source.variable]
-                    yield source, self._numbers[step, step.writes[0].variable]
+                    yield last[ranges[source]], first[target]
 
     def _spare_copies(self, graph: "nx.Graph[int]", colours: Colours, given: Colours) -> None:
         """A copy costs nothing if it takes over the tile of a source that leaves."""
         fixed = set(given)
         for pair in (each for each in self._copies() if colours.keys() >= set(each)):
-            for stays, moves in (pair, pair[::-1]):
-                wanted = self._mask(stays, colours)
+            for kept, moves in (pair, pair[::-1]):
+                wanted = self._mask(kept, colours)
                 if moves not in fixed and not any(
                     wanted & self._mask(other, colours) for other in graph[moves]
                 ):
-                    colours[moves] = colours[stays]
+                    colours[moves] = colours[kept]
                     fixed.update(pair)
                     break
 
     def _lay_out(self, colours: Colours) -> None:
-        """While only wider tiles have been placed, there is a free one at every moment."""
-        taken: Counter[Moment] = Counter()
-        wanted: Counter[Moment] = Counter()
-        for number, stay in enumerate(self._stays):
-            for moment in stay.moments:
-                wanted[moment] |= self._mask(number, colours)
+        """While only wider tiles have been placed, there is a free one at every program point."""
+        taken: Counter[ProgramPoint] = Counter()
+        wanted: Counter[ProgramPoint] = Counter()
+        for number, part in enumerate(self._parts):
+            for point in part.points:
+                wanted[point] |= self._mask(number, colours)
         for bits, masks in MASKS.items():
-            homeless = []
-            for number, stay in enumerate(self._stays):
-                if stay.variable.bits != bits:
+            uncoloured = []
+            for number, part in enumerate(self._parts):
+                if part.range.bits != bits:
                     continue
                 mask = self._mask(number, colours)
-                if mask and not any(mask & taken[moment] for moment in stay.moments):
-                    self._put(stay.variable, stay.moments, colours[number], taken)
+                if mask and not any(mask & taken[point] for point in part.points):
+                    self._put(part.range, part.points, colours[number], taken)
                 else:
-                    homeless.append(stay)
-            for stay in homeless:
-                for moments, free in _pieces(stay, masks, taken):
-                    tile = min(free, key=lambda t: sum(bool(masks[t] & wanted[m]) for m in moments))
-                    self._put(stay.variable, moments, tile, taken)
+                    uncoloured.append(part)
+            for part in uncoloured:
+                for points, free in _pieces(part, masks, taken):
+                    tile = min(free, key=lambda t: sum(bool(masks[t] & wanted[m]) for m in points))
+                    self._put(part.range, points, tile, taken)
+
+    def _check_stated_interference(self) -> None:
+        """The pieces of a segment without a colour take any free tile, whatever the graph says."""
+        ranges, used = self._routine.ranges, Counter[LiveRange]()
+        pairs = [(a, b) for a, b in ranges.interference.edges(ranges) if b in ranges]
+        for live_range, tile in (
+            each for at in self.layouts.values() if pairs for each in at.items()
+        ):
+            used[live_range] |= MASKS[live_range.bits][tile]
+        for a, b in (pair for pair in pairs if used[ranges[pair[0]]] & used[ranges[pair[1]]]):
+            message = f"a rule says that {short_name(a)} and {short_name(b)} interfere"
+            raise Unsupported(
+                b.owner.start, f"{message}, and no tiles were found to keep them apart"
+            )
 
     def _put(
-        self, variable: Variable, moments: list[Moment], tile: int, taken: Counter[Moment]
+        self,
+        live_range: LiveRange,
+        points: list[ProgramPoint],
+        tile: int,
+        taken: Counter[ProgramPoint],
     ) -> None:
-        for moment in moments:
-            self.layouts[moment][variable] = tile
-            taken[moment] |= MASKS[variable.bits][tile]
+        for point in points:
+            self.layouts[point][live_range] = tile
+            taken[point] |= MASKS[live_range.bits][tile]
 
 
 def _pieces(
-    stay: _Stay, masks: list[int], taken: Counter[Moment]
-) -> list[tuple[list[Moment], list[int]]]:
-    """Split a stay into pieces that each have a free tile. The coldest links are the ones cut."""
-    pieces: nx.utils.UnionFind[Moment] = nx.utils.UnionFind()
-    blocked = {moment: taken[moment] for moment in stay.moments}
-    for _, before, after in sorted(stay.links, key=lambda link: -link[0]):
+    part: _LiveSegment, masks: list[int], taken: Counter[ProgramPoint]
+) -> list[tuple[list[ProgramPoint], list[int]]]:
+    """Split a live segment, at its coldest links, into pieces that each have a free tile."""
+    pieces: nx.utils.UnionFind[ProgramPoint] = nx.utils.UnionFind()
+    blocked = {point: taken[point] for point in part.points}
+    for _, before, after in sorted(part.links, key=lambda link: -link[0]):
         both = blocked[pieces[before]] | blocked[pieces[after]]
         if any(not mask & both for mask in masks):
             pieces.union(before, after)
             blocked[pieces[before]] = both
     members = defaultdict(list)
-    for moment in stay.moments:
-        members[pieces[moment]].append(moment)
+    for point in part.points:
+        members[pieces[point]].append(point)
     return [
-        (moments, [tile for tile, mask in enumerate(masks) if not mask & blocked[root]])
-        for root, moments in members.items()
+        (points, [tile for tile, mask in enumerate(masks) if not mask & blocked[root]])
+        for root, points in members.items()
     ]

@@ -3,22 +3,26 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
+from math import fsum
 
 from eggcrate.backend.facts import Facts
-from eggcrate.backend.passes.sme.allocate import remarks as reports
-from eggcrate.backend.passes.sme.allocate.facts import Knowledge
-from eggcrate.backend.passes.sme.allocate.fission import apply_split, find_splits, find_strands
+from eggcrate.backend.passes.sme.allocate import remarks
+from eggcrate.backend.passes.sme.allocate.facts import TileFacts, inside
+from eggcrate.backend.passes.sme.allocate.fission import (
+    apply_fission,
+    find_fissions,
+    find_partitions,
+)
 from eggcrate.backend.passes.sme.allocate.plan import Plan
-from eggcrate.backend.passes.sme.allocate.selects import without_selects
 from eggcrate.backend.passes.sme.allocate.sink import apply_delays, find_delays
 from eggcrate.backend.passes.sme.allocate.steps import Routine
-from eggcrate.backend.passes.sme.allocate.uses import Unsupported, inside
-from eggcrate.backend.passes.sme.allocate.value_map import Descent, Lineage
+from eggcrate.backend.passes.sme.allocate.uses import Unsupported
+from eggcrate.backend.passes.sme.allocate.value_map import EditedValueMap, ValueMap
 from eggcrate.backend.passes.sme.assign_ids import assign
 from eggcrate.backend.passes.sme.za import IN_USE
 from eggcrate.frontend.diagnostics import Diagnostic
 from eggcrate.frontend.ir.core import Block
-from eggcrate.frontend.rewriter import Rewriter, text_of
+from eggcrate.frontend.rewriter import REGION, Body, Rewriter, text_of
 
 # Each round splits one more level of a nest of loops.
 _MOST_ROUNDS = 3
@@ -37,11 +41,11 @@ class Version:
 
     def __init__(self, facts: Facts) -> None:
         self.facts = facts
-        self.knowledge = Knowledge(facts)
-        self.lineage = Lineage()
+        self.tiles = TileFacts(facts)
+        self.origins = ValueMap()
         self.errors: list[Diagnostic] = []
         # For each routine, how it came to be as it is.
-        self.remarks: list[list[Diagnostic]] = [[] for _ in self.knowledge.routines]
+        self.remarks: list[list[Diagnostic]] = [[] for _ in self.tiles.routines]
         # The routines whose ids are a whole allocation already. They stay as they are.
         self.allocated: set[int] = set()
         self._plans: dict[int, Plan | None] = {}
@@ -49,7 +53,7 @@ class Version:
     def plan(self, number: int) -> Plan | None:
         if number not in self._plans:
             try:
-                self._plans[number] = Plan(Routine(self.knowledge, self.knowledge.routines[number]))
+                self._plans[number] = Plan(Routine(self.tiles, self.tiles.routines[number]))
             except Unsupported as error:
                 self._plans[number] = None
                 self.errors.append(error.diagnostic(self.facts.program.source))
@@ -57,62 +61,67 @@ class Version:
 
     @property
     def plans(self) -> dict[int, Plan]:
-        numbers = range(len(self.knowledge.routines))
+        numbers = range(len(self.tiles.routines))
         return {number: plan for number in numbers if (plan := self.plan(number))}
 
     def crowded(self, numbers: Iterable[int]) -> Iterator[tuple[int, Plan]]:
         """Yield the plans that spend something on values which had to leave ZA."""
         for number in numbers:
-            if (plan := self.plan(number)) and plan.residence.choices and any(plan.costs.values()):
+            if (plan := self.plan(number)) and plan.placement.choices and any(plan.costs.values()):
                 yield number, plan
 
     def cost(self, number: int) -> float:
         plan = self.plan(number)
-        work = map(self.knowledge.cost_of, inside(self.knowledge.routines[number]))
-        return sum(plan.costs.values()) + sum(work) if plan else float("inf")
+        work = map(self.tiles.cost_of, inside(self.tiles.routines[number]))
+        return fsum([*plan.costs.values(), *work]) if plan else float("inf")
 
-    def reread(self, tree: Rewriter) -> "Version":
-        facts, errors = self.facts.of(text_of(tree))
+    def reread(self, rewriter: Rewriter) -> "Version":
+        facts, errors = self.facts.of(text_of(rewriter))
         assert not errors, errors
         version = Version(facts)
-        heirs = zip(self.knowledge.routines, version.knowledge.routines, strict=True)
-        version.lineage = Descent(self.lineage, tree, heirs)
+        pairs = zip(self.tiles.routines, version.tiles.routines, strict=True)
+        version.origins = EditedValueMap(self.origins, rewriter, pairs)
         version.remarks, version.allocated = [list(each) for each in self.remarks], self.allocated
         return version
 
     def changed(self, changes: dict[int, _Change]) -> "Version":
         if not changes:
             return self
-        tree = Rewriter(self.facts.program)
+        rewriter = Rewriter(self.facts.program)
         for edit in (edit for change in changes.values() for edit in change.edits):
-            edit(tree)
-        version = self.reread(tree)
+            edit(rewriter)
+        version = self.reread(rewriter)
         for number, change in changes.items():
             version.remarks[number] += change.remarks
         return version
 
 
-def _allocated(knowledge: Knowledge) -> Iterator[int]:
+def _allocated(tiles: TileFacts) -> Iterator[int]:
     """Yield the routines that need no move and no spill with the ids that they state."""
-    facts, routines = knowledge.facts, knowledge.routines
+    facts, routines = tiles.facts, tiles.routines
     if not any(IN_USE in routine.attributes for routine in routines):
         return
     assignment, lacking = (
         facts.result(assign),
         {o for o, v in facts.rows("must-keep") if v.owner is not o},
     )
-    lacking.update(op for op in knowledge.accesses if "tile_id" not in op.attributes)
-    lacking.update(op for op, _, value, _ in facts.rows("selects") if value in knowledge.bits)
+    lacking.update(op for op in tiles.accesses if "tile_id" not in op.attributes)
+    lacking.update(op for op, _, value, _ in facts.rows("selects") if value in tiles.bits)
     unfit = {routine for op in lacking for routine in op.ancestors()} | assignment.unfit
     yield from (n for n, r in enumerate(routines) if IN_USE in r.attributes and r not in unfit)
 
 
 def as_written(facts: Facts) -> Version:
-    """Return the first version that can be planned: only its selects have become branches."""
-    version = Version(facts)
-    version.allocated = set(_allocated(version.knowledge))
-    tree = without_selects(version.knowledge)
-    return version.reread(tree) if tree.roots else version
+    """Return the first version that can be planned: its selects are branches, to hold moves."""
+    version, rewriter = Version(facts), Rewriter(facts.program)
+    version.allocated = set(_allocated(version.tiles))
+    for operation, *operands in facts.rows("selects-tile"):
+        condition, *arms = map(rewriter.name, operands)
+        of, node = operation.results[0].type.text, rewriter.node(operation)
+        bodies = [Body(nodes=[rewriter.new(f"scf.yield {arm} : {of}")]) for arm in arms]
+        text = f"scf.if {condition} -> ({of}) {REGION} else {REGION}"
+        node.replacement = [rewriter.new(text, node.results, bodies)]
+    return version.reread(rewriter) if rewriter.roots else version
 
 
 def preview(version: Version) -> list[Diagnostic]:
@@ -122,15 +131,15 @@ def preview(version: Version) -> list[Diagnostic]:
     found = list(version.errors)
     for number, plan in version.plans.items():
         changes = [each for by in tried if number in by for each in by[number].remarks]
-        found += map(reports.only_tried, changes)
-        choices = reports.choices(plan, version.lineage)
-        found += map(reports.in_this_order, choices) if changes else choices
+        found += map(remarks.only_tried, changes)
+        choices = remarks.choices(plan, version.origins)
+        found += map(remarks.in_this_order, choices) if changes else choices
     return list({(each.line, each.column, each.message): each for each in found}.values())
 
 
 def allocate(facts: Facts) -> Version:
     version = as_written(facts)
-    numbers = [n for n in range(len(version.knowledge.routines)) if n not in version.allocated]
+    numbers = [n for n in range(len(version.tiles.routines)) if n not in version.allocated]
     for _ in range(_MOST_ROUNDS):
         version, numbers = _improved(version, [number for number, _ in version.crowded(numbers)])
     return version
@@ -158,12 +167,12 @@ def _improved(version: Version, numbers: list[int]) -> tuple[Version, list[int]]
 def _splits(version: Version, numbers: Iterable[int]) -> dict[int, _Change]:
     changes: dict[int, _Change] = {}
     crowded, source = dict(version.crowded(numbers)), version.facts.program.source
-    strands = find_strands(version.knowledge) if crowded else {}
+    partitions = find_partitions(version.tiles) if crowded else {}
     for number, plan in crowded.items():
-        for split in find_splits(plan, strands):
+        for split in find_fissions(plan, partitions):
             change = changes.setdefault(number, _Change())
-            change.edits.append(partial(apply_split, split))
-            change.remarks.append(reports.split(source, split))
+            change.edits.append(partial(apply_fission, split))
+            change.remarks.append(remarks.fission(source, split))
     return changes
 
 
@@ -172,12 +181,12 @@ def _delays(version: Version, numbers: Iterable[int]) -> dict[int, _Change]:
     for number, plan in version.crowded(numbers):
         routine = plan.routine
         blocks: dict[Block, None] = {}
-        for block in (run.block for run, cost in plan.costs.items() if cost):
+        for block in (segment.block for segment, cost in plan.costs.items() if cost):
             while block not in blocks:
                 blocks[block] = None
                 holder = block.region.owner
                 block = holder.block if holder.block and holder is not routine.operation else block
-        if moves := find_delays(version.knowledge, routine.operation, blocks):
-            remark = reports.delays(version.facts.program.source, routine.operation, moves)
+        if moves := find_delays(version.tiles, routine.operation, blocks):
+            remark = remarks.delays(version.facts.program.source, routine.operation, moves)
             changes[number] = _Change([partial(apply_delays, moves)], [remark])
     return changes

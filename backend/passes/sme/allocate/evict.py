@@ -1,149 +1,154 @@
-"""Decides what has room in ZA at each moment. What is cheap and needed late leaves first."""
+"""Decides what has room in ZA at each program point, by Belady's rule weighted with costs."""
 
 from collections.abc import Collection, Iterable
 from math import log
 
-from eggcrate.backend.passes.sme.allocate.cfg import Junction, Run
-from eggcrate.backend.passes.sme.allocate.steps import Held, Moment, Routine
-from eggcrate.backend.passes.sme.live_ranges import Variable
+from eggcrate.backend.passes.sme.allocate.cfg import EdgeBundle, Segment
+from eggcrate.backend.passes.sme.allocate.steps import Held, ProgramPoint, Routine
+from eggcrate.backend.passes.sme.live_ranges import LiveRange
 from eggcrate.backend.passes.sme.za import GRANULES
 
 # A use that is one step further away counts this much.
 _DISCOUNT = 0.9
 _NEVER = 1e-300
 
-# What may be in ZA at each moment. It always fits.
-Room = dict[Moment, set[Variable]]
+# What may be in ZA at each program point. It always fits.
+RegisterSets = dict[ProgramPoint, set[LiveRange]]
 
 
-def find_room(routine: Routine) -> Room:
-    return _Walk(routine).room
+def register_sets(routine: Routine) -> RegisterSets:
+    return _Walk(routine).fitting
 
 
-def _urgencies(routine: Routine) -> dict[Junction, dict[Variable, float]]:
-    """For each live variable, the expected discount of its next use.
+def _urgencies(routine: Routine) -> dict[EdgeBundle, dict[LiveRange, float]]:
+    """For each live range, the expected discount of its next use.
 
     Two sweeps see a use once around each loop. So a use after the loop, or in a rare branch, stays
     less urgent than one in every trip.
     """
-    firsts: dict[Run, dict[Variable, float]] = {}
-    for run, steps in routine.steps.items():
-        found = firsts[run] = {}
+    firsts: dict[Segment, dict[LiveRange, float]] = {}
+    for segment, steps in routine.steps.items():
+        found = firsts[segment] = {}
         for index, step in reversed([*enumerate(steps)]):
-            found.update((held.variable, 0.0) for held in step.writes)
-            found.update((held.variable, _DISCOUNT**index + _NEVER) for held in step.needs)
-    at_start: dict[Run, dict[Variable, float]] = {}
+            found.update((held.range, 0.0) for held in step.writes)
+            found.update((held.range, _DISCOUNT**index + _NEVER) for held in step.needs)
+    at_start: dict[Segment, dict[LiveRange, float]] = {}
 
-    def at(junction: Junction) -> dict[Variable, float]:
-        total, mean = sum(run.frequency for run in junction.outgoing), dict[Variable, float]()
-        for run in junction.outgoing:
-            for variable, urgency in at_start.get(run, {}).items():
-                mean[variable] = mean.get(variable, 0.0) + urgency * run.frequency / total
+    def at(bundle: EdgeBundle) -> dict[LiveRange, float]:
+        total, mean = (
+            sum(segment.frequency for segment in bundle.outgoing),
+            dict[LiveRange, float](),
+        )
+        for segment in bundle.outgoing:
+            for live_range, urgency in at_start.get(segment, {}).items():
+                mean[live_range] = mean.get(live_range, 0.0) + urgency * segment.frequency / total
         return mean
 
-    for run in 2 * routine.flow.runs[::-1]:
-        discount, live = _DISCOUNT ** len(routine.steps[run]), routine.live[run.source]
-        later = {variable: urgency * discount for variable, urgency in at(run.sink).items()}
-        at_start[run] = {v: u for v, u in (later | firsts[run]).items() if v in live}
-    return {junction: at(junction) for junction in routine.flow.junctions}
+    for segment in 2 * routine.cfg.segments[::-1]:
+        discount, live = _DISCOUNT ** len(routine.steps[segment]), routine.live[segment.source]
+        later = {live_range: urgency * discount for live_range, urgency in at(segment.sink).items()}
+        at_start[segment] = {v: u for v, u in (later | firsts[segment]).items() if v in live}
+    return {bundle: at(bundle) for bundle in routine.cfg.bundles}
 
 
 class _Walk:
     def __init__(self, routine: Routine) -> None:
-        self.room: Room = {}
+        self.fitting: RegisterSets = {}
         self._routine = routine
         self._urgencies = _urgencies(routine)
-        self._ends: dict[Run, Collection[Variable]] = {}
+        self._ends: dict[Segment, Collection[LiveRange]] = {}
         # The values that have left before, and so are in their slots.
         self._stored: set[Held] = set()
-        for run in routine.flow.runs:
-            if run.source not in self.room:
-                self._settle(run.source)
-            self._walk(run)
-        for junction in routine.flow.junctions:
-            if junction not in self.room:
-                self._settle(junction)
+        for segment in routine.cfg.segments:
+            if segment.source not in self.fitting:
+                self._settle(segment.source)
+            self._walk(segment)
+        for bundle in routine.cfg.bundles:
+            if bundle not in self.fitting:
+                self._settle(bundle)
 
-    def _worth(self, held: Held, run: Run, urgency: float, steps: int = 0) -> tuple[float, int]:
+    def _worth(
+        self, held: Held, segment: Segment, urgency: float, steps: int = 0
+    ) -> tuple[float, int]:
         """What is lost for each granule that is freed, as a logarithm."""
-        variable, prices = held.variable, self._routine.ways.prices[held.variable.bits]
-        cost: float = held.recipe.cost if held.recipe else prices.load
-        if not held.recipe and held not in self._stored and held.value.block:
-            written = self._routine.knowledge.frequency.get(held.value.block, 1.0)
-            cost += prices.store * min(1.0, written / run.frequency)
+        live_range, prices = held.range, self._routine.options.prices[held.range.bits]
+        cost: float = held.remat.cost if held.remat else prices.load
+        if not held.remat and held not in self._stored:
+            written = self._routine.tiles.times(held.value)
+            cost += prices.store * min(1.0, written / segment.frequency)
         gain = log(urgency + _NEVER) + steps * log(_DISCOUNT)
-        return gain + log((cost + 1) / variable.granules), -variable.number
+        return gain + log((cost + 1) / live_range.granules), -live_range.number
 
-    def _settle(self, junction: Junction) -> None:
+    def _settle(self, bundle: EdgeBundle) -> None:
         """Fill ZA generously. What turns out to be of no use there is dropped later."""
-        live, urgencies = self._routine.live[junction], self._urgencies[junction]
-        walked = [run for run in junction.incoming if run in self._ends]
-        total, shares = sum(run.frequency for run in walked), dict[Variable, float]()
-        for run in walked:
-            for variable in (each for each in self._ends[run] if each in live):
-                shares[variable] = shares.get(variable, 0.0) + run.frequency / total
-        idle: set[Variable] = set()
-        if walked and len(walked) < len(junction.incoming):
-            idle = self._parked(junction)
+        live, urgencies = self._routine.live[bundle], self._urgencies[bundle]
+        walked = [segment for segment in bundle.incoming if segment in self._ends]
+        total, shares = sum(segment.frequency for segment in walked), dict[LiveRange, float]()
+        for segment in walked:
+            for live_range in (each for each in self._ends[segment] if each in live):
+                shares[live_range] = shares.get(live_range, 0.0) + segment.frequency / total
+        idle: set[LiveRange] = set()
+        if walked and len(walked) < len(bundle.incoming):
+            idle = self._live_through(bundle)
             shares = {v: 1.0 for v in live if v in shares or v not in idle}
 
-        def rank(variable: Variable) -> tuple[bool, float, int]:
-            urgency = shares[variable] * urgencies.get(variable, 0.0)
-            run = max(junction.incoming, key=lambda each: each.frequency)
-            return variable not in idle, *self._worth(live[variable], run, urgency)
+        def rank(live_range: LiveRange) -> tuple[bool, float, int]:
+            urgency = shares[live_range] * urgencies.get(live_range, 0.0)
+            segment = max(bundle.incoming, key=lambda each: each.frequency)
+            return live_range not in idle, *self._worth(live[live_range], segment, urgency)
 
-        ranked = () if junction.is_barrier else sorted(shares, key=rank, reverse=True)
-        self.room[junction] = _fitting(ranked, GRANULES)
+        ranked = () if bundle.is_barrier else sorted(shares, key=rank, reverse=True)
+        self.fitting[bundle] = _fitting(ranked, GRANULES)
 
-    def _parked(self, head: Junction) -> set[Variable]:
-        """Return the variables for which the regions of a loop have no use."""
-        port = head.outgoing[0].outlet
+    def _live_through(self, head: EdgeBundle) -> set[LiveRange]:
+        """Return the live ranges for which the regions of a loop have no use."""
+        port = head.outgoing[0].inputs
         if not (port and port.block and port.block is port.block.region.blocks[0]):
             return set()
-        idle = (self._routine.ways.parked[region] for region in port.operation.regions)
-        return {self._routine.variables[value] for value in set.intersection(*idle)}
+        idle = (self._routine.tiles.live_through[region] for region in port.operation.regions)
+        return {self._routine.ranges[value] for value in set.intersection(*idle)}
 
-    def _walk(self, run: Run) -> None:
-        steps, urgencies = self._routine.steps[run], self._urgencies[run.sink]
-        # The step of each variable's next use. Past the last step is the junction.
-        following = dict.fromkeys(self._routine.live[run.sink], len(steps))
-        afterwards: list[dict[Variable, int | None]] = []
+    def _walk(self, segment: Segment) -> None:
+        steps, urgencies = self._routine.steps[segment], self._urgencies[segment.sink]
+        # The step of each live range's next use. Past the last step is the edge bundle.
+        following = dict.fromkeys(self._routine.live[segment.sink], len(steps))
+        afterwards: list[dict[LiveRange, int | None]] = []
         for index, step in reversed([*enumerate(steps)]):
-            touched = (held.variable for held in (*step.needs, *step.writes))
-            afterwards.append({variable: following.get(variable) for variable in touched})
+            touched = (held.range for held in (*step.needs, *step.writes))
+            afterwards.append({live_range: following.get(live_range) for live_range in touched})
             for held in step.writes:
-                following.pop(held.variable, None)
-            following.update((held.variable, index) for held in step.needs)
-        live = self._routine.live[run.source]
-        resident = {v: live[v] for v in self.room[run.source] if v in following}
+                following.pop(held.range, None)
+            following.update((held.range, index) for held in step.needs)
+        live = self._routine.live[segment.source]
+        resident = {v: live[v] for v in self.fitting[segment.source] if v in following}
 
-        def worth(variable: Variable) -> tuple[float, int]:
-            index = following[variable]
-            urgency = urgencies.get(variable, 0.0) if index == len(steps) else 1.0
-            return self._worth(resident[variable], run, urgency, index)
+        def worth(live_range: LiveRange) -> tuple[float, int]:
+            index = following[live_range]
+            urgency = urgencies.get(live_range, 0.0) if index == len(steps) else 1.0
+            return self._worth(resident[live_range], segment, urgency, index)
 
         for step in steps:
-            own = {held.variable: held for held in (*step.reads, *step.writes)}
-            others = [variable for variable in resident if variable not in own]
-            free = 0 if step.clobbers else GRANULES - sum(variable.granules for variable in own)
-            if sum(variable.granules for variable in others) > free:
+            own = {held.range: held for held in (*step.reads, *step.writes)}
+            others = [live_range for live_range in resident if live_range not in own]
+            free = 0 if step.clobbers else GRANULES - sum(live_range.granules for live_range in own)
+            if sum(live_range.granules for live_range in others) > free:
                 kept = _fitting(sorted(others, key=worth, reverse=True), free)
                 self._stored.update(resident.pop(each) for each in others if each not in kept)
             resident |= own
-            self.room[step] = set(resident)
-            written = {held.variable for held in step.writes}
-            for variable, later in afterwards.pop().items():
+            self.fitting[step] = set(resident)
+            written = {held.range for held in step.writes}
+            for live_range, later in afterwards.pop().items():
                 if later is not None:
-                    following[variable] = later
-                if later is None or (step.clobbers and variable not in written):
-                    resident.pop(variable, None)
-        self._ends[run] = resident
+                    following[live_range] = later
+                if later is None or (step.clobbers and live_range not in written):
+                    resident.pop(live_range, None)
+        self._ends[segment] = resident
 
 
-def _fitting(variables: Iterable[Variable], free: int) -> set[Variable]:
+def _fitting(ranges: Iterable[LiveRange], free: int) -> set[LiveRange]:
     kept = set()
-    for variable in variables:
-        if variable.granules <= free:
-            free -= variable.granules
-            kept.add(variable)
+    for live_range in ranges:
+        if live_range.granules <= free:
+            free -= live_range.granules
+            kept.add(live_range)
     return kept

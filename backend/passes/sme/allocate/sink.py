@@ -3,8 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 
-from eggcrate.backend.passes.sme.allocate.facts import Knowledge
-from eggcrate.backend.passes.sme.allocate.uses import inside
+from eggcrate.backend.passes.sme.allocate.facts import TileFacts, inside
 from eggcrate.frontend.ir.core import Block, Operation, Value
 from eggcrate.frontend.rewriter import Rewriter
 
@@ -12,52 +11,50 @@ from eggcrate.frontend.rewriter import Rewriter
 Moves = list[tuple[Operation, Operation]]
 
 
-def find_delays(knowledge: Knowledge, routine: Operation, blocks: Iterable[Block]) -> Moves:
+def find_delays(tiles: TileFacts, routine: Operation, blocks: Iterable[Block]) -> Moves:
     uses = Counter(value for each in inside(routine) for value in each.operands)
     moves: Moves = []
     for block in blocks:
-        able = {each for each in block.operations[:-1] if _can_wait(knowledge, each, uses)}
-        order = _Schedule(knowledge, block, able).order
+        able = {each for each in block.operations[:-1] if _can_wait(tiles, each, uses)}
+        order = _Schedule(tiles, block, able).order
         # What passes no other work on tiles gains nothing, and stays where its author put it.
-        works = (each for each in order[:-1] if each in knowledge.concerned)
+        works = (each for each in order[:-1] if each in tiles.concerned)
         gaining = {late for late, _ in _overtaken([*works, *order[-1:]])}
         makers = {value.owner for late in gaining for o in inside(late) for value in o.operands}
-        gaining |= (makers & able) - knowledge.concerned
-        moves += _overtaken(_Schedule(knowledge, block, gaining).order)
+        gaining |= (makers & able) - tiles.concerned
+        moves += _overtaken(_Schedule(tiles, block, gaining).order)
     return moves
 
 
-def apply_delays(moves: Moves, tree: Rewriter) -> None:
+def apply_delays(moves: Moves, rewriter: Rewriter) -> None:
     targets = defaultdict(list)
     for operation, anchor in moves:
-        targets[anchor].append(tree.node(operation))
+        targets[anchor].append(rewriter.node(operation))
     for block in dict.fromkeys(anchor.block for anchor in targets):
         assert block
         moved = {node for each in block.operations for node in targets.get(each, ())}
-        tree.body(block).nodes = [
+        rewriter.body(block).nodes = [
             node
             for each in block.operations
-            if tree.node(each) not in moved
-            for node in (*targets.get(each, ()), tree.node(each))
+            if rewriter.node(each) not in moved
+            for node in (*targets.get(each, ()), rewriter.node(each))
         ]
 
 
-def _can_wait(knowledge: Knowledge, operation: Operation, uses: Counter[Value]) -> bool:
+def _can_wait(tiles: TileFacts, operation: Operation, uses: Counter[Value]) -> bool:
     """It only makes tiles or reads an operand, and keeps no other tile waiting."""
-    makes_tile = any(value in knowledge.bits for value in operation.results)
-    if not makes_tile and (
-        operation in knowledge.concerned or operation not in knowledge.work_prices
-    ):
+    makes_tile = any(value in tiles.bits for value in operation.results)
+    if not makes_tile and (operation in tiles.concerned or operation not in tiles.work_prices):
         return False
     parts = set(inside(operation))
-    consumed = {source for part in parts for source, _ in knowledge.ties[part]}
-    tiles = Counter(value for part in parts for value in part.operands if value in knowledge.bits)
-    return not any(knowledge.disturbances[part] for part in parts) and all(
+    consumed = {source for part in parts for source, _ in tiles.ties[part]}
+    operands = Counter(value for part in parts for value in part.operands if value in tiles.bits)
+    return not any(tiles.may_write[part] for part in parts) and all(
         value.owner in parts
         or (value in consumed and uses[value] == count)
         # A tile that is made from nothing can be made again.
-        or (value.owner in knowledge.accesses and not value.owner.operands)
-        for value, count in tiles.items()
+        or (value.owner in tiles.accesses and not value.owner.operands)
+        for value, count in operands.items()
     )
 
 
@@ -73,9 +70,9 @@ def _overtaken(order: Iterable[Operation]) -> Iterator[tuple[Operation, Operatio
 
 
 class _Schedule:
-    """Each waiting operation goes before the first that needs it or disturbs what it reads."""
+    """Each waiting operation goes before the first that needs it or writes what it reads."""
 
-    def __init__(self, knowledge: Knowledge, block: Block, waiting: set[Operation]) -> None:
+    def __init__(self, tiles: TileFacts, block: Block, waiting: set[Operation]) -> None:
         self.order: list[Operation] = []
         # What each waiting operation needs of the others, and the longest chain of work to it.
         self._needs: dict[Operation, list[Operation]] = {}
@@ -87,11 +84,11 @@ class _Schedule:
             if operation in waiting:
                 self._needs[operation] = needed
                 self._sizes[operation] = len(parts) + (self._sizes[needed[0]] if needed else 0)
-                for memory in {each for part in parts for each in knowledge.reliances[part]}:
+                for memory in {each for part in parts for each in tiles.may_read[part]}:
                     readers[memory].append(operation)
                 continue
-            disturbed = (each for part in parts for each in knowledge.disturbances[part])
-            endangered = (each for memory in disturbed for each in readers.pop(memory, ()))
+            written = (each for part in parts for each in tiles.may_write[part])
+            endangered = (each for memory in written for each in readers.pop(memory, ()))
             self._release([*needed, *sorted(endangered, key=lambda each: each.id)])
             self.order.append(operation)
         self._release([*self._needs])

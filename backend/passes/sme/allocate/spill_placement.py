@@ -1,8 +1,8 @@
-"""Picks the cheapest way through each gap of a variable, within the room that it has.
+"""Places the stores and reloads of each live range, within the room that it has.
 
-At each end of a gap there are two questions: is the value in ZA, and is its slot out of date?
-A load or a store is due where the answers at the two ends differ, so a minimum cut gives the best.
-That is what parks a value around a loop, spills it in a rare branch, and stores it only once.
+A gap is a part of a segment in which nothing touches the range. At each of its ends, the value is
+in ZA or not, and its slot is dirty or not. A load or a store is due where the two ends differ, so a
+minimum cut gives the cheapest. That parks a value around a loop, and stores it only once.
 """
 
 from collections import defaultdict
@@ -11,20 +11,54 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from eggcrate.backend.mincut import Cut
-from eggcrate.backend.passes.sme.allocate.cfg import Junction, Run
-from eggcrate.backend.passes.sme.allocate.evict import Room
-from eggcrate.backend.passes.sme.allocate.gaps import Gap, find_gaps
-from eggcrate.backend.passes.sme.allocate.steps import Held, Moment, Routine, Step
-from eggcrate.backend.passes.sme.live_ranges import Variable
+from eggcrate.backend.passes.sme.allocate.cfg import EdgeBundle, Segment
+from eggcrate.backend.passes.sme.allocate.evict import RegisterSets
+from eggcrate.backend.passes.sme.allocate.steps import Held, ProgramPoint, Routine, Step
+from eggcrate.backend.passes.sme.live_ranges import LiveRange
 from eggcrate.frontend.ir.core import Value
 
 # Flows must be integers. Against this scale, a place in ZA that saves nothing costs 1.
 _SCALE = 2**32
 
 
+class Gap(NamedTuple):
+    held: Held
+    segment: Segment
+    # The program points at its ends, and their places among those of the segment.
+    opener: ProgramPoint
+    closer: ProgramPoint
+    first: int
+    last: int
+    # Whether the value can stay in ZA all the while.
+    has_room: bool
+
+
+def find_gaps(routine: Routine, fitting: RegisterSets) -> dict[LiveRange, list[Gap]]:
+    gaps = defaultdict(list)
+    for segment in routine.cfg.segments:
+        points = routine.points(segment)
+        opened = {live_range: (0, held) for live_range, held in routine.entering(segment).items()}
+        # From which program point on each live range has had room.
+        since = dict.fromkeys(fitting[segment.source], 0)
+        for index, point in enumerate(points[1:], 1):
+            since = {live_range: since.get(live_range, index) for live_range in fitting[point]}
+            needed = point.needs if isinstance(point, Step) else routine.live[point].values()
+            for wanted in needed:
+                first, held = opened.get(wanted.range, (0, wanted))
+                has_room = since.get(held.range, index) <= first
+                gap = Gap(held, segment, points[first], point, first, index, has_room)
+                gaps[held.range].append(gap)
+                opened[held.range] = index, held
+            if isinstance(point, Step):
+                opened.update((held.range, (index, held)) for held in point.writes)
+                if point.clobbers:
+                    since = {held.range: index for held in point.writes}
+    return gaps
+
+
 @dataclass
-class Passage:
-    """What happens between two moments of a run."""
+class Transition:
+    """What happens between two program points of a segment."""
 
     stored: list[Held] = field(default_factory=list)
     kept: list[Held] = field(default_factory=list)
@@ -39,100 +73,95 @@ class Choice(NamedTuple):
     needs_slot: bool
 
 
-class Residence:
-    def __init__(self, routine: Routine, room: Room) -> None:
-        self._routine, self.room = routine, room
-        self.passages: dict[Run, list[Passage]] = {
-            run: [Passage() for _ in range(len(steps) + 1)] for run, steps in routine.steps.items()
+class SpillPlacement:
+    def __init__(self, routine: Routine, fitting: RegisterSets) -> None:
+        self._routine, self.fitting = routine, fitting
+        self.transitions: dict[Segment, list[Transition]] = {
+            segment: [Transition() for _ in range(len(steps) + 1)]
+            for segment, steps in routine.steps.items()
         }
-        self.at: defaultdict[Moment, dict[Variable, Held]] = defaultdict(dict)
-        # The gaps of the variables that do not simply stay in ZA.
-        self.choices: dict[Variable, list[Choice]] = {}
+        self.at: defaultdict[ProgramPoint, dict[LiveRange, Held]] = defaultdict(dict)
+        # The gaps of the live ranges that do not simply stay in ZA.
+        self.choices: dict[LiveRange, list[Choice]] = {}
         for step in routine.all_steps():
-            self.at[step].update((held.variable, held) for held in (*step.reads, *step.writes))
-        moments = {run: routine.moments(run) for run in routine.flow.runs}
-        for variable, gaps in find_gaps(routine, room).items():
+            self.at[step].update((held.range, held) for held in (*step.reads, *step.writes))
+        points = {segment: routine.points(segment) for segment in routine.cfg.segments}
+        for live_range, gaps in find_gaps(routine, fitting).items():
             if all(gap.has_room for gap in gaps):
                 choices = [Choice(gap, False, True, False, False) for gap in gaps]
             else:
-                choices = self.choices[variable] = self._cheapest(gaps)
+                choices = self.choices[live_range] = self._cheapest(gaps)
             for choice in choices:
-                self._follow(choice, moments[choice.gap.run])
+                self._follow(choice, points[choice.gap.segment])
 
-    def _follow(self, choice: Choice, moments: Sequence[Moment]) -> None:
-        held, run, opener, closer, first, last, _ = choice.gap
-        passages = self.passages[run]
+    def _follow(self, choice: Choice, points: Sequence[ProgramPoint]) -> None:
+        held, segment, opener, closer, first, last, _ = choice.gap
+        transitions = self.transitions[segment]
         if choice.is_stored:
-            passages[first].stored.append(held)
-            self.at[opener].setdefault(held.variable, held)
+            transitions[first].stored.append(held)
+            self.at[opener].setdefault(held.range, held)
         if choice.is_restored:
-            passages[last - 1].restored.append(held)
-            self.at[closer].setdefault(held.variable, held)
+            transitions[last - 1].restored.append(held)
+            self.at[closer].setdefault(held.range, held)
         if choice.is_kept:
-            for passage in passages[first:last]:
-                passage.kept.append(held)
-            for moment in moments[first : last + 1]:
-                self.at[moment].setdefault(held.variable, held)
+            for transition in transitions[first:last]:
+                transition.kept.append(held)
+            for point in points[first : last + 1]:
+                self.at[point].setdefault(held.range, held)
 
     def _cheapest(self, gaps: Sequence[Gap]) -> list[Choice]:
-        """A recipe saves the store, but may cost more than a load each time that it is followed."""
-        choices = self._cut(gaps)
-        prices = self._routine.ways.prices[gaps[0].held.variable.bits]
-        excess: defaultdict[Value, float] = defaultdict(float)
-        for gap in (choice.gap for choice in choices if choice.is_restored):
-            if gap.held.recipe:
-                excess[gap.held.value] += gap.run.frequency * (gap.held.recipe.cost - prices.load)
-        frequency = self._routine.knowledge.frequency
-        dear = {v for v, x in excess.items() if v.block and x > prices.store * frequency[v.block]}
-        if not dear:
-            return choices
-        return self._cut(
-            [
-                gap._replace(held=replace(gap.held, recipe=None)) if gap.held.value in dear else gap
-                for gap in gaps
-            ]
-        )
+        """The cut tells how often a value is reloaded, and the extractor may then prefer a slot."""
+        choices, reloads = self._cut(gaps), defaultdict[Value, float](float)
+        for gap in (each.gap for each in choices if each.is_restored and each.gap.held.remat):
+            reloads[gap.held.value] += gap.segment.frequency
+        options, times = self._routine.options, self._routine.tiles.times
+        in_slots = {v for v, n in reloads.items() if not options.cheapest(v, times(v), n)}
+        gaps = [
+            gap._replace(held=replace(gap.held, remat=None)) if gap.held.value in in_slots else gap
+            for gap in gaps
+        ]
+        return self._cut(gaps) if in_slots else choices
 
     def _cut(self, gaps: Sequence[Gap]) -> list[Choice]:
-        variable = gaps[0].held.variable
-        prices, cut = self._routine.ways.prices[variable.bits], Cut()
+        live_range = gaps[0].held.range
+        prices, cut = self._routine.options.prices[live_range.bits], Cut()
         openers = {gap.opener for gap in gaps}
         ends = [self._ends(gap, cut, openers) for gap in gaps]
         for gap, (was_in, is_in, was_dirty, is_dirty) in zip(gaps, ends, strict=True):
-            weight = gap.run.frequency * _SCALE
-            restoring = gap.held.recipe.cost if gap.held.recipe else prices.load
+            weight = gap.segment.frequency * _SCALE
+            restoring = gap.held.remat.cost if gap.held.remat else prices.load
             cut.charge(is_in, gap.has_room and was_in, 2 + int(weight * restoring))
             cut.charge(was_dirty, gap.has_room and is_dirty, 2 + int(weight * prices.store))
         holds = cut.solve()
         choices = []
-        for gap, questions in zip(gaps, ends, strict=True):
-            was_in, is_in, was_dirty, is_dirty = (each in holds for each in questions)
+        for gap, state in zip(gaps, ends, strict=True):
+            was_in, is_in, was_dirty, is_dirty = (each in holds for each in state)
             is_kept = gap.has_room and was_in and is_in
             stays_dirty = was_dirty and is_dirty and is_kept
-            needs_slot = not gap.held.recipe and not stays_dirty
+            needs_slot = not gap.held.remat and not stays_dirty
             is_stored = was_dirty and not stays_dirty
             choices.append(Choice(gap, is_stored, is_kept, is_in and not is_kept, needs_slot))
         return choices
 
-    def _ends(self, gap: Gap, cut: Cut, openers: set[Moment]) -> tuple[Hashable, ...]:
-        """Return the questions, or their answers where there is no choice."""
-        variable = gap.held.variable
+    def _ends(self, gap: Gap, cut: Cut, openers: set[ProgramPoint]) -> tuple[Hashable, ...]:
+        """Return the variables of the cut, or their values where there is no choice."""
+        live_range = gap.held.range
 
-        def questions(moment: Moment) -> tuple[Hashable, Hashable]:
-            if variable not in self.room[moment]:
+        def state(point: ProgramPoint) -> tuple[Hashable, Hashable]:
+            if live_range not in self.fitting[point]:
                 return False, False
             is_in: Hashable = True
-            if isinstance(moment, Junction):
-                is_in = "in ZA", moment
+            if isinstance(point, EdgeBundle):
+                is_in = "in ZA", point
                 cut.charge(is_in, False, 1)
-            if gap.held.recipe:
+            if gap.held.remat:
                 return is_in, False
-            if isinstance(moment, Step) and any(h.variable is variable for h in moment.writes):
+            if isinstance(point, Step) and any(h.range is live_range for h in point.writes):
                 return True, True
-            if isinstance(moment, Step) and moment.clobbers and moment in openers:
+            if isinstance(point, Step) and point.clobbers and point in openers:
                 return True, False
-            cut.require(("dirty", moment), is_in)
-            return is_in, ("dirty", moment)
+            cut.require(("dirty", point), is_in)
+            return is_in, ("dirty", point)
 
-        (was_in, was_dirty), (is_in, is_dirty) = questions(gap.opener), questions(gap.closer)
+        (was_in, was_dirty), (is_in, is_dirty) = state(gap.opener), state(gap.closer)
         return was_in, is_in, was_dirty, is_dirty

@@ -1,4 +1,4 @@
-"""Shares slots between the variables of one type that never need theirs at the same time."""
+"""Shares slots between the live ranges of one type that never need theirs at the same time."""
 
 import heapq
 from collections import defaultdict
@@ -6,7 +6,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from eggcrate.backend.passes.sme.allocate.plan import Plan
-from eggcrate.backend.passes.sme.live_ranges import Variable
+from eggcrate.backend.passes.sme.live_ranges import LiveRange
 from eggcrate.backend.passes.sme.prologue import Prologue, Tile
 from eggcrate.frontend.ir.core import Region
 from eggcrate.frontend.rewriter import Builder, Rewriter
@@ -18,39 +18,39 @@ class Slot(NamedTuple):
     type: str
 
 
-def _periods(plan: Plan) -> dict[Variable, tuple[int, int]]:
-    """For each variable with a slot, the first and the last passage in which that matters."""
+def _periods(plan: Plan) -> dict[LiveRange, tuple[int, int]]:
+    """For each live range with a slot, the first and the last transition in which that matters."""
     starts = dict(
         zip(plan.actions, accumulate(map(len, plan.actions.values()), initial=0), strict=False)
     )
-    passages = defaultdict(list)
-    for run, lists in plan.actions.items():
-        for index, actions in enumerate(lists, starts[run]):
+    transitions = defaultdict(list)
+    for segment, lists in plan.actions.items():
+        for index, actions in enumerate(lists, starts[segment]):
             for action in (each for each in actions if each.kind in ("store", "load")):
-                passages[action.held.variable].append(index)
-    for variable, found in passages.items():
-        choices = plan.residence.choices.get(variable, ())
+                transitions[action.held.range].append(index)
+    for live_range, found in transitions.items():
+        choices = plan.placement.choices.get(live_range, ())
         for gap in (choice.gap for choice in choices if choice.needs_slot):
-            found += (starts[gap.run] + gap.first, starts[gap.run] + gap.last - 1)
-    return {variable: (min(found), max(found)) for variable, found in passages.items()}
+            found += (starts[gap.segment] + gap.first, starts[gap.segment] + gap.last - 1)
+    return {live_range: (min(found), max(found)) for live_range, found in transitions.items()}
 
 
-def allocate_slots(plan: Plan, tree: Rewriter) -> dict[Variable, Slot]:
-    slots: dict[Variable, Slot] = {}
+def allocate_slots(plan: Plan, rewriter: Rewriter) -> dict[LiveRange, Slot]:
+    slots: dict[LiveRange, Slot] = {}
     prologues: dict[Region, Prologue] = {}
     busy: defaultdict[tuple[Region, str], list[tuple[int, int, Slot]]] = defaultdict(list)
     periods = sorted(_periods(plan).items(), key=lambda item: (item[1], item[0].number))
-    for variable, (first, last) in periods:
-        scope, of = variable.scope, variable.first.type
-        assert of and of.element
+    for live_range, (first, last) in periods:
+        scope, of = live_range.scope, live_range.first.type
+        assert scope and of and of.element
         if (heap := busy[scope, of.text]) and heap[0][0] < first:
-            slots[variable] = heapq.heappop(heap)[2]
+            slots[live_range] = heapq.heappop(heap)[2]
         else:
             if scope not in prologues:
-                start = tree.node(scope.blocks[0].operations[0]).before
-                prologues[scope] = Prologue(Builder(tree, start))
-            zero, tile = prologues[scope].index(0), Tile(0, of.element.text, variable.bits)
-            name = prologues[scope].slot(variable, tile)
-            slots[variable] = Slot(f"{name}[{zero}, {zero}]", tile.slot_type)
-        heapq.heappush(heap, (last, variable.number, slots[variable]))
+                start = rewriter.node(scope.blocks[0].operations[0]).before
+                prologues[scope] = Prologue(Builder(rewriter, start))
+            zero, tile = prologues[scope].index(0), Tile(0, of.element.text, live_range.bits)
+            name = prologues[scope].slot(live_range, tile)
+            slots[live_range] = Slot(f"{name}[{zero}, {zero}]", tile.slot_type)
+        heapq.heappush(heap, (last, live_range.number, slots[live_range]))
     return slots

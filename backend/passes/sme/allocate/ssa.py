@@ -1,79 +1,81 @@
-"""Rebuilds SSA form: a junction passes on just the tiles that are in ZA there."""
+"""Rebuilds SSA form: an edge bundle passes on just the tiles that are in ZA there."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
-from eggcrate.backend.passes.sme.allocate.cfg import Junction, Run
+from eggcrate.backend.passes.sme.allocate.cfg import EdgeBundle, Segment
 from eggcrate.backend.passes.sme.allocate.plan import Plan
-from eggcrate.backend.passes.sme.live_ranges import Variable
+from eggcrate.backend.passes.sme.live_ranges import LiveRange
 from eggcrate.frontend.ir.core import Region, Value
 from eggcrate.frontend.ir.names import short_name
 from eggcrate.frontend.rewriter import Name, Rewriter
 
-Names = dict[Variable, Name]
+Names = dict[LiveRange, Name]
 
 
 @dataclass(eq=False)
 class _Join:
-    """A lane that a junction gets if different names come in."""
+    """A phi that an edge bundle gets if different names come in."""
 
-    junction: Junction
-    variable: Variable
-    names: dict[Run, Name]
+    bundle: EdgeBundle
+    range: LiveRange
+    names: dict[Segment, Name]
 
 
 class Joins:
-    def __init__(self, plan: Plan, tree: Rewriter) -> None:
-        self._plan, self._tree = plan, tree
-        self.starts: dict[Run, Names] = {run: {} for run in plan.routine.flow.runs}
+    def __init__(self, plan: Plan, rewriter: Rewriter) -> None:
+        self._plan, self._rewriter = plan, rewriter
+        self.starts: dict[Segment, Names] = {segment: {} for segment in plan.routine.cfg.segments}
         self._joins: list[_Join] = []
-        for junction in plan.routine.flow.junctions:
-            own = self._own_lanes(junction)
-            for variable in plan.layouts[junction]:
-                if variable in own:
-                    for run in junction.outgoing:
-                        assert run.outlet
-                        self.starts[run][variable] = tree.name(run.outlet.values[own[variable]])
+        for bundle in plan.routine.cfg.bundles:
+            own = self._own_phis(bundle)
+            for live_range in plan.layouts[bundle]:
+                if live_range in own:
+                    for segment in bundle.outgoing:
+                        assert segment.inputs
+                        self.starts[segment][live_range] = rewriter.name(
+                            segment.inputs.values[own[live_range]]
+                        )
                     continue
-                value = plan.routine.live[junction][variable].value
-                names = {run: fresh_like(tree, value) for run in junction.outgoing}
-                self._joins.append(_Join(junction, variable, names))
-                for run, name in names.items():
-                    self.starts[run][variable] = name
+                value = plan.routine.live[bundle][live_range].value
+                names = {segment: fresh_like(rewriter, value) for segment in bundle.outgoing}
+                self._joins.append(_Join(bundle, live_range, names))
+                for segment, name in names.items():
+                    self.starts[segment][live_range] = name
 
-    def _own_lanes(self, junction: Junction) -> dict[Variable, int]:
+    def _own_phis(self, bundle: EdgeBundle) -> dict[LiveRange, int]:
         routine = self._plan.routine
-        return {routine.variables[values[0]]: n for n, values in routine.uses.lanes(junction)}
+        return {routine.ranges[values[0]]: n for n, values in routine.uses.phis(bundle)}
 
-    def close(self, ends: Mapping[Run, Names], homes: dict[Name, Region]) -> None:
-        """`ends` has the names at the end of each run, and `homes` the region of each name."""
-        for junction in self._plan.routine.flow.junctions:
-            kept = [True for _ in junction.lanes()]
-            for variable, lane in self._own_lanes(junction).items():
-                kept[lane] = variable in self._plan.layouts[junction]
-                for run in junction.incoming if kept[lane] else ():
-                    assert run.inlet
-                    run.inlet.names(self._tree)[lane] = ends[run][variable]
-            junction.keep_lanes(kept, self._tree)
-        for run, names in self.starts.items():
-            homes.update(dict.fromkeys(names.values(), run.block.region))
+    def close(self, ends: Mapping[Segment, Names], homes: dict[Name, Region]) -> None:
+        """`ends` has the names at the end of each segment, and `homes` the region of each name."""
+        for bundle in self._plan.routine.cfg.bundles:
+            kept = [True for _ in bundle.phis()]
+            for live_range, phi in self._own_phis(bundle).items():
+                kept[phi] = live_range in self._plan.layouts[bundle]
+                for segment in bundle.incoming if kept[phi] else ():
+                    assert segment.outputs
+                    segment.outputs.names(self._rewriter)[phi] = ends[segment][live_range]
+            bundle.keep_phis(kept, self._rewriter)
+        for segment, names in self.starts.items():
+            homes.update(dict.fromkeys(names.values(), segment.block.region))
         for join in [*self._necessary(ends, homes)]:
-            for run in join.junction.incoming:
-                assert run.inlet
-                run.inlet.names(self._tree).append(ends[run][join.variable])
-            for run, name in join.names.items():
-                assert run.outlet
-                run.outlet.names(self._tree).append(name)
+            for segment in join.bundle.incoming:
+                assert segment.outputs
+                segment.outputs.names(self._rewriter).append(ends[segment][join.range])
+            for segment, name in join.names.items():
+                assert segment.inputs
+                segment.inputs.names(self._rewriter).append(name)
 
     def _necessary(
-        self, ends: Mapping[Run, Names], homes: Mapping[Name, Region]
+        self, ends: Mapping[Segment, Names], homes: Mapping[Name, Region]
     ) -> Iterator[_Join]:
         """Yield the joins that stay. Any other gives way to the one name that comes in."""
         pending, equal = self._joins, list[tuple[_Join, Name]]()
         while True:
             remaining = []
             for join in pending:
-                incoming = {ends[run][join.variable].final for run in join.junction.incoming}
+                incoming = {ends[segment][join.range].final for segment in join.bundle.incoming}
                 if len(incoming := incoming - set(join.names.values())) == 1:
                     equal.append((join, only := incoming.pop()))
                     for name in join.names.values():
@@ -84,14 +86,14 @@ class Joins:
                 break
             pending = remaining
         yield from pending
-        # A name cannot leave its region but through a lane, which then serves what follows.
+        # A name cannot leave its region but through a phi, which then serves what follows.
         for join, _ in equal:
             for name in join.names.values():
                 name.replacement = None
         order = {join: index for index, join in enumerate(self._joins)}
         for join in sorted((join for join, _ in equal), key=order.__getitem__):
-            only = ends[join.junction.incoming[0]][join.variable].final
-            if all(_encloses(homes[only], run.block.region) for run in join.names):
+            only = ends[join.bundle.incoming[0]][join.range].final
+            if all(_encloses(homes[only], segment.block.region) for segment in join.names):
                 for name in join.names.values():
                     name.replacement = only
             else:
@@ -104,5 +106,5 @@ def _encloses(outer: Region, region: Region) -> bool:
     return region is outer
 
 
-def fresh_like(tree: Rewriter, value: Value) -> Name:
-    return tree.fresh(short_name(value).partition("#")[0], value.type)
+def fresh_like(rewriter: Rewriter, value: Value) -> Name:
+    return rewriter.fresh(short_name(value).partition("#")[0], value.type)

@@ -1,32 +1,32 @@
-"""Each run as steps on variables, with a copy wherever a tie could not be kept."""
+"""Each segment as steps on live ranges, with a copy wherever a tie could not be kept."""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 
-from eggcrate.backend.passes.sme.allocate.cfg import Flow, Junction, Run
-from eggcrate.backend.passes.sme.allocate.facts import Knowledge
-from eggcrate.backend.passes.sme.allocate.remat import Recipe
+from eggcrate.backend.passes.sme.allocate.cfg import CFG, EdgeBundle, Segment
+from eggcrate.backend.passes.sme.allocate.facts import TileFacts
+from eggcrate.backend.passes.sme.allocate.remat import Remat
 from eggcrate.backend.passes.sme.allocate.uses import Unsupported, Use, Uses
-from eggcrate.backend.passes.sme.live_ranges import Variable, coalesce
+from eggcrate.backend.passes.sme.live_ranges import LiveRange
 from eggcrate.backend.passes.sme.za import GRANULES
 from eggcrate.frontend.ir.core import Operation, Value
 
 
 @dataclass(frozen=True)
 class Held:
-    """A value in a variable."""
+    """A value in a live range."""
 
-    variable: Variable
+    range: LiveRange
     value: Value
-    recipe: Recipe | None = None
+    remat: Remat | None = None
 
 
 @dataclass(eq=False)
 class Step:
-    """A moment at which variables must be in ZA. One that is read and written keeps its tile."""
+    """A program point that needs live ranges in ZA. One that it reads and writes keeps its tile."""
 
-    # The operation before which the step's new code goes. None stands for the end of the run.
+    # The operation before which the step's new code goes. None stands for the end of the segment.
     anchor: Operation | None
     # The anchor, if it is what reads and writes. Otherwise the step has no code of its own.
     operation: Operation | None = None
@@ -34,8 +34,8 @@ class Step:
     writes: list[Held] = field(default_factory=list)
     # What the next step copies, from a tile or a slot.
     peeks: Held | None = None
-    # What this step copies into the variable that it writes, or the recipe that it follows.
-    source: Held | Recipe | None = None
+    # What this step copies into the live range that it writes, or how it rematerializes that.
+    source: Held | Remat | None = None
     clobbers: bool = False
 
     @property
@@ -43,107 +43,107 @@ class Step:
         return [self.peeks] if self.peeks else self.reads
 
     @property
-    def variables(self) -> list[Variable]:
-        return list(dict.fromkeys(each.variable for each in (*self.reads, *self.writes)))
+    def ranges(self) -> list[LiveRange]:
+        return list(dict.fromkeys(each.range for each in (*self.reads, *self.writes)))
 
 
-Moment = Step | Junction
+ProgramPoint = Step | EdgeBundle
 
 
 class Routine:
-    def __init__(self, knowledge: Knowledge, operation: Operation) -> None:
-        self.knowledge, self.ways, self.operation = knowledge, knowledge.ways, operation
-        self.flow = Flow(knowledge, operation)
-        self.uses = Uses(knowledge, self.flow)
-        self.variables = coalesce(knowledge, self.flow, self.uses)
-        self._count = len(self.variables)
-        self.steps = {run: [*self._steps(run)] for run in self.flow.runs}
-        # What each variable holds at a junction.
-        self.live = {junction: self._live(junction) for junction in self.flow.junctions}
+    def __init__(self, tiles: TileFacts, operation: Operation) -> None:
+        self.tiles, self.options, self.operation = tiles, tiles.options, operation
+        self.cfg = CFG(tiles, operation)
+        self.uses = Uses(tiles, self.cfg)
+        self.ranges = self.uses.live_ranges()
+        self._count = len(self.ranges)
+        self.steps = {segment: [*self._steps(segment)] for segment in self.cfg.segments}
+        # What each live range holds at an edge bundle.
+        self.live = {bundle: self._live(bundle) for bundle in self.cfg.bundles}
 
-    def moments(self, run: Run) -> list[Moment]:
-        return [run.source, *self.steps[run], run.sink]
+    def points(self, segment: Segment) -> list[ProgramPoint]:
+        return [segment.source, *self.steps[segment], segment.sink]
 
     def all_steps(self) -> list[Step]:
         return [step for steps in self.steps.values() for step in steps]
 
     def accessed(self, step: Step) -> Held | None:
         """Return the value whose tile the step's operation names."""
-        value = self.knowledge.accesses.get(step.operation) if step.operation else None
+        value = self.tiles.accesses.get(step.operation) if step.operation else None
         return next((held for held in (*step.writes, *step.reads) if held.value is value), None)
 
     def _held(self, value: Value) -> Held:
-        return Held(self.variables[value], value, self.ways.recipes.get(value))
+        return Held(self.ranges[value], value, self.options.usual(value))
 
-    def _live(self, junction: Junction) -> dict[Variable, Held]:
-        joined = (values[0] for _, values in self.uses.lanes(junction))
-        held = map(self._held, (*self.uses.passing[junction], *joined))
-        return {each.variable: each for each in held}
+    def _live(self, bundle: EdgeBundle) -> dict[LiveRange, Held]:
+        joined = (values[0] for _, values in self.uses.phis(bundle))
+        held = map(self._held, (*self.uses.passing[bundle], *joined))
+        return {each.range: each for each in held}
 
-    def entering(self, run: Run) -> dict[Variable, Held]:
-        """Return what is live at the junction before a run, under the names that the run has."""
-        lanes = self.uses.lanes(run.source)
-        own = (self._held(run.outlet.values[lane]) for lane, _ in lanes if run.outlet)
-        return self.live[run.source] | {held.variable: held for held in own}
+    def entering(self, segment: Segment) -> dict[LiveRange, Held]:
+        """Return what is live as a segment begins, under the names that the segment has."""
+        phis = self.uses.phis(segment.source)
+        own = (self._held(segment.inputs.values[phi]) for phi, _ in phis if segment.inputs)
+        return self.live[segment.source] | {held.range: held for held in own}
 
-    def _steps(self, run: Run) -> Iterator[Step]:
-        for use in self.uses.of[run]:
-            yield from self._steps_of(use, run)
+    def _steps(self, segment: Segment) -> Iterator[Step]:
+        for use in self.uses.of[segment]:
+            yield from self._steps_of(use, segment)
         incoming = {}
-        for lane, (joined, *_) in self.uses.lanes(run.sink):
-            assert run.inlet
-            incoming[self.variables[joined]] = self._held(run.inlet.values[lane])
-        yield from self._copies({v: held for v, held in incoming.items() if held.variable is not v})
-        for variable, held in incoming.items():
-            if held.variable is variable and held.recipe:
-                # After the junction, the recipe no longer gives what the variable holds.
-                yield Step(None, reads=[held], writes=[replace(held, recipe=None)])
+        for phi, (joined, *_) in self.uses.phis(segment.sink):
+            assert segment.outputs
+            incoming[self.ranges[joined]] = self._held(segment.outputs.values[phi])
+        yield from self._copies({v: held for v, held in incoming.items() if held.range is not v})
+        for live_range, held in incoming.items():
+            if held.range is live_range and held.remat:
+                # After the phi, the live range may hold other values, and so needs its slot.
+                yield Step(None, reads=[held], writes=[replace(held, remat=None)])
 
-    def _steps_of(self, use: Use, run: Run) -> Iterator[Step]:
+    def _steps_of(self, use: Use, segment: Segment) -> Iterator[Step]:
         operation = use.operation
         reads = {value: self._held(value) for value in use.reads}
         writes = [*map(self._held, use.writes)]
-        if operation in self.knowledge.copies and writes and reads:
+        if operation in self.tiles.copies and writes and reads:
             (source,) = reads.values()
-            if source.variable is not writes[0].variable:
+            if source.range is not writes[0].range:
                 yield Step(operation, peeks=source)
                 yield Step(operation, operation, writes=writes, source=source)
                 return
         for result, operand in use.ties.items():
-            if (variable := self.variables[result]) is not self.variables[operand]:
-                yield from self._copy(self._held(operand), variable, operation)
-                reads[operand] = Held(variable, operand)
-        anchor = operation or next(iter(run.operations), None)
+            if (live_range := self.ranges[result]) is not self.ranges[operand]:
+                yield from self._copy(self._held(operand), live_range, operation)
+                reads[operand] = Held(live_range, operand)
+        anchor = operation or next(iter(segment.operations), None)
         step = Step(anchor, operation, [*reads.values()], writes, clobbers=use.clobbers)
-        if sum(variable.granules for variable in step.variables) > GRANULES:
+        if sum(live_range.granules for live_range in step.ranges) > GRANULES:
             culprit = operation or use.writes[0].owner
             message = f"'{culprit.name}' needs more tiles at once than ZA holds"
             raise Unsupported(culprit.start, message)
         yield step
 
-    def _copy(self, source: Held, target: Variable, anchor: Operation | None) -> Iterator[Step]:
+    def _copy(self, source: Held, target: LiveRange, anchor: Operation | None) -> Iterator[Step]:
         writes = [Held(target, source.value)]
-        if source.recipe and source.recipe.cost <= self.ways.prices[target.bits].move:
-            yield Step(anchor, writes=writes, source=source.recipe)
+        if source.remat and source.remat.cost <= self.options.prices[target.bits].move:
+            yield Step(anchor, writes=writes, source=source.remat)
         else:
             yield Step(anchor, peeks=source)
             yield Step(anchor, writes=writes, source=source)
 
-    def _copies(self, wanted: Mapping[Variable, Held]) -> Iterator[Step]:
-        """Order copies that happen at once. A cycle goes through one more variable."""
+    def _copies(self, wanted: Mapping[LiveRange, Held]) -> Iterator[Step]:
+        """Order copies that happen at once. A cycle goes through one more live range."""
         pending = dict(wanted)
-        readers = Counter(held.variable for held in pending.values())
+        readers = Counter(held.range for held in pending.values())
         ready = [target for target in reversed(pending) if not readers[target]]
         while pending:
             if not ready:
                 target, source = next(iter(pending.items()))
                 self._count += 1
-                spare = replace(source.variable, number=self._count, ranges=[], values=[])
+                spare = replace(source.range, number=self._count, intervals=[], values=[])
                 yield from self._copy(source, spare, None)
                 pending[target] = Held(spare, source.value)
-                ready.append(source.variable)
+                ready.append(source.range)
             source = pending.pop(target := ready.pop())
             yield from self._copy(source, target, None)
-            readers[source.variable] -= 1
-            if not readers[source.variable] and source.variable in pending:
-                ready.append(source.variable)
+            readers[source.range] -= 1
+            if not readers[source.range] and source.range in pending:
+                ready.append(source.range)

@@ -1,13 +1,14 @@
-"""Lists which tile values each run reads and writes, and which are live at each junction."""
+"""Lists which tile values each segment reads and writes, and coalesces them into live ranges."""
 
+from bisect import insort
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from eggcrate.backend.passes.sme.allocate.cfg import Flow, Junction, Run
-from eggcrate.backend.passes.sme.allocate.facts import Knowledge
+from eggcrate.backend.passes.sme.allocate.cfg import CFG, EdgeBundle, Segment
+from eggcrate.backend.passes.sme.allocate.facts import TileFacts, inside
+from eggcrate.backend.passes.sme.live_ranges import LiveRange, LiveRanges, Tie
 from eggcrate.frontend.diagnostics import ReadError
-from eggcrate.frontend.ir.core import Operation, Value
-from eggcrate.frontend.rewriter import is_closed
+from eggcrate.frontend.ir.core import Operation, Region, Value
 
 
 class Unsupported(ReadError):
@@ -16,7 +17,7 @@ class Unsupported(ReadError):
 
 @dataclass(eq=False)
 class Use:
-    # None where the values appear at the start of a run, as parameters do.
+    # None where the values appear at the start of a segment, as parameters do.
     operation: Operation | None
     reads: list[Value] = field(default_factory=list)
     writes: list[Value] = field(default_factory=list)
@@ -25,54 +26,108 @@ class Use:
     clobbers: bool = False
 
 
-def inside(operation: Operation) -> Iterator[Operation]:
-    """Yield an operation and all that it holds, in order. An inner function is not entered."""
-    pending = [operation]
-    while pending:
-        yield (last := pending.pop())
-        if last.regions and (last is operation or not is_closed(last)):
-            pending += reversed([*last.children()])
-
-
 class Uses:
-    def __init__(self, knowledge: Knowledge, flow: Flow) -> None:
-        self._knowledge = knowledge
-        # The values that go through a junction unchanged.
-        self.passing = {each: self._passing(each) for each in flow.junctions}
-        self.of = {run: [*self._appearing(run), *self._uses(run)] for run in flow.runs}
+    def __init__(self, tiles: TileFacts, cfg: CFG) -> None:
+        self._tiles, self._cfg = tiles, cfg
+        # The values that go through an edge bundle unchanged.
+        self.passing = {each: self._passing(each) for each in cfg.bundles}
+        self.of = {
+            segment: [*self._appearing(segment), *self._uses(segment)] for segment in cfg.segments
+        }
 
-    def _passing(self, junction: Junction) -> list[Value]:
-        live = {value for run in junction.outgoing for value in self._knowledge.live[run.start]}
-        edges = (run.inlet for run in junction.outgoing if run.inlet and not run.outlet)
-        live.update(v for port in edges for v in port.values if v in self._knowledge.bits)
+    def _passing(self, bundle: EdgeBundle) -> list[Value]:
+        live = {value for segment in bundle.outgoing for value in self._tiles.live[segment.start]}
+        edges = (
+            segment.outputs for segment in bundle.outgoing if segment.outputs and not segment.inputs
+        )
+        live.update(v for port in edges for v in port.values if v in self._tiles.bits)
         return sorted(live, key=lambda value: value.id)
 
-    def lanes(self, junction: Junction) -> list[tuple[int, list[Value]]]:
-        """Return the lanes that hold tiles."""
-        lanes = () if junction.is_barrier else junction.lanes()
-        return [(lane, values) for lane, values in lanes if values[0] in self._knowledge.bits]
+    def phis(self, bundle: EdgeBundle) -> list[tuple[int, list[Value]]]:
+        """Return the phis that hold tiles."""
+        phis = () if bundle.is_barrier else bundle.phis()
+        return [(phi, values) for phi, values in phis if values[0] in self._tiles.bits]
 
-    def _appearing(self, run: Run) -> Iterator[Use]:
-        port = run.outlet
-        if port and run.source.is_barrier:
-            values = [value for value in port.values if value in self._knowledge.bits]
+    def _appearing(self, segment: Segment) -> Iterator[Use]:
+        port = segment.inputs
+        if port and segment.source.is_barrier:
+            values = [value for value in port.values if value in self._tiles.bits]
             is_branched_to = port.block and port.block is not port.block.region.blocks[0]
-            if values and (is_branched_to or self._knowledge.ties[port.operation]):
-                culprit = run.source.incoming[0].end or port.operation
+            if values and (is_branched_to or self._tiles.ties[port.operation]):
+                culprit = segment.source.incoming[0].end or port.operation
                 message = f"tiles cannot be followed through '{culprit.name}'"
                 raise Unsupported(culprit.start, message)
             if values:
                 yield Use(None, writes=values)
 
-    def _uses(self, run: Run) -> Iterator[Use]:
-        knowledge = self._knowledge
-        for operation in (each for each in run.operations if each in knowledge.concerned):
-            is_whole = operation not in knowledge.holders_of_work
+    def _uses(self, segment: Segment) -> Iterator[Use]:
+        tiles = self._tiles
+        for operation in (each for each in segment.operations if each in tiles.concerned):
+            is_whole = operation not in tiles.holders_of_work
             parts = [*inside(operation)] if is_whole else [operation]
             own = set(parts)
             operands = (value for part in parts for value in part.operands)
-            reads = [v for v in operands if v in knowledge.bits and v.owner not in own]
-            writes = [value for value in operation.results if value in knowledge.bits and is_whole]
-            ties = {b: a for a, b in knowledge.ties[operation] if a in reads and b in writes}
-            clobbers = not knowledge.clobbers.isdisjoint(parts)
+            reads = [v for v in operands if v in tiles.bits and v.owner not in own]
+            writes = [value for value in operation.results if value in tiles.bits and is_whole]
+            ties = {b: a for a, b in tiles.ties[operation] if a in reads and b in writes}
+            clobbers = not tiles.clobbers.isdisjoint(parts)
             yield Use(operation, list(dict.fromkeys(reads)), writes, ties, clobbers)
+
+    def live_ranges(self) -> LiveRanges:
+        """The ties that are executed most often come first. Any that is not kept needs a copy."""
+        ranges = LiveRanges(self._singles(), self._tiles.interference)
+        ties: list[tuple[float, Tie]] = []
+        for segment, uses in self.of.items():
+            for use in uses:
+                ties += ((segment.frequency, tie) for tie in self._ties(use, ranges))
+            for phi, (joined, *_) in self.phis(segment.sink):
+                assert segment.outputs
+                ties.append(
+                    (
+                        segment.frequency,
+                        Tie(segment.outputs.operation, segment.outputs.values[phi], joined),
+                    )
+                )
+        for bundle in self._cfg.bundles:
+            for _, (first, *others) in self.phis(bundle):
+                for other in others:
+                    ranges.merge(ranges[first], ranges[other])
+        ranges.coalesce(tie for _, tie in sorted(ties, key=lambda pair: -pair[0]))
+        return ranges
+
+    def _singles(self) -> Iterator[LiveRange]:
+        """Yield a live range for each value. One without a definition has the routine's scope."""
+        scopes, routine = dict[Value, Region](), self._cfg.segments[0].scope
+        for segment, uses in self.of.items():
+            for value in (*self.passing[segment.sink], *(v for use in uses for v in use.reads)):
+                scopes.setdefault(value, routine)
+            for phi, _ in self.phis(segment.sink):
+                assert segment.outputs
+                scopes.setdefault(segment.outputs.values[phi], routine)
+            scopes.update(
+                (v, segment.scope) for _, values in self.phis(segment.source) for v in values
+            )
+            scopes.update((v, segment.scope) for use in uses for v in use.writes)
+        for value, scope in scopes.items():
+            bits, intervals = self._tiles.bits[value], self._tiles.intervals(value)
+            yield LiveRange(value, bits, [value], intervals, scope)
+
+    def _ties(self, use: Use, ranges: LiveRanges) -> Iterator[Tie]:
+        if (operation := use.operation) is None:
+            return
+        after = operation.exit, operation.exit + 1
+        dying = [
+            v for v in use.reads if v not in use.ties.values() and not ranges[v].overlaps(*after)
+        ]
+        # An operation of unknown meaning may put a result where it found an operand.
+        for result in () if operation in self._tiles.copies else use.writes:
+            fitting = (
+                v for v in dying if v.type and result.type and v.type.text == result.type.text
+            )
+            if result not in use.ties and (operand := next(fitting, None)):
+                use.ties[result] = operand
+                dying.remove(operand)
+        # A copy for a tie is made before the operation, so it must spare the other operands.
+        for value in dying if use.ties else ():
+            insort(ranges[value].intervals, after)
+        yield from (Tie(operation, operand, result) for result, operand in use.ties.items())

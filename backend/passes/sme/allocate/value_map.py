@@ -6,13 +6,13 @@ Names do not tell: a loop that loses a result numbers the others anew.
 from collections.abc import Iterable
 from functools import cached_property
 
-from eggcrate.backend.passes.sme.allocate.uses import inside
+from eggcrate.backend.passes.sme.allocate.facts import inside
 from eggcrate.frontend.ir.core import Block, Operation, Value
 from eggcrate.frontend.ir.names import short_name
 from eggcrate.frontend.rewriter import Name, Rewriter, walk
 
 
-class Lineage:
+class ValueMap:
     """That of the program as it was read."""
 
     def operation(self, new: Operation) -> Operation | None:
@@ -25,13 +25,13 @@ class Lineage:
         return short_name(self.value(new) or new)
 
 
-class Descent(Lineage):
-    """That of the text of a tree. `routines` pairs each of the tree's program with its heir."""
+class EditedValueMap(ValueMap):
+    """That of a rewriter's output. `routines` pairs each old routine with its new form."""
 
     def __init__(
-        self, earlier: Lineage, tree: Rewriter, routines: Iterable[tuple[Operation, Operation]]
+        self, earlier: ValueMap, rewriter: Rewriter, routines: Iterable[tuple[Operation, Operation]]
     ) -> None:
-        self._earlier, self._tree, self._routines = earlier, tree, list(routines)
+        self._earlier, self._rewriter, self._routines = earlier, rewriter, list(routines)
 
     def operation(self, new: Operation) -> Operation | None:
         old = self._parents[0].get(new)
@@ -43,8 +43,8 @@ class Descent(Lineage):
 
     @cached_property
     def _parents(self) -> tuple[dict[Operation, Operation | None], dict[Value, Value | None]]:
-        tree, olds = self._tree, self._tree.program.values
-        by_name = {tree.name(value): value for value in olds}
+        rewriter, olds = self._rewriter, self._rewriter.program.values
+        by_name = {rewriter.name(value): value for value in olds}
         # The names in a clone are others, but are spelled alike.
         by_spelling = {(v.owner if v.is_result else v.block, v.name): v for v in olds}
         operations: dict[Operation, Operation | None] = {}
@@ -54,8 +54,8 @@ class Descent(Lineage):
             for name, value in zip(names, new, strict=True):
                 values[value] = by_name.get(name) or by_spelling.get((origin, name.spelling))
 
-        for old, heir in self._routines:
-            for node, operation in zip(walk(tree.node(old)), inside(heir), strict=True):
+        for old, edited in self._routines:
+            for node, operation in zip(walk(rewriter.node(old)), inside(edited), strict=True):
                 operations[operation] = node.origin
                 pair(node.origin, node.results, operation.results)
                 for bodies, region in zip(node.regions, operation.regions, strict=False):

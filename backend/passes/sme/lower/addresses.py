@@ -25,13 +25,13 @@ def rows_of(
 ) -> Rows:
     """In a memref of one dimension, each slice follows the one before."""
     assert base.type and base.type.element
-    tree, rank, of = code.tree, len(base.type.shape), base.type.text
+    rewriter, rank, of = code.rewriter, len(base.type.shape), base.type.text
     whole = literals.shaped("memref", (), base.type.element, placement=base.type.placement)
-    offset = tree.fresh("offset", "index")
-    sizes, strides = ([tree.fresh(n, "index") for _ in range(rank)] for n in ("size", "stride"))
+    offset = rewriter.fresh("offset", "index")
+    sizes, strides = ([rewriter.fresh(n, "index") for _ in range(rank)] for n in ("size", "stride"))
     types = ", ".join([whole.text, *["index"] * (1 + 2 * rank)])
     text = f"memref.extract_strided_metadata {base} : {of} -> {types}"
-    code.emit(text, tree.fresh("base", whole), offset, *sizes, *strides)
+    code.emit(text, rewriter.fresh("base", whole), offset, *sizes, *strides)
     stated = buffer_type(base.type).strides
     if stated and stated.steps[-1:] == (None,):
         text = f"arith.cmpi eq, {strides[-1]}, {prologue.index(1)} : index"

@@ -45,7 +45,7 @@ def _stated_sizes(maker: Operation) -> list[int]:
 
 def extent(za: Za, tile: Tile, mask: Value) -> tuple[Name, Name]:
     """Return how many rows in memory are on, at most all of them, and how many columns."""
-    side, name = za.prologue.scaled(tile.lanes), za.code.tree.name
+    side, name = za.prologue.scaled(tile.lanes), za.code.rewriter.name
     rows, columns = [side], [side]
     for maker in makers(mask):
         if maker.name == "vector.create_mask":

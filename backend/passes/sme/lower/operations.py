@@ -37,7 +37,9 @@ class Work:
 
     def names(self, field: str) -> list[Name]:
         assert self.operation.format
-        return [*map(self.za.code.tree.name, self.operation.format.values(self.operation, field))]
+        return [
+            *map(self.za.code.rewriter.name, self.operation.format.values(self.operation, field))
+        ]
 
     def name(self, field: str) -> Name:
         return self.names(field)[0]
@@ -57,7 +59,9 @@ def streaming_length(za: Za, operation: Operation) -> None:
     (doubles,) = za.intrinsic("cntsd", [], result="i64")
     count = za.code.value("doubles", "index", f"arith.index_cast {doubles} : i64 to index")
     factor = za.prologue.index(_PER_DOUBLE.get(_word(operation, "type_size"), 8))
-    za.code.emit(f"arith.muli {count}, {factor} : index", za.code.tree.name(operation.results[0]))
+    za.code.emit(
+        f"arith.muli {count}, {factor} : index", za.code.rewriter.name(operation.results[0])
+    )
 
 
 def _zero(work: Work) -> None:

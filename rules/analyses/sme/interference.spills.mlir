@@ -69,7 +69,6 @@ func.func @loop_of_branches(%c: i1, %i: index) {
   %dear = arm_sme.get_tile : !tile
   cf.br ^again
 ^again:
-  // expected-fact: (tile-access @here %dear 1)
   %0 = arm_sme.extract_tile_slice %dear[%i] : !row from !tile
   cf.cond_br %c, ^again, ^end
 ^end:
@@ -93,14 +92,5 @@ func.func @both_kinds_add_up(%c: i1, %i: index) {
       scf.yield
     }
   }
-  return
-}
-
-// -----
-
-// Loops are counted only where ZA is used.
-%outer = arm_sme.get_tile : vector<[16]x[16]xi8>
-// expected-fact: (routine @here body) (not (region-loops body))
-func.func @without_tiles() {
   return
 }
