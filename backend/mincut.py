@@ -29,5 +29,11 @@ class Cut:
         graph.add_edges_from(self._implications)
         if len(graph) == 2:
             return {True}
-        _, (yes, _) = nx.minimum_cut(graph, True, False, flow_func=nx.flow.boykov_kolmogorov)
+        residual, flow = (
+            nx.flow.build_residual_network(graph, "capacity"),
+            nx.flow.boykov_kolmogorov,
+        )
+        _, (yes, _) = nx.minimum_cut(graph, True, False, flow_func=flow, residual=residual)
+        graph.clear()  # A graph refers to itself, so only the garbage collector would free it.
+        residual.clear()
         return set(yes)

@@ -1,7 +1,7 @@
 """Where each operation and value of a scope stands: what it sees, and how often it runs."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -9,8 +9,8 @@ from eggcrate.frontend.ir.cfg import BlockGraph
 from eggcrate.frontend.ir.core import Block, Operation, Region, Value
 from eggcrate.frontend.ir.symbols import has_trait
 
-# A loop is taken to run this often, down to this depth.
-_TRIPS, _HEAVIEST = 8, 8**6
+# Weights are integers, so that their sums are exact. No block is rarer than 1 in this many.
+_SCALE = 1_000_000
 
 
 @dataclass(slots=True, eq=False)
@@ -46,12 +46,12 @@ class Places:
     """What cannot be reached, or is masked by its parent, has no place and is never rewritten."""
 
     def __init__(
-        self, scope: Operation, open_regions: Collection[Region], loops: Collection[Region]
+        self, scope: Operation, open_regions: Collection[Region], frequency: Mapping[Block, float]
     ) -> None:
         self.of: dict[Operation | Value, Place] = {}
         # Every operation of the scope. Those with a place are in the order of their positions.
         self.operations: list[Operation] = []
-        self._open, self._loops = open_regions, loops
+        self._open, self._frequency = open_regions, frequency
         self._position = 0
         stack = [self._region(region, BlockInfo(1, 0)) for region in scope.regions[::-1]]
         while stack:
@@ -81,14 +81,10 @@ class Places:
         dominated = defaultdict(list)
         for block in region.blocks[1:]:
             dominated[graph.dominators.get(block) if graph else None].append(block)
-        cycles = graph.cycle_depths() if graph else {}
-        is_open = region in self._open
-        seal = outer.seal if outer and is_open else self._position
-        repeats = region in self._loops or not (is_open or is_scope(region.owner))
+        seal = outer.seal if outer and region in self._open else self._position
 
         def visit(block: Block, is_placed: bool) -> _Steps:
-            depth = min(repeats + cycles.get(block, 0), 6)
-            weight = min(outer.weight * _TRIPS**depth, _HEAVIEST) if outer else 1
+            weight = round(self._frequency.get(block, 1.0) * _SCALE)
             info = BlockInfo(weight, seal) if is_placed else None
             yield self._block(block, info)
             for child in dominated[block]:

@@ -67,7 +67,7 @@ class ScopeFinder:
         self._schema = facts.library.schema.namespace
         self.pure = {name for (name,) in facts.rows("pure")}
         self._open = {region for _, region in facts.rows("enters")}
-        self._loops = {region for region, _ in facts.rows("continues")}
+        self._frequency = dict(facts.rows("frequency"))
         self._removable = {operation for (operation,) in facts.rows("removable")}
         self._needless = set(facts.rows("needless"))
         self._shortened = {operation for operation, _ in self._needless}
@@ -77,7 +77,7 @@ class ScopeFinder:
         self.owners = [op for op in facts.program.operations if op.regions and is_scope(op)]
 
     def scope(self, owner: Operation) -> Scope:
-        scope = Scope(owner, Places(owner, self._open, self._loops), index_width(owner))
+        scope = Scope(owner, Places(owner, self._open, self._frequency), index_width(owner))
         for operation in scope.places.operations:
             for value in operation.results:
                 others = [

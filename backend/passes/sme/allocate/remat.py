@@ -52,7 +52,7 @@ class SpillOptions:
         self.usual = cache(self.cheapest)
         self._facts, self._bits = facts, bits
         self._classes: dict[Value, EClass] = {}
-        self._nodes: defaultdict[EClass, list[_ENode]] = defaultdict(list)
+        self._nodes = defaultdict[EClass, list[_ENode]](list)
         # What it costs to execute an operation again, for those that allow it.
         self.repeatable = costs = dict(facts.rows("recomputing-price"))
         for eclass, (value,), _ in self._terms(SLOT):
