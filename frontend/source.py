@@ -20,6 +20,15 @@ Splice = tuple[int, int, str]
 Piece = tuple[int, int, str]
 
 
+class Span(NamedTuple):
+    """A part of a file that is read on its own."""
+
+    start: int
+    end: int
+    # For a dump in a log of passes, when it was made, such as "after CSE (cse)".
+    moment: str | None = None
+
+
 class _Origin(NamedTuple):
     """The source before an edit, and where the pieces between its splices began and begin."""
 

@@ -15,8 +15,8 @@ from eggcrate.frontend.caching import locked_cache
 from eggcrate.frontend.diagnostics import Diagnostic, has_errors, in_source_order
 from eggcrate.frontend.formats.registry import Catalog
 from eggcrate.frontend.ir.core import Program
-from eggcrate.frontend.parser.dumps import first_appearances
 from eggcrate.frontend.parser.reader import read
+from eggcrate.frontend.parser.split import first_appearances
 from eggcrate.frontend.source import Source
 
 if TYPE_CHECKING:

@@ -15,7 +15,7 @@ from eggcrate.frontend.ir.signatures import parameter_attributes
 
 _Rows = Iterable[tuple[int | str, ...]]
 # The built-in rules say what each operation with a format in these dialects does with its tensors.
-_HOSTS = ("arith.", "bufferization.", "linalg.", "math.", "scf.", "tensor.")
+_TENSOR_DIALECTS = ("arith.", "bufferization.", "linalg.", "math.", "scf.", "tensor.")
 _KNOWN_ATTRIBUTE = re.compile(r"bufferization\.|llvm\.noalias")
 WHOLE = "same"
 WINDOW = ("static_offsets", "static_sizes", "static_strides")
@@ -66,11 +66,13 @@ def _next_uses(program: Program) -> _Rows:
                     users[value] = op
 
 
-def _guests(program: Program) -> _Rows:
+def _other_dialects(program: Program) -> _Rows:
     names = {op.name for op in program.operations}
-    hosts = {name for name in names if name.startswith(_HOSTS) and BUILT_IN.format_of(name)}
+    described = {
+        name for name in names if name.startswith(_TENSOR_DIALECTS) and BUILT_IN.format_of(name)
+    }
     for op in program.operations:
-        if op.name not in hosts:
+        if op.name not in described:
             arguments = (v for region in op.regions for b in region.blocks for v in b.arguments)
             passed = (value for block in op.successors for value in block.arguments)
             if any(_tensors([*op.operands, *op.results, *arguments, *passed])):
@@ -224,7 +226,7 @@ TENSOR_TABLES: dict[str, Callable[[Program], _Rows]] = {
     "distant-use": _distant_uses,
     "distant-definition": _distant_definitions,
     "next-use": _next_uses,
-    "guest-of-tensors": _guests,
+    "guest-of-tensors": _other_dialects,
     "window": _windows,
     "indexing-map": _indexing_maps,
     "parameter-attribute": _parameter_attributes,

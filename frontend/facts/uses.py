@@ -6,7 +6,6 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from eggcrate.frontend.ir.core import Operation, Program, Value
-from eggcrate.frontend.rewriter import Name, Node
 
 
 class Use(NamedTuple):
@@ -23,11 +22,6 @@ def uses_in(operation: Operation) -> Iterator[Use]:
         return
     for value in dict.fromkeys(operation.operands):
         yield Use(operation, value, tuple(index for index, each in numbered if each is value))
-
-
-def operand_slots(node: Node) -> list[tuple[list[Name], int]]:
-    """Return, for each operand, the list that holds it and its index there."""
-    return [(names, n) for names in (*node.fields, *node.passed) for n in range(len(names))]
 
 
 @contextmanager

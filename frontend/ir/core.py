@@ -6,8 +6,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal, TypeVar
 
 from eggcrate.frontend.ir.literals import Attribute, Type
-from eggcrate.frontend.parser.split import Span
-from eggcrate.frontend.source import Source
+from eggcrate.frontend.source import Source, Span
 
 if TYPE_CHECKING:
     from eggcrate.frontend.formats.format import Format

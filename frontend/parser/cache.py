@@ -20,44 +20,44 @@ _VALUE = re.compile(rf"(%{SUFFIX_NAME}(?:#[0-9]+)?)")
 _LOCATION = re.compile(r" loc\(#\w+\)$")
 
 
-class Reading(NamedTuple):
+class Parsed(NamedTuple):
     name: str
     form: Form
     format: Format | None
     parts: Parts
 
 
-class _Recipe(NamedTuple):
-    """An earlier reading, and for each of its mentions the position among those in the text."""
+class _Entry(NamedTuple):
+    """An earlier operation, and for each of its mentions the position among those in the text."""
 
-    reading: Reading
+    parsed: Parsed
     operands: list[int]
     regions: list[int | None]
     arguments: list[int]
 
 
-class Recall:
+class ParseCache:
     def __init__(self, parser: Parser) -> None:
         self._parser = parser
-        self._recipes: dict[Hashable, _Recipe] = {}
+        self._entries: dict[Hashable, _Entry] = {}
         # Of the operation at hand: its text without mentions, its mentions, and its end.
         self._key: Hashable = None
         self._mentions: list[Mention] = []
         self._end = 0
 
-    def read(self) -> Reading | None:
+    def read(self) -> Parsed | None:
         """Read the operation whose name is next, or leave the parser where it is."""
         parser = self._parser
         self._scan()
-        recipe = self._recipes.get(self._key)
-        if recipe is None:
+        entry = self._entries.get(self._key)
+        if entry is None:
             return None
         before = parser.previous_end
         parser.seek(self._end)
         if parser.start not in parser.starts and parser.token != "}":
             parser.seek(before)
             return None
-        (name, form, format, old), operands, regions, arguments = recipe
+        (name, form, format, old), operands, regions, arguments = entry
         found = self._mentions
         parts = Parts(
             [found[index] for index in operands],
@@ -71,18 +71,18 @@ class Recall:
             if arguments
             else [],
         )
-        return Reading(name, form, format, parts)
+        return Parsed(name, form, format, parts)
 
-    def remember(self, reading: Reading) -> None:
-        """Keep the reading of the operation that `read` passed up, if its text is all it used."""
-        parts = reading.parts
-        if reading.form == "opaque" or parts.successors or self._parser.previous_end != self._end:
+    def remember(self, parsed: Parsed) -> None:
+        """Keep the operation that `read` missed, if it depends on nothing but its text."""
+        parts = parsed.parts
+        if parsed.form == "opaque" or parts.successors or self._parser.previous_end != self._end:
             return
         index = {mention: position for position, mention in enumerate(self._mentions)}
         names = [mention for mention, _ in parts.arguments]
         if {*parts.operands, *filter(None, parts.regions), *names} == index.keys():
-            self._recipes[self._key] = _Recipe(
-                reading,
+            self._entries[self._key] = _Entry(
+                parsed,
                 [index[mention] for mention in parts.operands],
                 [index[mention] if mention else None for mention in parts.regions],
                 [index[mention] for mention in names],

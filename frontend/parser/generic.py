@@ -21,7 +21,6 @@ def read_generic(parser: Parser, format: Format | None, anchors: Anchors | None 
     start = parser.start
     state = OperationState(anchors)
     operands = parser.enclosed("(", parser.value, ")")
-    operands_end = parser.previous_end - 1
     successors = parser.enclosed("[", parser.label, "]") if parser.token == "[" else []
     if parser.accept("<"):
         state.read_dictionary(parser)
@@ -42,21 +41,11 @@ def read_generic(parser: Parser, format: Format | None, anchors: Anchors | None 
         raise miscounted_types(type_start, len(operands), len(stated.inputs))
     sizes = _operand_sizes(format, stated, state.attributes, start) if format else []
     if anchors:
-        anchors.operands[""] = operands_end, ", {}" if operands else "{}"
         anchors.signature = type_start, parser.previous_end
-        anchors.operand_types_end = _inputs_end(parser, type_start)
     inputs: list[Type | None] = [*stated.inputs]
     return Parts(
         operands, inputs, sizes, [*stated.results], state.attributes, regions, successors, []
     )
-
-
-def _inputs_end(parser: Parser, type_start: int) -> int | None:
-    parser.seek(type_start)
-    if parser.token != "(":
-        return None
-    parser.skip_parentheses()
-    return parser.previous_end - 1
 
 
 def segment_sizes(attributes: dict[str, Attribute]) -> list[int] | None:

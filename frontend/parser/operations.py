@@ -1,23 +1,24 @@
-"""Builds the operations, blocks and regions of one chunk."""
+"""Parses the operations, blocks and regions of one chunk, and adds those that are implicit."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from eggcrate.frontend.diagnostics import InvalidIR, ReadError, Unexpected, counted
+from eggcrate.frontend.formats.fields import split
 from eggcrate.frontend.formats.operation_state import Mention, Parser, Parts
 from eggcrate.frontend.ir.core import UNKNOWN_SYNTAX, Block, Chunk, Operation, Region, Value
 from eggcrate.frontend.ir.literals import Type
 from eggcrate.frontend.ir.symbols import has_trait
 from eggcrate.frontend.limits import MOST_RESULTS
-from eggcrate.frontend.parser.assembly import Assembly
-from eggcrate.frontend.parser.cache import Reading, Recall
+from eggcrate.frontend.parser.cache import ParseCache, Parsed
 from eggcrate.frontend.parser.custom import read_custom
 from eggcrate.frontend.parser.generic import read_generic
-from eggcrate.frontend.parser.lexer import is_string, is_value, is_word
+from eggcrate.frontend.parser.lexer import BARE_NAME, is_string, is_value, is_word
 from eggcrate.frontend.parser.opaque import read_opaque
 from eggcrate.frontend.parser.scopes import Scopes
 
-# The reading of something nested, which the caller must finish before it goes on.
+# Generators stand in for recursion: each yields what is nested in it, to be run to its end first.
 Steps = Iterator["Steps"]
 Arguments = list[tuple[Mention, Type | None]]
 
@@ -53,7 +54,7 @@ class _Labels:
         return block
 
 
-class Builder:
+class ChunkParser:
     def __init__(self, parser: Parser, first_point: int, misfits: dict[int, Unexpected]) -> None:
         """`misfits` is told why a format does not fit, by the offset of the operation's name."""
         self.chunk = Chunk(parser)
@@ -61,11 +62,12 @@ class Builder:
         self.misfits = misfits
         self._parser = parser
         self._scopes = Scopes(self.chunk, self.faults)
-        self._recall = Recall(parser)
-        self._assembly = Assembly(self.chunk, parser.catalog, first_point)
+        self._cache = ParseCache(parser)
+        # Points number the gaps between operations, in source order.
+        self._point = first_point
         self._opaque_depth = 0
 
-    def build(self) -> None:
+    def parse(self) -> None:
         stack = [self._file()]
         while stack:
             nested = next(stack[-1], None)
@@ -76,11 +78,11 @@ class Builder:
 
     def _file(self) -> Steps:
         parser = self._parser
-        root = self._assembly.begin_implicit("builtin.module", None, parser.start)
+        root = self._begin_implicit("builtin.module", None, parser.start)
         region = Region(root)
         root.regions = [region]
         labels = _Labels(region)
-        block = self._assembly.begin_block(Block(region, parser.start))
+        block = self._begin_block(Block(region, parser.start))
         self._scopes.enter(is_isolated=True, may_shadow=False)
         while parser.token:
             if parser.token == "{-#":
@@ -89,8 +91,8 @@ class Builder:
                 self._alias()
             elif nested := self._operation(block, labels):
                 yield nested
-        self._assembly.end_block(block)
-        self._assembly.end(root)
+        self._end_block(block)
+        self._end(root)
         self._close(labels)
         self._scopes.drop_guesses()
 
@@ -120,18 +122,18 @@ class Builder:
         names = self._result_names() if is_value(parser.token) else []
         named = sum(count for _, count in names)
         name_start = parser.start
-        reading = self._recall.read()
-        if reading is None:
-            reading = self._read(named)
+        parsed = self._cache.read()
+        if parsed is None:
+            parsed = self._read(named)
             parser.skip_location()
             if name_start not in self.misfits:
-                self._recall.remember(reading)
-        name, form, format, parts = reading
+                self._cache.remember(parsed)
+        name, form, format, parts = parsed
         operation = Operation(
             name, form, format, block, start, name_start, parts.attributes, [], parts.operand_sizes
         )
         operation.end = parser.previous_end
-        self._assembly.begin(operation)
+        self._begin(operation)
         self._scopes.resolve(operation, parts.operands, parts.operand_types)
         if parts.successors:
             operation.successors = [labels.use(each, form == "opaque") for each in parts.successors]
@@ -164,7 +166,7 @@ class Builder:
                 parser.expect("=")
                 return names
 
-    def _read(self, named: int) -> Reading:
+    def _read(self, named: int) -> Parsed:
         parser = self._parser
         name, format_of = parser.token, parser.catalog.format_of
         if is_string(name):
@@ -175,7 +177,7 @@ class Builder:
         if (format := format_of(name)) and format.syntaxes:
             before, start, written = parser.previous_end, parser.start, parser.advance()
             try:
-                return Reading(name, "custom", format, read_custom(parser, format))
+                return Parsed(name, "custom", format, read_custom(parser, format))
             except ReadError as error:
                 if written != name and self._opaque_depth:
                     name = written
@@ -189,19 +191,19 @@ class Builder:
             found = f"'{name[:40]}'" if name else "the end of the input"
             raise ReadError(parser.start, f"expected an operation, found {found}")
         parser.advance()
-        return Reading(name, "opaque", None, read_opaque(parser, self._scopes.is_defined, named))
+        return Parsed(name, "opaque", None, read_opaque(parser, self._scopes.is_defined, named))
 
-    def _read_generic(self) -> Reading:
+    def _read_generic(self) -> Parsed:
         parser = self._parser
         start, name = parser.start, parser.advance()[1:-1]
         format, after_name = parser.catalog.format_of(name), parser.previous_end
         try:
-            return Reading(name, "generic", format, read_generic(parser, format))
+            return Parsed(name, "generic", format, read_generic(parser, format))
         except Unexpected as error:
             parser.seek(after_name)
             parts = read_generic(parser, None)
             self.misfits[start] = error
-            return Reading(name + UNKNOWN_SYNTAX, "generic", None, parts)
+            return Parsed(name + UNKNOWN_SYNTAX, "generic", None, parts)
 
     def _finish(
         self,
@@ -225,7 +227,7 @@ class Builder:
                 result.type = stated
         else:
             results = [Value("", operation.start, t, operation, block, True) for t in types or ()]
-        self._assembly.end(operation, results)
+        self._end(operation, results)
 
     def _regions(
         self, operation: Operation, names: list[tuple[Mention, int]], parts: Parts
@@ -245,7 +247,7 @@ class Builder:
             operation.regions[index].opening = offset
             yield self._region(operation.regions[index], arguments if index == 0 else [])
         if not written:
-            self._assembly.expand_short_body(operation)
+            self._expand_short_body(operation)
         if is_opaque:
             self._opaque_depth -= 1
             self._scopes.leave()
@@ -263,19 +265,19 @@ class Builder:
             self._scopes.enter(has_trait(owner, "isolated"), may_shadow=owner.format is None)
             is_empty = parser.token == "}" and not (owner.form == "custom" and _needs_block(owner))
             if arguments or not (is_empty or parser.token.startswith("^")):
-                block = self._assembly.begin_block(Block(region, parser.previous_end - 1))
+                block = self._begin_block(Block(region, parser.previous_end - 1))
                 self._define_arguments(block, arguments)
         while parser.token != "}":
             if parser.token.startswith("^"):
                 if block:
-                    self._assembly.end_block(block)
+                    self._end_block(block)
                 block, stated = self._label(labels)
                 self._define_arguments(block, stated)
             elif block and (nested := self._operation(block, labels)):
                 yield nested
         if block:
-            self._assembly.terminate(block, parser.start)
-            self._assembly.end_block(block)
+            self._terminate(block, parser.start)
+            self._end_block(block)
         self._close(labels)
 
     def _opaque_entry(self, labels: _Labels, introduced: Arguments) -> Block:
@@ -285,7 +287,7 @@ class Builder:
             block, stated = self._label(labels)
         else:
             block, stated = Block(labels.region, parser.previous_end - 1), []
-            self._assembly.begin_block(block)
+            self._begin_block(block)
         repeated = {name for (name, _), _ in stated}
         self._define_arguments(block, stated + [a for a in introduced if a[0][0] not in repeated])
         self._scopes.enter(is_isolated=False, may_shadow=True)
@@ -301,14 +303,14 @@ class Builder:
             parser.skip_location()
             return mention, stated
 
-        block = self._assembly.begin_block(labels.define(parser.label()))
+        block = self._begin_block(labels.define(parser.label()))
         arguments = parser.enclosed("(", argument, ")") if parser.token == "(" else []
         parser.expect(":")
         return block, arguments
 
     def _define_arguments(self, block: Block, arguments: Arguments) -> None:
         for (name, offset), stated in arguments:
-            self._scopes.define(name, [self._assembly.add_argument(block, name, offset, stated)])
+            self._scopes.define(name, [self._add_argument(block, name, offset, stated)])
 
     def _close(self, labels: _Labels) -> None:
         self._scopes.leave()
@@ -317,6 +319,98 @@ class Builder:
                 self.faults.append(InvalidIR(offset, f"use of the undefined block {name}"))
         for operation in labels.guessing:
             operation.successors = [each for each in operation.successors if each in labels.defined]
+
+    def _begin(self, operation: Operation) -> None:
+        operation.entry = self._point
+        self.chunk.operations.append(operation)
+        if operation.block:
+            operation.block.operations.append(operation)
+
+    def _end(self, operation: Operation, results: Sequence[Value] = ()) -> None:
+        self._point = operation.exit = self._point + 1
+        if results:
+            operation.results = results
+            self.chunk.values += results
+
+    def _begin_block(self, block: Block) -> Block:
+        self._point = block.entry = self._point + 1
+        block.region.blocks.append(block)
+        return block
+
+    def _end_block(self, block: Block) -> None:
+        block.exit = self._point
+
+    def _add_argument(self, block: Block, name: str, offset: int, stated: Type | None) -> Value:
+        value = Value(name, offset, stated, block.region.owner, block)
+        block.arguments.append(value)
+        self.chunk.values.append(value)
+        return value
+
+    def _begin_implicit(
+        self,
+        name: str,
+        block: Block | None,
+        offset: int,
+        operands: Sequence[Value] = (),
+        results: int = 0,
+    ) -> Operation:
+        format = self._parser.catalog.format_of(name)
+        sizes = split(format.by_kind["operands"], len(operands), {}) if format else None
+        if format and (sizes is None or split(format.by_kind["results"], results, {}) is None):
+            format = None
+        operation = Operation(
+            name, "implicit", format, block, offset, offset, {}, list(operands), sizes or ()
+        )
+        self._begin(operation)
+        return operation
+
+    def _terminate(self, block: Block, offset: int) -> None:
+        """Add the terminator that the last block of a region may leave out."""
+        owner = block.region.owner
+        if owner.form != "custom" or not owner.format or not owner.format.terminator:
+            return
+        last = block.operations[-1] if block.operations else None
+        if last and (last.name == owner.format.terminator or has_trait(last, "terminator")):
+            return
+        if last and last.format is None and self._may_terminate(last):
+            return
+        operands: Sequence[Value] = ()
+        if last and has_trait(owner, "yields-last"):
+            if last.form == "opaque":  # Nothing says how many results it has.
+                return
+            operands = last.results
+        terminator = self._begin_implicit(owner.format.terminator, block, offset, operands)
+        if has_trait(terminator, "one-block"):
+            terminator.regions = [Region(terminator)]
+            self._end_block(self._begin_block(Block(terminator.regions[0], offset)))
+        self._end(terminator)
+
+    def _may_terminate(self, unknown: Operation) -> bool:
+        if unknown.successors:
+            return True
+        if unknown.name.endswith(UNKNOWN_SYNTAX):
+            format = self._parser.catalog.format_of(unknown.name.removesuffix(UNKNOWN_SYNTAX))
+            return format is not None and "terminator" in format.traits
+        return False
+
+    def _expand_short_body(self, owner: Operation) -> None:
+        """Build the region that `{ arith.addf }` stands for: one operation on the elements."""
+        format, payload = owner.format, owner.attributes.get("payload")
+        name = re.search(BARE_NAME, payload.text) if payload else None
+        if not (format and format.short_body and format.terminator and name and owner.operands):
+            return
+        block = self._begin_block(Block(owner.regions[0], owner.start))
+        elements: dict[str, list[Value]] = {}
+        for part in format.by_kind["operands"]:
+            types = (value.type for value in format.values(owner, part.name))
+            elements[part.name] = [
+                self._add_argument(block, "", owner.start, each and each.element) for each in types
+            ]
+        operands = [element for part in format.short_body for element in elements[part]]
+        inner = self._begin_implicit(name[0], block, owner.start, operands, results=1)
+        self._end(inner, [Value("", owner.start, block.arguments[-1].type, inner, block, True)])
+        self._end(self._begin_implicit(format.terminator, block, owner.start, inner.results))
+        self._end_block(block)
 
 
 def _needs_block(owner: Operation) -> bool:

@@ -1,4 +1,4 @@
-"""Shares a file out among pieces that can be checked apart, without reading its operations.
+"""Partitions a file into pieces that can be checked apart, without reading its operations.
 
 A piece is the file with some of its lines left empty, so that places stay what they are.
 """
@@ -11,8 +11,8 @@ from itertools import pairwise
 from eggcrate.frontend.formats.registry import BUILT_IN
 from eggcrate.frontend.parser.lexer import BARE_NAME, STRING
 from eggcrate.frontend.parser.outline import Level, level_within
-from eggcrate.frontend.parser.split import Span, chunk_spans
-from eggcrate.frontend.source import Source
+from eggcrate.frontend.parser.split import chunk_spans
+from eggcrate.frontend.source import Source, Span
 
 _SYMBOL = re.compile(rf"@({BARE_NAME}|{STRING})")
 _GENERIC_SYMBOL = re.compile(rf"sym_name\s*=\s*({STRING})")

@@ -13,9 +13,9 @@ from eggcrate.frontend.ir.symbols import link_symbols
 from eggcrate.frontend.ir.verify import verify
 from eggcrate.frontend.limits import LARGEST_FILE
 from eggcrate.frontend.parser.lexer import Cursor
-from eggcrate.frontend.parser.operations import Builder
-from eggcrate.frontend.parser.split import Span, chunk_spans
-from eggcrate.frontend.source import Source
+from eggcrate.frontend.parser.operations import ChunkParser
+from eggcrate.frontend.parser.split import chunk_spans
+from eggcrate.frontend.source import Source, Span
 
 _BYTECODE = "ML\udcefR"
 # Names that are less alike may well be two operations.
@@ -100,14 +100,14 @@ def _add_chunk(program: Program, span: Span, misfits: dict[int, Unexpected]) -> 
     first_point = program.chunks[-1].operations[0].exit + 1 if program.chunks else 0
     try:
         parser = Parser(program.source.text, span.start, span.end, program.catalog)
-        builder = Builder(parser, first_point, misfits)
-        builder.build()
+        parsed = ChunkParser(parser, first_point, misfits)
+        parsed.parse()
     except ReadError as error:
         return [error]
-    chunk = builder.chunk
+    chunk = parsed.chunk
     # A pass over functions dumps each one without those that it calls.
     is_whole = span.moment is None
-    faults = builder.faults or list(link_symbols(chunk, is_whole)) or list(verify(chunk))
+    faults = parsed.faults or list(link_symbols(chunk, is_whole)) or list(verify(chunk))
     if not faults:
         program.add(chunk)
     return faults

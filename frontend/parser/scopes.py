@@ -82,7 +82,7 @@ class Scopes:
     def resolve(
         self, operation: Operation, mentions: list[Mention], types: list[Type | None]
     ) -> None:
-        """Fill in the operands of `operation`. One that is not defined yet gets a stand-in."""
+        """Fill in the operands of `operation`. One that is not defined yet gets a placeholder."""
         scope = self._stack[-1]
         operands = operation.operands
         for mention, expected in zip(mentions, types, strict=True):
