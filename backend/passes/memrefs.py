@@ -1,9 +1,8 @@
-"""What the passes that allocate, copy and free memrefs write alike."""
+"""Builds the memref operations that several passes need."""
 
 from eggcrate.frontend.ir.core import Value
 from eggcrate.frontend.ir.literals import Type, shaped
-from eggcrate.frontend.rewriter import Builder, Name
-from eggcrate.frontend.rewriter import type_of as type_of
+from eggcrate.frontend.rewriter import Builder, Name, type_of
 
 
 def type_text(value: Name | Value) -> str:
@@ -34,7 +33,7 @@ def dynamic_sizes(code: Builder, buffer: Name) -> str:
 
 def on_unranked(code: Builder, operation: str, buffer: Value) -> None:
     """Emit an operation that takes just an unranked memref, as registration does."""
-    of, name, unranked = type_of(buffer), code.tree.name(buffer), reshaped(buffer, "*").text
+    of, name, unranked = type_of(buffer), code.rewriter.name(buffer), reshaped(buffer, "*").text
     if "*" not in of.shape:
         name = code.value("unranked", unranked, f"memref.cast {name} : {of.text} to {unranked}")
     code.emit(f"{operation} {name} : {unranked}")

@@ -53,9 +53,6 @@ class CustomDirective(Directive):
         return self.arguments[:is_field]
 
 
-Idiom, IDIOMS = CustomDirective, CUSTOM_DIRECTIVES
-
-
 def takes(name: str, count: int) -> bool:
     """Tell whether a directive can have so many arguments."""
     try:

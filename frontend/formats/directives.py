@@ -228,9 +228,6 @@ class Choice(Directive):
                 return
         if not self.repeat:
             self.options[-1].read(parser, state)
-        elif state.anchors:
-            for absent in self.options:
-                _anchor_operand(absent, parser, state)
 
     def print(self, printer: Printer) -> None:
         while any(printer.attempt(option.print, bool(self.repeat)) for option in self.options):
@@ -247,14 +244,6 @@ class Choice(Directive):
             if option.is_next(parser):
                 return option
         return None
-
-
-def _anchor_operand(absent: Series, parser: Parser, state: OperationState) -> None:
-    """Record how to write a group that holds one operand and otherwise only literals."""
-    others = [item for item in absent.items if not isinstance(item, Literal)]
-    if state.anchors and len(others) == 1 and isinstance(others[0], Mentions):
-        words = (item.token if isinstance(item, Literal) else "{}" for item in absent.items)
-        state.anchors.operands[others[0].name] = parser.previous_end, " " + " ".join(words)
 
 
 @dataclass(slots=True)

@@ -113,9 +113,6 @@ class OperationState:
             self.anchors.dictionaries.append(Dictionary(at, at, {}, keyword))
 
 
-Draft = OperationState
-
-
 class Parts(NamedTuple):
     """An operation in the order of its generic form, whichever way it was written."""
 

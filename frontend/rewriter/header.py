@@ -9,8 +9,8 @@ from eggcrate.frontend.formats.operation_state import Anchors, Dictionary, Parts
 from eggcrate.frontend.formats.printing import Printer, Unprintable
 from eggcrate.frontend.ir import literals
 from eggcrate.frontend.ir.core import Operation, Value
+from eggcrate.frontend.ir.literals import Type
 from eggcrate.frontend.ir.signatures import signature_places
-from eggcrate.frontend.parser.attributes import parse_type
 from eggcrate.frontend.parser.custom import read_custom
 from eggcrate.frontend.parser.generic import SEGMENT_ATTRIBUTES, read_generic, segment_sizes
 from eggcrate.frontend.rewriter.names import result_groups
@@ -120,12 +120,11 @@ class Headers:
         """A `REGION` in new text stands for the first region that the old text leaves out."""
         operation = node.origin
         assert operation
-        found = [*node.splices, *self.result_splices(node, operation)]
-        found += self._argument_splices(node, operation)
+        found = [*self.result_splices(node, operation), *self._argument_splices(node, operation)]
         reshaped = self._reshaped(node, operation)
         pairs = zip(node.operands, operation.operands, strict=False)
         is_renamed = node.text or any(self.spell(name) != value.name for name, value in pairs)
-        if reshaped or is_renamed or node.attributes:
+        if reshaped or is_renamed or node.attributes or node.function_type:
             found += self._rewritten(node, operation, reshaped)
         return without_overlaps(found)
 
@@ -206,6 +205,8 @@ class Headers:
         attributes, start, parts = dict(node.attributes), parser.start, None
         if operation.form == "generic":
             parts = read_generic(parser, operation.format, anchors)
+            if node.function_type:
+                attributes["function_type"] = node.function_type.text
             if reshaped or node.text:
                 attributes |= self._segments(node, operation)
             if reshaped:
@@ -213,8 +214,8 @@ class Headers:
         elif operation.form == "custom":
             assert operation.format
             parts = read_custom(parser, operation.format, anchors)
-            if "function_type" in attributes:
-                yield from self._signature(operation, attributes.pop("function_type"))
+            if node.function_type:
+                yield from self._signature(operation, node.function_type)
             # A unit attribute may have a keyword.
             fields = (name for directive, _, _ in anchors.directives for name in directive.fields())
             flags = {name for name in fields if attributes.get(name) == literals.UNIT.text}
@@ -223,8 +224,7 @@ class Headers:
         yield from _attribute_splices(self._text, attributes, anchors.dictionaries)
         yield from self._renamed(node, operation, parts)
 
-    def _signature(self, function: Operation, text: str) -> Iterator[Splice]:
-        wanted = parse_type(text)
+    def _signature(self, function: Operation, wanted: Type) -> Iterator[Splice]:
         inputs, results = signature_places(self._program.parser_at(function), function)
         for old, new in zip(inputs + results, wanted.inputs + wanted.results, strict=True):
             if old.type.text != new.text:
@@ -258,6 +258,14 @@ class Headers:
         parser = self._program.parser_at(operation)
         parser.seek(start)
         parser.skip_parentheses()
+        if (added := self._appended(node, operation)) and self._text[anchors.signature[0]] == "(":
+            comma, end = ", " * bool(operation.operands), parser.previous_end - 1
+            yield end, end, comma + ", ".join(map(self.spell, added))
+            parser.seek(anchors.signature[0])
+            parser.skip_parentheses()
+            end = parser.previous_end - 1
+            yield end, end, comma + literals.joined(types_of(added))
+            return
         text = f"({', '.join(map(self.spell, node.operands))})"
         if node.successors:
             parser.enclosed("[", parser.label, "]")
@@ -265,6 +273,18 @@ class Headers:
         yield start, parser.previous_end, text
         signature = literals.function(types_of(node.operands), types_of(node.results))
         yield *anchors.signature, signature.text
+
+    def _appended(self, node: Node, operation: Operation) -> list[Name]:
+        """Return the new operands at the end, if all else is as it was."""
+        names, old = node.operands, operation.operands
+        kept = names[: len(old)]
+        if (
+            node.successors
+            or is_reshaped(kept, old)
+            or is_reshaped(node.results, operation.results)
+        ):
+            return []
+        return names[len(old) :] if [*map(self.spell, kept)] == [v.name for v in old] else []
 
     def _custom(
         self,

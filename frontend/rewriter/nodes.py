@@ -8,7 +8,6 @@ from eggcrate.frontend.ir.core import Block, Operation, Value
 from eggcrate.frontend.ir.literals import Type, scalar
 from eggcrate.frontend.ir.symbols import has_trait
 from eggcrate.frontend.ir.verify import forwarded_operands
-from eggcrate.frontend.source import Splice
 
 # No file decodes to these characters. They mark names and regions in the text of a new operation.
 NAME_MARK, REGION = "\ud800", "\ud801"
@@ -69,7 +68,8 @@ class Node:
     passed: Sequence[list[Name]] = ()
     # Attributes to set, as text. An empty one is removed.
     attributes: dict[str, str] = field(default_factory=dict)
-    splices: Sequence[Splice] = field(default_factory=list)
+    # For a function: the type to give it.
+    function_type: Type | None = None
     before: list["Node"] = field(default_factory=list)
     after: list["Node"] = field(default_factory=list)
     # What stands in its place, and keeps its comments. An empty list removes it.

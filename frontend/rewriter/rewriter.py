@@ -105,7 +105,7 @@ class Rewriter:
         self, function: Operation, inputs: Iterable[Type], results: Iterable[Type]
     ) -> None:
         """The types that it has already keep their spelling."""
-        self.set_attribute(function, "function_type", literals.function(inputs, results).text)
+        self._formatted(function).function_type = literals.function(inputs, results)
 
     def set_operand(self, operation: Operation, index: int, name: Name) -> None:
         node = self._filled(operation)
@@ -236,7 +236,6 @@ class Rewriter:
                 successors=[bodies.get(body, body) for body in node.successors],
                 passed=[[*map(mapped, each)] for each in node.passed],
                 attributes=dict(node.attributes),
-                splices=list(node.splices),
                 before=[],
                 after=[],
                 replacement=None,

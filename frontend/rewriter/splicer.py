@@ -92,7 +92,7 @@ class Splicer:
 
     def _from_template(self, node: Node, operation: Operation) -> list[Splice] | None:
         """Finding the places is slow, so it is done once for texts that differ only in names."""
-        if node.attributes or node.text or operation.form == "opaque":
+        if node.attributes or node.text or node.function_type or operation.form == "opaque":
             return None
         spans, names, values = [(operation.name_start, operation.end)], node.operands, []
         if operation.regions:
@@ -104,8 +104,8 @@ class Splicer:
                 values = []
         values = operation.operands + values
         parts = [part for start, end in spans for part in _NAME.split(self._text[start:end])]
-        if len(parts) - len(spans) != len(values):
-            return None  # A name stands for something else, or an operand is mentioned twice.
+        if not len(names) <= len(values) == len(parts) - len(spans):
+            return None  # An operand is new or is mentioned twice, or a name is something else.
         spellings = [name.spelling for name in names]
         new = [name.type for name in (*names, *node.results)]
         old = [value.type for value in (*values, *operation.results)]

@@ -205,6 +205,14 @@ def test_attributes_are_set_and_removed_in_place(loop):
     assert text_of(rewriter).text == expected
 
 
+def test_an_appended_operand_leaves_the_others_as_they_are_spelled():
+    text = '!t = i8\nfunc.func @f(%x: !t) {\n  "npu.use"( %x ) : (!t) -> ()\n  return\n}'
+    rewriter, operations = rewriter_of(text)
+    use = named(operations, "npu.use")
+    rewriter.append_operand(use, rewriter.name(use.operands[0]))
+    assert '"npu.use"( %x , %x) : (!t, i8) -> ()' in text_of(rewriter).text
+
+
 def test_unknown_syntax_gets_no_attribute():
     rewriter, operations = rewriter_of("npu.start now")
     with pytest.raises(InvalidIR, match="it has no format"):

@@ -8,7 +8,6 @@ from eggcrate.backend.passes.memory_spaces.spellings import Spellings
 from eggcrate.frontend.diagnostics import Diagnostic
 from eggcrate.frontend.ir.core import Operation, Value
 from eggcrate.frontend.ir.literals import DEFAULT_SPACE, Attribute
-from eggcrate.frontend.rewriter import type_of as type_of
 
 
 def is_tensor(value: Value) -> bool:
