@@ -122,7 +122,7 @@ class _Drawing:
                     self._order.append(child)
 
     def _name(self, eclass: Hashable) -> str:
-        return f"{self._unit.operation.id}_{self._numbers[eclass]}"
+        return f"{self._scope.operation.id}_{self._numbers[eclass]}"
 
     def _texts(self, node: ENode) -> list[str]:
         if node.table is None:

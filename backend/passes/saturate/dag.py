@@ -107,10 +107,8 @@ class Dag:
 
     def _node(self, value: Value) -> DagNode:
         if value not in self.of:
-            eclass, place = (
-                self._eclasses.class_of(value),
-                self._scope.places.of.get(value, _NOWHERE),
-            )
+            eclass = self._eclasses.class_of(value)
+            place = self._scope.places.of.get(value, _NOWHERE)
             is_source = eclass is not value and value.owner not in self._scope.terms
             sources = self.sources.make((), eclass) if is_source else NO_SOURCES
             self.of[value] = DagNode(eclass, place, value, sources=sources)

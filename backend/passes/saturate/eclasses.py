@@ -36,11 +36,8 @@ class ENode(NamedTuple):
 
     @property
     def name(self) -> str:
-        return (
-            self.table.operation.name
-            if self.table and self.table.operation
-            else constants.OPERATION
-        )
+        operation = self.table.operation if self.table else None
+        return operation.name if operation else constants.OPERATION
 
     @property
     def is_constant(self) -> bool:
@@ -96,9 +93,8 @@ class EClasses:
                     stated[tuple(row)] = max(0, min(cost, stated.get(tuple(row), cost)))
             prices |= stated
         for eclass, cells, children in read_enodes(self._graph, table):
-            self.enodes[eclass].append(
-                ENode(table, cells, children, prices.get(cells + children, usual))
-            )
+            cost = prices.get(cells + children, usual)
+            self.enodes[eclass].append(ENode(table, cells, children, cost))
 
     def class_of(self, value: Value) -> EClass:
         """A value that the e-graph does not know is a class of its own."""

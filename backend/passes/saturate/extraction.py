@@ -86,12 +86,8 @@ class Extraction:
             read = node.enode.children if node.enode else ()
             yield node.cost, node, set(read[: len(read) - node.overwrites])
         enodes = self._eclasses.enodes.get(eclass, ()) if may_add else ()
-        if (
-            enodes
-            and enodes[0].is_constant
-            and not enodes[0].cost
-            and self._eclasses.spec(enodes[0])
-        ):
+        first = enodes[0] if enodes else None
+        if first and first.is_constant and not first.cost and self._eclasses.spec(first):
             enodes = enodes[:1]
         present = [node.enode for node in there]
         for enode in (each for each in enodes if each not in present):

@@ -17,10 +17,8 @@ def run(facts: Facts) -> tuple[Source, list[Diagnostic]]:
     plans = [plan for number, plan in version.plans.items() if number not in version.allocated]
     if version.errors:
         return facts.program.source, version.errors
-    rewriter, found = (
-        Rewriter(version.facts.program),
-        [each for row in version.remarks for each in row],
-    )
+    rewriter = Rewriter(version.facts.program)
+    found = [each for row in version.remarks for each in row]
     for plan in plans:
         emit(plan, rewriter)
         made = list(choices(plan, version.origins))

@@ -1,7 +1,7 @@
 """The allocation as rows about the program that was read, however much it is restructured."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from eggcrate.backend.facts import Facts
 from eggcrate.backend.passes.sme.allocate.driver import allocate
@@ -25,20 +25,20 @@ def in_za(facts: Facts) -> Iterator[Row]:
     version = facts.result(allocate)
     for plan in version.plans.values():
         for step in plan.routine.all_steps():
-            if operation := step.operation and version.origins.operation(step.operation):
+            if operation := version.origins.original(step.operation):
                 for live_range, held in plan.placement.at[step].items():
-                    if value := version.origins.value(held.value):
+                    if value := version.origins.original(held.value):
                         yield operation.id, value.id, plan.layouts[step][live_range]
 
 
 def _outcomes(facts: Facts) -> Iterator[tuple[Value, Outcome]]:
     version = facts.result(allocate)
     for outcome in (each for plan in version.plans.values() for each in outcomes(plan)):
-        if value := version.origins.value(outcome.value):
+        if value := version.origins.original(outcome.value):
             yield value, outcome
 
 
-def _totals(costs: Iterator[tuple[Value, str, float]]) -> Iterator[Row]:
+def _totals(costs: Iterable[tuple[Value, str, float]]) -> Iterator[Row]:
     totals = defaultdict[tuple[int, str], float](float)
     for value, way, cost in costs:
         totals[value.id, way] += cost
@@ -50,15 +50,13 @@ def tile_way(facts: Facts) -> Iterator[Row]:
 
 
 def spill_option(facts: Facts) -> Iterator[Row]:
-    def costs() -> Iterator[tuple[Value, str, float]]:
-        tiles = facts.result(allocate).tiles
-        for value, outcome in (pair for pair in _outcomes(facts) if pair[1].way != "moved"):
-            reloads = sum(site.times for site in outcome.sites if site.action.kind != "store")
-            options = tiles.options.costs(outcome.value, tiles.times(outcome.value), reloads)
-            options[SLOT if outcome.parked_around else outcome.way] = outcome.cost
-            yield from ((value, way, cost) for way, cost in options.items())
-
-    return _totals(costs())
+    tiles, found = facts.result(allocate).tiles, list[tuple[Value, str, float]]()
+    for value, outcome in (pair for pair in _outcomes(facts) if pair[1].way != "moved"):
+        reloads = sum(site.times for site in outcome.sites if site.action.kind != "store")
+        costs = tiles.options.costs(outcome.value, tiles.times(outcome.value), reloads)
+        costs[SLOT if outcome.parked_around else outcome.way] = outcome.cost
+        found += ((value, way, cost) for way, cost in costs.items())
+    return _totals(found)
 
 
 def spill_warning(facts: Facts) -> Iterator[Row]:

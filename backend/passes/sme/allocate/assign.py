@@ -35,17 +35,12 @@ class _LiveSegment:
         return (1 + weight) * self.range.granules
 
 
-def place(routine: Routine, placement: SpillPlacement) -> Layouts:
-    return _Placer(routine, placement).layouts
-
-
-class _Placer:
+class TileAssignment:
     def __init__(self, routine: Routine, placement: SpillPlacement) -> None:
         self._routine = routine
-        points = dict.fromkeys(
-            m for segment in routine.cfg.segments for m in routine.points(segment)
-        )
-        self.layouts: Layouts = {point: {} for point in points}
+        self.layouts: Layouts = {p: {} for each in routine.steps for p in routine.points(each)}
+        # The granules that are in use at each program point, and those of each live range.
+        self._taken, self._used = Counter[ProgramPoint](), Counter[LiveRange]()
         self._parts: list[_LiveSegment] = []
         self._numbers: dict[_Atom, int] = {}
         self._find_parts(placement)
@@ -113,14 +108,10 @@ class _Placer:
         ranges, hints = self._routine.ranges, self._routine.tiles.hints
         numbered = [(each.range, number) for number, each in enumerate(self._parts)]
         last, first = dict(numbered), dict(reversed(numbered))
-        for source in sorted(hints.keys() & ranges.keys(), key=lambda value: value.id):
-            for target in (ranges[each] for each in hints[source] if each in ranges):
-                if (
-                    ranges[source] in last
-                    and target in first
-                    and target.bits == ranges[source].bits
-                ):
-                    yield last[ranges[source]], first[target]
+        for value in sorted(hints.keys() & ranges.keys(), key=lambda each: each.id):
+            for a, b in ((ranges[value], ranges[each]) for each in hints[value] if each in ranges):
+                if a in last and b in first and a.bits == b.bits:
+                    yield last[a], first[b]
 
     def _spare_copies(self, graph: "nx.Graph[int]", colours: Colours, given: Colours) -> None:
         """A copy costs nothing if it takes over the tile of a source that leaves."""
@@ -128,17 +119,15 @@ class _Placer:
         for pair in (each for each in self._copies() if colours.keys() >= set(each)):
             for kept, moves in (pair, pair[::-1]):
                 wanted = self._mask(kept, colours)
-                if moves not in fixed and not any(
-                    wanted & self._mask(other, colours) for other in graph[moves]
-                ):
+                is_free = not any(wanted & self._mask(other, colours) for other in graph[moves])
+                if is_free and moves not in fixed:
                     colours[moves] = colours[kept]
                     fixed.update(pair)
                     break
 
     def _lay_out(self, colours: Colours) -> None:
         """While only wider tiles have been placed, there is a free one at every program point."""
-        taken: Counter[ProgramPoint] = Counter()
-        wanted: Counter[ProgramPoint] = Counter()
+        taken, wanted = self._taken, Counter[ProgramPoint]()
         for number, part in enumerate(self._parts):
             for point in part.points:
                 wanted[point] |= self._mask(number, colours)
@@ -149,38 +138,27 @@ class _Placer:
                     continue
                 mask = self._mask(number, colours)
                 if mask and not any(mask & taken[point] for point in part.points):
-                    self._put(part.range, part.points, colours[number], taken)
+                    self._put(part.range, part.points, colours[number])
                 else:
                     uncoloured.append(part)
             for part in uncoloured:
                 for points, free in _pieces(part, masks, taken):
                     tile = min(free, key=lambda t: sum(bool(masks[t] & wanted[m]) for m in points))
-                    self._put(part.range, points, tile, taken)
+                    self._put(part.range, points, tile)
 
     def _check_stated_interference(self) -> None:
         """The pieces of a segment without a colour take any free tile, whatever the graph says."""
-        ranges, used = self._routine.ranges, Counter[LiveRange]()
-        pairs = [(a, b) for a, b in ranges.interference.edges(ranges) if b in ranges]
-        for live_range, tile in (
-            each for at in self.layouts.values() if pairs for each in at.items()
-        ):
-            used[live_range] |= MASKS[live_range.bits][tile]
-        for a, b in (pair for pair in pairs if used[ranges[pair[0]]] & used[ranges[pair[1]]]):
-            message = f"a rule says that {short_name(a)} and {short_name(b)} interfere"
-            raise Unsupported(
-                b.owner.start, f"{message}, and no tiles were found to keep them apart"
-            )
+        ranges = self._routine.ranges
+        for a, b in ranges.interference.edges(ranges):
+            if b in ranges and self._used[ranges[a]] & self._used[ranges[b]]:
+                message = f"a rule says that {short_name(a)} and {short_name(b)} interfere, and no"
+                raise Unsupported(b.owner.start, f"{message} tiles were found to keep them apart")
 
-    def _put(
-        self,
-        live_range: LiveRange,
-        points: list[ProgramPoint],
-        tile: int,
-        taken: Counter[ProgramPoint],
-    ) -> None:
+    def _put(self, live_range: LiveRange, points: list[ProgramPoint], tile: int) -> None:
+        self._used[live_range] |= MASKS[live_range.bits][tile]
         for point in points:
             self.layouts[point][live_range] = tile
-            taken[point] |= MASKS[live_range.bits][tile]
+            self._taken[point] |= MASKS[live_range.bits][tile]
 
 
 def _pieces(

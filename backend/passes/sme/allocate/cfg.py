@@ -58,11 +58,8 @@ class EdgeBundle:
     def keep_phis(
         self, kept: Sequence[bool], rewriter: Rewriter, clones: Mapping[Node, Node] | None = None
     ) -> None:
-        ports = [
-            *(segment.outputs for segment in self.incoming),
-            *(segment.inputs for segment in self.outgoing),
-        ]
-        for names in (port.names(rewriter, clones) for port in ports if port and not all(kept)):
+        lists = [each.outputs for each in self.incoming] + [each.inputs for each in self.outgoing]
+        for names in (each.names(rewriter, clones) for each in lists if each and not all(kept)):
             pairs = zip(names[-len(kept) :], kept, strict=True)
             names[-len(kept) :] = [name for name, is_kept in pairs if is_kept]
 
@@ -119,12 +116,14 @@ class CFG:
             found[self._meetings[end]].is_barrier = True
         return list(found.values())
 
-    def _segment(
-        self, block: Block, start: int, scope: Region, inputs: ValueList | None
-    ) -> Segment:
-        frequency = self._tiles.frequency.get(block, 1.0)
-        self.segments.append(Segment(block, frequency, start, scope, inputs))
+    def _segment(self, block: Block, start: int, scope: Region) -> Segment:
+        self.segments.append(Segment(block, self._tiles.frequency.get(block, 1.0), start, scope))
         return self.segments[-1]
+
+    def _after(self, operation: Operation, before: Segment) -> Segment:
+        after = self._segment(before.block, operation.exit, before.scope)
+        after.inputs = ValueList("results", operation, operation.results)
+        return after
 
     def _threads(self, operation: Operation) -> bool:
         ends = (b.operations[-1:] for r in operation.regions for b in r.blocks)
@@ -136,8 +135,8 @@ class CFG:
         for block in _topological_order(region):
             is_fed = block is region.blocks[0] and region is not scope
             values = tiles.taken.get(region, ()) if is_fed else block.arguments
-            port = ValueList("arguments", region.owner, values, block=block)
-            segment = self._firsts[block] = self._segment(block, block.entry, scope, port)
+            segment = self._firsts[block] = self._segment(block, block.entry, scope)
+            segment.inputs = ValueList("arguments", region.owner, values, block=block)
             for operation in block.operations:
                 threads = bool(operation.regions) and self._threads(operation)
                 is_open = threads and operation in tiles.concerned
@@ -165,7 +164,7 @@ class CFG:
         for index, target in enumerate(targets):
             edge = segment
             if len(targets) > 1:
-                edge = self._segment(segment.block, target.entry, segment.scope, None)
+                edge = self._segment(segment.block, target.entry, segment.scope)
                 edge.frequency = min(segment.frequency, self._tiles.frequency.get(target, 1.0))
                 self._meetings.union((segment, True), (edge, False))
             edge.outputs = ValueList("passed", branch, passed[index], index)
@@ -179,8 +178,7 @@ class CFG:
     def _around(self, operation: Operation, before: Segment) -> Segment:
         """Nothing tells how values would pass through these regions, so they pass in slots."""
         before.operations.append(operation)
-        after = self._segment(before.block, operation.exit, before.scope, None)
-        after.inputs = ValueList("results", operation, operation.results)
+        after = self._after(operation, before)
         ends = [(before, True), (after, False)]
         for region in (each for each in operation.regions if each.blocks):
             ends += [(self._firsts[region.blocks[0]], False)]
@@ -197,23 +195,16 @@ class CFG:
             if region.blocks:
                 starts[region], exits[region] = self._firsts[region.blocks[0]], self._exits(region)
                 for segment in exits[region]:
-                    segment.end = segment.operations.pop()
-                    segment.outputs = ValueList(
-                        "handed", segment.end, tiles.handed.get(segment.end, ())
-                    )
+                    end = segment.end = segment.operations.pop()
+                    segment.outputs = ValueList("handed", end, tiles.handed.get(end, ()))
             else:
-                segment = starts[region] = self._segment(
-                    before.block, operation.exit, before.scope, None
-                )
+                segment = self._segment(before.block, operation.exit, before.scope)
                 others = (r.blocks[0] for r in operation.regions if r.blocks)
                 rest = before.frequency - sum(tiles.frequency.get(b, 0.0) for b in others)
                 segment.frequency = max(rest, before.frequency / 1024)
-                segment.outputs, exits[region] = (
-                    ValueList("omitted", operation, index=index),
-                    [segment],
-                )
-        after = self._segment(before.block, operation.exit, before.scope, None)
-        after.inputs = ValueList("results", operation, operation.results)
+                segment.outputs = ValueList("omitted", operation, index=index)
+                starts[region], exits[region] = segment, [segment]
+        after = self._after(operation, before)
         if any(tiles.continued[region] for region in operation.regions):
             before.outputs = ValueList("handed", operation, tiles.begun_with.get(operation, ()))
         meet = self._meetings.union

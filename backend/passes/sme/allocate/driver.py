@@ -6,18 +6,12 @@ from functools import partial
 from math import fsum
 
 from eggcrate.backend.facts import Facts
-from eggcrate.backend.passes.sme.allocate import remarks
+from eggcrate.backend.passes.sme.allocate import fission, remarks, sink
 from eggcrate.backend.passes.sme.allocate.facts import TileFacts, inside
-from eggcrate.backend.passes.sme.allocate.fission import (
-    apply_fission,
-    find_fissions,
-    find_partitions,
-)
 from eggcrate.backend.passes.sme.allocate.plan import Plan
-from eggcrate.backend.passes.sme.allocate.sink import apply_delays, find_delays
 from eggcrate.backend.passes.sme.allocate.steps import Routine
 from eggcrate.backend.passes.sme.allocate.uses import Unsupported
-from eggcrate.backend.passes.sme.allocate.value_map import EditedValueMap, ValueMap
+from eggcrate.backend.passes.sme.allocate.value_map import ValueMap
 from eggcrate.backend.passes.sme.assign_ids import assign
 from eggcrate.backend.passes.sme.za import IN_USE
 from eggcrate.frontend.diagnostics import Diagnostic
@@ -80,7 +74,7 @@ class Version:
         assert not errors, errors
         version = Version(facts)
         pairs = zip(self.tiles.routines, version.tiles.routines, strict=True)
-        version.origins = EditedValueMap(self.origins, rewriter, pairs)
+        version.origins = ValueMap(self.origins, rewriter, list(pairs))
         version.remarks, version.allocated = [list(each) for each in self.remarks], self.allocated
         return version
 
@@ -101,13 +95,10 @@ def _allocated(tiles: TileFacts) -> Iterator[int]:
     facts, routines = tiles.facts, tiles.routines
     if not any(IN_USE in routine.attributes for routine in routines):
         return
-    assignment, lacking = (
-        facts.result(assign),
-        {o for o, v in facts.rows("must-keep") if v.owner is not o},
-    )
+    lacking = {op for op, value in facts.rows("must-keep") if value.owner is not op}
     lacking.update(op for op in tiles.accesses if "tile_id" not in op.attributes)
-    lacking.update(op for op, _, value, _ in facts.rows("selects") if value in tiles.bits)
-    unfit = {routine for op in lacking for routine in op.ancestors()} | assignment.unfit
+    lacking.update(op for op, *_ in facts.rows("selects-tile"))
+    unfit = {routine for op in lacking for routine in op.ancestors()} | facts.result(assign).unfit
     yield from (n for n, r in enumerate(routines) if IN_USE in r.attributes and r not in unfit)
 
 
@@ -167,11 +158,11 @@ def _improved(version: Version, numbers: list[int]) -> tuple[Version, list[int]]
 def _splits(version: Version, numbers: Iterable[int]) -> dict[int, _Change]:
     changes: dict[int, _Change] = {}
     crowded, source = dict(version.crowded(numbers)), version.facts.program.source
-    partitions = find_partitions(version.tiles) if crowded else {}
+    partitions = fission.find_partitions(version.tiles) if crowded else {}
     for number, plan in crowded.items():
-        for split in find_fissions(plan, partitions):
+        for split in fission.find_fissions(plan, partitions):
             change = changes.setdefault(number, _Change())
-            change.edits.append(partial(apply_fission, split))
+            change.edits.append(partial(fission.apply_fission, split))
             change.remarks.append(remarks.fission(source, split))
     return changes
 
@@ -186,7 +177,7 @@ def _delays(version: Version, numbers: Iterable[int]) -> dict[int, _Change]:
                 blocks[block] = None
                 holder = block.region.owner
                 block = holder.block if holder.block and holder is not routine.operation else block
-        if moves := find_delays(version.tiles, routine.operation, blocks):
+        if moves := sink.find_delays(version.tiles, routine.operation, blocks):
             remark = remarks.delays(version.facts.program.source, routine.operation, moves)
-            changes[number] = _Change([partial(apply_delays, moves)], [remark])
+            changes[number] = _Change([partial(sink.apply_delays, moves)], [remark])
     return changes

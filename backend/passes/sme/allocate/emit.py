@@ -31,9 +31,7 @@ class _Emitter:
         self._homes: dict[Name, Region] = {}
         self._on_edges: dict[Segment, list[Node]] = {}
         joins = Joins(plan, rewriter)
-        ends = {
-            segment: self._segment(segment, dict(names)) for segment, names in joins.starts.items()
-        }
+        ends = {each: self._segment(each, dict(names)) for each, names in joins.starts.items()}
         joins.close(ends, self._homes)
         for segment, nodes in self._on_edges.items():
             assert segment.outputs

@@ -16,10 +16,6 @@ _NEVER = 1e-300
 RegisterSets = dict[ProgramPoint, set[LiveRange]]
 
 
-def register_sets(routine: Routine) -> RegisterSets:
-    return _Walk(routine).fitting
-
-
 def _urgencies(routine: Routine) -> dict[EdgeBundle, dict[LiveRange, float]]:
     """For each live range, the expected discount of its next use.
 
@@ -35,10 +31,7 @@ def _urgencies(routine: Routine) -> dict[EdgeBundle, dict[LiveRange, float]]:
     at_start: dict[Segment, dict[LiveRange, float]] = {}
 
     def at(bundle: EdgeBundle) -> dict[LiveRange, float]:
-        total, mean = (
-            sum(segment.frequency for segment in bundle.outgoing),
-            dict[LiveRange, float](),
-        )
+        total, mean = sum(each.frequency for each in bundle.outgoing), dict[LiveRange, float]()
         for segment in bundle.outgoing:
             for live_range, urgency in at_start.get(segment, {}).items():
                 mean[live_range] = mean.get(live_range, 0.0) + urgency * segment.frequency / total
@@ -51,7 +44,7 @@ def _urgencies(routine: Routine) -> dict[EdgeBundle, dict[LiveRange, float]]:
     return {bundle: at(bundle) for bundle in routine.cfg.bundles}
 
 
-class _Walk:
+class Evictor:
     def __init__(self, routine: Routine) -> None:
         self.fitting: RegisterSets = {}
         self._routine = routine

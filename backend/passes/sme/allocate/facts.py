@@ -38,7 +38,8 @@ class TileFacts:
         # The pairs that are live together can be quadratically many, and splitting parts them. So
         # they are read as intervals, and the graph has only the pairs that users' rules add.
         is_extended = self.routines and facts.has_user_rules("interferes")
-        self.interference = nx.Graph(self._rows("always-interferes") if is_extended else [])
+        pairs = self._rows("always-interferes") if is_extended else []
+        self.interference: nx.Graph[Value] = nx.Graph(pairs)
 
         self.threading: set[Operation] = self._set("threads")
         self.aborting: set[Operation] = self._set("aborts")

@@ -66,9 +66,7 @@ class Slicer:
             pending.append(item.owner)
             if (key := self._phis.get(item)) and key not in found.phis:
                 found.phis.add(key)
-                pending += (
-                    segment.outputs.values[key[1]] for segment in key[0].incoming if segment.outputs
-                )
+                pending += (each.outputs.values[key[1]] for each in key[0].incoming if each.outputs)
         return found
 
     def _keep(self, whole: Operation, found: Slice) -> Iterable[Operation | Value]:
@@ -164,9 +162,7 @@ def _split(
     tiles: TileFacts, slicer: Slicer, groups: Sequence[Sequence[Partition]], cost: float
 ) -> Fission | None:
     loop = slicer.loop
-    homes = {
-        v: n for n, group in enumerate(groups) for partition in group for v in partition.values
-    }
+    homes = {v: n for n, group in enumerate(groups) for each in group for v in each.values}
     bound = [{each for partition in group for each in partition.operations} for group in groups]
     parts = [
         slicer.slice(own, [value for value in loop.results if homes.get(value, 0) == number])

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from eggcrate.backend.passes.sme.allocate.assign import place
+from eggcrate.backend.passes.sme.allocate.assign import TileAssignment
 from eggcrate.backend.passes.sme.allocate.cfg import Segment
-from eggcrate.backend.passes.sme.allocate.evict import register_sets
+from eggcrate.backend.passes.sme.allocate.evict import Evictor
 from eggcrate.backend.passes.sme.allocate.remat import Remat
 from eggcrate.backend.passes.sme.allocate.spill_placement import SpillPlacement, Transition
 from eggcrate.backend.passes.sme.allocate.steps import Held, ProgramPoint, Routine, Step
@@ -28,8 +28,8 @@ class Action:
 class Plan:
     def __init__(self, routine: Routine) -> None:
         self.routine = routine
-        self.placement = SpillPlacement(routine, register_sets(routine))
-        self.layouts = place(routine, self.placement)
+        self.placement = SpillPlacement(routine, Evictor(routine).fitting)
+        self.layouts = TileAssignment(routine, self.placement).layouts
         # For each segment, the actions before each step, and then those before its end.
         self.actions = {segment: [*self._actions(segment)] for segment in routine.cfg.segments}
         self.costs = {

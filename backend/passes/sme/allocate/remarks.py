@@ -88,10 +88,8 @@ def outcomes(plan: Plan) -> list[Outcome]:
                 value = held.range.first  # It holds a copy, and the original is elsewhere.
             is_own = way != "moved" and held.range is plan.routine.ranges[value]
             eviction = _eviction(plan, held) if is_own else None
-            parked_around = (
-                _parked_around(plan, eviction) if eviction and way == "from-slot" else None
-            )
-            found[key] = Outcome("parked" if parked_around else way, value, eviction, parked_around)
+            holder = _parked_around(plan, eviction) if eviction and way == "from-slot" else None
+            found[key] = Outcome("parked" if holder else way, value, eviction, holder)
         found[key].sites.append(site)
         found[key].cost += site.times * plan.price(site.action)
     return list(found.values())
@@ -115,11 +113,8 @@ def _way(action: Action) -> str:
 
 def _place(segment: Segment, point: ProgramPoint) -> Operation:
     anchor = point.anchor if isinstance(point, Step) else None
-    return (
-        anchor
-        or segment.end
-        or (segment.outputs.operation if segment.outputs else segment.block.region.owner)
-    )
+    last = segment.outputs.operation if segment.outputs else segment.block.region.owner
+    return anchor or segment.end or last
 
 
 def _eviction(plan: Plan, held: Held) -> Eviction | None:
@@ -132,9 +127,8 @@ def _eviction(plan: Plan, held: Held) -> Eviction | None:
             if step.operation and (live_range not in fitting[step] or step.clobbers):
                 return Eviction(gap.held.value, step, gap.segment, step.operation)
         if not found and live_range not in fitting[gap.closer]:
-            found = Eviction(
-                gap.held.value, gap.closer, gap.segment, _place(gap.segment, gap.closer)
-            )
+            place = _place(gap.segment, gap.closer)
+            found = Eviction(gap.held.value, gap.closer, gap.segment, place)
     return found
 
 
@@ -150,10 +144,8 @@ def choices(plan: Plan, origins: ValueMap) -> Iterator[Diagnostic]:
     source, name = plan.routine.tiles.facts.program.source, origins.name
     for outcome in outcomes(plan):
         notes = [_cause(plan, outcome.eviction, origins)] if outcome.eviction else []
-        if outcome.parked_around:
-            notes.append(
-                (outcome.parked_around.start, "it waits for this, which has no use for it")
-            )
+        if holder := outcome.parked_around:
+            notes.append((holder.start, "it waits for this, which has no use for it"))
         for action, place, _ in outcome.sites[:_MOST_SITES]:
             where = "from" if action.kind == "store" else "in"
             done = f"{_ACTIONS[action.kind][1]} {where} tile {action.tile}"

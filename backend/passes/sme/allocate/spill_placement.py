@@ -76,10 +76,7 @@ class Choice(NamedTuple):
 class SpillPlacement:
     def __init__(self, routine: Routine, fitting: RegisterSets) -> None:
         self._routine, self.fitting = routine, fitting
-        self.transitions: dict[Segment, list[Transition]] = {
-            segment: [Transition() for _ in range(len(steps) + 1)]
-            for segment, steps in routine.steps.items()
-        }
+        self.transitions = {s: [Transition() for _ in routine.points(s)[1:]] for s in routine.steps}
         self.at: defaultdict[ProgramPoint, dict[LiveRange, Held]] = defaultdict(dict)
         # The gaps of the live ranges that do not simply stay in ZA.
         self.choices: dict[LiveRange, list[Choice]] = {}

@@ -33,9 +33,8 @@ class Joins:
                 if live_range in own:
                     for segment in bundle.outgoing:
                         assert segment.inputs
-                        self.starts[segment][live_range] = rewriter.name(
-                            segment.inputs.values[own[live_range]]
-                        )
+                        value = segment.inputs.values[own[live_range]]
+                        self.starts[segment][live_range] = rewriter.name(value)
                     continue
                 value = plan.routine.live[bundle][live_range].value
                 names = {segment: fresh_like(rewriter, value) for segment in bundle.outgoing}

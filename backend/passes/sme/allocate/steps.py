@@ -89,10 +89,7 @@ class Routine:
     def _steps(self, segment: Segment) -> Iterator[Step]:
         for use in self.uses.of[segment]:
             yield from self._steps_of(use, segment)
-        incoming = {}
-        for phi, (joined, *_) in self.uses.phis(segment.sink):
-            assert segment.outputs
-            incoming[self.ranges[joined]] = self._held(segment.outputs.values[phi])
+        incoming = {self.ranges[b]: self._held(a) for _, a, b in self.uses.phi_ties(segment)}
         yield from self._copies({v: held for v, held in incoming.items() if held.range is not v})
         for live_range, held in incoming.items():
             if held.range is live_range and held.remat:

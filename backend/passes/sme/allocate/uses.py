@@ -9,6 +9,7 @@ from eggcrate.backend.passes.sme.allocate.facts import TileFacts, inside
 from eggcrate.backend.passes.sme.live_ranges import LiveRange, LiveRanges, Tie
 from eggcrate.frontend.diagnostics import ReadError
 from eggcrate.frontend.ir.core import Operation, Region, Value
+from eggcrate.frontend.rewriter import type_of
 
 
 class Unsupported(ReadError):
@@ -31,15 +32,11 @@ class Uses:
         self._tiles, self._cfg = tiles, cfg
         # The values that go through an edge bundle unchanged.
         self.passing = {each: self._passing(each) for each in cfg.bundles}
-        self.of = {
-            segment: [*self._appearing(segment), *self._uses(segment)] for segment in cfg.segments
-        }
+        self.of = {each: [*self._appearing(each), *self._uses(each)] for each in cfg.segments}
 
     def _passing(self, bundle: EdgeBundle) -> list[Value]:
         live = {value for segment in bundle.outgoing for value in self._tiles.live[segment.start]}
-        edges = (
-            segment.outputs for segment in bundle.outgoing if segment.outputs and not segment.inputs
-        )
+        edges = (each.outputs for each in bundle.outgoing if each.outputs and not each.inputs)
         live.update(v for port in edges for v in port.values if v in self._tiles.bits)
         return sorted(live, key=lambda value: value.id)
 
@@ -47,6 +44,11 @@ class Uses:
         """Return the phis that hold tiles."""
         phis = () if bundle.is_barrier else bundle.phis()
         return [(phi, values) for phi, values in phis if values[0] in self._tiles.bits]
+
+    def phi_ties(self, segment: Segment) -> list[Tie]:
+        """Tie each tile that a segment passes on to the first value of its phi."""
+        given, phis = segment.outputs, self.phis(segment.sink)
+        return [Tie(given.operation, given.values[n], out[0]) for n, out in phis] if given else []
 
     def _appearing(self, segment: Segment) -> Iterator[Use]:
         port = segment.inputs
@@ -78,16 +80,8 @@ class Uses:
         ranges = LiveRanges(self._singles(), self._tiles.interference)
         ties: list[tuple[float, Tie]] = []
         for segment, uses in self.of.items():
-            for use in uses:
-                ties += ((segment.frequency, tie) for tie in self._ties(use, ranges))
-            for phi, (joined, *_) in self.phis(segment.sink):
-                assert segment.outputs
-                ties.append(
-                    (
-                        segment.frequency,
-                        Tie(segment.outputs.operation, segment.outputs.values[phi], joined),
-                    )
-                )
+            own = [tie for use in uses for tie in self._ties(use, ranges)] + self.phi_ties(segment)
+            ties += ((segment.frequency, tie) for tie in own)
         for bundle in self._cfg.bundles:
             for _, (first, *others) in self.phis(bundle):
                 for other in others:
@@ -99,15 +93,12 @@ class Uses:
         """Yield a live range for each value. One without a definition has the routine's scope."""
         scopes, routine = dict[Value, Region](), self._cfg.segments[0].scope
         for segment, uses in self.of.items():
-            for value in (*self.passing[segment.sink], *(v for use in uses for v in use.reads)):
+            read = [v for use in uses for v in use.reads]
+            read += (tie.source for tie in self.phi_ties(segment))
+            for value in (*self.passing[segment.sink], *read):
                 scopes.setdefault(value, routine)
-            for phi, _ in self.phis(segment.sink):
-                assert segment.outputs
-                scopes.setdefault(segment.outputs.values[phi], routine)
-            scopes.update(
-                (v, segment.scope) for _, values in self.phis(segment.source) for v in values
-            )
-            scopes.update((v, segment.scope) for use in uses for v in use.writes)
+            joined = [value for _, values in self.phis(segment.source) for value in values]
+            scopes |= dict.fromkeys(joined + [v for use in uses for v in use.writes], segment.scope)
         for value, scope in scopes.items():
             bits, intervals = self._tiles.bits[value], self._tiles.intervals(value)
             yield LiveRange(value, bits, [value], intervals, scope)
@@ -116,14 +107,11 @@ class Uses:
         if (operation := use.operation) is None:
             return
         after = operation.exit, operation.exit + 1
-        dying = [
-            v for v in use.reads if v not in use.ties.values() and not ranges[v].overlaps(*after)
-        ]
+        untied = (value for value in use.reads if value not in use.ties.values())
+        dying = [value for value in untied if not ranges[value].overlaps(*after)]
         # An operation of unknown meaning may put a result where it found an operand.
         for result in () if operation in self._tiles.copies else use.writes:
-            fitting = (
-                v for v in dying if v.type and result.type and v.type.text == result.type.text
-            )
+            fitting = (each for each in dying if type_of(each).text == type_of(result).text)
             if result not in use.ties and (operand := next(fitting, None)):
                 use.ties[result] = operand
                 dying.remove(operand)

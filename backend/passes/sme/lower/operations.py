@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 from eggcrate.backend.passes.sme.lower.addresses import Rows, pointer
 from eggcrate.backend.passes.sme.lower.masks import extent
@@ -37,9 +38,8 @@ class Work:
 
     def names(self, field: str) -> list[Name]:
         assert self.operation.format
-        return [
-            *map(self.za.code.rewriter.name, self.operation.format.values(self.operation, field))
-        ]
+        values = self.operation.format.values(self.operation, field)
+        return [*map(self.za.code.rewriter.name, values)]
 
     def name(self, field: str) -> Name:
         return self.names(field)[0]
@@ -59,23 +59,13 @@ def streaming_length(za: Za, operation: Operation) -> None:
     (doubles,) = za.intrinsic("cntsd", [], result="i64")
     count = za.code.value("doubles", "index", f"arith.index_cast {doubles} : i64 to index")
     factor = za.prologue.index(_PER_DOUBLE.get(_word(operation, "type_size"), 8))
-    za.code.emit(
-        f"arith.muli {count}, {factor} : index", za.code.rewriter.name(operation.results[0])
-    )
+    result = za.code.rewriter.name(operation.results[0])
+    za.code.emit(f"arith.muli {count}, {factor} : index", result)
 
 
-def _zero(work: Work) -> None:
-    work.za.zero(work.tile)
-
-
-def _load_slice(work: Work) -> None:
+def _transfer_slice(work: Work, verb: str) -> None:
     address = pointer(work.za.code, work.rows())
-    work.za.transfer("ld1", work.stated_slice(), address, work.name("mask"))
-
-
-def _store_slice(work: Work) -> None:
-    address = pointer(work.za.code, work.rows())
-    work.za.transfer("st1", work.stated_slice(), address, work.name("mask"))
+    work.za.transfer(verb, work.stated_slice(), address, work.name("mask"))
 
 
 def _insert_slice(work: Work) -> None:
@@ -85,10 +75,6 @@ def _insert_slice(work: Work) -> None:
 def _extract_slice(work: Work) -> None:
     work.za.read(work.stated_slice())
     work.za.code.nodes[-1].results = work.names("result")
-
-
-def _store(work: Work) -> None:
-    _transfer_rows(work, "st1")
 
 
 def _transfer_rows(work: Work, verb: str) -> None:
@@ -191,11 +177,11 @@ def _integer_product(work: Work, combination: str) -> None:
 _WIDENING = [f"{signs}mop{sense}_2way" for signs in "fsu" for sense in "as"]
 _WIDENING += [f"{signs}mop{sense}_4way" for signs in ("s", "u", "su", "us") for sense in "as"]
 _BY_NAME: dict[str, Callable[[Work], None]] = {
-    "zero": _zero,
+    "zero": lambda work: work.za.zero(work.tile),
     "tile_load": _load,
-    "tile_store": _store,
-    "load_tile_slice": _load_slice,
-    "store_tile_slice": _store_slice,
+    "tile_store": partial(_transfer_rows, verb="st1"),
+    "load_tile_slice": partial(_transfer_slice, verb="ld1"),
+    "store_tile_slice": partial(_transfer_slice, verb="st1"),
     "insert_tile_slice": _insert_slice,
     "move_vector_to_tile_slice": _insert_slice,
     "extract_tile_slice": _extract_slice,

@@ -31,7 +31,7 @@ class Za:
         listed = ", ".join(map(str, operands))
         types = ", ".join(each.text for each in types_of(operands))
         text = f'"arm_sme.intr.{name}"({listed}){properties and f" <{{{properties} : i32}}>"}'
-        results = [self.code.rewriter.fresh("read", result)] if result else []
+        results = [self.code.fresh("read", result)] if result else []
         return self.code.emit(f"{text} : ({types}) -> {result or '()'}", *results).results
 
     def rows(self, tile: Tile, base: Name, indices: Sequence[Name] = ()) -> Rows:
@@ -43,7 +43,7 @@ class Za:
 
     @contextmanager
     def each_slice(self, tile: Tile, count: Name | None = None) -> Iterator[tuple["Za", Name]]:
-        row, index = self.code.rewriter.fresh("row", "index"), self.prologue.index
+        row, index = self.code.fresh("row", "index"), self.prologue.index
         bounds = f"{index(0)} to {count or self.prologue.scaled(tile.lanes)} step {index(1)}"
         with self.code.holding(f"scf.for {row} = {bounds} {REGION}", row) as body:
             yield Za(body, self.prologue), row
