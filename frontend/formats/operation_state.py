@@ -78,11 +78,6 @@ class Anchors:
 
     def __init__(self) -> None:
         self.dictionaries: list[Dictionary] = []
-        # For an absent operand field: where it would go, and its text with `{}` for the value.
-        # In generic form there is one entry, without a name, for the end of the list.
-        self.operands: dict[str, tuple[int, str]] = {}
-        # In generic form: where a further operand's type would go, unless the type is an alias.
-        self.operand_types_end: int | None = None
         # In generic form: the function type.
         self.signature = 0, 0
         # In custom form: each outermost directive, and its text with the gap before it.

@@ -1,6 +1,5 @@
 """Builds new operations at an insertion point."""
 
-import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from copy import copy
@@ -20,10 +19,6 @@ class Builder:
     def __init__(self, rewriter: Rewriter, nodes: InsertPoint) -> None:
         self.rewriter, self.nodes = rewriter, nodes
         self._indices: dict[int, Name] = {}
-
-    @property
-    def tree(self) -> Rewriter:
-        return self.rewriter
 
     def fresh(self, hint: str, of: Type | str | None) -> Name:
         return self.rewriter.fresh(hint, of)
@@ -47,13 +42,11 @@ class Builder:
         prefers_generic: bool = False,
     ) -> Node:
         """Emit an operation by its format. Raises `ValueError` if it lacks an attribute."""
-        numbered = [(f"%operand{n}", of) for n, of in enumerate(types_of(operands))]
+        numbered = [(f"%operand{n}_", of) for n, of in enumerate(types_of(operands))]
         spec = OperationSpec(name, numbered, types_of(results), attributes, operand_sizes)
         text = print_operation(spec, self.rewriter.program.catalog, prefers_generic)
-        if operands:
-            text = re.sub(
-                r"%operand(\d+)", lambda n: str(operands[int(n[1])]), text, count=len(operands)
-            )
+        for (number, _), operand in zip(numbered, operands, strict=True):
+            text = text.replace(number, str(operand), 1)
         return self.emit(text, *results)
 
     def inside(self, body: Body) -> Self:

@@ -116,6 +116,3 @@ def _printer(spec: OperationSpec, format: Format, sizes: Sequence[int]) -> Print
     for each, size in zip(fields, split(fields, len(spec.results), {}) or (), strict=False):
         printer.types[each.name] = [*islice(results, size)]
     return printer
-
-
-Sketch = OperationSpec

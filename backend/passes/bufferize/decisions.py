@@ -1,5 +1,6 @@
 """What the rules of rules/analyses/in_place/ have decided, for the passes to carry out."""
 
+from collections.abc import Iterator
 from functools import cached_property
 
 from eggcrate.backend.passes.memory_spaces.placement import Placement
@@ -71,23 +72,15 @@ class Decisions(Placement):
         rows, kept = self.facts.rows("result-in-operand"), self.kept
         return {result: (result.owner, index) for result, index in rows if result.owner not in kept}
 
-    def views(self) -> dict[Value, Operand]:
-        rows = self.facts.rows("viewed-operand")
-        return {view: (o, index) for o, index, _, view in rows if o not in self.kept}
-
     def joins(self) -> list[tuple[Operand, Value]]:
         """Return the operands that are handed on, with each value that may get them."""
         rows, kept = self.facts.rows("operand-goes-to"), self.kept
         return [((o, index), target) for o, index, target in rows if o not in kept]
 
-    def not_in_place_warnings(self) -> list[Diagnostic]:
-        source, warnings = self.program.source, []
+    def not_in_place_warnings(self) -> Iterator[Diagnostic]:
         promises = set(self.facts.rows("writes-in-place"))
         for operation, index in self.copies:
-            if (operation, operation.operands[index]) in promises:
-                name = short_name(operation.operands[index])
+            if (operation, value := operation.operands[index]) in promises:
+                name, source = short_name(value), self.program.source
                 message = f"{name} is read-only or still needed, so this writes into a new buffer"
-                warnings.append(
-                    diagnose(source, operation.start, "warning", "not-in-place", message)
-                )
-        return warnings
+                yield diagnose(source, operation.start, "warning", "not-in-place", message)

@@ -16,14 +16,10 @@ _BY_RELATION = {"maps-elements": producers.elementwise, "expands-a-scalar": prod
 
 def usual_decompositions(placement: Placement) -> dict[Operation, Decomposition]:
     """Return those of the operations that no operation on memrefs does, such as padding."""
-    decompositions = {
-        op: _BY_NAME[op.name] for op in placement.program.operations if op.name in _BY_NAME
-    }
+    found = {op: _BY_NAME[op.name] for op in placement.program.operations if op.name in _BY_NAME}
     for relation, decomposition in _BY_RELATION.items():
-        decompositions |= {
-            operation: decomposition for (operation,) in placement.facts.rows(relation)
-        }
-    return decompositions
+        found |= {operation: decomposition for (operation,) in placement.facts.rows(relation)}
+    return found
 
 
 def decompose(

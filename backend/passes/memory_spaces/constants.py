@@ -11,7 +11,7 @@ from eggcrate.frontend.rewriter import Rewriter
 
 class Constants:
     def __init__(self, rewriter: Rewriter) -> None:
-        self._rewriter, self._globals = rewriter, Globals(rewriter, "constant")
+        self._rewriter, self.globals = rewriter, Globals(rewriter, "constant")
 
     def decompositions(self) -> dict[Operation, Decomposition]:
         constants = (op for op in self._rewriter.program.operations if op.name == "arith.constant")
@@ -24,8 +24,5 @@ class Constants:
         of = literals.shaped(
             "memref", context.type.shape, element_of(tensor), None, context.spaces[0]
         )
-        buffer = context.code.value("constant", of, self._globals.load(context.operation, of.text))
+        buffer = context.code.value("constant", of, self.globals.load(context.operation, of.text))
         to_tensor(context.code, buffer, tensor, is_writable=False)
-
-    def declare(self) -> None:
-        self._globals.declare()

@@ -54,7 +54,7 @@ def _replace(placement: Placement, rewriter: Rewriter) -> None:
     for (operation,) in facts.rows("left-to-upstream"):
         decompositions.pop(operation, None)
     decompose(decompositions, rewriter, placement)
-    constants.declare()
+    constants.globals.declare()
 
 
 def _warnings(facts: Facts) -> Iterator[Diagnostic]:
