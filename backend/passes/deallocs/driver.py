@@ -13,9 +13,7 @@ from eggcrate.frontend.source import Source
 
 
 def run(facts: Facts) -> tuple[Source, list[Diagnostic]]:
-    source = (
-        apply_plan(facts, Plan(facts)) if facts.rows("inserts-deallocs") else facts.program.source
-    )
+    source = apply_plan(facts, Plan(facts)) if facts.rows("leaked") else facts.program.source
     source, found = still_lowerable(facts, source)
     return source, [*_not_freed(facts), *found]
 

@@ -38,7 +38,8 @@ class InsertionPoints:
             return self._runs_with(transfer).handed
         if transfer in self._jumps:
             return self._jumps[transfer].passed[0]
-        return self._rewriter.node(operation).passed[transfer.arguments[1]]
+        successor: int = transfer.arguments[1]
+        return self._rewriter.node(operation).passed[successor]
 
     def results(self, operation: Operation) -> list[Name]:
         node = self._rewriter.node(operation) if operation.regions else self._choice(operation)
