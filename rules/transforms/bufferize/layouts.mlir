@@ -73,6 +73,19 @@ func.func private @joins(%t: tensor<?xf32>, %i: index) -> tensor<?xf32> {
   return %r : tensor<?xf32>
 }
 
+// The identity reaches the join first, and must leave no trace in the result.
+// CHECK-LABEL: @late_stride
+// CHECK-SAME: -> memref<8xf32> {
+func.func @late_stride(%c: i1) -> tensor<8xf32> {
+  %small = tensor.empty() : tensor<2x4xf32>
+  %large = tensor.empty() : tensor<8x8xf32>
+  %a = tensor.extract_slice %large[0, 0] [4, 8] [1, 1] : tensor<8x8xf32> to tensor<4x8xf32>
+  %b = tensor.extract_slice %a[0, 0] [2, 4] [1, 1] : tensor<4x8xf32> to tensor<2x4xf32>
+  %either = arith.select %c, %small, %b : tensor<2x4xf32>
+  %flat = tensor.collapse_shape %either [[0, 1]] : tensor<2x4xf32> into tensor<8xf32>
+  return %flat : tensor<8xf32>
+}
+
 func.func @calls(%i: index) {
   %t = tensor.empty(%i) : tensor<?xf32>
   // expected-fact: (buffer-stride %r 0 1)
