@@ -130,7 +130,9 @@ def listed_relations(session: Session, dialect: str | None) -> Iterator[Relation
 
 
 def _modules(library: Library) -> dict[str, Module]:
-    return {f"{each.name}/": each for each in library.modules if not each.name.endswith(".egg")}
+    """A user's module hides a built-in one of its name."""
+    modules = (*library.modules, *library.user_modules)
+    return {f"{each.name}/": each for each in modules if each.name and ".egg" not in each.name}
 
 
 def _exports(library: Library, name: str) -> dict[str, Table]:

@@ -26,12 +26,12 @@ from eggcrate.frontend.diagnostics import UnknownName
 _INTERRUPTED, _PIPE_CLOSED = 130, 141
 
 
-def main() -> int:
+def main(words: Sequence[str] | None = None) -> int:
     """The entry point. It tunes the whole process, which a library must not do."""
     defer_dsl()
     discard_closed_output()
     collect_rarely()
-    return execute(sys.argv[1:])
+    return execute(sys.argv[1:] if words is None else words)
 
 
 def execute(words: Sequence[str]) -> int:

@@ -67,10 +67,12 @@ def test_the_configuration_names_a_folder(run, tmp_path):
 def test_a_remark_is_explained_and_derived(run):
     assert b"as a remark" in run("explain", "slow-send", *FLAGS).stdout
     (steps,) = json.loads(run("why", "lint/tell.mlir", "slow-send", "--format=json", *FLAGS).stdout)
-    assert {"npu.send", "value-note"} <= {step["relation"] for step in steps}
+    assert {"sends", "slow", "value-note"} <= {step["relation"] for step in steps}
 
 
-def test_relations_lists_what_a_module_exports():
+def test_relations_lists_what_a_module_exports(run):
+    (own,) = json.loads(run("relations", "base/", "--format=json", *FLAGS).stdout)
+    assert (own["name"], own["summary"]) == ("sends", "The operation sends a value.")
     core = eggcrate.relations(dialect="core/")
     assert (topics := [each.topic for each in core]) == sorted(topics)
     assert "rules/core/cfg.egg" in topics
