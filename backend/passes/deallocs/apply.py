@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from eggcrate.backend.facts import Facts, Term
+from eggcrate.backend.facts import Term
 from eggcrate.backend.passes.deallocs.conditions import Addresses, Flag, both, either
 from eggcrate.backend.passes.deallocs.flags import Flags
 from eggcrate.backend.passes.deallocs.frees import Release, free, wait
@@ -13,11 +13,7 @@ from eggcrate.frontend.rewriter import Builder, Rewriter, text_of
 from eggcrate.frontend.source import Source
 
 
-def apply_plan(facts: Facts, plan: Plan) -> Source:
-    return _Applier(Rewriter(facts.program), plan).source()
-
-
-class _Applier:
+class Applier:
     def __init__(self, rewriter: Rewriter, plan: Plan) -> None:
         self._rewriter, self._plan, self._points = rewriter, plan, InsertionPoints(rewriter)
         self._flags = Flags(rewriter, plan, self._points)

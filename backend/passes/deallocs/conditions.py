@@ -31,13 +31,12 @@ class Addresses:
         self._known: dict[Name, Name] = {}
 
     def same(self, first: Name, second: Name) -> Name:
-        return self._code.value("%same", "i1", self._comparison("eq", first, second))
+        text = f"arith.cmpi eq, {self._of(first)}, {self._of(second)} : index"
+        return self._code.value("%same", "i1", text)
 
     def differ(self, first: Name, second: Name) -> Name:
-        return self._code.value("%differs", "i1", self._comparison("ne", first, second))
-
-    def _comparison(self, predicate: str, first: Name, second: Name) -> str:
-        return f"arith.cmpi {predicate}, {self._of(first)}, {self._of(second)} : index"
+        text = f"arith.cmpi ne, {self._of(first)}, {self._of(second)} : index"
+        return self._code.value("%differs", "i1", text)
 
     def _of(self, buffer: Name) -> Name:
         if buffer not in self._known:

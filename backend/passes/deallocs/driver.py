@@ -5,15 +5,18 @@ from dataclasses import replace
 
 from eggcrate.backend.facts import Facts
 from eggcrate.backend.findings import findings
-from eggcrate.backend.passes.deallocs.apply import apply_plan
+from eggcrate.backend.passes.deallocs.apply import Applier
 from eggcrate.backend.passes.deallocs.plan import Plan
 from eggcrate.backend.passes.gpu.lowerable import still_lowerable
 from eggcrate.frontend.diagnostics import Diagnostic, diagnose
+from eggcrate.frontend.rewriter import Rewriter
 from eggcrate.frontend.source import Source
 
 
 def run(facts: Facts) -> tuple[Source, list[Diagnostic]]:
-    source = apply_plan(facts, Plan(facts)) if facts.rows("leaked") else facts.program.source
+    source = facts.program.source
+    if facts.rows("leaked"):
+        source = Applier(Rewriter(facts.program), Plan(facts)).source()
     source, found = still_lowerable(facts, source)
     return source, [*_not_freed(facts), *found]
 
