@@ -3,25 +3,27 @@
 The names in `__all__` are the public API. Every submodule is private.
 """
 
-from eggcrate._api.answers import Answer, Part, Relation, Step
 from eggcrate._api.check import check, codes, explain
 from eggcrate._api.dialects import import_dialect
 from eggcrate._api.opt import PASSES, opt
 from eggcrate._api.query import query, relations, tables, why
 from eggcrate._api.report import graph, report
 from eggcrate._api.results import (
+    Answer,
     Counterexample,
     Execution,
     ImportedDialect,
     Output,
+    Part,
+    Relation,
     Report,
     RuleUse,
     Soundness,
+    Step,
     Verdict,
 )
 from eggcrate._api.run import operation, run
-from eggcrate._api.soundness import programs, soundness
-from eggcrate._api.testing import test
+from eggcrate._api.soundness import programs, soundness, test
 from eggcrate._codes import Code
 from eggcrate._config.options import InputError, Options
 from eggcrate._render.diagnostics import render

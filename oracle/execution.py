@@ -6,9 +6,7 @@ from typing import Any
 
 from eggcrate.frontend.ir.core import Chunk, Operation
 from eggcrate.frontend.ir.literals import Type
-from eggcrate.oracle import (
-    interpreter as interpreter,  # Importing them fills the table of handlers.
-)
+from eggcrate.oracle import interpreter as interpreter  # It fills the table of handlers.
 from eggcrate.oracle.machine import LifetimeFault, Machine, Mode, Record
 from eggcrate.oracle.memory import history
 from eggcrate.oracle.numbers import convert, element_of, width_of

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from eggcrate._api.answers import Answer, Cell, Part, Relation, Step, typed_row
+from eggcrate._api.results import Answer, Cell, Part, Relation, Step, typed_row
 from eggcrate._api.session import Session
 from eggcrate._codes import all_codes
 from eggcrate._config.options import PatternError
@@ -141,12 +141,9 @@ def _exports(library: Library, name: str) -> dict[str, Table]:
     if name not in modules:
         hint = suggestion(name, modules) or f"; they are {', '.join(modules)}"
         raise UnknownName(f"unknown module '{name}'{hint}")
-    places = {
-        name: (item.node.source.name, item.node.offset, item)
-        for name, item in modules[name].exports.items()
-        if isinstance(item, Table) and item.node
-    }
-    return {name: places[name][2] for name in sorted(places, key=lambda name: places[name][:2])}
+    tables = {n: t for n, t in modules[name].exports.items() if isinstance(t, Table)}
+    places = {n: (t.node.source.name, t.node.offset) for n, t in tables.items() if t.node}
+    return {name: tables[name] for name in sorted(places, key=places.__getitem__)}
 
 
 def _topic(table: Table) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from eggcrate._api import in_session_of
-from eggcrate._api.answers import Answer, Relation, Step
+from eggcrate._api.results import Answer, Relation, Step
 from eggcrate._config.options import Options
 from eggcrate._files import Input, source_of
 from eggcrate._render.derivations import show_derivations

@@ -1,9 +1,10 @@
-"""`soundness`, and the programs that it tries."""
+"""Tests rules: `test` on annotated MLIR, and `soundness` on generated programs."""
 
+import os
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING
 
-from eggcrate._api.results import Soundness
+from eggcrate._api.results import Soundness, Verdict
 from eggcrate._config.options import Options
 
 if TYPE_CHECKING:
@@ -11,6 +12,23 @@ if TYPE_CHECKING:
 
 
 USUAL_PROGRAMS = 300
+
+
+def test(
+    paths: Iterable[str | os.PathLike[str]], options: Options | None = None, *, config: bool = True
+) -> Verdict:
+    """Run the annotated MLIR in these files and folders, or beside these rule files.
+
+    With `config`, each test also loads what the nearest configuration names.
+    """
+    from eggcrate._test_runner.runner import run_tests
+
+    if isinstance(paths, str | os.PathLike):
+        paths = [paths]
+    return run_tests([os.fspath(path) for path in paths], options or Options(), config)
+
+
+test.__test__ = False  # type: ignore[attr-defined]  # pytest must not collect it.
 
 
 def soundness(

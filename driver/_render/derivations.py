@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from eggcrate._api.answers import Cell, Part, Step
+from eggcrate._api.results import Cell, Part, Step
 from eggcrate._render.text import json_list, printed
 
 _WIDEST_SOURCE = 100

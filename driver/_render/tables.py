@@ -9,8 +9,7 @@ from dataclasses import asdict, replace
 from itertools import groupby
 from typing import TYPE_CHECKING
 
-from eggcrate._api.answers import Answer, Cell, Part, Relation
-from eggcrate._api.results import Soundness
+from eggcrate._api.results import Answer, Cell, Part, Relation, Soundness
 from eggcrate._codes import Code
 from eggcrate._render.text import aligned, json_list, printed
 

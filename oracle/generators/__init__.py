@@ -1,6 +1,6 @@
 """The kinds of statements, by theme. Importing a theme registers its kinds."""
 
-from eggcrate.oracle.generators import (
+from eggcrate.oracle.generators import (  # noqa: F401
     buffers,
     control,
     lifetimes,
@@ -11,15 +11,3 @@ from eggcrate.oracle.generators import (
     tiles,
     updates,
 )
-
-__all__ = [
-    "buffers",
-    "control",
-    "lifetimes",
-    "numbers",
-    "ordering",
-    "queues",
-    "tensors",
-    "tiles",
-    "updates",
-]

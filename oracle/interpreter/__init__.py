@@ -1,6 +1,6 @@
-"""What the operations of the core dialects do."""
+"""What the operations of the core dialects do. Importing a module registers its handlers."""
 
-from eggcrate.oracle.interpreter import (
+from eggcrate.oracle.interpreter import (  # noqa: F401
     affine,
     arm_sme,
     concurrency,
@@ -14,18 +14,3 @@ from eggcrate.oracle.interpreter import (
     vector_memory,
     windows,
 )
-
-__all__ = [
-    "affine",
-    "arm_sme",
-    "concurrency",
-    "control",
-    "floats",
-    "integers",
-    "linalg",
-    "memref",
-    "tensor",
-    "vector",
-    "vector_memory",
-    "windows",
-]

@@ -167,14 +167,10 @@ def caster(op: Operation, index: int) -> Callable[[Any], Any]:
     )
 
     def cast(number: Any) -> Any:
-        if not is_float(old) and old != new:
-            number = (
-                unsigned(number, width_of(old))
-                if is_unsigned
-                else -number
-                if old == "i1"
-                else number
-            )
+        if not is_float(old) and old != new and is_unsigned:
+            number = unsigned(number, width_of(old))
+        elif old == "i1" and new != "i1":  # Sign extension makes true -1.
+            number = -number
         if is_float(old) and not is_float(new):
             return truncated(number, unsigned if is_unsigned else signed, width_of(new))
         return convert(number, new)
@@ -197,12 +193,9 @@ def _pointwise(m: Machine, op: Operation, *operands: Any) -> list[Any]:
     to, (on_floats, on_integers) = element(op.operands[-1]), _POINTWISE[op.name.partition(".")[2]]
     if not (is_float(to) or on_integers):
         raise unsupported(f"{op.name} on {to}")
+    name = "ori" if (on_integers, to) == ("addi", "i1") else on_integers
     function = (
-        float_function(on_floats, to)
-        if is_float(to)
-        else integer_function(
-            "ori" if (on_integers, to) == ("addi", "i1") else on_integers, width_of(to)
-        )
+        float_function(on_floats, to) if is_float(to) else integer_function(name, width_of(to))
     )
     is_read = [True] * (len(operands) - 1) + [False]
     return run_nest(
@@ -212,11 +205,13 @@ def _pointwise(m: Machine, op: Operation, *operands: Any) -> list[Any]:
 
 @runs("linalg", " ".join(_CONTRACTIONS))
 def _contract(m: Machine, op: Operation, *operands: Any) -> list[Any]:
-    subscripts, to = _CONTRACTIONS[op.name.partition(".")[2]], element(op.operands[-1])
+    subscripts = _CONTRACTIONS[op.name.partition(".")[2]]
     loops = [letter for letter in "bcmnkl" if letter in subscripts]
     maps = _stated_maps(op) or [map_over(loops, each) for each in subscripts.split("|")]
-    left, right = caster(op, 0), caster(op, 1)
+    return run_nest(m, maps, operands, 1, multiply_add(op), [True] * 3)
+
+
+def multiply_add(op: Operation) -> _Body:
+    to, left, right = element(op.operands[-1]), caster(op, 0), caster(op, 1)
     add, multiply = combiner("or" if to == "i1" else "add", to), combiner("mul", to)
-    return run_nest(
-        m, maps, operands, 1, lambda e: [add(e[2], multiply(left(e[0]), right(e[1])))], [True] * 3
-    )
+    return lambda e: [add(e[2], multiply(left(e[0]), right(e[1])))]

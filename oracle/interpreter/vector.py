@@ -145,11 +145,8 @@ def _extract(m: Machine, op: Operation, source: Array, *position: Any) -> Any:
 
 @runs("vector", "insert insertelement")
 def _insert(m: Machine, op: Operation, value: Any, destination: Array, *position: Any) -> Array:
-    prefix = (
-        m.mixed(op, "position", "static_position")
-        if "static_position" in op.attributes
-        else position
-    )
+    is_mixed = "static_position" in op.attributes
+    prefix = m.mixed(op, "position", "static_position") if is_mixed else position
     part = value if isinstance(value, Array) else Array([value], ())
     changes = (((*prefix, *index), part[index]) for index in indices_of(part.shape))
     return Array(destination.patched(changes), destination.shape)
@@ -197,10 +194,8 @@ def _reduction(m: Machine, op: Operation, source: Array, *start: Any) -> Any:
 
 @runs("vector", "multi_reduction")
 def _multi_reduction(m: Machine, op: Operation, source: Array, start: Any) -> Any:
-    combine, reduced = (
-        combiner(word_of(op, "kind", "add"), element(op.results[0])),
-        op.attributes["reduction_dims"].integers(),
-    )
+    combine = combiner(word_of(op, "kind", "add"), element(op.results[0]))
+    reduced = op.attributes["reduction_dims"].integers()
     totals = Array(start.elements, start.shape) if isinstance(start, Array) else Array([start], ())
     for index in indices_of(source.shape):
         at = totals.position([n for axis, n in enumerate(index) if axis not in reduced])

@@ -67,10 +67,8 @@ def _read(m: Machine, op: Operation, base: Buffer | Tensor, *rest: Any) -> Array
 @runs("affine", "vector_store")
 @runs("vector", "store transfer_write maskedstore scatter compressstore")
 def _write(m: Machine, op: Operation, *operands: Any) -> Any:
-    (value,), (base,) = (
-        m.field(op, "value"),
-        m.field(op, "memref" if "affine" in op.name else "base"),
-    )
+    (value,) = m.field(op, "value")
+    (base,) = m.field(op, "memref" if "affine" in op.name else "base")
     lanes = (_scattered_lanes if op.name in _SCATTERED else _lanes)(m, op, value.shape, base)
     changes = [(index, value[lane]) for lane, index in lanes if index is not None]
     if isinstance(base, Tensor):

@@ -5,7 +5,7 @@ from typing import Any
 from eggcrate.frontend.formats.registry import BUILT_IN
 from eggcrate.frontend.ir.core import Operation
 from eggcrate.oracle.interpreter.elementwise import element
-from eggcrate.oracle.interpreter.linalg import caster, map_over, run_nest
+from eggcrate.oracle.interpreter.linalg import caster, map_over, multiply_add, run_nest
 from eggcrate.oracle.interpreter.vector import combiner
 from eggcrate.oracle.machine import Machine, runs
 from eggcrate.oracle.numbers import is_float
@@ -47,15 +47,11 @@ def _slide(m: Machine, op: Operation, *operands: Any) -> list[Any]:
     ]
     loops = list(dict.fromkeys([*output, *subscripts[1]]))
     maps = [map_over(loops, ", ".join(each)) for each in subscripts]
-    to, left, right = element(op.operands[-1]), caster(op, 0), caster(op, 1)
-    if "pooling" in op.name:
-        combine = combiner(_pooling_kind(op.name, to), to)
-        is_read = [True, False, True]
-        return run_nest(m, maps, operands, 1, lambda e: [combine(e[2], left(e[0]))], is_read)
-    add, multiply = combiner("or" if to == "i1" else "add", to), combiner("mul", to)
-    return run_nest(
-        m, maps, operands, 1, lambda e: [add(e[2], multiply(left(e[0]), right(e[1])))], [True] * 3
-    )
+    if "pooling" not in op.name:
+        return run_nest(m, maps, operands, 1, multiply_add(op), [True] * 3)
+    to, cast = element(op.operands[-1]), caster(op, 0)
+    combine, is_read = combiner(_pooling_kind(op.name, to), to), [True, False, True]
+    return run_nest(m, maps, operands, 1, lambda e: [combine(e[2], cast(e[0]))], is_read)
 
 
 def _pooling_kind(name: str, of: str) -> str:
