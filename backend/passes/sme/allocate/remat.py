@@ -55,9 +55,6 @@ class SpillOptions:
         self._nodes = defaultdict[EClass, list[_ENode]](list)
         # What it costs to execute an operation again, for those that allow it.
         self.repeatable = costs = dict(facts.rows("recomputing-price"))
-        for eclass, (value,), _ in self._terms(SLOT):
-            self._classes[value] = eclass
-            self._nodes[eclass].append(_ENode(SLOT, None, 0))
         computed = [*self._terms("computed"), *self._terms("computed-on")]
         for way, terms in ("from-origin", self._terms("from-origin")), ("computed", computed):
             for eclass, (operation,), children in terms:
@@ -68,6 +65,10 @@ class SpillOptions:
             if all(self._is_usable(each, value, scopes) for each in operands.arguments):
                 new = NewOperation(name, operands.arguments)
                 self._nodes[eclass].append(_ENode(name, new, max(cost, 0)))
+        # Reading any term copies the whole e-graph, which is needless if there are only slots.
+        for eclass, (value,), _ in self._terms(SLOT) if self._nodes else ():
+            self._classes[value] = eclass
+            self._nodes[eclass].insert(0, _ENode(SLOT, None, 0))  # It wins a tie.
 
     def _terms(self, name: str) -> Iterator[tuple[EClass, tuple[Any, ...], tuple[EClass, ...]]]:
         table, evaluation = self._facts.table(name), self._facts.evaluation
@@ -84,11 +85,12 @@ class SpillOptions:
 
     def cheapest(self, value: Value, stores: float = 1, reloads: float = 1) -> Remat | None:
         """Return None if that is the slot, for a value that is stored and reloaded so often."""
-        return self._extract(value, self._nodes[self._classes[value]], stores, reloads)
+        nodes = self._nodes[self._classes.get(value)]
+        return self._extract(value, nodes, stores, reloads) if nodes[1:] else None
 
     def costs(self, value: Value, stores: float, reloads: float) -> dict[str, float]:
         """Return what each way would cost."""
-        found = (self._extract(value, [node], 1, 1) for node in self._nodes[self._classes[value]])
+        found = (self._extract(value, [n], 1, 1) for n in self._nodes[self._classes.get(value)])
         remats = sorted(filter(None, found), key=lambda remat: -remat.cost)
         costs = {remat.way: reloads * remat.cost for remat in remats}
         return costs | {SLOT: self._slot_cost(value, stores, reloads)}
