@@ -200,11 +200,15 @@ def _layout_strides(program: Program) -> _Rows:
         yield from ((text, axis, _number(n)) for axis, n in enumerate(numbers, -1))
 
 
-def _kept_axes(program: Program) -> _Rows:
+def _slice_axes(program: Program) -> _Rows:
     for op in program.operations:
-        if (sizes := op.attributes.get(WINDOW[1])) and op.results and op.results[0].type:
-            kept = kept_axes([*map(str, sizes.integers())], op.results[0].type.shape)
-            yield from ((op.id, *pair) for pair in enumerate(kept))
+        if op.results and WINDOW[0] in op.attributes and (of := op.results[0].type):
+            lists = [op.attributes[name].integers() for name in WINDOW if name in op.attributes]
+            if len(lists) == len(WINDOW):
+                kept = kept_axes([*map(str, lists[1])], of.shape)
+                for axis, (offset, _, stride) in enumerate(zip(*lists, strict=False)):
+                    place = kept.index(axis) if axis in kept else -1
+                    yield op.id, axis, _number(offset), _number(stride), place
 
 
 def _reassociations(program: Program) -> _Rows:
@@ -236,6 +240,6 @@ TENSOR_TABLES: dict[str, Callable[[Program], _Rows]] = {
     "memref-layout": _memref_layouts,
     "identity-layout": _identity_layouts,
     "layout-stride": _layout_strides,
-    "kept-axis": _kept_axes,
+    "slice-axis": _slice_axes,
     "reassociation": _reassociations,
 }

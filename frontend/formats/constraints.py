@@ -4,6 +4,7 @@ import operator
 import re
 from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
+from functools import partial
 from inspect import signature
 from itertools import product
 from typing import Any, NamedTuple, cast
@@ -53,6 +54,10 @@ class Instance(NamedTuple):
         return {name: [*filter(None, types)] for name, types in self.types.items() if all(types)}
 
 
+# Its arguments are the operation, and one type of each field that the constraint names.
+_Expression = Callable[[Instance, Mapping[str, Any]], Any]
+
+
 def _parse(text: str) -> _Parts:
     try:
         return cast(_Parts, parse(text, "start", "constraints.lark").children)
@@ -67,63 +72,84 @@ class _NoAttribute(LookupError):
 class Constraint:
     def __init__(self, text: str, fields: Collection[str]) -> None:
         """Raises `ValueError`."""
-        members, self._tree, message = _parse(text)
+        members, tree, message = _parse(text)
         self.members = members[:-1].split() if members else []
         self.text = " ".join(text.removeprefix(members or "").removesuffix(message or "").split())
         self._message = " ".join(message.split()[1:]) if message else None
         # The fields that stand for each of their types in turn.
         self._fields: dict[str, None] = {}
-        self._check(self._tree, fields)
-        holes = _HOLE.findall(self._message or "")
-        self._holes = {text: _parse(text)[1] for text, _ in holes if text not in self._fields}
-        for tree in self._holes.values():
-            self._check(tree, fields)
+        self._known = fields
+        self._test = self._compile(tree)
+        holes = (text for text, _ in _HOLE.findall(self._message or ""))
+        self._holes = {text: self._compile(_parse(text)[1]) for text in holes}
 
-    def _check(self, tree: Tree[Token], fields: Collection[str], is_list: bool = False) -> None:
-        words = [str(each) for each in tree.children if isinstance(each, Token)]
-        parts = [each for each in tree.children if isinstance(each, Tree)]
-        if tree.data == "name" and words != ["llvm"]:
-            _need("field", words[0], [*fields, "operands"] if is_list else fields)
-            self._fields |= {} if is_list else dict.fromkeys(words)
-        elif tree.data == "kind":
-            for word in words:
-                _need("kind of type", word, [*KINDS, *_scalars(word)])
-        elif tree.data == "call" and words != ["has"]:
-            _need("function", words[0], FUNCTIONS)
-            if len(signature(FUNCTIONS[words[0]]).parameters) != len(parts):
-                raise ValueError(f"wrong number of arguments for '{words[0]}'")
-        for index, part in enumerate(parts):
-            takes_list = tree.data == "call" and words[0] in _OF_LISTS and not index
-            self._check(part, fields, takes_list)
+    def _compile(self, tree: Any) -> _Expression:
+        match tree.data, tree.children:
+            case "implies" | "either" | "both" as connective, sides:
+                a, b = map(self._compile, sides)
+                if connective == "both":
+                    return lambda op, bound: a(op, bound) and b(op, bound)
+                is_either = connective == "either"
+                return lambda op, bound: bool(a(op, bound)) == is_either or b(op, bound)
+            case "negation", (test,):
+                a = self._compile(test)
+                return lambda op, bound: not a(op, bound)
+            case "kind", (subject, *words):
+                a, tests = self._compile(subject), [*map(_kind, words)]
+                return lambda op, bound: any(test(a(op, bound)) for test in tests)
+            case "operator", (first, sign, second):
+                a, b, apply = self._compile(first), self._compile(second), _OPERATORS[sign]
+                return lambda op, bound: apply(_spelled(a(op, bound)), _spelled(b(op, bound)))
+            case "call", ("has", attribute):
+                return lambda op, bound: attribute.children[0] in op.attributes
+            case "call", (name, *arguments):
+                return self._call(str(name), arguments)
+            case "name", ("llvm",):
+                return lambda op, bound: op.llvm
+            case "name", (name,):
+                self._fields[field := _need("field", str(name), self._known)] = None
+                return lambda op, bound: bound[field]
+            case "attribute", (name,):
+                return partial(_attribute, str(name))
+        literal = int(tree.children[0]) if tree.data == "number" else tree.children[0][1:-1]
+        return lambda op, bound: literal
+
+    def _call(self, name: str, arguments: Sequence[Any]) -> _Expression:
+        function = FUNCTIONS[_need("function", name, FUNCTIONS)]
+        if len(signature(function).parameters) != len(arguments):
+            raise ValueError(f"wrong number of arguments for '{name}'")
+        parts: list[_Expression] = []
+        if name in _OF_LISTS and arguments[0].data == "name":
+            field = _need("field", str(arguments[0].children[0]), [*self._known, "operands"])
+            parts.append(lambda op, bound: op.types.get(field) or op.regions.get(field, ()))
+        parts += map(self._compile, arguments[len(parts) :])
+        return lambda op, bound: function(*[part(op, bound) for part in parts])
 
     def violation(self, instance: Instance, is_strict: bool = False) -> str | None:
         """Say what the operation needs. A type that nothing states passes, unless `is_strict`."""
         member = instance.name.partition(".")[2]
         if self.members and (member in self.members) == (self.members[0] == "except"):
             return None
-        choices = (enumerate(instance.types.get(name, ())) for name in self._fields)
-        for choice in product(*choices):
-            bound = {name: of for name, (_, of) in zip(self._fields, choice, strict=True)}
+        lists = [instance.types.get(name, ()) for name in self._fields]
+        for types in product(*lists):
+            bound = dict(zip(self._fields, types, strict=True))
             try:
-                if _evaluate(self._tree, instance, bound) if all(bound.values()) else not is_strict:
+                if self._test(instance, bound) if all(types) else not is_strict:
                     continue
             except _NoAttribute as error:
                 if self._message:
                     return f"the attribute {error}"
             except _FAILURES:
                 pass
-            places = {name: n for name, (n, _) in zip(self._fields, choice, strict=True)}
-            return self._explained(instance, bound, places)
+            return self._explained(instance, bound)
         return None
 
-    def _explained(
-        self, instance: Instance, bound: Mapping[str, Any], places: Mapping[str, int]
-    ) -> str:
+    def _explained(self, instance: Instance, bound: Mapping[str, Any]) -> str:
         def fill(hole: re.Match[str]) -> str:
-            if (text := hole[1]) in places:
-                names = instance.names.get(text)
-                return (names and names[places[text]]) or f"'{text}'"
-            found = _evaluate(self._holes[text], instance, bound)
+            if (text := hole[1]) in bound:
+                place = instance.types[text].index(bound[text])
+                return (instance.names[text][place] if instance.names else "") or f"'{text}'"
+            found = self._holes[text](instance, bound)
             return counted(found, hole[2]) if hole[2] else str(_spelled(found))
 
         if self._message:
@@ -135,60 +161,34 @@ class Constraint:
         return self.text + f", and has {has}" * bool(has)
 
 
-def _scalars(word: str) -> list[str]:
+def _kind(word: str) -> Callable[[Type], object]:
     """A word such as `i1` or `bf16` is the kind of just that type."""
-    return [word] if any(map(str.isdigit, word)) else []
+    if any(map(str.isdigit, word)):
+        return lambda of: of.text == word
+    return KINDS[_need("kind of type", word, KINDS)]
 
 
-def _need(what: str, name: str, known: Collection[str]) -> None:
+def _need(what: str, name: str, known: Collection[str]) -> str:
     if name not in known:
         raise ValueError(f"unknown {what} '{name}'{suggestion(name, known)}")
+    return name
+
+
+def _attribute(name: str, instance: Instance, bound: Mapping[str, Any]) -> Any:
+    if name not in instance.attributes:
+        raise _NoAttribute(f"'{name}'")
+    return _plain(instance.attributes[name])
 
 
 def _plain(attribute: Attribute) -> Any:
+    if attribute.kind == "integer":
+        return attribute.integer
     if attribute.kind == "array":
         return tuple(map(_plain, attribute.elements))
     if attribute.text.startswith("dense<") and attribute.text.endswith("xi64>"):
         return tuple(attribute.integers())
-    return attribute.integer if attribute.kind == "integer" else attribute
+    return attribute
 
 
 def _spelled(value: Any) -> Any:
     return value.text if isinstance(value, Type) else value
-
-
-def _evaluate(tree: Any, instance: Instance, bound: Mapping[str, Any]) -> Any:
-    def value(part: Any) -> Any:
-        return _evaluate(part, instance, bound)
-
-    match tree.data, tree.children:
-        case "implies", (first, second):
-            return not value(first) or value(second)
-        case "either", (first, second):
-            return value(first) or value(second)
-        case "both", (first, second):
-            return value(first) and value(second)
-        case "negation", (test,):
-            return not value(test)
-        case "kind", (subject, *words):
-            found = value(subject)
-            return any(
-                KINDS[word](found) if word in KINDS else found.text == word for word in words
-            )
-        case "operator", (first, sign, second):
-            return _OPERATORS[sign](_spelled(value(first)), _spelled(value(second)))
-        case "call", ("has", attribute):
-            return attribute.children[0] in instance.attributes
-        case "call", (name, first, *rest):
-            is_list = name in _OF_LISTS and first.data == "name"
-            lists = {**instance.types, **instance.regions} if is_list else {}
-            whole = lists.get(first.children[0], ()) if is_list else value(first)
-            return FUNCTIONS[name](whole, *map(value, rest))
-        case "name", (name,):
-            return instance.llvm if name == "llvm" else bound[name]
-        case "attribute", (name,):
-            if name not in instance.attributes:
-                raise _NoAttribute(f"'{name}'")
-            return _plain(instance.attributes[name])
-    (literal,) = tree.children
-    return int(literal) if tree.data == "number" else literal[1:-1]

@@ -33,6 +33,7 @@ class AffineMap(NamedTuple):
 
         No scale is negative, and a constant has the input -1.
         """
+        inputs: dict[tuple[str, ...], int]
         inputs = {(name,): n for n, name in enumerate(self.dimensions + self.symbols)}
         for index, result in enumerate(self.results):
             if result is None:
@@ -51,7 +52,7 @@ class AffineMap(NamedTuple):
         """Read a sum such as `d0 * s1 + s0 + d1`, as releases before LLVM 16 wrote strides."""
         if len(self.results) != 1 or self.results[0] is None:
             return None
-        totals: dict[tuple[str, ...], Number] = {(): 0} | {(d,): 0 for d in self.dimensions}
+        totals: dict[tuple[str, ...], Number] = dict.fromkeys([(), *zip(self.dimensions)], 0)
         for names, scale in self.results[0].items():
             axis = tuple(name for name in names if name in self.dimensions)
             if axis not in totals:

@@ -63,19 +63,19 @@ def check_preconditions(operations: Iterable[Operation]) -> None:
         if key not in passed:
             instance = _instance(op, op.format, types, NEWEST_LLVM)
             for constraint in op.format.preconditions:
-                if what := constraint.violation(instance, is_strict=True):
+                if constraint.violation(instance, is_strict=True):
+                    fields = instance.types.keys() & op.format.fields
+                    names = {f: [v.name for v in op.format.values(op, f)] for f in fields}
+                    what = constraint.violation(instance._replace(names=names), is_strict=True)
                     raise InvalidIR(op.start, f"{op.name} needs {what}")
             passed.add(key)
 
 
 def _instance(op: Operation, format: Format, types: Sequence[Type | None], llvm: int) -> Instance:
     operands, results = types[: len(op.operands)], types[len(op.operands) :]
-    fields = (*format.by_kind["operands"], *format.by_kind["results"])
     instance = format.instance(op.name, operands, op.operand_sizes, results, op.attributes, llvm)
-    return instance._replace(
-        names={f.name: [value.name for value in format.values(op, f.name)] for f in fields},
-        regions={f.name: format.items(op, f.name) for f in format.by_kind["regions"]},
-    )
+    regions = {field.name: format.items(op, field.name) for field in format.by_kind["regions"]}
+    return instance._replace(regions=regions) if regions else instance
 
 
 @lru_cache(maxsize=1024)
