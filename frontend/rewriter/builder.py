@@ -42,7 +42,7 @@ class Builder:
         prefers_generic: bool = False,
     ) -> Node:
         """Emit an operation by its format. Raises `ValueError` if it lacks an attribute."""
-        numbered = [(f"%operand{n}_", of) for n, of in enumerate(types_of(operands))]
+        numbered = [(f"%the{n}operand", of) for n, of in enumerate(types_of(operands))]
         spec = OperationSpec(name, numbered, types_of(results), attributes, operand_sizes)
         text = print_operation(spec, self.rewriter.program.catalog, prefers_generic)
         for (number, _), operand in zip(numbered, operands, strict=True):
