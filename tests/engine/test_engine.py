@@ -14,12 +14,18 @@ from eggcrate.frontend.parser.attributes import parse_attribute, parse_type
 
 def test_a_skimmed_rule_names_the_tables_that_its_translation_does():
     def names(footprint):
-        return [set(map(name_of, tables)) for tables in footprint[:3]]
+        return [set(map(name_of, tables)) for tables in footprint]
 
     for rule in Library().built_in.rules:
         translated = Rule.footprint.func(rule)
         assert names(rule.footprint) == names(translated), str(rule.node)
-        assert list(rule.footprint.merges) == translated.merges
+        assert rule.outputs() == Rule.outputs(rule)
+
+
+def test_the_built_in_rules_are_stratified():
+    library = Library()
+    library.check_stratified(library.rules)
+    assert any(rule.absences and library.is_recursive(rule) for rule in library.rules)
 
 
 def test_a_check_imports_little_and_leaves_egglog_usable():

@@ -4,16 +4,17 @@ Tests check these rules. A user's are checked at once, so that no fault stays hi
 """
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from eggcrate import rules
 from eggcrate.backend.engine.language.commands import Pack, add_rules
 from eggcrate.backend.engine.language.modules import Module, exported, link, load
-from eggcrate.backend.engine.language.rule import Footprint, Rule
+from eggcrate.backend.engine.language.rule import Footprint, Mention, Rule, name_of
 from eggcrate.backend.engine.language.sexpr import read_nodes
-from eggcrate.backend.engine.language.symbols import Declared, Namespace, Table
+from eggcrate.backend.engine.language.symbols import Namespace, Sort, Table
 from eggcrate.frontend.caching import locked_cache
 from eggcrate.frontend.source import Source
 
@@ -60,20 +61,15 @@ def rewrites() -> Pack:
 def analyses() -> tuple[list[Module], Pack]:
     """Return the modules in the order of their imports, and all their rules."""
     public = Namespace(schema=schema().namespace)
-    modules, skimmed = [], []
+    modules, skimmed = list[Module](), list[_Deferred]()
     for name, paths in rules.modules().items():
         module = Module(name, public.sibling(f"{name.removesuffix('.egg')}::"), _sources(paths))
         modules.append(module)
-        skimmed.append([rule for source in module.sources for rule in _skim(source, module)])
+        skimmed += (rule for source in module.sources for rule in _skim(source, module))
     linked = link(modules)
     pack = load(modules, exported(modules, public))
     order = {rule: (rule.node.source.name, rule.node.offset) for rule in pack.rules}
-    for module, deferred in zip(modules, skimmed, strict=True):
-        own = module.namespace
-        visible = {**schema().namespace.tables, **own.imported, **own.tables}
-        for rule in deferred:
-            rule.footprint = rule.skimmed_footprint(visible)
-            order[rule] = rule.source.name, rule.span[0]
+    order |= {rule: (rule.source.name, rule.span[0]) for rule in skimmed}
     pack.rules = sorted(order, key=order.__getitem__)
     return linked, pack
 
@@ -91,18 +87,21 @@ class _Deferred(Rule):
         vars(self).update(vars(pack.rules[0]))
         return vars(self)[name]
 
-    def skimmed_footprint(self, visible: Mapping[str, Declared]) -> Footprint:
-        def known(names: Iterable[str]) -> list[Any]:
-            found = (visible.get(name, name) for name in names if name in visible or "." in name)
-            return [each for each in found if isinstance(each, Table | str)]
+    def _known(self, names: Iterable[str]) -> list[Mention]:
+        found = (name if "." in name else name and self._namespace.declared(name) for name in names)
+        return [each for each in found if each]
 
-        start, middle, end = self.span
-        facts = _PART.findall(self.source.text, start + 1, middle)
-        actions = _PART.findall(self.source.text, middle, end)
-        reads, absent = known(name for _, name in facts), known(name for name, _ in facts)
+    @cached_property
+    def footprint(self) -> Footprint:
+        facts = _PART.findall(self.source.text, self.span[0] + 1, self.span[1])
+        reads = self._known(name for _, name in facts)
         if any(isinstance(table, Table) and table.inlined for table in reads):
-            return self.footprint
-        return Footprint(reads, absent, known(name for _, name in actions), ())
+            return super().footprint
+        return Footprint(reads, self._known(name for name, _ in facts if name))
+
+    def outputs(self) -> set[str | Sort]:
+        actions = _PART.findall(self.source.text, *self.span[1:])
+        return {*map(name_of, self._known(name for _, name in actions))}
 
 
 def _skim(source: Source, module: Module) -> Iterable[_Deferred]:

@@ -41,12 +41,10 @@ def name_of(mention: Mention) -> str:
 
 
 class Footprint(NamedTuple):
-    """All that decides when a rule runs, and whether it need run at all."""
+    """What must be known before a rule runs, and tells whether it need run at all."""
 
     reads: Sequence[Mention]
     absent: Sequence[Mention]
-    writes: Sequence[Mention]
-    merges: Sequence[Sort]
 
 
 @dataclass(eq=False)
@@ -74,8 +72,11 @@ class Rule:
 
     @cached_property
     def footprint(self) -> Footprint:
-        absent = [absence.table for absence in self.absences]
-        return Footprint(self.reads, absent, self.writes, [merge.sort for merge in self.merges])
+        return Footprint(self.reads, [absence.table for absence in self.absences])
+
+    def outputs(self) -> set[str | Sort]:
+        """Return the names of the tables that it writes, and the sorts whose terms it merges."""
+        return {*(table.name for table in self.writes), *(merge.sort for merge in self.merges)}
 
     @property
     def name(self) -> str:

@@ -133,9 +133,14 @@ class Namespace:
         known = [*self.sorts, *(self.schema.sorts if self.schema else ())]
         raise node.error(f"unknown sort '{node.text}'{suggestion(node.text, known)}")
 
-    def find(self, name: str) -> Table | None:
+    def declared(self, name: str) -> Table | None:
         if isinstance(own := self.tables.get(name) or self.imported.get(name), Table):
             return own
+        return self.schema.tables.get(name) if self.schema else None
+
+    def find(self, name: str) -> Table | None:
+        if table := self.declared(name):
+            return table
         if self.schema and (table := self.schema.find(name)):
             return table
         if name not in self._generated and (columns := operation_columns(self.catalog, name)):
@@ -181,7 +186,7 @@ class Namespace:
 
     def claim(self, name: Node) -> str:
         text = name.as_name("a name")
-        if any(text in each for each in (BASE_SORTS, self.tables, self.sorts, self.components)):
+        if text in self.tables or text in self.sorts or text in (*BASE_SORTS, *self.components):
             raise name.error(f"'{text}' is already declared")
         return text
 

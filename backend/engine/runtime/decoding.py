@@ -31,7 +31,9 @@ class Decoder:
     def rows(self, table: Table) -> list[tuple[Any, ...]]:
         """Return the rows of a table that is complete."""
         sorts = table.sorts[: len(table.columns)]
-        is_plain = sorts and all(sort.name in _PLAIN for sort in sorts)
+        if not sorts:
+            return [()] * self._graph.size(table)
+        is_plain = all(sort.name in _PLAIN for sort in sorts)
         if not is_plain or table.name in ENTITIES.values():
             return [tuple(map(self.cell, sorts, row)) for row in self._graph.raw_rows(table.name)]
         if table not in self._plain:

@@ -6,7 +6,6 @@ import tempfile
 from collections.abc import Iterable, Sequence
 from functools import cache, partial
 from importlib import import_module
-from pathlib import Path
 from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
@@ -112,10 +111,10 @@ class EGraph:
         raw, ruleset = self.fresh_name("raw"), self.fresh_name("load")
         columns = " ".join(sort if sort in ("String", "f64") else "i64" for sort in sorts)
         self.run(f"(function {raw} ({columns}) i64 :merge old) (ruleset {ruleset})")
-        with tempfile.TemporaryDirectory(prefix="eggcrate-") as folder:
-            path = Path(folder, "rows.tsv")
-            path.write_bytes(text.encode())
-            self.run([_core().Input(_core().RustSpan(__name__, 0, 0), raw, str(path))])
+        with tempfile.NamedTemporaryFile(prefix="eggcrate-") as file:
+            file.write(text.encode())
+            file.flush()
+            self.run([_core().Input(_core().RustSpan(__name__, 0, 0), raw, file.name)])
         cells = [f"?{n}" for n in range(len(sorts))]
         terms = [self._numbered(*pair) for pair in zip(table.sorts, cells, strict=True)]
         action = table.insertion(terms)

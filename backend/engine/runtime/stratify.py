@@ -5,6 +5,8 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from copy import copy
 from dataclasses import replace
 from functools import cached_property
+from itertools import filterfalse
+from threading import Lock
 
 from eggcrate.backend.engine.language import built_in, modules
 from eggcrate.backend.engine.language.commands import Pack
@@ -80,18 +82,19 @@ class Library:
         self.user_rewrites = [rule for rule in self.user.rules if is_rewriting[rule]]
         self.rules = [*self.built_in.rules, *(r for r in self.user.rules if not is_rewriting[r])]
         self._order()
-        self._check_absences()
+        self.check_stratified([rule for rule in self.rules if rule in self.user_rules])
 
     def _order(self) -> None:
         self._writers: defaultdict[str | Sort, list[Rule]] = defaultdict(list)
         for rule in self.rules:
-            written: list[str | Sort] = [*map(name_of, rule.footprint.writes)]
-            for item in {*written, *rule.footprint.merges}:
+            for item in rule.outputs():
                 self._writers[item].append(rule)
         self._all_writers: dict[Mention, list[Rule]] = {}
         self._strata: dict[Rule, Sequence[Rule]] = {}
         self._own: dict[Rule, list[Mention]] = {}
-        self._find_strata()
+        self._placed: set[Rule | Mention] = set()
+        self._numbers = {rule: index for index, rule in enumerate(self.rules)}
+        self._lock = Lock()
 
     def without(self, is_dropped: Callable[[Rule], bool]) -> "Library":
         def kept(rules: Iterable[Rule]) -> list[Rule]:
@@ -137,7 +140,10 @@ class Library:
         return self._own[stratum[0]]
 
     def stratum(self, rule: Rule) -> Sequence[Rule]:
-        return self._strata[rule]
+        with self._lock:
+            if rule not in self._strata:
+                self._find_strata(rule)
+            return self._strata[rule]
 
     def prerequisites(self, stratum: Sequence[Rule]) -> list[Rule]:
         """Return all other rules that it may need, each after those that it needs in turn."""
@@ -147,56 +153,53 @@ class Library:
             new = set(self._needs(pending.pop())) - found
             found |= new
             pending += new
-        return [rule for rule, own in self._strata.items() if rule in found and own is not stratum]
+        with self._lock:
+            return [r for r, own in self._strata.items() if r in found and own is not stratum]
 
     def is_recursive(self, rule: Rule) -> bool:
-        return bool(self.own_tables(self._strata[rule]))
+        return bool(self.own_tables(self.stratum(rule)))
 
     def _needs(self, item: Rule | Mention) -> Sequence[Rule | Mention]:
         if isinstance(item, Rule):
             return (*item.footprint.reads, *item.footprint.absent)
         return self.writers(item)
 
-    def _find_strata(self) -> None:
+    def _find_strata(self, root: Rule) -> None:
         """Gabow's strongly connected components. Importing networkx would slow every start."""
-        order: dict[Rule | Mention, int] = {rule: index for index, rule in enumerate(self.rules)}
         unplaced: list[Rule | Mention] = []
         depth: dict[Rule | Mention, int] = {}
-        placed: set[Rule | Mention] = set()
         boundaries: list[int] = []
-        walk: list[tuple[Rule | Mention | None, Iterator[Rule | Mention]]] = [(None, iter(order))]
+        walk: list[tuple[Rule | Mention | None, Iterator[Rule | Mention]]] = [(None, iter([root]))]
         while walk:
             item, rest = walk[-1]
-            for needed in rest:
+            for needed in filterfalse(self._placed.__contains__, rest):
                 if needed not in depth:
                     depth[needed] = len(unplaced)
                     boundaries.append(len(unplaced))
                     unplaced.append(needed)
                     walk.append((needed, iter(self._needs(needed))))
                     break
-                while needed not in placed and boundaries[-1] > depth[needed]:
+                while boundaries[-1] > depth[needed]:
                     boundaries.pop()
             else:
                 walk.pop()
                 if item and boundaries[-1] == depth[item]:
                     component = unplaced[boundaries.pop() :]
                     del unplaced[depth[item] :]
-                    placed.update(component)
+                    self._placed.update(component)
                     members = [each for each in component if isinstance(each, Rule)]
-                    members.sort(key=order.__getitem__)
+                    members.sort(key=self._numbers.__getitem__)
                     self._strata.update(dict.fromkeys(members, members))
 
-    def _check_absences(self) -> None:
-        for rule in reversed(self.rules):
-            stratum = self._strata[rule]
-            # A built-in rule that is not translated yet is no aggregate.
-            if vars(rule).get("is_aggregate") and len(stratum) > 1:
-                culprit = next((r for r in stratum if r in self.user_rules), rule)
-                raise culprit.node.error("this rule makes an :argmin or :argmax depend on itself")
-            for index, table in enumerate(rule.footprint.absent):
-                if any(self._strata[other] is stratum for other in self.writers(table)):
-                    culprit = next((r for r in stratum if r in self.user_rules), rule)
-                    absence = rule.absences[index]
-                    node = absence.node if rule in self.user_rules else culprit.node
-                    name = plain_name(absence.table)
-                    raise node.error(f"this rule makes '{name}' depend on its own absence")
+    def check_stratified(self, suspects: Sequence[Rule]) -> None:
+        """Refuse a `not` or an aggregate on a cycle with one of these rules."""
+        for culprit in {self.stratum(rule)[0]: rule for rule in reversed(suspects)}.values():
+            stratum = self.stratum(culprit)
+            for rule in reversed(stratum):
+                if rule.is_aggregate and len(stratum) > 1:
+                    raise culprit.node.error("this makes an :argmin or :argmax depend on itself")
+                for absence in rule.absences:
+                    if any(self.stratum(each) is stratum for each in self.writers(absence.table)):
+                        node = absence.node if rule in self.user_rules else culprit.node
+                        name = plain_name(absence.table)
+                        raise node.error(f"this rule makes '{name}' depend on its own absence")
