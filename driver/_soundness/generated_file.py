@@ -67,5 +67,5 @@ class GeneratedFile:
 
     @cached_property
     def _handed_on(self) -> set[Value]:
-        may, must, mixed = map(self.relation, ("may-free", "must-free", "two-kinds"))
+        may, must, mixed = map(self.relation, ("may-free", "must-free", "mixed-deallocators"))
         return may.keys() - must.keys() | mixed.keys()

@@ -133,13 +133,13 @@ func.func @forms(%m: memref<2xf32, 3>, %t: tensor<2xf32>, %s: tensor<f32>, %f: f
 }
 
 func.func @no_memref_holds_them(%e: !test.thing) {
-  // expected-fact: (unfit-origin @here %s)
+  // expected-fact: (unbufferizable-origin @here %s)
   %s = tensor.splat %e : tensor<4x!test.thing>
-  // expected-fact: (not (unfit-origin @here _))
+  // expected-fact: (not (unbufferizable-origin @here _))
   %v = tensor.cast %s : tensor<4x!test.thing> to tensor<?x!test.thing>
-  // expected-fact: (not (unfit-origin @here _))
+  // expected-fact: (not (unbufferizable-origin @here _))
   %a = tensor.empty() : tensor<4x!test.thing>
-  // expected-fact: (not (unfit-origin @here _))
+  // expected-fact: (not (unbufferizable-origin @here _))
   %b = bufferization.alloc_tensor() : tensor<4x!test.thing>
   return
 }

@@ -7,6 +7,7 @@ from support import ROOT
 
 import eggcrate
 from eggcrate.backend.engine.language.rule import Rule, name_of
+from eggcrate.backend.engine.language.sexpr import read_nodes
 from eggcrate.backend.engine.runtime.stratify import Library
 from eggcrate.backend.engine.runtime.timing import measuring
 from eggcrate.frontend.parser.attributes import parse_attribute, parse_type
@@ -20,6 +21,17 @@ def test_a_skimmed_rule_names_the_tables_that_its_translation_does():
         translated = Rule.footprint.func(rule)
         assert names(rule.footprint) == names(translated), str(rule.node)
         assert rule.outputs() == Rule.outputs(rule)
+
+
+def test_skimming_misses_no_command_and_no_sort():
+    library = Library()
+    loaded = {(rule.node.source.name, rule.node.offset) for rule in library.rules}
+    for module in library.modules:
+        commands = [node for source in module.sources for node in read_nodes(source)]
+        assert {(n.source.name, n.offset) for n in commands if n.head == "rule"} <= loaded
+        for node in (each for each in commands if each.head == "relation"):
+            table = module.namespace.tables[node.items[1].text]
+            assert (table.node.offset, len(table.inputs)) == (node.offset, len(node.items[2].items))
 
 
 def test_the_built_in_rules_are_stratified():

@@ -14,20 +14,16 @@ from eggcrate.backend.engine.language.commands import Pack, add_rules
 from eggcrate.backend.engine.language.modules import Module, exported, link, load
 from eggcrate.backend.engine.language.rule import Footprint, Mention, Rule, name_of
 from eggcrate.backend.engine.language.sexpr import read_nodes
-from eggcrate.backend.engine.language.symbols import Namespace, Sort, Table
+from eggcrate.backend.engine.language.symbols import Namespace, Sort, Table, documentation
 from eggcrate.frontend.caching import locked_cache
 from eggcrate.frontend.source import Source
 
 _PROSE = r'"(?:[^"\\]|\\.)*+"|;[^\r\n]*+'
-_GAP = r"(?:\s++|;[^\r\n]*+)*+"
-
-
-def _list(depth: int) -> str:
-    return rf'\((?:[^()";]++|{_PROSE}{f"|{_list(depth - 1)}" if depth else ""})*+\)'
-
-
-_COMMAND = re.compile(rf"{_GAP}({_list(8)})")
-_RULE = re.compile(r"\(rule\s")
+# Our files begin each rule and each relation on a line of its own, and indent the rest of a rule.
+_COMMAND = re.compile(
+    r"\n((?:;.*\n)*+)(?:(\(rule .*+(?:\n .*+)*+)|(\(relation (\S+) \(([^()]*)\)( :guard)?\))$)",
+    re.MULTILINE,
+)
 _PART = re.compile(rf"{_PROSE}|\(not\s+\(([^\s()]+)|\(([^\s()]+)")
 # What a union merges is known only from its sorts, and an aggregate makes two rules.
 _UNSKIMMABLE = re.compile(r"\(union|:argm|:inline")
@@ -104,14 +100,37 @@ class _Deferred(Rule):
         return {*map(name_of, self._known(name for _, name in actions))}
 
 
-def _skim(source: Source, module: Module) -> Iterable[_Deferred]:
-    """Yield the rules that can wait, and give the module all other commands."""
-    text, end = source.text, source.start
-    while command := _COMMAND.match(text, end):
-        start, end = command.span(1)
-        facts = _RULE.match(text, start) and _COMMAND.match(text, start + len("(rule"))
-        if facts and not _UNSKIMMABLE.search(command[1]):
-            yield _Deferred(source, (start, facts.end(), end), module.namespace)
+class _DeferredRelation(Table):
+    def __init__(self, source: Source, command: re.Match[str], namespace: Namespace) -> None:
+        self.name, self.kind, self.output = namespace.prefix + command[4], "relation", None
+        self.is_guard = bool(command[6])
+        self._source, self._command, self._namespace = source, command, namespace
+
+    def __getattr__(self, name: str) -> Any:
+        if name == "inputs":
+            sorts = map(self._namespace.find_sort, self._command[5].split())
+            self.inputs = [sort for sort in sorts if sort]
+        elif name in ("node", "columns", "summary"):
+            (self.node,) = read_nodes(self._source, *self._command.span())
+            self.columns, self.summary = documentation(self.node, self._command[4], self.inputs)
         else:
-            module.commands += read_nodes(source, command.start(), end)
+            raise AttributeError(name)
+        return vars(self)[name]
+
+
+def _skim(source: Source, module: Module) -> Iterable[_Deferred]:
+    """Yield the rules that can wait, declare the relations, and give the module all else."""
+    text, end, namespace = source.text, source.start, module.namespace
+    for command in _COMMAND.finditer(text):
+        if command[2] and _UNSKIMMABLE.search(command[2]):
+            continue
+        if text.find("(", end, command.start()) >= 0:
+            module.commands += read_nodes(source, end, command.start())
+        end = command.end()
+        if command[2]:
+            start = command.start(2)
+            actions = text.index("((", start + len("(rule ("), end)
+            yield _Deferred(source, (start, actions, end), namespace)
+        else:
+            namespace.tables[command[4]] = _DeferredRelation(source, command, namespace)
     module.commands += read_nodes(source, end)

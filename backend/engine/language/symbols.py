@@ -49,9 +49,9 @@ class Table:
     inputs: Sequence[Sort]
     output: Sort | None
     columns: Sequence[str]
-    summary: str = ""
+    summary: str = field(default_factory=str)
     merge: str = ""
-    node: Node | None = None
+    node: Node | None = field(default_factory=lambda: None)
     operation: Signature | None = None
     # If so, the table only tells rules where to look, and `why` does not explain it.
     is_guard: bool = False
@@ -179,7 +179,7 @@ class Namespace:
         self.claim(name)
         sorts = [self.sort(item) for item in inputs]
         shown = [*sorts, output] if output and kind == "function" else sorts
-        columns, summary = _documentation(node, name.text, shown)
+        columns, summary = documentation(node, name.text, shown)
         table = Table(self.prefix + name.text, kind, sorts, output, columns, summary, node=node)
         self.tables[name.text] = table
         return table
@@ -191,7 +191,7 @@ class Namespace:
         return text
 
 
-def _documentation(node: Node, name: str, sorts: Sequence[Sort]) -> tuple[list[str], str]:
+def documentation(node: Node, name: str, sorts: Sequence[Sort]) -> tuple[list[str], str]:
     """A comment `;; (name column...): sentence` above a table names its columns."""
     comment = " ".join(_DOC.findall(node.lead))
     if named := next((found for found in _COLUMNS.finditer(comment) if found[1] == name), None):

@@ -38,7 +38,7 @@ def decomposed(decisions: Decisions) -> Source:
 
 def _with_distinct_operands(facts: Facts) -> Source:
     """Where a destination is several operands, casts give each a value of its own."""
-    rewriter, unsure = Rewriter(facts.program), set(facts.rows("unsure-destination"))
+    rewriter, unsure = Rewriter(facts.program), set(facts.rows("ambiguous-destination"))
     for operation in sorted({op for op, _ in unsure if op.form != "opaque"}, key=lambda op: op.id):
         code = BufferBuilder(rewriter, operation)
         for index, value in enumerate(operation.operands):

@@ -31,9 +31,11 @@ class Boundaries:
         for operation, value in sorted(facts.rows("must-not-write"), key=_in_order):
             self._protect(operation, value)
         models: defaultdict[Value, dict[int, Value]] = defaultdict(dict)
-        for wrapper, slot, model in facts.rows("slot-model"):
+        for wrapper, slot, model in facts.rows("nested-type-source"):
             models[wrapper][slot] = model
-        handing = sorted({operation for operation, _ in facts.rows("crosses")}, key=lambda o: o.id)
+        handing = sorted(
+            {operation for operation, _ in facts.rows("crosses-as-memref")}, key=lambda o: o.id
+        )
         wrappers = {
             wrapper: self._wrapper_type(wrapper, slots) for wrapper, slots in models.items()
         }
@@ -83,8 +85,8 @@ class Boundaries:
     def _hand_over(self, handing: Sequence[Operation]) -> None:
         facts, rewriter = self._facts, self._rewriter
         callees = dict(facts.rows("calls") + facts.rows("launches-function"))
-        lends, copies = set(facts.rows("lends")), set(facts.rows("gives-copy"))
-        lent = {value for (value,) in facts.rows("gets-lent")}
+        lends, copies = set(facts.rows("passes-borrowed")), set(facts.rows("passes-copy"))
+        lent = {value for (value,) in facts.rows("arrives-borrowed")}
         for operation in handing:
             if operation.form == "opaque":
                 message = f"cannot give {operation.name} memrefs: it has no format"

@@ -15,7 +15,7 @@ from eggcrate.frontend.source import Source
 def force_in_place(facts: Facts) -> Source:
     rewriter, placement = Rewriter(facts.program), Placement(facts)
     _give_storage(placement, rewriter)
-    for (value,) in facts.rows("hidden-result"):
+    for (value,) in facts.rows("routed-through-memref"):
         if placement.has_buffer(value) and is_ranked(value.type):
             tensor = rewriter.name(value)
             written = rewriter.fresh(hint_for(tensor, "written"), tensor.type)

@@ -50,7 +50,7 @@ def _with_attributes(placement: Placement, rewriter: Rewriter) -> Source:
 def _replace(placement: Placement, rewriter: Rewriter) -> None:
     facts, constants = placement.facts, Constants(rewriter)
     decompositions = usual_decompositions(placement) | constants.decompositions()
-    decompositions |= {operation: plain_copy for (operation,) in facts.rows("stops-insisting")}
+    decompositions |= {operation: plain_copy for (operation,) in facts.rows("becomes-plain-copy")}
     for (operation,) in facts.rows("left-to-upstream"):
         decompositions.pop(operation, None)
     decompose(decompositions, rewriter, placement)
@@ -59,12 +59,12 @@ def _replace(placement: Placement, rewriter: Rewriter) -> None:
 
 def _warnings(facts: Facts) -> Iterator[Diagnostic]:
     source = facts.program.source
-    for (operation,) in facts.rows("stops-insisting"):
+    for (operation,) in facts.rows("becomes-plain-copy"):
         message = (
             "upstream might refuse to write into this destination, so this is now a plain copy"
         )
         yield diagnose(source, operation.start, "warning", "not-in-place", message)
-    rows = sorted(facts.rows("unfit-origin"), key=lambda row: row[1].id)
+    rows = sorted(facts.rows("unbufferizable-origin"), key=lambda row: row[1].id)
     for operation, value in dict(rows).items():
         if operation.format:
             text = type_of(value).text

@@ -25,10 +25,10 @@ class InsertionPoints:
 
     def __init__(self, facts: Facts) -> None:
         self._anchor = Placement(facts).anchor
-        self._confining = {block for (block,) in facts.rows("confines")}
+        self._confining = {block for (block,) in facts.rows("stops-hoisting")}
         self._dominators: dict[Block, Block] = dict(facts.rows("dominator"))
         self._frequencies: dict[Place, float] = dict(facts.rows("frequency"))
-        self._frequencies |= {Edge(op, n): times for op, n, times in facts.rows("way-frequency")}
+        self._frequencies |= {Edge(op, n): times for op, n, times in facts.rows("edge-frequency")}
         self._frames: dict[Operation, Operation] = dict(facts.rows("frame"))
         self._calls = _calls(facts)
 

@@ -37,7 +37,7 @@ class Placement:
 
     def space_errors(self) -> list[Diagnostic]:
         """Findings cost all the analyses, so they are asked for only if there can be one."""
-        if self.facts.settings.default_space and not self.facts.rows("contested"):
+        if self.facts.settings.default_space and not self.facts.rows("conflicting-class"):
             return []
         errors = (each for each in findings(self.facts) if each.severity == "error")
         return [each for each in errors if each.code in ("space-conflict", "space-unknown")]
@@ -45,7 +45,7 @@ class Placement:
     @cached_property
     def unfit(self) -> set[Value]:
         """The tensors that no memref can stand for."""
-        return {value for (value,) in self.facts.rows("unfit-tensor")}
+        return {value for (value,) in self.facts.rows("unbufferizable-tensor")}
 
     def has_buffer(self, value: Value) -> bool:
         return is_tensor(value) and value not in self.unfit

@@ -67,7 +67,7 @@ def _placements(
     sizes: Mapping[Value, float],
 ) -> list[CopyPlacement]:
     free = {operation for (operation,) in facts.rows("relocatable-copy")}
-    staying = {value for (value,) in facts.rows("stays-put")}
+    staying = {value for (value,) in facts.rows("unhoistable")}
     end, most = max(op.exit for op in facts.program.operations) + 1, len(needs) + 1
 
     def cost(value: Value, place: Place | None) -> int:

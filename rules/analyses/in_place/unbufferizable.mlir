@@ -47,7 +47,7 @@ func.func @declared(%t: !row, %u: !row, %v: !row, %m: memref<8xf32>, %f: f32, %i
   // expected-fact: (not (stays-on-tensors @here))
   // expected-fact: (copies-contents @here 0 %t)
   %a = "test.updates"(%t, %u) : (!row, !row) -> !row
-  // expected-fact: (unsure-destination @here %a)
+  // expected-fact: (ambiguous-destination @here %a)
   %b = "test.updates"(%a, %a) : (!row, !row) -> !row
   // expected-fact: (copies-contents @here 0 %t)
   "test.scribbles"(%t) : (!row) -> ()
@@ -116,7 +116,7 @@ func.func @each_way_to_be_explained(%t: !row, %u: !row, %f: f32, %i: index) {
   // expected-fact: (operand-goes-to @here 0 %picked)
   // expected-fact: (not (operand-goes-to @here 1 _))
   %picked = "test.picks"(%t, %u) : (!row, !row) -> !row
-  // expected-fact: (not (unsure-destination @here _))
+  // expected-fact: (not (ambiguous-destination @here _))
   %updated = "test.updates"(%u, %u) {first} : (!row, !row) -> !row
   // expected-fact: (not (stays-on-tensors @here))
   "test.frees"(%updated) : (!row) -> ()

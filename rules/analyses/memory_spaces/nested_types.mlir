@@ -18,7 +18,7 @@ func.func @functions(%c: i1, %other: !f) {
   %e = tensor.empty() : !t
   %r = call_indirect %g(%e) : !f
   // expected-fact: (space %r "2") (space %p "2") (space %q "2") (space %e "2")
-  // expected-fact: (slot-model %given 0 %p) (not (slot-model %other _ _))
+  // expected-fact: (nested-type-source %given 0 %p) (not (nested-type-source %other _ _))
   return
 }
 

@@ -6,19 +6,19 @@ func.func private @reader(%read: !t, %i: index) -> f32 {
 }
 func.func private @writer(%written: !t, %x: f32, %i: index) -> !t {
   %r = tensor.insert %x into %written[%i] : !t
-  return %r : !t  // expected-fact: (crosses @here %r) (not (lends @here %r)) (not (may-outlive-op @here _))
+  return %r : !t  // expected-fact: (crosses-as-memref @here %r) (not (passes-borrowed @here %r)) (not (may-outlive-op @here _))
 }
 func.func @signatures(%a: !t, %b: !t, %c: !t, %d: !t, %e: !t {bufferization.writable = false},
                       %laid: !t {bufferization.buffer_layout = affine_map<(d0) -> (d0)>},
                       %g: (!t) -> (), %x: f32, %i: index) -> !t {
-  %y = call @reader(%a, %i) : (!t, index) -> f32  // expected-fact: (lends @here %a) (gets-lent %read)
+  %y = call @reader(%a, %i) : (!t, index) -> f32  // expected-fact: (passes-borrowed @here %a) (arrives-borrowed %read)
   %w = call @writer(%b, %x, %i) : (!t, f32, index) -> !t
   // expected-fact: (arrives-owned %written) (arrives-owned %b) (arrives-owned %w) (not (arrives-owned %a))
   %u = call @declared(%w, %a) : (!t, !t) -> !t
-  // expected-fact: (arrives-as-buffer %u) (not (arrives-owned %u)) (declared-access p "read") (gets-lent p)
+  // expected-fact: (arrives-as-buffer %u) (not (arrives-owned %u)) (declared-access p "read") (arrives-borrowed p)
   call_indirect %g(%c) : (!t) -> ()
   bufferization.dealloc_tensor %d : !t
-  // expected-fact: (arrives-owned %c) (arrives-owned %d) (gets-lent %e) (not (arrives-owned %e))
+  // expected-fact: (arrives-owned %c) (arrives-owned %d) (arrives-borrowed %e) (not (arrives-owned %e))
   // expected-fact: (stated-layout %laid _) (not (stated-layout %a _))
   return %e : !t
 }
@@ -28,10 +28,10 @@ func.func @signatures(%a: !t, %b: !t, %c: !t, %d: !t, %e: !t {bufferization.writ
 !t = tensor<4xf32>
 func.func @branches(%a: !t, %b: !t, %x: f32, %i: index) {
   %view = tensor.cast %a : !t to !t
-  cf.br ^next(%view, %b : !t, !t)  // expected-fact: (lends @here %view) (not (lends @here %b))
+  cf.br ^next(%view, %b : !t, !t)  // expected-fact: (passes-borrowed @here %view) (not (passes-borrowed @here %b))
 ^next(%p: !t, %q: !t):
   %w = tensor.insert %x into %q[%i] : !t
-  // expected-fact: (gets-lent %p) (not (arrives-owned %p)) (arrives-owned %q)
+  // expected-fact: (arrives-borrowed %p) (not (arrives-owned %p)) (arrives-owned %q)
   "my.jump"(%w)[^last] : (!t) -> ()
 ^last(%unknown: !t):
   return  // expected-fact: (not (arrives-as-buffer %unknown))
@@ -52,9 +52,9 @@ func.func @loops(%a: !t, %outer: !t, %sliced: !t, %chosen: !t, %yielded: !t, %re
     %m = bufferization.materialize_in_destination %v in %dest : (!t, !t) -> !t
     %u = tensor.insert %x into %t[%i] : !t
     // expected-fact: (not (must-not-write _ %read)) (not (must-not-write _ %t)) (not (must-not-write _ %dest))
-    affine.yield %yielded : !t  // expected-fact: (must-not-write @here %yielded) (crosses @here %yielded)
+    affine.yield %yielded : !t  // expected-fact: (must-not-write @here %yielded) (crosses-as-memref @here %yielded)
   }
-  // expected-fact: (arrives-owned %p) (arrives-owned %r) (crosses %r %a)
+  // expected-fact: (arrives-owned %p) (arrives-owned %r) (crosses-as-memref %r %a)
   %known = scf.for %k = %i to %i step %i iter_args(%q = %outer) -> !t {
     %w = tensor.insert %x into %a[%i] : !t  // expected-fact: (not (must-not-write @here _))
     scf.yield %q : !t
@@ -69,26 +69,26 @@ func.func @loops(%a: !t, %outer: !t, %sliced: !t, %chosen: !t, %yielded: !t, %re
 func.func private @g(!t) -> !t
 func.func private @sink(!t)
 func.func @overwritten(%a: !t, %b: !t, %d: !t, %c: i1, %x: f32) -> (!t, !t) {
-  %r = call @g(%a) : (!t) -> !t  // expected-fact: (gives-copy @here %a)
-  call @sink(%a) : (!t) -> ()  // expected-fact: (not (gives-copy @here _))
+  %r = call @g(%a) : (!t) -> !t  // expected-fact: (passes-copy @here %a)
+  call @sink(%a) : (!t) -> ()  // expected-fact: (not (passes-copy @here _))
   %late = linalg.fill ins(%x : f32) outs(%a : !t) -> !t
   %early = linalg.fill ins(%x : f32) outs(%b : !t) -> !t
-  %s = call @g(%early) : (!t) -> !t  // expected-fact: (not (gives-copy @here _))
+  %s = call @g(%early) : (!t) -> !t  // expected-fact: (not (passes-copy @here _))
   scf.if %c {
     %again = linalg.fill ins(%x : f32) outs(%d : !t) -> !t
-    %t = func.call @g(%again) : (!t) -> !t  // expected-fact: (gives-copy @here %again)
+    %t = func.call @g(%again) : (!t) -> !t  // expected-fact: (passes-copy @here %again)
     %new = tensor.empty() : !t
     %first = linalg.fill ins(%x : f32) outs(%new : !t) -> !t
-    %u = func.call @g(%first) : (!t) -> !t  // expected-fact: (not (gives-copy @here _))
+    %u = func.call @g(%first) : (!t) -> !t  // expected-fact: (not (passes-copy @here _))
   }
   %whole = tensor.splat %x : tensor<8xf32>
   %part = tensor.extract_slice %whole[0] [4] [1] : tensor<8xf32> to !t
   %view = tensor.cast %part : !t to !t
-  %lost = call @g(%view) : (!t) -> !t  // expected-fact: (gives-copy @here %view)
-  %back = call @g(%part) : (!t) -> !t  // expected-fact: (not (gives-copy @here _))
+  %lost = call @g(%view) : (!t) -> !t  // expected-fact: (passes-copy @here %view)
+  %back = call @g(%part) : (!t) -> !t  // expected-fact: (not (passes-copy @here _))
   %put = tensor.insert_slice %back into %whole[0] [4] [1] : !t into tensor<8xf32>
   %e = tensor.empty() : !t
-  return %e, %e : !t, !t  // expected-fact: (gives-copy @here %e)
+  return %e, %e : !t, !t  // expected-fact: (passes-copy @here %e)
 }
 
 // -----
@@ -106,7 +106,7 @@ module attributes {gpu.container_module} {
   func.func @launch(%n: index) {
     %a = bufferization.alloc_tensor() {memory_space = 1} : !t
     gpu.launch_func @kernels::@run blocks in (%n, %n, %n) threads in (%n, %n, %n) args(%a : !t)
-    // expected-fact: (space %p "1") (arrives-owned %p) (crosses _ %a)
+    // expected-fact: (space %p "1") (arrives-owned %p) (crosses-as-memref _ %a)
     %future = async.call @later(%a) : (!t) -> !async.value<!t>  // expected-fact: (may-outlive-op @here %a)
     return
   }
@@ -143,7 +143,7 @@ func.func private @writes(!t) -> i32
 func.func private @two(!t) -> (!t, !t)
 func.func @what_crosses(%returned: !t, %passed: !t, %read: !t, %n: index, %x: f32) -> !t {
   %r = scf.for %i = %n to %n step %n iter_args(%inner = %read) -> !t {
-    scf.yield %inner : !t  // expected-fact: (not (crosses @here _)) (not (arrives-as-buffer %inner))
+    scf.yield %inner : !t  // expected-fact: (not (crosses-as-memref @here _)) (not (arrives-as-buffer %inner))
   }
   // expected-fact: (not (may-outlive-op @here _))
   %code = call @writes(%passed) : (!t) -> i32
@@ -152,16 +152,16 @@ func.func @what_crosses(%returned: !t, %passed: !t, %read: !t, %n: index, %x: f3
   %whole = tensor.splat %x : tensor<8xf32>  // expected-fact: (not (arrives-owned %whole))
   %part = tensor.extract_slice %whole[0] [4] [1] : tensor<8xf32> to !t
   // The second result may be the slice too.
-  %both:2 = call @two(%part) : (!t) -> (!t, !t)  // expected-fact: (gives-copy @here %part)
+  %both:2 = call @two(%part) : (!t) -> (!t, !t)  // expected-fact: (passes-copy @here %part)
   %put = tensor.insert_slice %both#0 into %whole[0] [4] [1] : !t into tensor<8xf32>
   return %returned : !t
 }
 
 func.func @given_to_a_block(%t: !t, %x: f32) {
-  cf.br ^next(%t : !t)  // expected-fact: (gives-copy @here %t)
+  cf.br ^next(%t : !t)  // expected-fact: (passes-copy @here %t)
 ^next(%given: !t):
   %e = tensor.empty() : !t
-  %code = call @writes(%e) : (!t) -> i32  // expected-fact: (not (gives-copy @here _))
+  %code = call @writes(%e) : (!t) -> i32  // expected-fact: (not (passes-copy @here _))
   %late = linalg.fill ins(%x : f32) outs(%t : !t) -> !t
   return
 }

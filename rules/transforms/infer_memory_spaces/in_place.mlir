@@ -4,7 +4,7 @@ func.func @destinations(%alone: !t, %twice: !t, %read: !t, %own: !t, %outer: !t,
                         %i: index) -> f32 {
   %y = tensor.extract %alone[%i] : !t
   %a = linalg.fill ins(%x : f32) outs(%alone : !t) -> !t
-  // expected-fact: (not (gets-own-storage _ _ %alone)) (not (hidden-result %a))
+  // expected-fact: (not (gets-own-storage _ _ %alone)) (not (routed-through-memref %a))
   %b = linalg.fill ins(%x : f32) outs(%twice : !t) -> !t
   // expected-fact: (gets-own-storage %b 1 %twice) (needs-no-contents %b 1)
   %view = tensor.cast %twice : !t to !t
@@ -40,7 +40,7 @@ func.func @slices(%whole: !t, %other: !t, %c: i1, %x: f32, %i: index) -> (!t, !t
   }
   %back = tensor.insert_slice %l into %whole[%i] [2] [1] : !h into !t
   %t = tensor.extract_slice %other[%i] [2] [1] : !t to !h
-  %g = linalg.fill ins(%x : f32) outs(%t : !h) -> !h  // expected-fact: (hidden-result %g)
+  %g = linalg.fill ins(%x : f32) outs(%t : !h) -> !h  // expected-fact: (routed-through-memref %g)
   %put = tensor.insert_slice %g into %other[%i] [2] [1] : !h into !t
   %chosen = arith.select %c, %put, %put : !t
   return %back, %chosen : !t, !t
@@ -52,10 +52,10 @@ func.func @slices(%whole: !t, %other: !t, %c: i1, %x: f32, %i: index) -> (!t, !t
 func.func @choices(%a: !t, %b: !t, %c: i1, %x: f32, %v: vector<4xf32>, %m: vector<4xi1>) -> !t {
   %e = tensor.empty() : !t
   %f = linalg.fill ins(%x : f32) outs(%e : !t) -> !t
-  // expected-fact: (hidden-result %f) (not (gets-own-storage %f _ _))
+  // expected-fact: (routed-through-memref %f) (not (gets-own-storage %f _ _))
   %zero = arith.constant 0 : index
   %masked = vector.mask %m { vector.transfer_write %v, %a[%zero] : vector<4xf32>, !t } : vector<4xi1> -> !t
-  // expected-fact: (hidden-result %masked) (gets-own-storage o 1 %a) (not (needs-no-contents o 1))
+  // expected-fact: (routed-through-memref %masked) (gets-own-storage o 1 %a) (not (needs-no-contents o 1))
   %r = scf.if %c -> !t {
     scf.yield %f : !t
   } else {
@@ -78,10 +78,10 @@ func.func @insisting(%s: !t, %safe: !t, %read: !t, %a: !t, %b: !t, %m: memref<4x
   %4 = bufferization.materialize_in_destination %s in %chosen : (!t, !t) -> !t
   %shown = bufferization.to_tensor %m restrict writable : memref<4xf32> to !t
   %5 = bufferization.materialize_in_destination %s in %shown : (!t, !t) -> !t
-  // expected-fact: (not (stops-insisting %1)) (stops-insisting %2) (stops-insisting %3)
-  // expected-fact: (stops-insisting %4) (may-be-moved %5) (not (stops-insisting %5))
+  // expected-fact: (not (becomes-plain-copy %1)) (becomes-plain-copy %2) (becomes-plain-copy %3)
+  // expected-fact: (becomes-plain-copy %4) (may-be-moved %5) (not (becomes-plain-copy %5))
   %6 = linalg.abs ins(%s : !t) outs(%read : !t) -> !t
-  %7 = bufferization.materialize_in_destination %s in %6 : (!t, !t) -> !t  // expected-fact: (stops-insisting %7)
+  %7 = bufferization.materialize_in_destination %s in %6 : (!t, !t) -> !t  // expected-fact: (becomes-plain-copy %7)
   return %read, %shown : !t, !t
 }
 
@@ -93,7 +93,7 @@ func.func @plainly_safe(%t: !t, %u: !t, %w: !t, %s: !t, %h: !h, %m: memref<4xf32
   %a = linalg.fill ins(%x : f32) outs(%t : !t) -> !t  // expected-fact: (not (gets-own-storage @here _ _))
   %n = tensor.dim %t, %i : !t  // expected-fact: (needed-once %t)
   %b = bufferization.materialize_in_destination %s in %a : (!t, !t) -> !t
-  // expected-fact: (not (stops-insisting %b))
+  // expected-fact: (not (becomes-plain-copy %b))
   %lent = bufferization.to_tensor %m restrict : memref<4xf32> to !t
   %c = linalg.fill ins(%x : f32) outs(%lent : !t) -> !t  // expected-fact: (gets-own-storage @here 1 _)
   %e = tensor.empty() : !t
@@ -116,7 +116,7 @@ func.func @plainly_safe(%t: !t, %u: !t, %w: !t, %s: !t, %h: !h, %m: memref<4xf32
 !t = tensor<4xf32>
 func.func @left_alone(%t: !t, %s: !t, %read: !t, %dest: !t, %c: i1, %x: f32, %i: index) -> (!t, !t, !t) {
   // Upstream can copy for a write that reads.
-  %a = tensor.insert %x into %t[%i] : !t  // expected-fact: (not (hidden-result %a))
+  %a = tensor.insert %x into %t[%i] : !t  // expected-fact: (not (routed-through-memref %a))
   %b = tensor.insert %x into %t[%i] : !t  // expected-fact: (not (gets-own-storage _ _ %t))
   %either = arith.select %c, %a, %b : !t
   // expected-fact: (not (gets-own-storage @here _ _))

@@ -19,12 +19,12 @@ func.func @uses(%c: i1, %x: f32, %i: index, %v: vector<4xf32>, %m: vector<4xi1>,
   // expected-fact: (in-class %a n) (in-class %back n) (not (in-class %free n))
   gpu.launch blocks(%bx, %by, %bz) in (%gx = %i, %gy = %i, %gz = %i)
              threads(%tx, %ty, %tz) in (%sx = %i, %sy = %i, %sz = %i) {
-    gpu.terminator  // expected-fact: (in-block @here b) (confines b)
+    gpu.terminator  // expected-fact: (in-block @here b) (stops-hoisting b)
   }
   "my.region"() ({
-    "my.end"() : () -> ()  // expected-fact: (in-block @here b) (confines b)
+    "my.end"() : () -> ()  // expected-fact: (in-block @here b) (stops-hoisting b)
   }) : () -> ()
-  bufferization.dealloc_tensor %b : !t  // expected-fact: (stays-put %b) (not (stays-put %a))
+  bufferization.dealloc_tensor %b : !t  // expected-fact: (unhoistable %b) (not (unhoistable %a))
   return
 }
 
@@ -57,13 +57,13 @@ func.func private @g()
 func.func @ways(%c: i1) {
   %a = bufferization.alloc_tensor() {memory_space = 1} : !t
   %b = bufferization.alloc_tensor() {memory_space = 2} : !t
-  cf.cond_br %c, ^next(%a : !t), ^next(%b : !t)  // expected-fact: (way-frequency @here 1 0.5)
+  cf.cond_br %c, ^next(%a : !t), ^next(%b : !t)  // expected-fact: (edge-frequency @here 1 0.5)
 ^next(%p: !t):
-  cf.cond_br %c weights([3, 1]), ^loop(%a : !t), ^loop(%p : !t)  // expected-fact: (way-frequency @here 1 0.25)
+  cf.cond_br %c weights([3, 1]), ^loop(%a : !t), ^loop(%p : !t)  // expected-fact: (edge-frequency @here 1 0.25)
 ^loop(%q: !t):
   call @g() : () -> ()  // expected-fact: (call-frequency @here _ _ 32.0)
   cf.cond_br %c, ^loop(%q : !t), ^end(%q : !t)
-  // expected-fact: (forwards o %q _) (way-frequency o 0 32.0) (way-frequency o 1 1.0)
+  // expected-fact: (forwards o %q _) (edge-frequency o 0 32.0) (edge-frequency o 1 1.0)
 ^end(%r: !t):
   return
 }
@@ -77,7 +77,7 @@ func.func @a_kernel_keeps_its_copies(%n: index, %c: i1, %x: f32) {
   gpu.launch blocks(%bx, %by, %bz) in (%gx = %n, %gy = %n, %gz = %n)
              threads(%tx, %ty, %tz) in (%sx = %n, %sy = %n, %sz = %n) {
     %written = tensor.insert %x into %near[%n] : !t  // expected-fact: (copyable @here %near)
-    %either = arith.select %c, %written, %far : !t  // expected-fact: (in-block @here b) (confines b)
+    %either = arith.select %c, %written, %far : !t  // expected-fact: (in-block @here b) (stops-hoisting b)
     gpu.terminator
   }
   return
