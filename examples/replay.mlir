@@ -10,3 +10,6 @@ func.func @decode(%a: i64, %b: i64, %out: !matrix, %i: index, %j: index) {
   arm_sme.tile_store %large, %out[%j, %j] : !matrix, !tile
   return
 }
+// flags: --allocate-tiles --disable tile-spill
+// CHECK: "acme.replay"(%a)
+// CHECK-NOT: "acme.replay"(%b)

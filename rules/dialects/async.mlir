@@ -79,3 +79,9 @@ func.func @unknown_payload(%f: !async.value<f32>) {
   }
   return
 }
+
+// -----
+
+async.func @bare_return(%t: tensor<4xf32>) -> !async.value<tensor<4xf32>> {
+  return %t : tensor<4xf32>  // expected-fact: (returned-payload _ @here 0 %t)
+}
