@@ -96,7 +96,8 @@ func.func @in_scope_in_dominated_blocks(%host: !m, %x: f32, %c: i1) {
 ^make:
   %early = gpu.alloc () : !m
   %q = gpu.create_queue
-  %a = gpu.alloc () queue %q : !m  gpu.dealloc %early queue %q : !m
+  %a = gpu.alloc () queue %q : !m
+  gpu.dealloc %early queue %q : !m
   "test.keep"(%q) : (!q) -> ()
   cf.br ^child
 ^child:
