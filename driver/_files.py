@@ -11,12 +11,15 @@ from typing import BinaryIO, TextIO, cast
 
 from eggcrate.backend.engine.language.modules import MANIFEST, is_linkage, listed
 from eggcrate.backend.engine.language.sexpr import Node, RuleError, read_nodes
+from eggcrate.frontend.parser.split import is_dump
 from eggcrate.frontend.source import Source
 
 # A path or a stream is read. A string, or bytes, is the text itself.
 Input = str | bytes | os.PathLike[str] | BinaryIO | TextIO
 # As text, this would be one unknown operation, and so pass every check.
 _FILE_NAME = re.compile(r"[^\n\"%{]*\.(?:mlir|json)")
+# A number for each operation around the one that was dumped, and one for that.
+_DUMP_NAME = re.compile(r"(?:[0-9]+_)+")
 
 
 def source_of(given: Input, name: str | None = None) -> Source:
@@ -27,6 +30,8 @@ def source_of(given: Input, name: str | None = None) -> Source:
     if isinstance(given, bytes):
         return Source.decode(name or "<string>", given)
     if isinstance(given, os.PathLike):
+        if dumps := dumps_under(given):
+            return Source.joined(name or os.fspath(given), map(source_of, map(Path, dumps)))
         with open(given, "rb") as stream:
             return Source.read(name or os.fspath(given), stream)
     if isinstance(given, TextIOBase):
@@ -93,6 +98,26 @@ def files_under(folder: str | os.PathLike[str], suffix: str = ".mlir") -> list[s
         folders[:] = [name for name in folders if not name.startswith(".")]
         found += [os.path.join(parent, name) for name in names if name.endswith(suffix)]
     return sorted(found, key=Path)
+
+
+def dumps_under(folder: str | os.PathLike[str]) -> list[str]:
+    """Return the files of a folder from --mlir-print-ir-tree-dir in the order of their passes."""
+    files = files_under(folder)
+    numbers = {file: _DUMP_NAME.match(os.path.basename(file)) for file in files}
+    order = {
+        file: [*map(int, found[0].split("_")[:-1])] for file, found in numbers.items() if found
+    }
+    if not files or len(order) < len(files):
+        return []
+    with open(files[0], encoding="utf-8", errors="replace") as first:
+        return sorted(files, key=order.__getitem__) if is_dump(first.read(200)) else []
+
+
+def programs_at(path: str | os.PathLike[str]) -> list[str]:
+    """A folder stands for its `.mlir` files, but a folder of dumps is one log."""
+    if os.path.isdir(path) and not dumps_under(path):
+        return files_under(path)
+    return [os.fspath(path)]
 
 
 def write_atomically(path: str, text: str) -> None:

@@ -46,6 +46,8 @@ class Source:
     # If so, the text was not read.
     is_too_large: bool = False
     origin: _Origin | None = field(default=None, compare=False, repr=False)
+    # If it was joined from several files: the first line of each, and its name.
+    files: tuple[tuple[int, str], ...] = ()
 
     @classmethod
     def read(cls, name: str, stream: BinaryIO) -> "Source":
@@ -68,6 +70,20 @@ class Source:
     @classmethod
     def decode(cls, name: str, data: bytes) -> "Source":
         return cls(name, data.decode("utf-8", "surrogateescape"))
+
+    @classmethod
+    def joined(cls, name: str, parts: Iterable["Source"]) -> "Source":
+        texts, files, line, length = [], [], 1, 0
+        for part in parts:
+            texts.append(part.text[part.start :].rstrip() + "\n")
+            files.append((line, part.name))
+            line, length = (
+                line + part.place(part.start + len(texts[-1]) - 1)[0],
+                length + len(part.text),
+            )
+            if part.is_too_large or length > LARGEST_FILE:
+                return cls(name, "", is_too_large=True)
+        return cls(name, "".join(texts), files=tuple(files))
 
     def spliced(self, splices: Iterable[Splice]) -> "Source":
         """Splices at one offset keep their order."""

@@ -7,11 +7,12 @@ from eggcrate._api import in_session_of
 from eggcrate._codes import Code, all_codes, unknown_code
 from eggcrate._config.options import Options, Verification
 from eggcrate._config.severities import switched
-from eggcrate._files import Input, files_under, source_of
+from eggcrate._files import Input, dumps_under, files_under, source_of
 from eggcrate._render.diagnostics import render
 from eggcrate._render.notebook import Shown
 from eggcrate._render.tables import show_codes
 from eggcrate.frontend.diagnostics import Diagnostic
+from eggcrate.frontend.logs import in_files
 from eggcrate.frontend.source import Source
 
 
@@ -24,18 +25,19 @@ def check(
 ) -> list[Diagnostic]:
     """Return every diagnostic of a program, or of the `.mlir` files under a folder, in order.
 
+    A folder of dumps from --mlir-print-ir-tree-dir is read as one log.
     `name` is the file name that they show. A faulty rule or dialect file raises `InputError`.
     With `verify_diagnostics`, return only how they differ from the `expected-error` comments.
     If it is "only-expected", a diagnostic that no comment expects makes no difference.
     """
-    if isinstance(source, os.PathLike) and os.path.isdir(source):
+    if isinstance(source, os.PathLike) and os.path.isdir(source) and not dumps_under(source):
         files = map(Path, files_under(source))
         checked = (check(file, options, verify_diagnostics=verify_diagnostics) for file in files)
         return Shown((each for found in checked for each in found), render)
     text = source_of(source, name)
     found = in_session_of(options, lambda session: session.check(text)[1])
     found = switched(text, found, options.codes if options else {})
-    return Shown(verified(text, found, verify_diagnostics), render)
+    return Shown(in_files(text, verified(text, found, verify_diagnostics)), render)
 
 
 def verified(source: Source, found: list[Diagnostic], mode: Verification) -> list[Diagnostic]:

@@ -15,8 +15,8 @@ from eggcrate.frontend.caching import locked_cache
 from eggcrate.frontend.diagnostics import Diagnostic, has_errors, in_source_order
 from eggcrate.frontend.formats.registry import Catalog
 from eggcrate.frontend.ir.core import Program
+from eggcrate.frontend.logs import blamed
 from eggcrate.frontend.parser.reader import read
-from eggcrate.frontend.parser.split import first_appearances
 from eggcrate.frontend.source import Source
 
 if TYPE_CHECKING:
@@ -76,7 +76,7 @@ class Session:
         facts = self.facts(program)
         found = in_source_order(found + findings(facts))
         is_log = any(span.moment for span in program.spans)
-        return facts, list(first_appearances(program, found)) if is_log else found
+        return facts, blamed(program, found) if is_log else found
 
     def transform(self, source: Source, passes: Sequence[str]) -> tuple[Source, list[Diagnostic]]:
         """Passes write the newest syntax, which is then respelled for an older release."""

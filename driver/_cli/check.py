@@ -13,7 +13,7 @@ from eggcrate._cli.terminal import CLEAN, ERRORS, USAGE, complain, problem_text,
 from eggcrate._codes import all_codes
 from eggcrate._config.options import InputError
 from eggcrate._config.severities import check_switches
-from eggcrate._files import files_under
+from eggcrate._files import files_under, programs_at
 from eggcrate._render.diagnostics import render
 from eggcrate.frontend.diagnostics import Diagnostic, counted
 
@@ -21,7 +21,7 @@ from eggcrate.frontend.diagnostics import Diagnostic, counted
 def check_files(arguments: Namespace) -> int:
     diagnostics: list[Diagnostic] = []
     tasks = []
-    files = {each: files_under(each) if os.path.isdir(each) else [each] for each in arguments.files}
+    files = {each: programs_at(each) for each in arguments.files}
     for file in dict.fromkeys(chain.from_iterable(files.values())):
         try:
             options = options_for(arguments, file)

@@ -1,14 +1,8 @@
 """Cuts a file into the parts that are read apart: split chunks, or the dumps in a log of passes."""
 
 import re
-from bisect import bisect_right
-from collections import Counter
-from collections.abc import Hashable, Iterable, Iterator
-from dataclasses import replace
-from itertools import groupby
+from collections.abc import Iterator
 
-from eggcrate.frontend.diagnostics import Diagnostic, Note
-from eggcrate.frontend.ir.core import Program
 from eggcrate.frontend.source import Source, Span
 
 _LINE_START = r"(?<![^\r\n\ufeff])"
@@ -51,29 +45,5 @@ def _dumps(source: Source, headers: list[re.Match[str]]) -> Iterator[Span]:
         yield Span(header.start(), end, f"{header[1].lower()} {_HEADER_TAIL.sub('', header[2])}")
 
 
-def first_appearances(program: Program, diagnostics: Iterable[Diagnostic]) -> Iterator[Diagnostic]:
-    """Keep each diagnostic, given in source order, only for the dump in which it first appears.
-
-    Passes rename values and move lines. So a fault is known by its kind and its function, and is
-    new if that function has more faults of the kind than it ever had.
-    """
-    source = program.source
-    headers = [source.place(span.start)[0] for span in program.spans]
-    symbols = sorted(
-        (source.place(op.start)[0], op.symbol) for op in program.operations if op.symbol
-    )
-    most: Counter[Hashable] = Counter()
-    for index, found in groupby(diagnostics, lambda d: bisect_right(headers, d.line) - 1):
-        header, moment = headers[index], program.spans[index].moment
-        counts: Counter[Hashable] = Counter()
-        for diagnostic in found:
-            nearest = bisect_right(symbols, diagnostic.line, key=lambda symbol: symbol[0]) - 1
-            is_in_dump = nearest >= 0 and symbols[nearest][0] >= header
-            kind = re.sub(r"%[\w$.#-]+", "%", diagnostic.message)
-            key = diagnostic.code, kind, symbols[nearest][1] if is_in_dump else None
-            counts[key] += 1
-            if counts[key] > most[key]:
-                note = Note(source.name, header, 1, f"the dump {moment}", source.line(header))
-                message = f"{diagnostic.message}, first seen {moment}"
-                yield replace(diagnostic, message=message, notes=(*diagnostic.notes, note))
-        most |= counts
+def is_dump(text: str) -> bool:
+    return bool(_HEADER.match(text.removeprefix("\ufeff")))

@@ -61,9 +61,7 @@ def test_a_real_log_reports_a_fault_once(flags, line_break):
     )
     (fault,) = eggcrate.check(done.stdout.replace("\n", line_break))
     assert fault.code == "space-conflict"
-    assert fault.message.endswith(
-        f"first seen {'before' if 'before' in flags else 'after'} CSE (cse)"
-    )
+    assert fault.message.endswith(f"already {'before' if 'before' in flags else 'after'} CSE (cse)")
 
 
 def test_a_log_tells_new_faults_from_old_ones():
@@ -84,7 +82,7 @@ def test_a_log_tells_new_faults_from_old_ones():
         + dump("C", ("g", 1))
         + dump("D", ("f", 2), ("g", 1))
     )
-    assert [d.message.split()[-1] for d in eggcrate.check(log)] == ["B", "C", "D"]
+    assert [d.message.split()[-1] for d in eggcrate.check(log)] == ["B", "D", "C"]
 
 
 @pytest.fixture
