@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextvars import ContextVar
 from dataclasses import dataclass, field
 from itertools import product
 from math import prod
@@ -14,13 +15,38 @@ if TYPE_CHECKING:  # The package exports `Tensor`, and must be quick to import.
 MOST_ELEMENTS = 1 << 24
 
 
-class _Poison:
+@dataclass(frozen=True, eq=False)
+class Poison:
+    """Poison, or contents that were never written. Any value may take its place."""
+
+    # Only a run that is traced keeps what made it.
+    operation: Operation | None = None
+    why: str = ""
+
     def __repr__(self) -> str:
         return "poison"
 
+    @property
+    def notes(self) -> list[tuple[Operation, str]]:
+        if self.operation is None:
+            return []
+        return [(self.operation, f"the poison comes from this {self.operation.name}: {self.why}")]
 
-# Stands for poison, and for contents that were never written. Any value may take its place.
-POISON = _Poison()
+
+# The only poison of a run that is not traced.
+POISON = Poison()
+# While a run is traced, this makes its poison.
+POISON_MAKER: ContextVar[Callable[[str], Poison] | None] = ContextVar("poison", default=None)
+
+
+def poison(why: str) -> Poison:
+    """Return new poison. An operation that only hands poison on returns its operand."""
+    make = POISON_MAKER.get()
+    return make(why) if make else POISON
+
+
+def poison_in(elements: Iterable[Any]) -> Poison | None:
+    return next((each for each in elements if isinstance(each, Poison)), None)
 
 
 class Fault(Exception):
@@ -32,8 +58,9 @@ class Fault(Exception):
         self.operation: Operation | None = None
 
 
-def undefined(message: str) -> Fault:
-    return Fault("undefined-behavior", message)
+def undefined(message: str, *causes: Any) -> Fault:
+    """If one of the causes is poison, a note says where that came from."""
+    return Fault("undefined-behavior", message, *(poison_in(causes) or POISON).notes)
 
 
 def unsupported(what: str) -> Fault:
@@ -45,8 +72,8 @@ def indices_of(shape: Sequence[int]) -> Iterator[tuple[int, ...]]:
 
 
 def size_of(shape: Sequence[int]) -> int:
-    if any(size is POISON or size < 0 for size in shape):  # type: ignore[comparison-overlap]
-        raise undefined(f"{list(shape)} is no shape")
+    if poison_in(shape) or any(size < 0 for size in shape):
+        raise undefined(f"{list(shape)} is no shape", *shape)
     if prod(shape) > MOST_ELEMENTS:
         raise unsupported(f"more than {MOST_ELEMENTS:,} elements in one value")
     return prod(shape)
@@ -61,8 +88,8 @@ def position_in(shape: Sequence[int], strides: Sequence[int], index: Sequence[An
         raise undefined(f"{list(index)} is no index into the shape {list(shape)}")
     position = 0
     for each, size, stride in zip(index, shape, strides, strict=True):
-        if each is POISON or not 0 <= each < size:
-            raise undefined(f"the index {list(index)} is outside the shape {list(shape)}")
+        if isinstance(each, Poison) or not 0 <= each < size:
+            raise undefined(f"the index {list(index)} is outside the shape {list(shape)}", each)
         position += each * stride
     return position
 
@@ -100,7 +127,7 @@ class Array:
 def as_lists(value: Any) -> Any:
     """Return a result as plain Python, with None for poison."""
     if not isinstance(value, Array):
-        return None if value is POISON else value
+        return None if isinstance(value, Poison) else value
     nested = [as_lists(each) for each in value.elements]
     for axis in reversed(range(1, len(value.shape))):
         size = value.shape[axis]
