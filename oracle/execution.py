@@ -2,41 +2,51 @@
 
 import sys
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
 from eggcrate.frontend.ir.core import Chunk, Operation
-from eggcrate.frontend.ir.literals import Type
 from eggcrate.oracle import interpreter as interpreter  # It fills the table of handlers.
+from eggcrate.oracle.arguments import SETTINGS, Global, positional
+from eggcrate.oracle.caller import globals_of, make_value, type_of_global
+from eggcrate.oracle.interpreter.integers import elements_of
 from eggcrate.oracle.machine import LifetimeFault, Machine, Mode, Record
 from eggcrate.oracle.memory import history
-from eggcrate.oracle.numbers import convert, element_of, width_of
-from eggcrate.oracle.values import (
-    Array,
-    Buffer,
-    Fault,
-    Queue,
-    Storage,
-    Tensor,
-    Token,
-    size_of,
-    unsupported,
-)
+from eggcrate.oracle.values import POISON, Array, Buffer, Fault, Queue, Storage, Token, unsupported
 
 _RECURSION_LIMIT = 20_000
 
 
-def execute(chunk: Chunk, function: Operation, arguments: Sequence[Any], mode: Mode) -> Record:
-    """An argument is a number, or for a shaped type a list that is repeated to fill it."""
+@dataclass
+class Outcome(Record):
+    """A record, with the memory that the caller finds afterwards."""
+
+    # The memref arguments that have been freed, by position.
+    freed: set[int] = field(default_factory=set)
+    # What the mutable globals hold, if that was asked for.
+    globals: dict[str, Any] = field(default_factory=dict)
+
+
+def execute(
+    chunk: Chunk,
+    function: Operation,
+    arguments: Sequence[Any],
+    mode: Mode,
+    shown_globals: Sequence[str] = (),
+) -> Outcome:
+    """`arguments.py` says what an argument may be."""
     machine = Machine(chunk, mode)
-    record = machine.record
+    record = machine.record = Outcome()
     sys.setrecursionlimit(max(sys.getrecursionlimit(), _RECURSION_LIMIT))
     try:
-        parameters = chunk.signatures[function].parameters
-        given = [_argument(machine, p.type, a) for p, a in zip(parameters, arguments, strict=True)]
+        given = _prepare(machine, function, arguments)
         results = machine.call(function, given)
         _check_what_is_left(machine, function, results, given)
         record.results = [_contents(each) for each in results]
-        record.contents = {n: _contents(b) for n, b in enumerate(given) if isinstance(b, Buffer)}
+        buffers = {n: each for n, each in enumerate(given) if isinstance(each, Buffer)}
+        record.contents = {n: _contents(each) for n, each in buffers.items()}
+        record.freed = {n for n, each in buffers.items() if each.storage.freer}
+        record.globals = {name: _final_contents(machine, name) for name in shown_globals}
     except RecursionError:
         record.ending = unsupported("regions that are nested this deep")
     except Fault as fault:
@@ -47,19 +57,28 @@ def execute(chunk: Chunk, function: Operation, arguments: Sequence[Any], mode: M
     return record
 
 
-def _argument(machine: Machine, of: Type | None, given: Any) -> Any:
-    element = element_of(of).text
-    assert of
-    if not width_of(element):
-        raise unsupported(f"a function with a parameter of the type {of.text}")
-    numbers = [convert(each, element) for each in (given if isinstance(given, list) else [given])]
-    if of.kind == "scalar":
-        return numbers[0]
-    shape = machine.shape(of, [len(numbers)] * of.shape.count("?"))
-    elements = [numbers[index % len(numbers)] for index in range(size_of(shape))]
-    if of.kind == "memref":
-        return machine.allocate(of, shape, Storage(elements, "given", None))
-    return (Tensor if of.kind == "tensor" else Array)(elements, shape)
+def _prepare(machine: Machine, function: Operation, arguments: Sequence[Any]) -> list[Any]:
+    settings = machine.context["settings"] = [a for a in arguments if isinstance(a, SETTINGS)]
+    for each in settings:
+        if isinstance(each, Global) and (target := globals_of(machine.chunk).get(each.name)):
+            buffer = make_value(machine, type_of_global(target), list(each.elements))
+            buffer.storage.kind, buffer.storage.creator = "global", target
+            machine.globals[target] = buffer
+    given: list[Any] = []
+    parameters = machine.chunk.signatures[function].parameters
+    for parameter, argument in zip(parameters, positional(arguments), strict=True):
+        given.append(make_value(machine, parameter.type, argument, given))
+    return given
+
+
+def _final_contents(machine: Machine, name: str) -> Any:
+    target = globals_of(machine.chunk)[name]
+    if target in machine.globals:
+        return _contents(machine.globals[target])
+    initial, of = target.attributes.get("initial_value"), type_of_global(target)
+    if of and initial and initial.text != "unit":
+        return Array(elements_of(machine, initial, of), machine.shape(of))
+    return POISON
 
 
 def _contents(result: Any) -> Any:

@@ -5,27 +5,30 @@ from collections.abc import Sequence
 from math import prod
 from typing import Any
 
+from eggcrate.frontend.ir.core import Operation
+from eggcrate.oracle.declarations import call_declaration
 from eggcrate.oracle.machine import Machine
 from eggcrate.oracle.numbers import unsigned
-from eggcrate.oracle.values import POISON, Array, Buffer, row_major, unsupported
+from eggcrate.oracle.values import Array, Buffer, row_major
 
 _PUNCTUATION = {"printNewline": "\n", "printComma": ", ", "printOpen": "( ", "printClose": " )"}
 _NUMBER = re.compile(r"print([IU]64|F32|F64)")
 _MEMREF = re.compile(r"printMemref(?:F16|BF16|F32|F64|I16|I32|I64|Ind)")
 
 
-def call_library(m: Machine, name: str, arguments: Sequence[Any]) -> list[Any]:
+def call_library(m: Machine, function: Operation, arguments: Sequence[Any]) -> list[Any]:
+    name = function.symbol or ""
     if name == "rtclock":  # A clock that stands still keeps two runs comparable.
         return [0.0]
     if name in _PUNCTUATION:
         text = _PUNCTUATION[name]
     elif _NUMBER.fullmatch(name):
         (number,) = arguments
-        text = _shown(unsigned(number, 64) if "U" in name and number is not POISON else number)
+        text = _shown(unsigned(number, 64) if "U" in name and isinstance(number, int) else number)
     elif _MEMREF.fullmatch(name):
         text = _described(m, *arguments)
     else:
-        raise unsupported(f"@{name}, which has no body")
+        return call_declaration(m, function, arguments)
     m.record.output.append(text)
     return []
 

@@ -13,8 +13,10 @@ from eggcrate.frontend.diagnostics import (
     suggestion,
 )
 from eggcrate.frontend.ir.core import Chunk, Operation, Program
-from eggcrate.oracle.execution import execute
-from eggcrate.oracle.machine import Mode, Record
+from eggcrate.oracle.arguments import Global, Writes, positional
+from eggcrate.oracle.caller import globals_of
+from eggcrate.oracle.execution import Outcome, execute
+from eggcrate.oracle.machine import Mode
 from eggcrate.oracle.values import Fault
 
 
@@ -33,14 +35,18 @@ def entry_of(chunk: Chunk, name: str | None) -> Operation:
     return functions[wanted]
 
 
-def run_chunk(chunk: Chunk, entry: str | None, arguments: Sequence[Any], mode: Mode) -> Record:
+def run_chunk(chunk: Chunk, entry: str | None, arguments: Sequence[Any], mode: Mode) -> Outcome:
     function = entry_of(chunk, entry)
     wanted = [each.type.text for each in chunk.signatures[function].parameters if each.type]
-    if len(wanted) != len(arguments):
+    if len(wanted) != (count := len(positional(arguments))):
         listed = f"{counted(len(wanted), 'argument')} ({', '.join(wanted)})"
-        raise UnknownName(
-            f"@{function.symbol} takes {listed}, not {len(arguments)}; see --arguments"
-        )
+        raise UnknownName(f"@{function.symbol} takes {listed}, not {count}; see --arguments")
+    known = {Global: globals_of(chunk), Writes: {each.symbol or "" for each in chunk.signatures}}
+    for each in arguments:
+        if isinstance(each, Global | Writes) and each.name not in known[type(each)]:
+            what = "mutable global" if isinstance(each, Global) else "function"
+            hint = suggestion(each.name, known[type(each)])
+            raise UnknownName(f"there is no {what} @{each.name}{hint}; see --arguments")
     return execute(chunk, function, arguments, mode)
 
 

@@ -60,15 +60,14 @@ def _positive(text: str) -> int:
 
 
 def _numbers(text: str) -> list[Any]:
-    def number(word: str) -> int | float:
-        word = {"true": "1", "false": "0"}.get(word, word)
-        return int(word) if word.lstrip("-").isdecimal() else float(word)
+    from eggcrate.oracle.arguments import parse_arguments
 
     try:
-        lists = ([number(each) for each in word.split(",")] for word in text.split())
-        return [each if each[1:] else each[0] for each in lists]
-    except ValueError:
-        raise argparse.ArgumentTypeError("expected numbers, such as '3 -1.5 1,2,3'") from None
+        return parse_arguments(text)
+    except ValueError as error:
+        raise argparse.ArgumentTypeError(
+            f"expected numbers, such as '3 -1.5 1,2,3 2x2:1,2,3,4', and not '{error}'"
+        ) from None
 
 
 def _add_reporting(parser: Parser) -> None:
@@ -175,7 +174,8 @@ def _run(parser: Parser) -> None:
         type=_numbers,
         default=[],
         metavar="'X...'",
-        help="a number for each parameter; a list such as 1,2,3 is repeated to fill a shape",
+        help="a number for each parameter; a list such as 1,2,3 is repeated to fill a shape, "
+        "which may precede it, as in 2x3:1,2,3; @name=1,2 sets a global",
     )
     parser.count("--vscale", default=1, help="the factor of scalable vectors (default: 1)")
     parser.count(

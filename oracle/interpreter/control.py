@@ -10,12 +10,12 @@ from eggcrate.oracle.interpreter.elementwise import element
 from eggcrate.oracle.machine import Jump, Machine, runs
 from eggcrate.oracle.numbers import signed, unsigned, width_of, wrap
 from eggcrate.oracle.runner_library import call_library
-from eggcrate.oracle.values import POISON, Array, Fault, undefined, unsupported
+from eggcrate.oracle.values import Array, Fault, Poison, undefined, unsupported
 
 
 def decided(condition: Any) -> Any:
-    if condition is POISON:
-        raise undefined("control flow depends on poison")
+    if isinstance(condition, Poison):
+        raise undefined("control flow depends on poison", condition)
     return condition
 
 
@@ -32,7 +32,7 @@ def invoke(m: Machine, function: Operation | None, arguments: Sequence[Any]) -> 
         return [Array(r.elements, r.shape) if getattr(r, "tile", None) else r for r in results]
     if not (function and function.symbol):
         raise unsupported("a function of another file")
-    return call_library(m, function.symbol, arguments)
+    return call_library(m, function, arguments)
 
 
 @runs("func", "call")
