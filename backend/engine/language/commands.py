@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from eggcrate.backend.engine.language import aggregates
+from eggcrate.backend.engine.language.claims import USAGE, Claim, is_claim, read_claim
 from eggcrate.backend.engine.language.compile import Translator
 from eggcrate.backend.engine.language.operation_terms import check_name
 from eggcrate.backend.engine.language.patterns import PatternTranslator
@@ -39,6 +40,7 @@ _USAGE = {
     "rule": "(rule (fact...) (action...))",
     **_REWRITES,
     "cost": '(cost "name" number) or (cost term number)',
+    "ensure": USAGE,
     "import": "(import module...)",
     "export": "(export name...)",
     "component": "(component name (parameter...) command...)",
@@ -60,6 +62,7 @@ class Pack:
     # The costs of operations by their names, and by patterns.
     costs: dict[str, int] = field(default_factory=dict)
     pricings: list[Pricing] = field(default_factory=list)
+    claims: list[Claim] = field(default_factory=list)
 
 
 def declare(commands: Sequence[Node], namespace: Namespace) -> None:
@@ -132,6 +135,8 @@ def add_rules(node: Node, namespace: Namespace, pack: Pack) -> None:
         pack.rules += _widening(node, namespace, _parts(node, 3, _FUNCTION_OPTIONS)[1])
     elif node.head in _DECLARATIONS:
         return
+    elif is_claim(node, namespace):
+        pack.claims.append(read_claim(node, namespace))
     elif node.head in ("set", "union") or namespace.find(node.head):
         pack.rules.append(PatternTranslator(namespace, node).perform([node]))
         if (

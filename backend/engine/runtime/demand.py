@@ -173,5 +173,5 @@ def compile_all(library: Library, rules: Sequence[Rule]) -> None:
             assert item.node
             raise item.node.error(f"egglog: {str(error).splitlines()[-1]}") from None
     stratum = Stratum(graph)
-    for rule in rules:
+    for rule in (*rules, *(claim.rule for claim in library.user.claims)):
         stratum.add(rule, rule.absences)

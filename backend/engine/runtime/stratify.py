@@ -81,6 +81,10 @@ class Library:
         is_rewriting = {r: bool(self._rewriting_tables & _mentions(r)) for r in self.user.rules}
         self.user_rewrites = [rule for rule in self.user.rules if is_rewriting[rule]]
         self.rules = [*self.built_in.rules, *(r for r in self.user.rules if not is_rewriting[r])]
+        for claim in self.user.claims:
+            if table := next(filter(self.is_rewriting, claim.rule.reads), None):
+                reason = "follows from expressions, so it has no rows that a run could be held to"
+                raise claim.node.error(f"'{plain_name(table)}' {reason}")
         self._order()
         self.check_stratified([rule for rule in self.rules if rule in self.user_rules])
 
