@@ -123,7 +123,7 @@ class Extraction:
             option = built.get(eclass) or plan[eclass]
             if isinstance(option, DagNode):
                 option = option.current
-                if eclass not in built and not self._can_reuse(option, root):
+                if eclass not in built and not self._can_reuse(option, root, len(plan)):
                     return None
                 results.append(option)
             elif not has_children:
@@ -138,11 +138,11 @@ class Extraction:
                     built[eclass] = results[-1]
         return results[0] if self._keeps_space(results[0], root) else None
 
-    def _can_reuse(self, node: DagNode, root: DagNode) -> bool:
+    def _can_reuse(self, node: DagNode, root: DagNode, size: int) -> bool:
         return (
             node.is_visible_at(root.place)
             and self._may_serve(node, root)
-            and self._dag.sources.covers(root.allowance, node.sources)
+            and self._dag.sources.covers(root.allowance, node.sources, size)
         )
 
     def _instantiate(

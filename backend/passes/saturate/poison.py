@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import islice
 
 # More sources than this share bits, or the masks of a long chain would take quadratic memory.
@@ -30,6 +31,7 @@ NO_SOURCES = PoisonSources(0, None, ())
 class SourceTable:
     def __init__(self) -> None:
         self._bits: dict[Hashable, int] = {}
+        self._nearest = lru_cache(maxsize=len(_REACHES) + 1)(_nearest)
 
     def make(
         self, parts: Sequence[PoisonSources], own: Hashable | None = None, may_trap: bool = False
@@ -41,11 +43,13 @@ class SourceTable:
             mask |= part.mask
         return PoisonSources(mask, own, parts) if mask else NO_SOURCES
 
-    def covers(self, allowed: Sequence[PoisonSources], needed: PoisonSources) -> bool:
-        """Tell whether each needed source is surely among those allowed."""
+    def covers(self, allowed: Sequence[PoisonSources], needed: PoisonSources, size: int) -> bool:
+        """Tell whether each needed source is surely allowed, for a replacement of this size."""
         if not may_cover(allowed, needed):
             return False
-        return len(self._bits) <= _BITS or any(_covers(allowed, needed, n) for n in _REACHES)
+        reaches = (*_REACHES, max(_REACHES[-1], 4 * size))
+        tries = (_covers(*self._nearest(tuple(allowed), n), needed, n) for n in reaches)
+        return len(self._bits) <= _BITS or any(tries)
 
 
 def may_cover(allowed: Sequence[PoisonSources], needed: PoisonSources) -> bool:
@@ -56,19 +60,26 @@ def may_cover(allowed: Sequence[PoisonSources], needed: PoisonSources) -> bool:
     return not missing
 
 
-def _covers(allowed: Sequence[PoisonSources], needed: PoisonSources, reach: int) -> bool:
+def _nearest(
+    allowed: Sequence[PoisonSources], reach: int
+) -> tuple[set[PoisonSources], set[Hashable]]:
     near, order = set(allowed), [*allowed]
     for each in islice(order, reach):
         order += (part for part in each.parts if part not in near)
         near.update(each.parts)
-    classes = {each.own for each in near} | {None}
-    pending = [needed]
+    return near, {each.own for each in near} | {None}
+
+
+def _covers(
+    near: set[PoisonSources], classes: set[Hashable], needed: PoisonSources, reach: int
+) -> bool:
+    pending, seen = [needed], set[PoisonSources]()
     for _ in range(reach):
         each = pending.pop()
-        if each not in near:
+        if each not in near and each not in seen:
             if each.own not in classes:
                 return False
-            near.add(each)
+            seen.add(each)
             pending += each.parts
         if not pending:
             return True
