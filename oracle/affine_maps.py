@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from eggcrate.frontend.parser.lexer import Cursor
-from eggcrate.oracle.values import POISON, undefined, unsupported
+from eggcrate.oracle.values import poison_in, undefined, unsupported
 
 _Expression = Callable[[Sequence[int]], int]
 # By falling precedence.
@@ -30,8 +30,8 @@ class AffineMap(NamedTuple):
     plain: Sequence[int | None]
 
     def __call__(self, values: Sequence[int]) -> list[int]:
-        if any(value is POISON for value in values):  # type: ignore[comparison-overlap]
-            raise undefined("an affine map is applied to poison")
+        if poison_in(values):
+            raise undefined("an affine map is applied to poison", *values)
         try:
             return [result(values) for result in self.results]
         except ZeroDivisionError:

@@ -11,13 +11,14 @@ from eggcrate.frontend.ir.literals import DYNAMIC, Type
 from eggcrate.frontend.ir.symbols import has_trait
 from eggcrate.oracle.memory import Memory
 from eggcrate.oracle.values import (
-    POISON,
     Buffer,
     Fault,
     Queue,
     Storage,
     Tensor,
     Token,
+    poison,
+    poison_in,
     row_major,
     size_of,
     undefined,
@@ -28,6 +29,7 @@ from eggcrate.oracle.values import (
 Handler = Callable[..., Any]
 HANDLERS: dict[str, Handler] = {}
 _DEEPEST_CALL = 200
+_MOVES_PER_STEP = 16
 # Those with upstream's trait AutomaticAllocationScope, apart from functions and kernels.
 _STACK_SCOPES = {"memref.alloca_scope", "async.execute", "affine.for", "affine.parallel"}
 _STACK_SCOPES |= {"scf.for", "scf.forall", "scf.parallel"}
@@ -57,6 +59,10 @@ class Mode:
     # Work for which several queues fit on some path. It is left alone, and so has none.
     unqueued: Collection[Operation] = ()
     meanings: Mapping[str, Handler] = field(default_factory=dict)
+    # From this many points on, a structured operation runs on numpy's arrays.
+    least_array: int = 128
+    # It is shown each value as that is defined, and the results of each function.
+    watch: "Callable[[Frame, Sequence[Value], Sequence[Any]], None] | None" = None
 
 
 # The calls that are under way, and last an operation, each with the number of its execution.
@@ -113,6 +119,9 @@ def _freed(objects: Sequence[Any]) -> set[Storage]:
 
 
 class Machine:
+    # Whether large structured operations may run on numpy's arrays.
+    uses_arrays = True
+
     def __init__(self, chunk: Chunk, mode: Mode) -> None:
         self.chunk, self.mode = chunk, mode
         self.record = Record()
@@ -148,6 +157,9 @@ class Machine:
         if self._steps > self.mode.most_steps:
             raise unsupported(f"more than {self.mode.most_steps:,} steps")
 
+    def spend_on_moves(self, count: int) -> None:
+        self.spend(count // _MOVES_PER_STEP)
+
     def bind(self, values: Sequence[Value], objects: Sequence[Any]) -> None:
         if len(values) != len(objects):
             raise unsupported(f"this: it has {len(objects)} values for {len(values)} names")
@@ -155,6 +167,8 @@ class Machine:
             self.frame.values[value] = held
             if isinstance(held, Tensor | Buffer | Token | Queue):
                 self.record.held[value].append(held)
+        if self.mode.watch:
+            self.mode.watch(self.frame, values, objects)
 
     def field(self, operation: Operation, name: str) -> list[Any]:
         assert operation.format
@@ -165,8 +179,8 @@ class Machine:
         values = iter(self.field(operation, dynamic))
         numbers = operation.attributes[static].integers() if static in operation.attributes else []
         found = [next(values) if number == DYNAMIC else number for number in numbers]
-        if any(number is POISON for number in found):
-            raise undefined(f"the {dynamic} hold poison")
+        if poison_in(found):
+            raise undefined(f"the {dynamic} hold poison", *found)
         return found
 
     def shape(self, of: Type | None, dynamic: Sequence[Any] = ()) -> tuple[int, ...]:
@@ -178,8 +192,10 @@ class Machine:
             for s in of.shape
         )
 
-    def filled(self, shape: Sequence[int], element: Any = POISON) -> list[Any]:
-        self.spend(size_of(shape) // 16)
+    def filled(self, shape: Sequence[int], element: Any = None) -> list[Any]:
+        """Without an element, the contents are poison."""
+        self.spend_on_moves(size_of(shape))
+        element = poison("the element was never written") if element is None else element
         return [element] * size_of(shape)
 
     def allocate(self, of: Type | None, shape: Sequence[int], storage: Storage) -> Buffer:
@@ -213,6 +229,8 @@ class Machine:
             self.record.lifetime_faults.append(
                 LifetimeFault("returns-freed", within, freed <= freed_before)
             )
+        if self.mode.watch and function in self.chunk.signatures:
+            self.mode.watch(self.frame, self.chunk.signatures[function].outcomes, results)
         self.frame, self._calls = caller, outer
         return results
 
@@ -266,8 +284,8 @@ class Machine:
             raise
         except (TypeError, ValueError, AttributeError, LookupError, ArithmeticError) as error:
             # Types are not all verified on reading, and poison may stand where a number must.
-            if any(operand is POISON for operand in operands):
-                ending = undefined("an operand is poison")
+            if poison_in(operands):
+                ending = undefined("an operand is poison", *operands)
             else:
                 ending = unsupported(f"this form of {operation.name} ({error})")
             ending.operation = operation

@@ -11,7 +11,16 @@ from eggcrate.frontend.ir.literals import Attribute, Type
 from eggcrate.frontend.parser.attributes import parse_attribute
 from eggcrate.oracle.machine import Machine
 from eggcrate.oracle.numbers import convert, element_of, is_float
-from eggcrate.oracle.values import POISON, Array, Buffer, Fault, Storage, Tensor, undefined
+from eggcrate.oracle.values import (
+    Array,
+    Buffer,
+    Fault,
+    Poison,
+    Storage,
+    Tensor,
+    poison_in,
+    undefined,
+)
 
 
 class MeaningError(Fault):
@@ -63,9 +72,9 @@ class Meaning:
         return attributes + brace, stated.type
 
     def __call__(self, machine: Machine, operation: Operation, *operands: Any) -> list[Any]:
-        if any(each is POISON for each in operands):
-            return [POISON] * len(operation.results)
-        has_poison = any(POISON in each.elements for each in operands if isinstance(each, Array))
+        if found := poison_in(operands):
+            return [found] * len(operation.results)
+        found = poison_in(e for each in operands if isinstance(each, Array) for e in each.elements)
         arguments = [
             _shown(machine, each, value.type)
             for each, value in zip(operands, operation.operands, strict=True)
@@ -79,9 +88,7 @@ class Meaning:
                 list(outcome) if len(operation.results) > 1 else [outcome] * len(operation.results)
             )
             pairs = zip(results, operation.results, strict=True)
-            return [
-                _taken(machine, operation, each, value.type, has_poison) for each, value in pairs
-            ]
+            return [_taken(machine, operation, each, value.type, found) for each, value in pairs]
         except ZeroDivisionError:
             raise undefined("division by zero") from None
         except Fault:
@@ -107,22 +114,23 @@ def _shown(machine: Machine, operand: Any, of: Type | None) -> Any:
         return Memref(machine, operand)
     if not isinstance(operand, Array):
         return operand
-    elements = [convert(0, element_of(of).text) if e is POISON else e for e in operand.elements]
+    zero = convert(0, element_of(of).text)
+    elements = [zero if isinstance(each, Poison) else each for each in operand.elements]
     return operand.updated(elements) if isinstance(operand, Tensor) else elements
 
 
 def _taken(
-    machine: Machine, operation: Operation, result: Any, of: Type | None, is_poison: bool
+    machine: Machine, operation: Operation, result: Any, of: Type | None, poison: Poison | None
 ) -> Any:
     element = element_of(of).text
     assert of
     if isinstance(result, Memref):
         return result._buffer
     if of.kind not in ("tensor", "vector", "memref"):
-        return POISON if is_poison else convert(result, element)
+        return poison or convert(result, element)
     given = result if isinstance(result, Tensor) else Tensor(result)
     shape = given.shape if "?" in of.shape else machine.shape(of)
-    elements = [POISON if is_poison else convert(each, element) for each in given.elements]
+    elements = [poison or convert(each, element) for each in given.elements]
     if of.kind == "memref":
         return machine.allocate(
             of, shape, Storage(Array(elements, shape).elements, "heap", operation)

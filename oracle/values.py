@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextvars import ContextVar
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import product
 from math import prod
 from typing import TYPE_CHECKING, Any, Literal
@@ -94,19 +96,41 @@ def position_in(shape: Sequence[int], strides: Sequence[int], index: Sequence[An
     return position
 
 
+def strided(offset: int, shape: Sequence[int], strides: Sequence[int]) -> list[int]:
+    """Return the position of each index, in row-major order."""
+    positions = [offset]
+    for size, stride in zip(shape, strides, strict=True):
+        steps = [n * stride for n in range(size)]
+        positions = [first + step for first in positions for step in steps]
+    return positions
+
+
+class Packed(ABC):
+    """Elements that numpy holds. They become Python's numbers only when those are asked for."""
+
+    @abstractmethod
+    def __len__(self) -> int: ...
+
+    @abstractmethod
+    def __iter__(self) -> Iterator[Any]: ...
+
+
 class Array:
     """A vector's elements, in row-major order. It never changes."""
 
     def __init__(self, elements: Iterable[Any], shape: Sequence[int] | None = None) -> None:
-        self.elements = list(elements)
-        self.shape = (len(self.elements),) if shape is None else tuple(shape)
-        if len(self.elements) != prod(self.shape):
-            raise undefined(
-                f"{len(self.elements)} elements do not fill the shape {list(self.shape)}"
-            )
+        self.contents = elements if isinstance(elements, Packed) else list(elements)
+        count = len(self.contents)
+        self.shape = (count,) if shape is None else tuple(shape)
+        if count != prod(self.shape):
+            raise undefined(f"{count} elements do not fill the shape {list(self.shape)}")
         self._strides = row_major(self.shape)
         # For an SME tile that was given an id, what marks its place.
         self.tile: Any = None
+
+    @cached_property
+    def elements(self) -> list[Any]:
+        return self.contents if isinstance(self.contents, list) else list(self.contents)
 
     def position(self, index: Sequence[Any]) -> int:
         return position_in(self.shape, self._strides, index)
@@ -211,7 +235,10 @@ class Buffer:
         return cell
 
     def cells(self) -> list[int]:
-        return [self.cell(index) for index in indices_of(self.shape)]
+        cells = strided(self.offset, self.shape, self.strides)
+        if cells and not 0 <= min(cells) <= max(cells) < len(self.storage.cells):
+            raise undefined("this view reaches outside its allocation")
+        return cells
 
 
 @dataclass(eq=False)

@@ -12,7 +12,7 @@ from eggcrate.oracle.interpreter.elementwise import element
 from eggcrate.oracle.interpreter.vector import combiner, neutral
 from eggcrate.oracle.machine import Machine, runs
 from eggcrate.oracle.numbers import wrap
-from eggcrate.oracle.values import POISON, Buffer, unsupported
+from eggcrate.oracle.values import Buffer, poison_in, unsupported
 
 
 def _applied(op: Operation, name: str, inputs: Sequence[Any]) -> list[int]:
@@ -21,8 +21,8 @@ def _applied(op: Operation, name: str, inputs: Sequence[Any]) -> list[int]:
 
 @runs("affine", "apply min max")
 def _apply(m: Machine, op: Operation, *inputs: Any) -> Any:
-    if POISON in inputs:
-        return POISON
+    if found := poison_in(inputs):
+        return found
     return wrap((max if op.name == "affine.max" else min)(_applied(op, "map", inputs)), 64)
 
 

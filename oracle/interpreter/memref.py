@@ -7,9 +7,9 @@ from typing import Any
 
 from eggcrate.frontend.ir.core import Operation, Value
 from eggcrate.oracle.affine_maps import affine_map
+from eggcrate.oracle.interpreter.constants import elements_of
 from eggcrate.oracle.interpreter.control import decided
 from eggcrate.oracle.interpreter.elementwise import element
-from eggcrate.oracle.interpreter.integers import elements_of
 from eggcrate.oracle.interpreter.tensor import (
     checked_shape,
     expanded_shape,
@@ -75,11 +75,11 @@ def _scope(m: Machine, op: Operation) -> list[Any]:
 @runs("memref", "get_global")
 def _global(m: Machine, op: Operation) -> Buffer:
     target, of = m.targets.get((op, "name")), op.results[0].type
-    if target is None or of is None or "initial_value" not in target.attributes:
-        raise unsupported("a global of another file")
-    if target not in m.globals:
+    if target is None or target not in m.globals:
+        if target is None or of is None or "initial_value" not in target.attributes:
+            raise unsupported("a global of another file")
         initial = target.attributes["initial_value"]
-        cells = [] if initial.text == "unit" else elements_of(m, initial, of)
+        cells = [] if initial.text == "unit" else list(elements_of(m, initial, of))
         storage = Storage(cells, "global", target, is_constant="constant" in target.attributes)
         is_on_device = any(each.name == "gpu.module" for each in target.ancestors())
         # A kernel that is outlined gets a copy of a constant that it names.
@@ -116,7 +116,7 @@ def _update_by_region(m: Machine, op: Operation, buffer: Buffer, *index: Any) ->
 def copy(m: Machine, source: Buffer, target: Buffer) -> None:
     if source.shape != target.shape:
         raise undefined(f"the shapes {list(source.shape)} and {list(target.shape)} differ")
-    m.spend(prod(source.shape))
+    m.spend_on_moves(prod(source.shape))
     m.memory.write(target, target.cells(), m.memory.read(source, source.cells()))
 
 

@@ -1,6 +1,6 @@
 """tensor, and the operations of bufferization."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from math import prod
 from typing import Any
 
@@ -9,7 +9,18 @@ from eggcrate.frontend.ir.literals import Type
 from eggcrate.oracle.interpreter.elementwise import element
 from eggcrate.oracle.interpreter.floats import reinterpreted
 from eggcrate.oracle.machine import Machine, runs
-from eggcrate.oracle.values import POISON, Buffer, Storage, Tensor, indices_of, size_of, undefined
+from eggcrate.oracle.values import (
+    Buffer,
+    Storage,
+    Tensor,
+    indices_of,
+    poison,
+    poison_in,
+    row_major,
+    size_of,
+    strided,
+    undefined,
+)
 
 
 def checked_shape(shape: Sequence[int], of: Type | None) -> tuple[int, ...]:
@@ -40,10 +51,24 @@ def kept_axes(op: Operation, of: Type | None) -> list[int]:
     return kept
 
 
-def _sliced(m: Machine, op: Operation) -> Iterator[list[int]]:
-    offsets, sizes, strides = slice_of(m, op)
-    for index in indices_of(sizes):
-        yield [first + n * step for first, n, step in zip(offsets, index, strides, strict=True)]
+def _sliced(
+    whole: Tensor, offsets: Sequence[int], sizes: Sequence[int], steps: Sequence[int]
+) -> list[int]:
+    """Return the positions of a slice's elements. It is inside if its two corners are."""
+    if 0 in sizes:
+        return []
+    first = whole.position(offsets)
+    whole.position([at + (n - 1) * s for at, n, s in zip(offsets, sizes, steps, strict=True)])
+    strides = [step * stride for step, stride in zip(steps, row_major(whole.shape), strict=True)]
+    return strided(first, sizes, strides)
+
+
+def placed(base: Iterable[Any], positions: Sequence[int], elements: Iterable[Any]) -> list[Any]:
+    """Return a copy of the base, with the elements at the positions."""
+    result = list(base)
+    for position, each in zip(positions, elements, strict=True):
+        result[position] = each
+    return result
 
 
 def groups_of(op: Operation) -> list[list[int]]:
@@ -64,6 +89,7 @@ def expanded_shape(m: Machine, op: Operation, source: Sequence[int]) -> tuple[in
     return tuple(shape)
 
 
+@runs("linalg", "init_tensor")
 @runs("tensor", "empty")
 def _empty(m: Machine, op: Operation, *sizes: Any) -> Tensor:
     shape = m.shape(op.results[0].type, sizes)
@@ -75,7 +101,7 @@ def _allocate(m: Machine, op: Operation, *operands: Any) -> Tensor:
     """A copy that states no space stays in that of its source."""
     stated, source = op.attributes.get("memory_space"), next(iter(m.field(op, "copy")), None)
     if source and not stated:
-        copy: Tensor = source.updated(source.elements)
+        copy: Tensor = source.updated(source.contents)
         return copy
     shape = source.shape if source else m.shape(op.results[0].type, m.field(op, "sizes"))
     return Tensor(source.elements if source else m.filled(shape), shape, stated and stated.as_space)
@@ -103,7 +129,14 @@ def _generate(m: Machine, op: Operation, *sizes: Any) -> Tensor:
 def _pad(m: Machine, op: Operation, source: Tensor, *rest: Any) -> Tensor:
     low, high = m.mixed(op, "low", "static_low"), m.mixed(op, "high", "static_high")
     shape = [sum(parts) for parts in zip(low, source.shape, high, strict=True)]
-    size_of(shape)
+    block = op.regions[0].blocks[0]
+    is_constant = not set(block.arguments) & set(block.operations[-1].operands) and all(
+        inner.name == "arith.constant" for inner in block.operations[:-1]
+    )
+    if size_of(shape) > prod(source.shape) and is_constant and min(*low, *high) >= 0:
+        padding = Tensor(m.filled(shape, m.run(op.regions[0], low)[0]), shape)
+        inside = _sliced(padding, low, source.shape, [1] * len(shape))
+        return Tensor(placed(padding.elements, inside, source.elements), shape)
 
     def at(index: Sequence[int]) -> Any:
         inner = [n - first for n, first in zip(index, low, strict=True)]
@@ -130,7 +163,9 @@ def _concat(m: Machine, op: Operation, *parts: Tensor) -> Tensor:
 def _size(m: Machine, op: Operation, source: Tensor | Buffer, *axis: Any) -> Any:
     if not axis:
         return len(source.shape)
-    return source.shape[axis[0]] if axis[0] in range(len(source.shape)) else POISON
+    if axis[0] in range(len(source.shape)):
+        return source.shape[axis[0]]
+    return poison_in(axis) or poison("there is no such axis")
 
 
 @runs("tensor", "extract")
@@ -145,9 +180,10 @@ def _insert(m: Machine, op: Operation, scalar: Any, destination: Tensor, *index:
 
 @runs("tensor", "extract_slice")
 def _extract_slice(m: Machine, op: Operation, source: Tensor, *rest: Any) -> Tensor:
-    sizes = slice_of(m, op)[1]
+    offsets, sizes, steps = slice_of(m, op)
     shape = [sizes[axis] for axis in kept_axes(op, op.results[0].type)]
-    return source.updated((source[index] for index in _sliced(m, op)), shape)
+    positions = _sliced(source, offsets, sizes, steps)
+    return source.updated(map(source.elements.__getitem__, positions), shape)
 
 
 @runs("tensor", "insert_slice parallel_insert_slice")
@@ -157,14 +193,47 @@ def _insert_slice(
     shared = f"shared {op.operands[1].id}"
     if not op.results:
         destination = m.context[shared]
-    if len(source.elements) != prod(slice_of(m, op)[1]):
+    offsets, sizes, steps = slice_of(m, op)
+    if prod(source.shape) != prod(sizes):
         raise undefined("the source does not fit the slice")
-    result = destination.updated(
-        destination.patched(zip(_sliced(m, op), source.elements, strict=True))
-    )
+    positions = _sliced(destination, offsets, sizes, steps)
+    result = destination.updated(placed(destination.elements, positions, source.elements))
     if not op.results:
         m.context[shared] = result
     return result
+
+
+def _addressed(whole: Tensor, indices: Tensor, axes: Sequence[int]) -> list[int]:
+    """Return the positions of the slices that the last axis of the indices names."""
+    sizes = [1 if axis in axes else size for axis, size in enumerate(whole.shape)]
+    size_of([*indices.shape[:-1], *sizes])
+    positions = []
+    for first in range(0, len(indices.elements), len(axes)):
+        stated = dict(zip(axes, indices.elements[first : first + len(axes)], strict=True))
+        offsets = [stated.get(axis, 0) for axis in range(len(sizes))]
+        positions += _sliced(whole, offsets, sizes, [1] * len(sizes))
+    return positions
+
+
+@runs("tensor", "gather")
+def _gather(m: Machine, op: Operation, source: Tensor, indices: Tensor) -> Tensor:
+    axes, of = op.attributes["gather_dims"].integers(), op.results[0].type
+    shape = [*indices.shape[:-1], *(1 if a in axes else n for a, n in enumerate(source.shape))]
+    if of and len(of.shape) < len(shape):
+        shape = [n for a, n in enumerate(shape, 1 - len(indices.shape)) if a not in axes]
+    return Tensor((source.elements[at] for at in _addressed(source, indices, axes)), shape)
+
+
+@runs("tensor", "scatter")
+def _scatter(
+    m: Machine, op: Operation, source: Tensor, destination: Tensor, indices: Tensor
+) -> Tensor:
+    positions = _addressed(destination, indices, op.attributes["scatter_dims"].integers())
+    if len(set(positions)) < len(positions):
+        raise undefined("the indices are not unique")
+    if len(positions) != prod(source.shape):
+        raise undefined("the source does not fit the slices")
+    return destination.updated(placed(destination.elements, positions, source.elements))
 
 
 @runs("tensor", "cast collapse_shape expand_shape reshape")
@@ -177,7 +246,7 @@ def _reshape(m: Machine, op: Operation, source: Tensor, *rest: Any) -> Tensor:
     elif op.name == "tensor.reshape":
         shape = tuple(rest[0].elements)
         size_of(shape)
-    return source.updated(source.elements, checked_shape(shape, op.results[0].type))
+    return source.updated(source.contents, checked_shape(shape, op.results[0].type))
 
 
 @runs("tensor", "bitcast")
@@ -197,12 +266,13 @@ def _to_buffer(m: Machine, op: Operation, source: Tensor) -> Buffer:
     return m.allocate(op.results[0].type, source.shape, Storage([*source.elements], "given", op))
 
 
+@runs("memref", "tensor_store")
 @runs("bufferization", "materialize_in_destination")
 def _materialize(m: Machine, op: Operation, source: Tensor, destination: Tensor | Buffer) -> Any:
     if source.shape != destination.shape:
         raise undefined("the source does not fit the destination")
     if isinstance(destination, Tensor):
-        return destination.updated(source.elements)
+        return destination.updated(source.contents)
     m.memory.write(destination, destination.cells(), source.elements)
     return None
 
