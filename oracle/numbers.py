@@ -12,9 +12,10 @@ from eggcrate.frontend.ir.literals import Type
 from eggcrate.oracle.values import POISON, unsupported
 
 # The bits of the exponent, and those of the fraction.
-_FLOATS = {"f16": (5, 10), "bf16": (8, 7), "f32": (8, 23), "f64": (11, 52)}
+FLOATS = {"f16": (5, 10), "bf16": (8, 7), "f32": (8, 23), "f64": (11, 52)}
 # In the order of their numbers in the generic form.
 ROUNDING_MODES = ("to_nearest_even", "downward", "upward", "toward_zero", "to_nearest_away")
+_SINGLE = struct.Struct("f")
 
 
 class EitherZero(float):
@@ -30,14 +31,14 @@ def element_of(of: Type | None) -> Type:
 @cache
 def width_of(element: str) -> int:
     """Return 0 for what is no number."""
-    if element in _FLOATS:
-        return 1 + sum(_FLOATS[element])
+    if element in FLOATS:
+        return 1 + sum(FLOATS[element])
     found = re.fullmatch("[su]?i([0-9]+)", element)
     return int(found[1]) if found else 64 * (element == "index")
 
 
 def is_float(element: str) -> bool:
-    return element in _FLOATS
+    return element in FLOATS
 
 
 def wrap(number: int, width: int) -> int:
@@ -54,16 +55,20 @@ def unsigned(number: int, width: int) -> int:
 
 
 def least_normal(element: str) -> float:
-    return math.ldexp(1, 2 - (1 << _FLOATS[element][0] - 1))
+    return math.ldexp(1, 2 - (1 << FLOATS[element][0] - 1))
 
 
 def round_to(number: float | Fraction, element: str, mode: str = ROUNDING_MODES[0]) -> float:
     """Round to a float of a type. Integers and fractions are exact, and are rounded only once."""
-    if element not in _FLOATS:
+    if element not in FLOATS:
         raise unsupported(f"floats of the type {element}")
     if isinstance(number, float) and (element == "f64" or not number or not math.isfinite(number)):
         return number
-    exponent_bits, fraction_bits = _FLOATS[element]
+    is_usual = element == "f32" and mode == "to_nearest_even"
+    if is_usual and isinstance(number, float) and -3e38 < number < 3e38:
+        single: float = _SINGLE.unpack(_SINGLE.pack(number))[0]
+        return single
+    exponent_bits, fraction_bits = FLOATS[element]
     greatest = 1 << exponent_bits - 1
     numerator, denominator = number.as_integer_ratio()
     size = abs(numerator)

@@ -1,12 +1,21 @@
-"""Lifts a function of scalars to vectors and tensors."""
+"""Runs the operations of `scalars` on scalars, vectors and tensors."""
 
+import re
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import Any
 
 from eggcrate.frontend.ir.core import Operation, Value
 from eggcrate.frontend.ir.sizes import USUAL_INDEX_WIDTH, index_width
-from eggcrate.oracle.numbers import element_of
+from eggcrate.oracle.machine import Machine, runs
+from eggcrate.oracle.numbers import ROUNDING_MODES, element_of
+from eggcrate.oracle.scalars.definitions import (
+    FLOAT_PREDICATES,
+    INTEGER_PREDICATES,
+    NAMES,
+    Operator,
+)
+from eggcrate.oracle.scalars.functions import Symbol, function_of
 from eggcrate.oracle.values import POISON, Array, Tensor, undefined
 
 _index_width = lru_cache(maxsize=1024)(index_width)
@@ -19,10 +28,25 @@ def element(value: Value) -> str:
     return text if width == USUAL_INDEX_WIDTH else f"ui{width}"
 
 
-def flags_of(operation: Operation) -> str:
-    named = (operation.attributes.get(name) for name in ("overflowFlags", "fastmath"))
-    flags = "".join(each.text.partition("<")[2] for each in named if each)
-    return flags + " exact" * ("isExact" in operation.attributes)
+def _variant(op: Operation) -> str:
+    if stated := op.attributes.get("predicate"):
+        return (FLOAT_PREDICATES if op.name == "arith.cmpf" else INTEGER_PREDICATES)[stated.integer]
+    if stated := op.attributes.get("roundingmode"):
+        return stated.strings[0] if stated.strings else ROUNDING_MODES[stated.integer]
+    return str(re.findall(r"\w+", op.attributes["pred"].text)[-1]) if op.name == "index.cmp" else ""
+
+
+@lru_cache(maxsize=1024)
+def operators_of(op: Operation, is_loose: bool) -> list[Operator]:
+    """Return one for each result of an operation whose name is among `NAMES`."""
+    stated = (op.attributes.get(name) for name in ("overflowFlags", "fastmath"))
+    text = " ".join(each.text.partition("<")[2] for each in stated if each)
+    flags = frozenset(re.findall(r"\w+", text + " exact" * ("isExact" in op.attributes))) - {"none"}
+    operands = tuple(map(element, op.operands))
+    return [
+        Operator(op.name, operands, element(result), flags, _variant(op), position, is_loose)
+        for position, result in enumerate(op.results)
+    ]
 
 
 def lift(function: Callable[..., Any], operands: Sequence[Any], sees_poison: bool = False) -> Any:
@@ -40,3 +64,28 @@ def lift(function: Callable[..., Any], operands: Sequence[Any], sees_poison: boo
     columns = (each.elements if isinstance(each, Array) else [each] * count for each in operands)
     kind = Tensor if isinstance(shaped[0], Tensor) else Array
     return kind(map(apply, *columns), shaped[0].shape)
+
+
+def _compute(m: Machine, op: Operation, *operands: Any) -> list[Any]:
+    operators = operators_of(op, m.mode.is_loose)
+    if isinstance(operands[0], Array):
+        return [lift(function_of(each), operands, sees_poison=True) for each in operators]
+    return [function_of(each)(*operands) for each in operators]
+
+
+for _name in NAMES - {"arith.select"}:
+    runs(*_name.split("."))(_compute)
+
+
+@runs("arith", "select")
+def _select(m: Machine, op: Operation, condition: Any, *arms: Any) -> Any:
+    """The arms need not be numbers."""
+
+    def choose(flag: Any, if_true: Any, if_false: Any) -> Any:
+        if isinstance(flag, Symbol):
+            return flag.apply(operators_of(op, m.mode.is_loose)[0], [flag, if_true, if_false])
+        return POISON if flag is POISON else if_true if flag else if_false
+
+    if isinstance(condition, int):
+        return choose(condition, *arms)
+    return lift(choose, [condition, *arms], sees_poison=True)

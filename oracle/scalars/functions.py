@@ -1,0 +1,56 @@
+"""Operators as functions of what the interpreter computes with: numbers, poison and symbols."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+from typing import Any
+
+from eggcrate.oracle.numbers import EitherZero
+from eggcrate.oracle.scalars.concrete import concrete
+from eggcrate.oracle.scalars.definitions import Number, Operator, define, evaluate
+from eggcrate.oracle.values import POISON, undefined
+
+
+class Symbol(ABC):
+    """A number that is not known, and may be poison."""
+
+    __slots__ = ()
+
+    @abstractmethod
+    def apply(self, op: Operator, operands: Sequence[Any]) -> Any:
+        """Return the result of an operator, of whose operands this is one."""
+
+
+def as_number(element: Any, of: str) -> Number:
+    if element is POISON:
+        return Number(concrete(of).constant(0), is_poison=True)
+    is_open = isinstance(element, EitherZero)
+    return Number(float(element) if is_open else element, is_open=is_open)
+
+
+@lru_cache(maxsize=4096)
+def function_of(op: Operator) -> Callable[..., Any]:
+    definition = None if op.name == "arith.select" else define(concrete, op)
+
+    def in_full(*operands: Any) -> Any:
+        for each in operands:
+            if isinstance(each, Symbol):
+                return each.apply(op, operands)
+        numbers = list(map(as_number, operands, op.operands))
+        result, faults = evaluate(concrete, op, numbers, definition)
+        for happens, message in faults:
+            if happens:
+                raise undefined(message)
+        return POISON if result.is_poison else EitherZero() if result.is_open else result.value
+
+    if not definition or definition.poison or definition.undefined or op.fastmath:
+        return in_full
+    value = definition.value
+
+    def compute(*operands: Any) -> Any:
+        for each in operands:
+            if type(each) is not int and type(each) is not float:
+                return in_full(*operands)
+        return value(*operands)
+
+    return compute
