@@ -16,7 +16,7 @@ from eggcrate.oracle.scalars.definitions import (
     Operator,
 )
 from eggcrate.oracle.scalars.functions import Symbol, function_of
-from eggcrate.oracle.values import POISON, Array, Tensor, undefined
+from eggcrate.oracle.values import Array, Poison, Tensor, poison_in, undefined
 
 _index_width = lru_cache(maxsize=1024)(index_width)
 
@@ -53,7 +53,7 @@ def lift(function: Callable[..., Any], operands: Sequence[Any], sees_poison: boo
     """A tensor result is fresh, and free to live anywhere."""
 
     def apply(*scalars: Any) -> Any:
-        return function(*scalars) if sees_poison or POISON not in scalars else POISON
+        return (None if sees_poison else poison_in(scalars)) or function(*scalars)
 
     shaped = [each for each in operands if isinstance(each, Array)]
     if not shaped:
@@ -84,7 +84,7 @@ def _select(m: Machine, op: Operation, condition: Any, *arms: Any) -> Any:
     def choose(flag: Any, if_true: Any, if_false: Any) -> Any:
         if isinstance(flag, Symbol):
             return flag.apply(operators_of(op, m.mode.is_loose)[0], [flag, if_true, if_false])
-        return POISON if flag is POISON else if_true if flag else if_false
+        return flag if isinstance(flag, Poison) else if_true if flag else if_false
 
     if isinstance(condition, int):
         return choose(condition, *arms)

@@ -4,7 +4,7 @@ An algebra maps a type, such as "i8", to an object that has the primitives of `c
 `concrete.Floats`. A definition never branches on a number, so it also works on terms and arrays.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import product
 from typing import Any, NamedTuple
@@ -14,6 +14,8 @@ from eggcrate.oracle.values import unsupported
 
 Algebra = Callable[[str], Any]
 _Function = Callable[..., Any]
+# A condition, and what it means.
+_Reasoned = tuple[Any, str]
 
 # These are in the order of their numbers in the generic form.
 INTEGER_PREDICATES = ("eq", "ne", "slt", "sle", "sgt", "sge", "ult", "ule", "ugt", "uge")
@@ -60,10 +62,17 @@ class Number(NamedTuple):
 class Definition(NamedTuple):
     # A total function of the operands' values.
     value: _Function
-    # From the result and the operands' values, the conditions under which the result is poison.
+    # From the result and the operands' values, each condition of poison with its reason.
     poison: _Function | None = None
     # From the operands as `Number`s, each condition of undefined behaviour with its message.
     undefined: _Function | None = None
+
+
+class Outcome(NamedTuple):
+    result: Number
+    # Each condition of undefined behaviour, and each under which the operation itself makes poison.
+    undefined: Sequence[_Reasoned] = ()
+    poison: Sequence[_Reasoned] = ()
 
 
 def _is_inexact(t: Any, a: Any, b: Any, is_negative: bool) -> Any:
@@ -202,28 +211,35 @@ def _compare_floats(t: Any, predicate: str, a: Any, b: Any) -> Any:
     return t.bit(t.any(*(each for bit, each in enumerate(outcomes) if number >> bit & 1)))
 
 
-def _division_faults(t: Any, is_signed: bool, a: Number, b: Number) -> Iterator[tuple[Any, str]]:
+def _division_faults(t: Any, is_signed: bool, a: Number, b: Number) -> Iterator[_Reasoned]:
     yield t.any(b.is_poison, t.is_zero(b.value)), "division by zero"
     if is_signed:
         is_least = t.any(a.is_poison, t.eq(a.value, t.constant(1 << t.width - 1)))
         yield t.all(is_least, t.eq(b.value, t.constant(-1))), "this signed division overflows"
 
 
-def _power_faults(t: Any, base: Number, exponent: Number) -> Iterator[tuple[Any, str]]:
+def _power_faults(t: Any, base: Number, exponent: Number) -> Iterator[_Reasoned]:
     is_known = t.no(t.any(base.is_poison, exponent.is_poison))
     yield t.all(is_known, t.is_zero(base.value), t.is_negative(exponent.value)), "division by zero"
 
 
-def _shift_poison(t: Any, op: Operator, result: Any, a: Any, b: Any) -> Iterator[Any]:
-    yield t.ult(t.constant(t.width - 1), b)
+def _lost(flag: str) -> str:
+    return f"{'it loses bits' if flag == 'exact' else 'it overflows'}, which {flag} rules out"
+
+
+def _shift_poison(t: Any, op: Operator, result: Any, a: Any, b: Any) -> Iterator[_Reasoned]:
+    yield t.ult(t.constant(t.width - 1), b), "the shift amount is not below the width"
     for flag, back in (("nsw", t.ashr), ("nuw", t.lshr), ("exact", t.shl)):
         if flag in op.flags:
-            yield t.no(t.eq(back(result, b), a))
+            yield t.no(t.eq(back(result, b), a)), _lost(flag)
 
 
-def _wraps(op: Operator) -> list[bool]:
-    """For each way in which the operation must not wrap, whether that is the signed one."""
-    return [flag == "nsw" for flag in ("nsw", "nuw") if flag in op.flags]
+def _wraps(op: Operator, overflows: _Function) -> _Function | None:
+    """The test gets whether the numbers are signed, then the result and the operands."""
+    flags = [flag for flag in ("nsw", "nuw") if flag in op.flags]
+    if not flags:
+        return None
+    return lambda *numbers: [(overflows(flag == "nsw", *numbers), _lost(flag)) for flag in flags]
 
 
 def _guarded(t: Any, op: Operator, value: _Function) -> Definition:
@@ -232,25 +248,23 @@ def _guarded(t: Any, op: Operator, value: _Function) -> Definition:
         return Definition(value, partial(_shift_poison, t, op))
     if "div" in short or "rem" in short:
         is_signed = short.endswith(("si", "s"))
-        rest = t.srem if is_signed else t.urem
-        return Definition(
-            value,
-            (lambda _, a, b: [t.no(t.is_zero(rest(a, b)))]) if "exact" in op.flags else None,
-            partial(_division_faults, t, is_signed),
-        )
+
+        def has_rest(_: Any, a: Any, b: Any) -> Iterator[_Reasoned]:
+            rest = (t.srem if is_signed else t.urem)(a, b)
+            yield t.no(t.is_zero(rest)), "it leaves a remainder, which exact rules out"
+
+        faults = partial(_division_faults, t, is_signed)
+        return Definition(value, has_rest if "exact" in op.flags else None, faults)
     if short == "ipowi":
         return Definition(value, undefined=partial(_power_faults, t))
-    if wraps := _wraps(op):
-        return Definition(value, lambda _, a, b: [t.overflows(short[:3], s, a, b) for s in wraps])
-    return Definition(value)
+    return Definition(value, _wraps(op, lambda sign, _, a, b: t.overflows(short[:3], sign, a, b)))
 
 
 def _resize(old: Any, new: Any, op: Operator) -> Definition:
-    def loses_bits(result: Any, a: Any) -> list[Any]:
-        return [old.no(old.eq(new.resize(each, old, result), a)) for each in _wraps(op)]
-
-    is_signed = not op.name.endswith(("ui", "castu"))
-    return Definition(partial(old.resize, is_signed, new), loses_bits if _wraps(op) else None)
+    return Definition(
+        partial(old.resize, not op.name.endswith(("ui", "castu")), new),
+        _wraps(op, lambda sign, result, a: old.no(old.eq(new.resize(sign, old, result), a))),
+    )
 
 
 def _convert(old: Any, new: Any, op: Operator) -> Definition:
@@ -262,13 +276,14 @@ def _convert(old: Any, new: Any, op: Operator) -> Definition:
     if short in ("fptosi", "fptoui"):
         target = short == "fptosi", new
         return Definition(
-            partial(old.to_integer, *target), lambda _, a: [old.no(old.fits(*target, a))]
+            partial(old.to_integer, *target),
+            lambda _, a: [(old.no(old.fits(*target, a)), "the number does not fit the type")],
         )
     # Which NaN an operation gives is not fixed, so neither are its bits.
     hides_bits = op.is_loose and is_float(op.operands[0])
     return Definition(
         lambda a: new.from_bits(old.to_bits(a)),
-        (lambda _, a: [old.is_nan(a)]) if hides_bits else None,
+        (lambda _, a: [(old.is_nan(a), "the bits of a NaN are not fixed")]) if hides_bits else None,
     )
 
 
@@ -291,24 +306,37 @@ def define(algebra: Algebra, op: Operator) -> Definition:
 
 def evaluate(
     algebra: Algebra, op: Operator, operands: Sequence[Number], known: Definition | None = None
-) -> tuple[Number, list[tuple[Any, str]]]:
-    """Return the result, and each condition of undefined behaviour with its message."""
+) -> Outcome:
     t = algebra(op.result)
     if op.name == "arith.select":
         flag, yes, no = operands
         takes_no = algebra("i1").is_zero(flag.value)
         value, is_poison, is_open = map(partial(t.ite, takes_no), no, yes)
-        return Number(value, t.any(flag.is_poison, is_poison), is_open), []
+        return Outcome(Number(value, t.any(flag.is_poison, is_poison), is_open))
     definition, values = known or define(algebra, op), [each.value for each in operands]
     result = definition.value(*values)
-    is_poison = t.any(
-        *(each.is_poison for each in operands),
-        *(definition.poison(result, *values) if definition.poison else ()),
-    )
+    poison = list(definition.poison(result, *values)) if definition.poison else []
+    is_poison = t.any(*[each.is_poison for each in operands], *[each for each, _ in poison])
     number = Number(result, is_poison)
     if op.fastmath or any(each.is_open is not False for each in operands):
         number = _loosened(algebra, op, definition, operands, number)
-    return number, list(definition.undefined(*operands)) if definition.undefined else []
+    return Outcome(
+        number, list(definition.undefined(*operands)) if definition.undefined else (), poison
+    )
+
+
+def evaluate_under(
+    algebra: Algebra, op: Operator, operands: Sequence[Number], flags: Mapping[str, Any]
+) -> Outcome:
+    """Each of these further flags holds under a condition. None is `INEXACT` or "fast"."""
+    t, plain = algebra(op.result), evaluate(algebra, op, operands)
+    value, is_poison, is_open = plain.result
+    for flag, holds in flags.items():
+        if holds is not False:
+            flagged = evaluate(algebra, op._replace(flags=op.flags | {flag}), operands).result
+            is_poison = t.any(is_poison, t.all(holds, flagged.is_poison))
+            is_open = t.any(is_open, t.all(holds, flagged.is_open))
+    return Outcome(Number(value, is_poison, is_open), plain.undefined)
 
 
 def _loosened(

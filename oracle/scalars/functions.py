@@ -8,7 +8,7 @@ from typing import Any
 from eggcrate.oracle.numbers import EitherZero
 from eggcrate.oracle.scalars.concrete import concrete
 from eggcrate.oracle.scalars.definitions import Number, Operator, define, evaluate
-from eggcrate.oracle.values import POISON, undefined
+from eggcrate.oracle.values import Poison, poison, poison_in, undefined
 
 
 class Symbol(ABC):
@@ -22,7 +22,7 @@ class Symbol(ABC):
 
 
 def as_number(element: Any, of: str) -> Number:
-    if element is POISON:
+    if isinstance(element, Poison):
         return Number(concrete(of).constant(0), is_poison=True)
     is_open = isinstance(element, EitherZero)
     return Number(float(element) if is_open else element, is_open=is_open)
@@ -37,11 +37,14 @@ def function_of(op: Operator) -> Callable[..., Any]:
             if isinstance(each, Symbol):
                 return each.apply(op, operands)
         numbers = list(map(as_number, operands, op.operands))
-        result, faults = evaluate(concrete, op, numbers, definition)
+        result, faults, causes = evaluate(concrete, op, numbers, definition)
         for happens, message in faults:
             if happens:
-                raise undefined(message)
-        return POISON if result.is_poison else EitherZero() if result.is_open else result.value
+                raise undefined(message, *operands)
+        if not result.is_poison:
+            return EitherZero() if result.is_open else result.value
+        reason = next((why for holds, why in causes if holds), "fastmath leaves the result open")
+        return poison_in(operands) or poison(reason)
 
     if not definition or definition.poison or definition.undefined or op.fastmath:
         return in_full

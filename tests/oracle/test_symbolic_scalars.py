@@ -88,7 +88,7 @@ def test_both_algebras_give_the_same_results():
                 expected = spelled(function_of(op)(*row))
             except Fault as fault:
                 expected = fault.message
-            result, faults = evaluate(algebra, op, list(map(algebra.constant, row, op.operands)))
+            result, faults, _ = evaluate(algebra, op, list(map(algebra.constant, row, op.operands)))
             happen = [message for c, message in faults if z3.is_true(model.eval(algebra.truth(c)))]
             found = happen[0] if happen else spelled(algebra.read(model, result, op.result))
             assert found == expected, (op, row)
