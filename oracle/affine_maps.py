@@ -28,6 +28,8 @@ class AffineMap(NamedTuple):
     results: Sequence[_Expression]
     # For each result, the input that it simply is, or None.
     plain: Sequence[int | None]
+    # Each result is a constant plus multiples of the inputs.
+    is_linear: bool
 
     def __call__(self, values: Sequence[int]) -> list[int]:
         if poison_in(values):
@@ -48,7 +50,9 @@ def affine_map(text: str) -> AffineMap:
     reader = _Reader(found[2], names)
     results = reader.separated() if found[2].strip() else []
     words = re.split(r", ?", found[2]) if found[2] else []
-    return AffineMap(len(names), results, [names.index(w) if w in names else None for w in words])
+    plain = tuple(names.index(word) if word in names else None for word in words)
+    is_linear = "[" not in found[1] and not re.search("div|mod|min|max", found[2])
+    return AffineMap(len(names), tuple(results), plain, is_linear)
 
 
 class _Reader(Cursor):

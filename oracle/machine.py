@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from eggcrate.frontend.ir.core import Block, Chunk, Operation, Region, Value
@@ -159,6 +159,22 @@ class Machine:
 
     def spend_on_moves(self, count: int) -> None:
         self.spend(count // _MOVES_PER_STEP)
+
+    def prefers_arrays(self, count: int) -> bool:
+        return self.uses_arrays and count >= self.mode.least_array and not self.mode.watch
+
+    @contextmanager
+    def side_by_side(self, lanes: int, handlers: Mapping[str, Handler]) -> Iterator[None]:
+        """Let each run of an operation count for many. If that fails, none counts."""
+        mode, current, loop = self.mode, self._current, self.context.get("loop")
+        executed, self.record.executed = self.record.executed, Counter()
+        self.mode = replace(mode, meanings={**mode.meanings, **handlers})
+        try:
+            yield
+            executed.update({op: count * lanes for op, count in self.record.executed.items()})
+        finally:
+            self.mode, self._current, self.context["loop"] = mode, current, loop
+            self.record.executed = executed
 
     def bind(self, values: Sequence[Value], objects: Sequence[Any]) -> None:
         if len(values) != len(objects):

@@ -65,12 +65,17 @@ class Memory:
 
     def read(self, buffer: Buffer, cells: Sequence[int]) -> list[Any]:
         self._touch(buffer.storage, cells, is_write=False)
+        if isinstance(cells, range):
+            return buffer.storage.cells[cells.start : cells.stop : cells.step]
         return [buffer.storage.cells[cell] for cell in cells]
 
     def write(self, buffer: Buffer, cells: Sequence[int], elements: Sequence[Any]) -> None:
         if buffer.storage.is_constant:
             raise undefined("a constant is written to")
         self._touch(buffer.storage, cells, is_write=True)
+        if isinstance(cells, range) and len(cells) == len(elements):
+            buffer.storage.cells[cells.start : cells.stop : cells.step] = elements
+            return
         for cell, element in zip(cells, elements, strict=True):
             buffer.storage.cells[cell] = element
 
@@ -79,6 +84,12 @@ class Memory:
 
     def store(self, buffer: Buffer, index: Sequence[Any], element: Any) -> None:
         self.write(buffer, [buffer.cell(index)], [element])
+
+    def is_faultless(self, storage: Storage, is_write: bool) -> bool:
+        """Tell whether the host may touch any cell, so that the order of its accesses is free."""
+        events = [*storage.writers.values(), *(storage.readers.values() if is_write else ())]
+        is_barred = storage.freer or not storage.is_for_host or (is_write and storage.is_constant)
+        return not (is_barred or self.agent.event or any(e & ~self.agent.known for e in events))
 
     def free(self, buffer: Buffer, operation: Operation, kind: str) -> None:
         storage = buffer.storage

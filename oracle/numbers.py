@@ -9,7 +9,7 @@ from functools import cache
 from typing import Any
 
 from eggcrate.frontend.ir.literals import Type
-from eggcrate.oracle.values import POISON, unsupported
+from eggcrate.oracle.values import Poison, unsupported
 
 # The bits of the exponent, and those of the fraction.
 FLOATS = {"f16": (5, 10), "bf16": (8, 7), "f32": (8, 23), "f64": (11, 52)}
@@ -106,7 +106,7 @@ def to_bits(number: Any, element: str) -> int:
 
 def convert(number: Any, element: str) -> Any:
     """Make any Python number one of a type."""
-    if number is POISON or not width_of(element):
+    if isinstance(number, Poison) or not width_of(element):
         return number
     return round_to(number, element) if is_float(element) else wrap(int(number), width_of(element))
 

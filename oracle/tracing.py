@@ -6,14 +6,16 @@ Such a run is repeated with poison that remembers its origin, so other runs pay 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar
 
 from eggcrate.frontend.ir.core import Operation
 from eggcrate.oracle.machine import HANDLERS, Handler, Machine, Mode, Record
 from eggcrate.oracle.values import POISON_MAKER, Array, Buffer, Fault, Poison, poison_in
 
+_Record = TypeVar("_Record", bound=Record)
 
-def with_origins(run: Callable[[Mode], Record], function: Operation, mode: Mode) -> Record:
+
+def with_origins(run: Callable[[Mode], _Record], function: Operation, mode: Mode) -> _Record:
     """Run the function. Add warnings of the poison that it shows, and notes to a fault."""
     record = run(mode)
     ending = record.ending

@@ -210,6 +210,8 @@ class Storage:
     is_for_host: bool = True
     is_for_device: bool = True
     is_constant: bool = False
+    # Whether `memref.view` has laid elements over its bytes. Strides then count those.
+    is_viewed: bool = False
     freer: Operation | None = None
     # For each cell, the asynchronous events that have read it and that have written it.
     readers: dict[int, int] = field(default_factory=dict)
@@ -233,6 +235,13 @@ class Buffer:
         if not 0 <= cell < len(self.storage.cells):
             raise undefined("this view reaches outside its allocation")
         return cell
+
+    def span(self) -> Sequence[int]:
+        """Return the cells, as a range if they lie side by side."""
+        steps = zip(self.shape, self.strides, row_major(self.shape), strict=True)
+        cells = range(self.offset, self.offset + prod(self.shape))
+        is_inside = cells.start >= 0 and cells.stop <= len(self.storage.cells)
+        return cells if is_inside and all(n == 1 or a == b for n, a, b in steps) else self.cells()
 
     def cells(self) -> list[int]:
         cells = strided(self.offset, self.shape, self.strides)

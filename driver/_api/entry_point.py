@@ -1,6 +1,7 @@
 """Picks the function that `run` interprets, and reports its faults."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 from eggcrate._codes import built_in_codes
@@ -17,6 +18,7 @@ from eggcrate.oracle.arguments import Global, Writes, positional
 from eggcrate.oracle.caller import globals_of
 from eggcrate.oracle.execution import Outcome, execute
 from eggcrate.oracle.machine import Mode
+from eggcrate.oracle.tracing import with_origins
 from eggcrate.oracle.values import Fault
 
 
@@ -47,7 +49,7 @@ def run_chunk(chunk: Chunk, entry: str | None, arguments: Sequence[Any], mode: M
             what = "mutable global" if isinstance(each, Global) else "function"
             hint = suggestion(each.name, known[type(each)])
             raise UnknownName(f"there is no {what} @{each.name}{hint}; see --arguments")
-    return execute(chunk, function, arguments, mode)
+    return with_origins(partial(execute, chunk, function, arguments), function, mode)
 
 
 def as_diagnostic(program: Program, fault: Fault) -> Diagnostic:

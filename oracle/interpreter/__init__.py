@@ -3,6 +3,7 @@
 from eggcrate.oracle.interpreter import (  # noqa: F401
     affine,
     arm_sme,
+    complex_numbers,
     concurrency,
     constants,
     control,

@@ -9,7 +9,7 @@ from eggcrate.oracle.interpreter.elementwise import element, lift
 from eggcrate.oracle.interpreter.vector import combiner, word_of
 from eggcrate.oracle.machine import Frame, Handler, Machine, runs
 from eggcrate.oracle.numbers import convert, unsigned, width_of
-from eggcrate.oracle.values import POISON, Array, Buffer, Fault, indices_of
+from eggcrate.oracle.values import Array, Buffer, Fault, indices_of
 
 _GRANULES = 16
 
@@ -79,7 +79,7 @@ def _length(m: Machine, op: Operation) -> int:
 @_on_tiles("get_tile zero")
 def _blank(m: Machine, op: Operation) -> Array:
     shape, zero = m.shape(op.results[0].type), convert(0, element(op.results[0]))
-    return Array(m.filled(shape, zero if op.name == "arm_sme.zero" else POISON), shape)
+    return Array(m.filled(shape, zero if op.name == "arm_sme.zero" else None), shape)
 
 
 @_on_tiles("copy_tile")

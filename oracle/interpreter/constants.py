@@ -39,6 +39,11 @@ def elements_of(m: Machine, attribute: Attribute, of: Type) -> Iterable[Any]:
 
 
 def _dense(m: Machine, body: str, of: Type, count: int) -> Iterable[Any]:
+    if body.startswith('"') and m.prefers_arrays(count):
+        from eggcrate.oracle.arrays.lanes import decoded
+
+        if (packed := decoded(bytes.fromhex(body[3:-1]), of.text, count)) is not None:
+            return packed
     return _listed(body, of, count)
 
 

@@ -2,10 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import lru_cache
 from math import prod
 from typing import Any
 
 from eggcrate.frontend.ir.core import Operation, Value
+from eggcrate.frontend.ir.layouts import buffer_type
+from eggcrate.frontend.ir.literals import Type
 from eggcrate.oracle.affine_maps import affine_map
 from eggcrate.oracle.interpreter.constants import elements_of
 from eggcrate.oracle.interpreter.control import decided
@@ -23,12 +26,30 @@ from eggcrate.oracle.numbers import width_of
 from eggcrate.oracle.values import Buffer, Storage, row_major, undefined, unsupported
 
 
+@lru_cache(maxsize=1024)
+def _static_layout(of: Type) -> tuple[int, tuple[int, ...]] | None:
+    """Return the offset and the strides, if the type states them all."""
+    stated = buffer_type(of)
+    layout = stated.strides if stated.layout else None
+    if not layout or layout.offset is None or layout.offset < 0:
+        return None
+    steps = tuple(step for step in layout.steps if step is not None and step >= 0)
+    return (layout.offset, steps) if len(steps) == len(of.shape) else None
+
+
 def _new(m: Machine, op: Operation, shape: Sequence[int], contents: Sequence[Any] = ()) -> Buffer:
     of = op.results[0].type
     assert of
     storage = Storage([*contents], "stack" if op.name == "memref.alloca" else "heap", op)
     storage.is_for_device = of.memref_space != "0" or m.memory.agent.role == "kernel"
+    layout = None if contents or 0 in shape else _static_layout(of)
+    if layout:
+        offset, steps = layout
+        last = offset + sum((size - 1) * step for size, step in zip(shape, steps, strict=True))
+        storage.cells = m.filled([last + 1])
     buffer = m.allocate(of, shape, storage)
+    if layout:
+        buffer = replace(buffer, offset=offset, strides=steps)
     if "bufferization.manual_deallocation" in op.attributes and storage.kind == "heap":
         m.memory.allocations.remove(storage)  # It is no leak.
     return buffer
@@ -117,7 +138,7 @@ def copy(m: Machine, source: Buffer, target: Buffer) -> None:
     if source.shape != target.shape:
         raise undefined(f"the shapes {list(source.shape)} and {list(target.shape)} differ")
     m.spend_on_moves(prod(source.shape))
-    m.memory.write(target, target.cells(), m.memory.read(source, source.cells()))
+    m.memory.write(target, target.span(), m.memory.read(source, source.span()))
 
 
 @runs("memref", "copy")
@@ -135,7 +156,25 @@ def _view(
 
 @runs("memref", "cast memory_space_cast")
 def _cast(m: Machine, op: Operation, source: Buffer) -> Buffer:
-    return _view(op, source, source.offset, source.shape, source.strides)
+    result = _view(op, source, source.offset, source.shape, source.strides)
+    old, new = op.operands[0].type, op.results[0].type
+    if old and new and not (source.storage.is_viewed or 0 in source.shape):
+        # An argument's address may hold a part of its offset.
+        matters = [source.storage.kind != "given", *(size > 1 for size in source.shape)]
+        own = source.offset, *source.strides
+        if any(matters[n] and own[n] != number for n, number in _promised(old, new)):
+            layout = f"the offset {source.offset} and the strides {list(source.strides)}"
+            raise undefined(f"a buffer with {layout} is no {new.text}")
+    return result
+
+
+@lru_cache(maxsize=1024)
+def _promised(old: Type, new: Type) -> list[tuple[int, int]]:
+    """Return what a cast newly states of the offset and the strides, each with its place."""
+    before, after = (buffer_type(each).strides for each in (old, new))
+    known = (before.offset, *before.steps) if before else ()
+    stated = enumerate((after.offset, *after.steps) if after else ())
+    return [(n, each) for n, each in stated if each is not None and known[n : n + 1] != (each,)]
 
 
 @runs("memref", "assume_alignment distinct_objects")
@@ -182,6 +221,7 @@ def _pass_on(m: Machine, op: Operation, *operands: Any) -> list[Any]:
 def _typed_view(m: Machine, op: Operation, source: Buffer, shift: Any, *sizes: Any) -> Buffer:
     """An element is kept whole in its first byte's cell, so it cannot be read as another type."""
     shape, size = m.shape(op.results[0].type, sizes), _element_bytes(op.results[0])
+    source.storage.is_viewed = True
     steps = [n * size // source.cell_bytes for n in row_major(shape)]
     return _view(op, source, source.offset + shift // source.cell_bytes, shape, steps)
 

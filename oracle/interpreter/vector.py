@@ -8,13 +8,14 @@ from typing import Any
 
 from eggcrate.frontend.ir.core import Operation
 from eggcrate.oracle.affine_maps import affine_map
+from eggcrate.oracle.interpreter.complex_numbers import complex_function
 from eggcrate.oracle.interpreter.control import decided
-from eggcrate.oracle.interpreter.elementwise import element, lift
+from eggcrate.oracle.interpreter.elementwise import element
 from eggcrate.oracle.interpreter.floats import float_function
 from eggcrate.oracle.interpreter.integers import integer_function
 from eggcrate.oracle.machine import Machine, runs
 from eggcrate.oracle.numbers import convert, from_bits, is_float, to_bits, unsigned, width_of
-from eggcrate.oracle.values import POISON, Array, indices_of, unsupported
+from eggcrate.oracle.values import Array, Poison, indices_of, poison, poison_in, unsupported
 
 _PUNCTUATION = {"newline": "\n", "comma": ", ", "open": "( ", "close": " )", "no_punctuation": ""}
 
@@ -29,8 +30,9 @@ def combiner(kind: str, of: str) -> Callable[[Any, Any], Any]:
     if kind == "assign":
         return lambda old, new: new
     if is_float(of):
-        function = float_function(f"arith.{kind.removesuffix('f')}f", of)
-        return lambda a, b: lift(function, [a, b])
+        return float_function(f"arith.{kind.removesuffix('f')}f", of)
+    if of.startswith("complex<"):
+        return complex_function(kind, of.removeprefix("complex<")[:-1])
     return integer_function(kind, width_of(of))
 
 
@@ -49,7 +51,7 @@ def _shown(value: Any, of: str) -> str:
         return f"( {_shown(value.elements[0], of)} )"
     if isinstance(value, float):
         return f"{value:g}"
-    is_unsigned = value is not POISON and (of == "index" or of.startswith("u"))
+    is_unsigned = not isinstance(value, Poison) and (of == "index" or of.startswith("u"))
     return str(unsigned(value, width_of(of)) if is_unsigned else value)
 
 
@@ -106,8 +108,9 @@ def _step(m: Machine, op: Operation) -> Array:
 @runs("vector", "bitcast")
 def _bitcast(m: Machine, op: Operation, source: Array) -> Array:
     old, new, shape = element(op.operands[0]), element(op.results[0]), m.shape(op.results[0].type)
-    if any(each is POISON or (m.mode.is_loose and each != each) for each in source.elements):
-        return Array(m.filled(shape), shape)
+    found = poison_in(source.elements)
+    if found or (m.mode.is_loose and any(each != each for each in source.elements)):
+        return Array(m.filled(shape, found), shape)
     bits = sum(to_bits(each, old) << n * width_of(old) for n, each in enumerate(source.elements))
     return Array(
         (from_bits(bits >> n * width_of(new), new) for n in range(math.prod(shape))), shape
@@ -179,7 +182,8 @@ def _shuffle(m: Machine, op: Operation, left: Array, right: Array) -> Array:
         (sum((left.shape or (1,))[:1] + (right.shape or (1,))[:1]), *left.shape[1:]),
     )
     mask = op.attributes["mask"].integers()
-    return _built(m, op, lambda i: both[(mask[i[0]], *i[1:])] if mask[i[0]] >= 0 else POISON)
+    unset = poison("the mask has -1 for the element")
+    return _built(m, op, lambda i: both[(mask[i[0]], *i[1:])] if mask[i[0]] >= 0 else unset)
 
 
 @runs("vector", "reduction")
@@ -201,6 +205,22 @@ def _multi_reduction(m: Machine, op: Operation, source: Array, start: Any) -> An
         at = totals.position([n for axis, n in enumerate(index) if axis not in reduced])
         totals.elements[at] = combine(totals.elements[at], source[index])
     return totals if isinstance(start, Array) else totals.elements[0]
+
+
+@runs("vector", "scan")
+def _scan(m: Machine, op: Operation, source: Array, initial: Array) -> list[Array]:
+    """As upstream lowers it, an inclusive scan ignores the initial value."""
+    combine = combiner(word_of(op, "kind", "add"), element(op.results[0]))
+    axis, is_inclusive = (op.attributes[name].integer for name in ("reduction_dim", "inclusive"))
+    totals, elements = Array(initial.elements, initial.shape), []
+    for index in indices_of(source.shape):
+        before, n, after = index[:axis], index[axis], index[axis + 1 :]
+        at = totals.position(before + after)
+        if n or is_inclusive:
+            each = source[(*before, n if is_inclusive else n - 1, *after)]
+            totals.elements[at] = combine(totals.elements[at], each) if n else each
+        elements.append(totals.elements[at])
+    return [Array(elements, source.shape), totals]
 
 
 @runs("vector", "outerproduct")

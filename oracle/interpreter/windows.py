@@ -5,22 +5,20 @@ from typing import Any
 from eggcrate.frontend.formats.registry import BUILT_IN
 from eggcrate.frontend.ir.core import Operation
 from eggcrate.oracle.interpreter.elementwise import element
-from eggcrate.oracle.interpreter.linalg import caster, map_over, multiply_add, run_nest
-from eggcrate.oracle.interpreter.vector import combiner
+from eggcrate.oracle.interpreter.linalg import arithmetic, caster, map_over, multiply_add, run_loops
 from eggcrate.oracle.machine import Machine, runs
-from eggcrate.oracle.numbers import is_float
 
 _SPATIAL = "dhw"
 _NAMES = [
     name.removeprefix("linalg.")
     for name in BUILT_IN.formats_of("linalg")
-    if ("conv_" in name or "pooling_" in name) and not name.endswith("_q")
+    if "conv_" in name or "pooling_" in name
 ]
 
 
 def _axes(name: str) -> tuple[str, str, str]:
     """Return a letter for each axis of the input, the window and the output."""
-    words = name.removeprefix("linalg.").split("_")
+    words = name.removeprefix("linalg.").removesuffix("_q").split("_")
     if words[0] == "pooling":
         return words[1], "".join(axis for axis in words[1] if axis in _SPATIAL), words[1]
     if words[0] == "depthwise":
@@ -43,19 +41,13 @@ def _slide(m: Machine, op: Operation, *operands: Any) -> list[Any]:
     subscripts = [
         [sums.get(axis, axis) for axis in source],
         [f"k{axis}" if axis in sums else axis for axis in window],
+        *([] for _ in operands[3:]),  # The zero points.
         [*output],
     ]
     loops = list(dict.fromkeys([*output, *subscripts[1]]))
     maps = [map_over(loops, ", ".join(each)) for each in subscripts]
     if "pooling" not in op.name:
-        return run_nest(m, maps, operands, 1, multiply_add(op), [True] * 3)
-    to, cast = element(op.operands[-1]), caster(op, 0)
-    combine, is_read = combiner(_pooling_kind(op.name, to), to), [True, False, True]
-    return run_nest(m, maps, operands, 1, lambda e: [combine(e[2], cast(e[0]))], is_read)
-
-
-def _pooling_kind(name: str, of: str) -> str:
-    kind = name.split("_")[2]
-    if kind == "sum":
-        return "or" if of == "i1" else "add"
-    return kind + ("imumf" if is_float(of) else "ui" if name.endswith("unsigned") else "si")
+        return run_loops(m, op, maps, operands, multiply_add(op), [True] * len(operands))
+    kind, cast = op.name.split("_", 2)[2].replace("sum", "add"), caster(op, 0)
+    combine, is_read = arithmetic(kind, element(op.operands[-1])), [True, False, True]
+    return run_loops(m, op, maps, operands, lambda e: [combine(e[2], cast(e[0]))], is_read)
