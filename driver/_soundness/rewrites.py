@@ -1,101 +1,54 @@
-"""Tests each rewrite alone, on instances of its own left side, whether it pays or not."""
+"""Judges each rewrite alone, whether it pays or not: by proof, or on instances of its left side."""
 
-from collections.abc import Iterator, Mapping, Sequence
+import time
+from collections.abc import Sequence
 from random import Random
+from typing import Literal, NamedTuple
+from weakref import WeakKeyDictionary
 
 from eggcrate._api.session import Session
 from eggcrate._config.options import InputError
+from eggcrate._soundness.harness import Harness
+from eggcrate._soundness.left_sides import is_rewrite as is_rewrite
+from eggcrate._soundness.left_sides import patterns_of as patterns_of
 from eggcrate._soundness.passes import Pass
 from eggcrate._soundness.trial import Tally, Trial, Violation
-from eggcrate.backend.engine.language.operation_terms import read_operation
 from eggcrate.backend.engine.language.rule import Rule
-from eggcrate.backend.engine.language.sexpr import Node
 from eggcrate.backend.passes.saturate import driver
-from eggcrate.frontend.diagnostics import Diagnostic, ReadError
+from eggcrate.frontend.diagnostics import Diagnostic
 from eggcrate.frontend.formats.registry import Catalog
-from eggcrate.frontend.ir import literals
-from eggcrate.frontend.ir.flags import BITS
-from eggcrate.frontend.ir.literals import Attribute
-from eggcrate.frontend.parser.attributes import parse_attribute, parse_type
 from eggcrate.frontend.source import Source
 from eggcrate.oracle.machine import Mode
-from eggcrate.oracle.specimens import Pattern, Specimens
+from eggcrate.oracle.specimens import Specimens
 from eggcrate.oracle.writer import Program
 
-_COMMANDS = ("rewrite", "birewrite", "refine")
 _SPECIMENS = 40
+# Further batches are tried while the rewrite has changed fewer specimens than this.
+_MOST_BATCHES, _ENOUGH_CHANGES = 5, 5
+_SHARED: WeakKeyDictionary[Harness, Specimens] = WeakKeyDictionary()
 
 
-def _left_side(node: Node) -> Node:
-    left = node.items[1]
-    return next(each for each in left.items[1:] if each.items) if left.head == "=" else left
+class Judgement(NamedTuple):
+    status: Literal["proved", "tested", "untried", "refuted"]
+    # Those for which it is proved. A rewrite that is only tested may have some too.
+    types: tuple[str, ...] = ()
+    # Why it is not proved, or what a proof assumes.
+    reason: str = ""
+    program: Program | None = None
+    violation: Violation | None = None
 
 
-def is_rewrite(rule: Rule) -> bool:
-    """Tell whether a rule rewrites an operation, rather than works out a helper term."""
-    return rule.node.head in _COMMANDS and "." in _left_side(rule.node).head
-
-
-def _attribute(node: Node) -> Attribute | str:
-    if node.head in ("number", "typed-number"):
-        return _attribute(node.items[1])
-    if node.head == "list" and all(each.text.isdigit() for each in node.items[1:]):
-        return literals.integers(int(each.text) for each in node.items[1:])
-    is_literal = node.text[:1] in set('"-0123456789')
-    return parse_attribute(node.contents) if is_literal else node.text or "_"
-
-
-def _pattern(node: Node, equations: Mapping[str, Node], catalog: Catalog) -> Pattern:
-    if node.text in equations:
-        rest = {name: each for name, each in equations.items() if name != node.text}
-        return _pattern(equations[node.text], rest, catalog)
-    if node.head == "=":
-        return _pattern(next(each for each in node.items[1:] if each.items), equations, catalog)
-    if node.head == "negative-zero":
-        return Pattern("float", literal=-0.0)
-    if "." not in node.head and node.head not in ("int", "float"):
-        return Pattern(variable=node.text or "_")
-    written = read_operation(node, catalog)
-    of = (
-        parse_type(written.type.contents) if written.type and written.type.text[:1] == '"' else None
-    )
-    if "." not in node.head:
-        text = written.operands[0].text or "_"
-        if text[0] in "-0123456789":
-            return Pattern(node.head, literal=(int if node.head == "int" else float)(text), type=of)
-        return Pattern(node.head, text, type=of)
-    flags: int | str | None = written.flags.text or None if written.flags else None
-    if written.flags and written.flags.text[:1] == '"':
-        flags = sum(BITS[word] for word in set(written.flags.contents.replace(",", " ").split()))
-    return Pattern(
-        node.head,
-        operands=[_pattern(each, equations, catalog) for each in written.operands],
-        attributes={name: _attribute(value) for name, value in written.attributes.items()},
-        type=of,
-        flags=flags,
-    )
-
-
-def _patterns(node: Node, catalog: Catalog) -> Iterator[Pattern]:
-    words = [each.text for each in node.items]
-    conditions = node.items[words.index(":when") + 1].items if ":when" in words else ()
-    equations = {
-        c.items[1].text: c.items[2] for c in conditions if c.head == "=" and "." in c.items[2].head
-    }
-    equations.pop("", None)
-    for side in node.items[1 : 2 + (node.head == "birewrite")]:
-        try:
-            yield _pattern(side, equations, catalog)
-        except ReadError:
-            continue
+def specimens(harness: Harness) -> Specimens:
+    if harness not in _SHARED:
+        _SHARED[harness] = Specimens(harness.generator, harness.catalog)
+    return _SHARED[harness]
 
 
 def specimens_of(rule: Rule, specimens: Specimens, catalog: Catalog, seed: int) -> list[Program]:
     """The shortest come first."""
     chance = Random(f"{seed} {rule.node}")
-    found = (
-        p for each in _patterns(rule.node, catalog) for p in specimens.of(each, chance, _SPECIMENS)
-    )
+    patterns = patterns_of(rule.node, catalog)
+    found = (program for each in patterns for program in specimens.of(each, chance, _SPECIMENS))
     return sorted(found, key=lambda program: program.count("\n"))
 
 
@@ -114,3 +67,18 @@ def try_rewrite(
 
     forced = Pass(Trial(session, programs, mode, tally), "saturate", force, is_idempotent=False)
     return next(forced.violations(range(len(programs))), None)
+
+
+def judge(harness: Harness, rule: Rule, seed: int, seconds: float | None = None) -> Judgement:
+    deadline = time.monotonic() + (float("inf") if seconds is None else seconds)
+    tally, before = harness.tally, harness.tally.comparisons["saturate"]
+    for batch in range(_MOST_BATCHES):
+        programs = specimens_of(rule, specimens(harness), harness.catalog, seed + batch)
+        if not programs:
+            break
+        found = harness.counted(lambda s: try_rewrite(s, rule, programs, harness.mode, tally))  # noqa: B023
+        if found:
+            return Judgement("refuted", program=programs[found.program], violation=found)
+        if tally.comparisons["saturate"] - before >= _ENOUGH_CHANGES or time.monotonic() > deadline:
+            break
+    return Judgement("tested" if tally.comparisons["saturate"] > before else "untried")

@@ -1,0 +1,114 @@
+"""Tells which rules are rewrites, and reads their left sides as patterns for specimens."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from eggcrate.backend.engine.language.operation_terms import read_operation
+from eggcrate.backend.engine.language.rule import Rule
+from eggcrate.backend.engine.language.sexpr import Node
+from eggcrate.frontend.diagnostics import ReadError
+from eggcrate.frontend.formats.registry import Catalog
+from eggcrate.frontend.ir import literals
+from eggcrate.frontend.ir.flags import BITS
+from eggcrate.frontend.ir.literals import Attribute
+from eggcrate.frontend.parser.attributes import parse_attribute, parse_type
+from eggcrate.oracle.specimens import Pattern
+
+CONSTANTS = ("integer-constant", "float-constant", "negative-zero")
+
+
+class Replacement(NamedTuple):
+    """Two variables of a rule. If they are equal, each may stand for the other."""
+
+    old: str
+    new: str
+    is_equality: bool
+
+
+def replacements(rule: Rule) -> list[Replacement]:
+    found = [Replacement(m.left, m.right, True) for m in rule.merges if m.sort.name == "Expr"]
+    rows = (atom.cells for atom in rule.conclusions if atom.table.name == "becomes")
+    return found + [Replacement(old, new, False) for old, new in rows]
+
+
+def is_rewrite(rule: Rule) -> bool:
+    """Tell whether a rule rewrites an operation, rather than works out a helper term."""
+    ends = {end for each in replacements(rule) for end in each[: 1 + each.is_equality]}
+    matched = (atom for atom in rule.premises if atom.cells[-1:] and atom.cells[-1] in ends)
+    return bool(ends) and any(a.table.operation or a.table.name in CONSTANTS for a in matched)
+
+
+def _attribute(node: Node) -> Attribute | str:
+    if node.head in ("number", "typed-number"):
+        return _attribute(node.items[1])
+    if node.head == "list" and all(each.text.isdigit() for each in node.items[1:]):
+        return literals.integers(int(each.text) for each in node.items[1:])
+    is_literal = node.text[:1] in set('"-0123456789')
+    return parse_attribute(node.contents) if is_literal else node.text or "_"
+
+
+def _pattern(node: Node, equations: Mapping[str, Node], catalog: Catalog) -> Pattern:
+    if node.text in equations:
+        rest = {name: each for name, each in equations.items() if name != node.text}
+        return _pattern(equations[node.text], rest, catalog)
+    if node.head == "=":
+        return _pattern(next(each for each in node.items[1:] if each.items), equations, catalog)
+    if node.head == "negative-zero":
+        return Pattern("float", literal=-0.0)
+    if "." not in node.head and node.head not in ("int", "float"):
+        return Pattern(variable=node.text or "_")
+    written = read_operation(node, catalog)
+    of = (
+        parse_type(written.type.contents) if written.type and written.type.text[:1] == '"' else None
+    )
+    if "." not in node.head:
+        text = written.operands[0].text or "_"
+        if text[0] in "-0123456789":
+            return Pattern(node.head, literal=(int if node.head == "int" else float)(text), type=of)
+        return Pattern(node.head, text, type=of)
+    flags: int | str | None = written.flags.text or None if written.flags else None
+    if written.flags and written.flags.text[:1] == '"':
+        flags = sum(BITS[word] for word in set(written.flags.contents.replace(",", " ").split()))
+    return Pattern(
+        node.head,
+        operands=[_pattern(each, equations, catalog) for each in written.operands],
+        attributes={name: _attribute(value) for name, value in written.attributes.items()},
+        type=of,
+        flags=flags,
+    )
+
+
+def _is_operation(node: Node) -> bool:
+    return "." in node.head or node.head in ("int", "float")
+
+
+def _equations(facts: Sequence[Node]) -> dict[str, Node]:
+    pairs = (fact.items[1:] for fact in facts if fact.head == "=")
+    sides = (each for pair in pairs for each in (pair, pair[::-1]))
+    return {name.text: term for name, term in sides if name.text and _is_operation(term)}
+
+
+def _renamed(pattern: Pattern) -> Pattern:
+    variable = pattern.variable + "'" * (pattern.variable not in ("", "_"))
+    return pattern._replace(variable=variable, operands=[*map(_renamed, pattern.operands)])
+
+
+def patterns_of(node: Node, catalog: Catalog) -> Iterator[Pattern]:
+    if node.head == "rule":
+        equations = _equations(node.items[1].items)
+        replaced = (a for a in node.items[2].items if a.head in ("union", "becomes"))
+        sides = [end for action in replaced for end in action.items[1:] if end.text in equations]
+    else:
+        words = [each.text for each in node.items]
+        conditions = node.items[words.index(":when") + 1].items if ":when" in words else ()
+        equations = _equations(conditions)
+        sides = list(node.items[1 : 2 + (node.head == "birewrite")])
+    for side in sides:
+        try:
+            pattern = _pattern(side, equations, catalog)
+        except ReadError:
+            continue
+        yield pattern
+        if node.head == "rule" and pattern.operands and not pattern.operands[0].name:
+            # Such a rule may hand over to others that match chains, as that of matmul does.
+            yield pattern._replace(operands=[_renamed(pattern), *pattern.operands[1:]])
