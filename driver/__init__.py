@@ -4,6 +4,8 @@ The names in `__all__` are the public API. Every submodule is private.
 """
 
 from eggcrate._api.check import check, codes, explain
+from eggcrate._api.compare import compare
+from eggcrate._api.comparison import Comparison
 from eggcrate._api.dialects import import_dialect
 from eggcrate._api.opt import PASSES, opt
 from eggcrate._api.query import query, relations, tables, why
@@ -34,6 +36,7 @@ __all__ = [
     "PASSES",
     "Answer",
     "Code",
+    "Comparison",
     "Counterexample",
     "Diagnostic",
     "Execution",
@@ -52,6 +55,7 @@ __all__ = [
     "Verdict",
     "check",
     "codes",
+    "compare",
     "explain",
     "graph",
     "import_dialect",

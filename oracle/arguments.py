@@ -23,6 +23,8 @@ class Shaped:
     offset: int = 0
     # An earlier memref argument whose allocation this one shares. That one's elements stay.
     within: int | None = None
+    # `:freed`. A caller may pass such a memref to a function that does not touch it.
+    is_freed: bool = False
 
 
 @dataclass(frozen=True)
@@ -52,7 +54,7 @@ SETTINGS = (Global, Writes, Seed)
 _WORDS = {"true": 1, "false": 0, "poison": POISON}
 _SHAPED = re.compile(
     r"(?P<shape>(?:\d+(?:x\d+)*)?):(?P<elements>[^:]+)(?::strides=(?P<strides>\d+(?:,\d+)*))?"
-    r"(?::offset=(?P<offset>\d+))?(?::in=(?P<within>\d+))?"
+    r"(?::offset=(?P<offset>\d+))?(?::in=(?P<within>\d+))?(?P<freed>:freed)?"
 )
 
 
@@ -85,6 +87,7 @@ def _parse(word: str) -> Any:
             _integers(found["strides"]) if found["strides"] else None,
             int(found["offset"] or 0),
             int(found["within"]) if found["within"] else None,
+            bool(found["freed"]),
         )
     numbers = _numbers(word)
     return numbers if numbers[1:] else numbers[0]
@@ -116,12 +119,11 @@ def _spell(given: Any) -> str:
             return f"@{name}:writes={_spell(list(positions))}"
         case Seed(number):
             return f"seed={number}"
-        case Shaped(elements, shape, strides, offset, within):
+        case Shaped(elements, shape, strides, offset, within, is_freed):
             word = f"{'x'.join(map(str, shape))}:{_spell(list(elements) or [0])}"
             word += f":strides={_spell(list(strides))}" if strides else ""
-            return (
-                word + f":offset={offset}" * bool(offset) + f":in={within}" * (within is not None)
-            )
+            word += f":offset={offset}" * bool(offset) + f":in={within}" * (within is not None)
+            return word + ":freed" * is_freed
         case list():
             return ",".join(map(_spell, given))
     return "poison" if given is None else repr(given).strip("()")

@@ -23,9 +23,9 @@ _DYNAMIC_SIZE, _PERIOD = 4, 13
 _LIBRARY = re.compile(r"(?:_mlir_ciface_)?(?:print[A-Z]|verifyMemRef|mgpu[A-Z]|rt(?:s?rand|drand))")
 
 
-def call_declaration(m: Machine, function: Operation, arguments: Sequence[Any]) -> list[Any]:
-    name, settings = function.symbol or "", m.context.get("settings", ())
-    if _LIBRARY.match(name) or function not in m.chunk.signatures:
+def call_declaration(m: Machine, call: Operation, name: str, arguments: Sequence[Any]) -> list[Any]:
+    settings = m.context.get("settings", ())
+    if _LIBRARY.match(name):
         raise unsupported(f"@{name}, which has no body")
     seen = [_seen(m, each) for each in arguments]
     event = f"call @{name}({', '.join(map(str, seen))})\n"
@@ -47,13 +47,13 @@ def call_declaration(m: Machine, function: Operation, arguments: Sequence[Any]) 
             shape = m.shape(of, [_DYNAMIC_SIZE] * of.shape.count("?"))
         return make_value(m, of, Shaped(elements, tuple(shape or ())))
 
-    signature = m.chunk.signatures[function]
+    parameters = call.operands[len(call.operands) - len(arguments) :]
     written = {n for s in settings if isinstance(s, Writes) and s.name == name for n in s.positions}
-    for n, (buffer, parameter) in enumerate(zip(arguments, signature.parameters, strict=True)):
+    for n, (buffer, parameter) in enumerate(zip(arguments, parameters, strict=True)):
         if n in written and isinstance(buffer, Buffer) and not buffer.storage.is_constant:
             new = made_up(parameter.type, f"argument {n}", buffer.shape)
             m.memory.write(buffer, buffer.cells(), m.memory.read(new, new.cells()))
-    return [made_up(each.type, f"result {n}") for n, each in enumerate(signature.outcomes)]
+    return [made_up(each.type, f"result {n}") for n, each in enumerate(call.results)]
 
 
 def _seen(m: Machine, argument: Any) -> Any:

@@ -7,9 +7,9 @@ from typing import Any
 
 from eggcrate.frontend.ir.core import Chunk, Operation
 from eggcrate.oracle import interpreter as interpreter  # It fills the table of handlers.
-from eggcrate.oracle.arguments import SETTINGS, Global, positional
+from eggcrate.oracle.arguments import SETTINGS, Global, Shaped, positional
 from eggcrate.oracle.caller import globals_of, make_value, type_of_global
-from eggcrate.oracle.interpreter.integers import elements_of
+from eggcrate.oracle.interpreter.constants import elements_of
 from eggcrate.oracle.machine import LifetimeFault, Machine, Mode, Record
 from eggcrate.oracle.memory import history
 from eggcrate.oracle.values import POISON, Array, Buffer, Fault, Queue, Storage, Token, unsupported
@@ -25,6 +25,7 @@ class Outcome(Record):
     freed: set[int] = field(default_factory=set)
     # What the mutable globals hold, if that was asked for.
     globals: dict[str, Any] = field(default_factory=dict)
+    steps: int = 0
 
 
 def execute(
@@ -51,6 +52,7 @@ def execute(
         record.ending = unsupported("regions that are nested this deep")
     except Fault as fault:
         record.ending = fault
+    record.steps = machine._steps
     if record.ending:
         record.ending.operation = record.ending.operation or function
         record.faults.append(record.ending)
@@ -68,6 +70,8 @@ def _prepare(machine: Machine, function: Operation, arguments: Sequence[Any]) ->
     parameters = machine.chunk.signatures[function].parameters
     for parameter, argument in zip(parameters, positional(arguments), strict=True):
         given.append(make_value(machine, parameter.type, argument, given))
+        if isinstance(argument, Shaped) and argument.is_freed and isinstance(given[-1], Buffer):
+            given[-1].storage.freer = function
     return given
 
 

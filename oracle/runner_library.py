@@ -16,8 +16,7 @@ _NUMBER = re.compile(r"print([IU]64|F32|F64)")
 _MEMREF = re.compile(r"printMemref(?:F16|BF16|F32|F64|I16|I32|I64|Ind)")
 
 
-def call_library(m: Machine, function: Operation, arguments: Sequence[Any]) -> list[Any]:
-    name = function.symbol or ""
+def call_library(m: Machine, call: Operation, name: str, arguments: Sequence[Any]) -> list[Any]:
     if name == "rtclock":  # A clock that stands still keeps two runs comparable.
         return [0.0]
     if name in _PUNCTUATION:
@@ -28,7 +27,7 @@ def call_library(m: Machine, function: Operation, arguments: Sequence[Any]) -> l
     elif _MEMREF.fullmatch(name):
         text = _described(m, *arguments)
     else:
-        return call_declaration(m, function, arguments)
+        return call_declaration(m, call, name, arguments)
     m.record.output.append(text)
     return []
 

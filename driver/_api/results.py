@@ -190,13 +190,16 @@ class Execution:
     # Numbers, and nested lists for tensors, vectors and memrefs. Poison is None.
     results: tuple[Any, ...]
     diagnostics: tuple[Diagnostic, ...]
+    # If asked for, each memref argument and mutable global, with what it holds in the end.
+    memory: tuple[tuple[str, Any], ...] = ()
 
     def _repr_html_(self) -> str:
         return as_block(show_execution(self) + render(self.diagnostics))
 
 
 def show_execution(done: Execution) -> str:
-    return done.output + "".join(f"{each}\n".replace("None", "poison") for each in done.results)
+    named = [*(("", each) for each in done.results), *((f"{n}: ", e) for n, e in done.memory)]
+    return done.output + "".join(n + f"{each}\n".replace("None", "poison") for n, each in named)
 
 
 @dataclass(frozen=True)

@@ -35,27 +35,45 @@ def run(
     entry: str | None = None,
     vscale: int = 1,
     steps: int = USUAL_STEPS,
+    part: int | None = None,
+    show_memory: bool = False,
+    fastmath_poison: bool = False,
 ) -> Execution:
     """Interpret a function, by default @main. It stops at the first fault."""
-    from eggcrate._api.entry_point import as_diagnostic, run_chunk
+    from eggcrate._api.entry_point import (
+        as_diagnostic,
+        chunks_to_run,
+        entry_of,
+        memory_of,
+        run_traced,
+    )
     from eggcrate._config.semantics import load_meanings
+    from eggcrate.frontend.logs import in_files
+    from eggcrate.oracle.arguments import parse_arguments
     from eggcrate.oracle.machine import Mode
     from eggcrate.oracle.values import as_lists
 
     if isinstance(arguments, str):
         raise TypeError("the arguments are a list, such as [3, [1.5, 2.5]]")
+    # A string is spelled as for --arguments.
+    given = [a for e in arguments for a in (parse_arguments(e) if isinstance(e, str) else [e])]
     text = source_of(source, name)
     meanings = {each.name: each for each in load_meanings(options.semantics if options else ())}
-    mode = Mode(most_steps=steps, vscale=vscale, meanings=meanings)
+    mode = Mode(most_steps=steps, is_loose=fastmath_poison, vscale=vscale, meanings=meanings)
 
     def work(session: "Session") -> Execution:
-        program, _ = session.read(text)
-        records = [run_chunk(chunk, entry, arguments, mode) for chunk in program.chunks]
+        program, errors = session.read(text, tolerates_errors=part is not None)
+        records = [
+            run_traced(chunk, entry_of(own, entry), given, show_memory, mode)
+            for own, chunk in chunks_to_run(program, errors, part)
+        ]
         faults = (as_diagnostic(program, fault) for each in records for fault in each.faults)
+        kept = switched(text, dict.fromkeys(faults), session.options.codes, keeps_errors=True)
         return Execution(
             "".join(piece for each in records for piece in each.output),
             tuple(as_lists(result) for each in records for result in each.results),
-            tuple(switched(text, dict.fromkeys(faults), session.options.codes, keeps_errors=True)),
+            tuple(in_files(text, kept)),
+            tuple(item for each in records if show_memory for item in memory_of(each).items()),
         )
 
     return in_session_of(options, work)

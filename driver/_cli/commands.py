@@ -15,6 +15,7 @@ from eggcrate._api.run import run
 from eggcrate._api.soundness import USUAL_PROGRAMS
 from eggcrate._cli.arguments import jobs_of, options_for
 from eggcrate._cli.check import check_files
+from eggcrate._cli.compare import compare_files
 from eggcrate._cli.terminal import (
     CLEAN,
     ERRORS,
@@ -86,7 +87,8 @@ def _test(arguments: Namespace) -> int:
 
 def _run(arguments: Namespace) -> int:
     source, name = input_of(arguments.file)
-    limits = {"entry": arguments.entry, "vscale": arguments.vscale, "steps": arguments.steps}
+    flags = ("entry", "vscale", "steps", "part", "show_memory", "fastmath_poison")
+    limits = {flag: getattr(arguments, flag) for flag in flags}
     done = run(
         source, arguments.arguments, options_for(arguments, arguments.file), name=name, **limits
     )
@@ -203,6 +205,7 @@ COMMANDS = {
     "explain": _explain,
     "test": _test,
     "run": _run,
+    "compare": compare_files,
     "soundness": _soundness,
     "opt": _opt,
     "report": _report,

@@ -4,6 +4,7 @@ import argparse
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple, NoReturn
 
+from eggcrate._api.compare import USUAL_INPUTS, USUAL_SOLVER_WORK
 from eggcrate._api.report import GRAPHS
 from eggcrate._api.run import USUAL_STEPS
 from eggcrate._api.soundness import USUAL_PROGRAMS
@@ -87,13 +88,13 @@ def _add_reporting(parser: Parser) -> None:
         )
 
 
-def _add_semantics(parser: Parser) -> None:
+def _add_semantics(parser: Parser, more: str = "") -> None:
     parser.add_argument(
         "--semantics",
         action="append",
         default=[],
         metavar="FILE.py",
-        help="run this Python file, which gives operations a meaning; repeatable",
+        help=f"run this Python file, which gives operations a meaning{more}; repeatable",
     )
 
 
@@ -181,9 +182,34 @@ def _run(parser: Parser) -> None:
     parser.count(
         "--steps", default=USUAL_STEPS, help=f"stop after N operations (default: {USUAL_STEPS:,})"
     )
-    parser.switch("--deny-warnings", "exit with 1 on a warning, such as a leak")
+    parser.count("--part", help="run only this part of a split file, or this dump of a log")
+    parser.switch("--show-memory", "print the memref arguments and mutable globals in the end")
+    parser.switch("--fastmath-poison", "make poison of what fastmath flags leave open")
+    parser.switch("--deny-warnings", "exit with 1 on a warning, such as a leak or printed poison")
     _add_semantics(parser)
     add_switches(parser)
+
+
+def _compare(parser: Parser) -> None:
+    parser.add_argument(
+        "files",
+        nargs="+",
+        metavar="FILE",
+        help="the program before and after, or one log of passes, or a folder of dumps",
+    )
+    for flag, default, what in (
+        ("--inputs", USUAL_INPUTS, "try N inputs on"),
+        ("--steps", USUAL_STEPS, "interpret about N operations for"),
+        ("--solver-work", USUAL_SOLVER_WORK, "give z3 N units of work for"),
+    ):
+        parser.count(flag, default=default, help=f"{what} each function (default: {default:,})")
+    parser.switch("--no-solver", "only test")
+    parser.add_argument(
+        "--seed", type=int, default=0, metavar="N", help="pick other inputs (default: 0)"
+    )
+    parser.switch("--deny-unknown", "exit with 1 if a function could not be compared")
+    parser.formats("json")
+    _add_semantics(parser)
 
 
 def _test(parser: Parser) -> None:
@@ -205,7 +231,7 @@ def _soundness(parser: Parser) -> None:
     parser.switch("--coverage", "show what was exercised how often")
     parser.switch("--deny-warnings", "fail if a rule was never exercised")
     parser.formats("json")
-    _add_semantics(parser)
+    _add_semantics(parser, ", or read a .mlir file of functions that rewrites call")
 
 
 def _import_dialect(parser: Parser) -> None:
@@ -280,6 +306,12 @@ _COMMANDS = {
         "interpret a program, and report its first fault",
         "FILE [options]",
         ["kernel.mlir --entry scale --arguments '2.5 1,2,3'"],
+    ),
+    "compare": _Command(
+        _compare,
+        "check that a pass has kept what each function does",
+        "BEFORE AFTER [options]\n       eggcrate compare LOG [options]",
+        ["kernel.mlir canonicalized.mlir", "passes.log --format json"],
     ),
     "test": _Command(
         _test, "run the annotated MLIR beside rule files", "PATH... [options]", ["mine.egg"]

@@ -25,19 +25,23 @@ def steps(lower: Any, upper: Any, step: Any) -> range:
     return range(decided(lower), decided(upper), step)
 
 
-def invoke(m: Machine, function: Operation | None, arguments: Sequence[Any]) -> list[Any]:
+def _invoke(m: Machine, op: Operation, function: Operation | None, arguments: Sequence[Any]) -> Any:
+    """The dump of one function does not even declare its callees."""
+    name = function.symbol if function else op.attributes["callee"].strings[-1]
+    if op.name == "func.call" and (meaning := m.mode.meanings.get(f"@{name}")):
+        return meaning(m, op, *arguments)
     if function and function.regions and function.regions[0].blocks:
         # Nothing says in which SME tile a result arrives.
         results = m.call(function, arguments)
         return [Array(r.elements, r.shape) if getattr(r, "tile", None) else r for r in results]
-    if not (function and function.symbol):
-        raise unsupported("a function of another file")
-    return call_library(m, function, arguments)
+    if not name or (function and function not in m.chunk.signatures):
+        raise unsupported(f"@{name}, which is no function that it knows")
+    return call_library(m, op, name, arguments)
 
 
 @runs("func", "call")
-def _call(m: Machine, op: Operation, *arguments: Any) -> list[Any]:
-    return invoke(m, m.targets.get((op, "callee")), arguments)
+def _call(m: Machine, op: Operation, *arguments: Any) -> Any:
+    return _invoke(m, op, m.targets.get((op, "callee")), arguments)
 
 
 @runs("func", "constant")
@@ -46,8 +50,8 @@ def _function(m: Machine, op: Operation) -> Operation | None:
 
 
 @runs("func", "call_indirect")
-def _call_indirect(m: Machine, op: Operation, function: Operation, *arguments: Any) -> list[Any]:
-    return invoke(m, function, arguments)
+def _call_indirect(m: Machine, op: Operation, function: Operation, *arguments: Any) -> Any:
+    return _invoke(m, op, function, arguments)
 
 
 def _jump(m: Machine, op: Operation, index: int) -> Jump:

@@ -1,0 +1,1 @@
+"""Checks that functions do after a pass what they did before it."""

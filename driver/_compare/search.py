@@ -1,0 +1,148 @@
+"""Decides one pair of functions: by generated inputs, and then by the solver."""
+
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from eggcrate._compare.freedoms import is_deterministic, is_scalable, unkept_rule
+from eggcrate._compare.functions import Function, is_private
+from eggcrate._compare.inputs import Inputs, simpler
+from eggcrate._compare.pair import Pair, Trial
+from eggcrate.oracle.arguments import spell_arguments
+from eggcrate.oracle.machine import Mode
+
+# Most runs on which a function is undefined end early, so many more of those are allowed.
+_ATTEMPTS_PER_INPUT = 8
+# An input that makes a loop long must not take the steps of all others.
+_FIRST_STEPS, _GROWTH = 20_000, 8
+# The first defined run may take all the steps. Further runs stop at this share of them.
+_SHARE = 0.05
+# What it costs to set up a run, in steps.
+_OVERHEAD = 20
+_MOST_OBSTACLES, _MOST_SIMPLIFICATIONS = 12, 60
+
+
+class Budget(NamedTuple):
+    """For one function."""
+
+    inputs: int
+    steps: int
+    solver: int
+    seed: int
+
+
+class Finding(NamedTuple):
+    verdict: Literal["proved", "tested", "refuted", "unknown"]
+    reason: str = ""
+    # On how many inputs the function was defined before, and both were run.
+    inputs: int = 0
+    trial: Trial | None = None
+    pair: Pair | None = None
+
+
+def decide(before: Function, after: Function, mode: Mode, budget: Budget) -> Finding:
+    if before.structure == after.structure and all(op.format for op in before.operations):
+        return Finding("proved", "it is unchanged")
+    pair = Pair(before, after, mode)
+    if mismatch := pair.mismatch():
+        return Finding("unknown", mismatch)
+    found = _Search(pair, budget).finding()
+    is_internal = is_private(before.operation) and before.operation in before.part.called
+    if found.verdict == "refuted" and is_internal and after.part.is_whole:
+        reason = "it differs, but it is private, and a pass may rely on how it is called"
+        return Finding("unknown", f"{reason}; see its callers")
+    return found
+
+
+class _Search:
+    def __init__(self, pair: Pair, budget: Budget) -> None:
+        self._pair, self._budget = pair, budget
+        self._defined: list[Trial] = []
+        # Of the runs that were not defined, the one that got furthest.
+        self._furthest: Trial | None = None
+        before = pair.before
+        self._scales = (1, 2) if is_scalable(before) else (1,)
+        self._is_closed = not (before.parameters or pair.varied_globals or before.declarations)
+
+    def finding(self) -> Finding:
+        if refuting := next((each for each in self._trials() if each.problem), None):
+            return self._refuted(refuting)
+        pair, count = self._pair, len(self._defined)
+        if count and (rule := unkept_rule(pair.before, pair.after)):
+            return Finding("tested", rule, count)
+        is_exact = is_deterministic(pair.before) and is_deterministic(pair.after)
+        if count and self._is_closed and is_exact and not pair.mode.meanings:
+            return Finding("proved", "it has only one input", count)
+        proof = self._proof()
+        if proof.verdict in ("proved", "refuted"):
+            return proof._replace(inputs=count)
+        if count:
+            return Finding("tested", proof.reason, count)
+        return Finding("unknown", self._why_untested())
+
+    def _trials(self) -> Iterator[Trial]:
+        budget, inputs = self._budget, Inputs(self._pair, self._budget.seed)
+        random, left, seen, obstacles = inputs.random, budget.steps, set(), 0
+        limit = left if not self._pair.before.parameters else _FIRST_STEPS
+        for attempt in range(budget.inputs * _ATTEMPTS_PER_INPUT):
+            if attempt < 3 or random.random() < 0.4 or not (self._defined or self._furthest):
+                arguments = inputs.fresh(attempt)
+            else:
+                base = random.choice(self._defined) if self._defined else self._furthest
+                assert base
+                ending = None if base.after else base.before.ending
+                arguments = inputs.varied(base.arguments, ending and ending.operation)
+            key = spell_arguments(arguments), self._scales[attempt % len(self._scales)]
+            if key in seen:
+                continue
+            seen.add(key)
+            trial = self._pair.run(arguments, key[1], min(limit, left))
+            left -= min(trial.steps, 2 * limit) + _OVERHEAD
+            yield trial
+            is_cut_short = trial.obstacle is not None and trial.steps > limit
+            if trial.after and not trial.obstacle:
+                self._defined.append(trial)
+                limit = max(limit, 2 * trial.steps)
+            elif not self._furthest or _progress(trial) >= _progress(self._furthest):
+                self._furthest = trial
+            if is_cut_short and not self._defined:
+                limit = max(limit * _GROWTH, 2 * trial.steps)
+            obstacles += bool(trial.obstacle and not self._defined)
+            is_spent = left <= (budget.steps * (1 - _SHARE) if self._defined else 0)
+            if is_spent or len(self._defined) == budget.inputs or obstacles == _MOST_OBSTACLES:
+                return
+
+    def _proof(self) -> Finding:
+        if not self._budget.solver:
+            return Finding("unknown", "the solver is off")
+        return Finding("unknown", "no solver")
+
+    def _refuted(self, trial: Trial) -> Finding:
+        """Simplify one argument at a time, while the two still differ."""
+        left, position = _MOST_SIMPLIFICATIONS, 0
+        left = min(left, int(self._budget.steps * _SHARE) // (trial.steps + _OVERHEAD))
+        while position < len(trial.arguments) and left > 0:
+            given = trial.arguments
+            for replacement in simpler(given[position]):
+                arguments = [*given[:position], *replacement, *given[position + 1 :]]
+                tried = self._pair.run(arguments, trial.vscale, 2 * trial.steps + _FIRST_STEPS)
+                left -= 1
+                if tried.problem:
+                    trial = tried
+                    break
+            else:
+                position += 1
+        return Finding("refuted", trial.problem or "", len(self._defined), trial, self._pair)
+
+    def _why_untested(self) -> str:
+        trial = self._furthest
+        assert trial
+        if trial.obstacle:
+            return trial.obstacle.message
+        fault = trial.before.ending or trial.before.faults[0]
+        assert fault.operation
+        line = self._pair.before.part.source.place(fault.operation.start)[0]
+        return f"it was undefined before on each input, as in line {line}: {fault.message}"
+
+
+def _progress(trial: Trial) -> tuple[bool, int]:
+    return trial.after is not None, len(trial.before.executed)
