@@ -180,10 +180,8 @@ def _move(m: Machine, op: Operation, source: Any, output: Any) -> list[Any]:
 def arithmetic(name: str, of: str) -> _Function:
     """Return a function on elements by its name in linalg."""
     if name in _BINARY:
-        on_floats, on_integers = _BINARY[name]
-        return combiner(
-            on_floats if is_float(of) else "or" if (name, of) == ("add", "i1") else on_integers, of
-        )
+        kind = _BINARY[name][0 if is_float(of) or of.startswith("complex") else 1]
+        return combiner("or" if (name, of) == ("add", "i1") else kind, of)
     if name == "select":
         choose = function_of(Operator("arith.select", ("i1", of, of), of))
         return lambda flag, a, b: (a if flag else b) if type(flag) is int else choose(flag, a, b)

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import reduce
 from typing import Any
 
@@ -17,6 +17,7 @@ from eggcrate.oracle.machine import Machine, runs
 from eggcrate.oracle.numbers import convert, from_bits, is_float, to_bits, unsigned, width_of
 from eggcrate.oracle.values import Array, Poison, indices_of, poison, poison_in, unsupported
 
+_MASKABLE = ("transfer_read", "transfer_write", "reduction", "multi_reduction", "contract", "yield")
 _PUNCTUATION = {"newline": "\n", "comma": ", ", "open": "( ", "close": " )", "no_punctuation": ""}
 
 
@@ -196,12 +197,17 @@ def _reduction(m: Machine, op: Operation, source: Array, *start: Any) -> Any:
     return reduce(combiner(kind, of), [*start, *elements])
 
 
+def _unmasked(m: Machine, shape: Sequence[int]) -> Iterator[tuple[int, ...]]:
+    mask = m.context.get("mask")
+    return (index for index in indices_of(shape) if not mask or decided(mask[index]))
+
+
 @runs("vector", "multi_reduction")
 def _multi_reduction(m: Machine, op: Operation, source: Array, start: Any) -> Any:
     combine = combiner(word_of(op, "kind", "add"), element(op.results[0]))
     reduced = op.attributes["reduction_dims"].integers()
     totals = Array(start.elements, start.shape) if isinstance(start, Array) else Array([start], ())
-    for index in indices_of(source.shape):
+    for index in _unmasked(m, source.shape):
         at = totals.position([n for axis, n in enumerate(index) if axis not in reduced])
         totals.elements[at] = combine(totals.elements[at], source[index])
     return totals if isinstance(start, Array) else totals.elements[0]
@@ -237,12 +243,15 @@ def _outer_product(m: Machine, op: Operation, left: Array, right: Any, *start: A
 
 @runs("vector", "mask")
 def _masked(m: Machine, op: Operation, mask: Array, *fallback: Array) -> list[Any]:
-    maskable = ("vector.transfer_read", "vector.transfer_write", "vector.reduction", "vector.yield")
-    if (inner := op.regions[0].blocks[0].operations[0].name) not in maskable or fallback:
+    inner = op.regions[0].blocks[0].operations[0].name
+    if inner.removeprefix("vector.") not in _MASKABLE or (fallback and inner != "vector.yield"):
         raise unsupported(f"{inner} under this mask")
     m.context["mask"] = mask
     results = m.run(op.regions[0])
     del m.context["mask"]
+    if fallback:
+        lanes = zip(mask.elements, results[0].elements, fallback[0].elements, strict=True)
+        return [Array((a if decided(is_on) else b for is_on, a, b in lanes), mask.shape)]
     return results
 
 
@@ -265,7 +274,7 @@ def _contract(m: Machine, op: Operation, left: Array, right: Array, start: Any) 
     sizes = dict(zip([*maps[0].plain, *maps[1].plain], left.shape + right.shape, strict=True))
     totals = Array(start.elements, start.shape) if isinstance(start, Array) else Array([start], ())
     m.spend(math.prod(sizes.values()))
-    for point in indices_of([sizes[loop] for loop in range(len(sizes))]):
+    for point in _unmasked(m, [sizes[loop] for loop in range(len(sizes))]):
         at = totals.position(maps[2](point))
         product = multiply(left[maps[0](point)], right[maps[1](point)])
         totals.elements[at] = combine(totals.elements[at], product)

@@ -136,6 +136,14 @@ def test_a_scan(inclusive, sums):
     assert result_of("vector<3xi32>", body) == (sums,)
 
 
+def test_a_mask_leaves_lanes_out_of_a_reduction():
+    body = """%v = arith.constant dense<[[1, 2, 3], [4, 5, 6]]> : vector<2x3xi32>
+      %start = arith.constant dense<10> : vector<2xi32>
+      %m = vector.constant_mask [1, 2] : vector<2x3xi1>
+      %r = vector.mask %m { vector.multi_reduction <add>, %v, %start [1] : vector<2x3xi32> to vector<2xi32> } : vector<2x3xi1> -> vector<2xi32>"""
+    assert result_of("vector<2xi32>", body) == ([13, 10],)
+
+
 BLOBS = f"""{{-# dialect_resources: {{ builtin: {{
     w.1: "0x040000000000803F000000C0", "a b": "0x01000000010001", long: "0x02000000{"FEFF" * 200}"
 }} }} #-}}"""
