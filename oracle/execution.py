@@ -50,6 +50,8 @@ def execute(
         record.globals = {name: _final_contents(machine, name) for name in shown_globals}
     except RecursionError:
         record.ending = unsupported("regions that are nested this deep")
+    except MemoryError:
+        record.ending = unsupported("this in the memory that there is")
     except Fault as fault:
         record.ending = fault
     record.steps = machine._steps

@@ -121,7 +121,7 @@ class Comparer:
             )
         words += ["--part", str(part.number)] * bool(part.number)
         words += ["--vscale", str(trial.vscale)] * (trial.vscale != 1)
-        words += ["--steps", str(trial.steps)] * (trial.steps > USUAL_STEPS)
+        words += ["--steps", str(2 * trial.steps)] * (trial.steps > USUAL_STEPS)
         words += ["--show-memory"] * trial.is_in_memory
         words += ["--fastmath-poison"] * (pair.adds_fastmath and side is pair.after)
         given = spell_arguments(trial.arguments_after if side is pair.after else trial.arguments)

@@ -18,6 +18,8 @@ from eggcrate.oracle.values import POISON, Fault
 
 # Affine maps take it that nothing overflows.
 _LARGEST_AFFINE = 1 << 20
+# What it costs to set up a run, in steps.
+_OVERHEAD = 20
 
 
 class Trial(NamedTuple):
@@ -40,7 +42,21 @@ class Trial(NamedTuple):
 
     @property
     def steps(self) -> int:
-        return self.before.steps + (self.after.steps if self.after else 0)
+        return max(self.before.steps, self.after.steps if self.after else 0)
+
+    @property
+    def cost(self) -> int:
+        """In steps, which by themselves count a large value as little as a number."""
+        return _OVERHEAD + sum(_cost(run) for run in (self.before, self.after) if run)
+
+
+def _cost(run: Outcome) -> int:
+    elements = sum(math.prod(getattr(e, "shape", ())) for each in run.held.values() for e in each)
+    for operation, count in run.executed.items():
+        for of in (each.type for each in operation.results if each.type):
+            if of.kind == "vector":
+                elements += 4 * count * math.prod(int(size.strip("[]")) for size in of.shape)
+    return run.steps + elements // 4
 
 
 def _became(old: Type, new: Type, may_change_shape: bool = False) -> bool:

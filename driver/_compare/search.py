@@ -16,8 +16,6 @@ _ATTEMPTS_PER_INPUT = 8
 _FIRST_STEPS, _GROWTH = 20_000, 8
 # The first defined run may take all the steps. Further runs stop at this share of them.
 _SHARE = 0.05
-# What it costs to set up a run, in steps.
-_OVERHEAD = 20
 _MOST_OBSTACLES, _MOST_SIMPLIFICATIONS = 12, 60
 
 
@@ -96,7 +94,7 @@ class _Search:
                 continue
             seen.add(key)
             trial = self._pair.run(arguments, key[1], min(limit, left))
-            left -= min(trial.steps, 2 * limit) + _OVERHEAD
+            left -= trial.cost - max(0, trial.steps - 2 * limit)  # Steps are paid before they run.
             yield trial
             is_cut_short = trial.obstacle is not None and trial.steps > limit
             if trial.after and not trial.obstacle:
@@ -119,7 +117,7 @@ class _Search:
     def _refuted(self, trial: Trial) -> Finding:
         """Simplify one argument at a time, while the two still differ."""
         left, position = _MOST_SIMPLIFICATIONS, 0
-        left = min(left, int(self._budget.steps * _SHARE) // (trial.steps + _OVERHEAD))
+        left = min(left, int(self._budget.steps * _SHARE) // trial.cost)
         while position < len(trial.arguments) and left > 0:
             given = trial.arguments
             for replacement in simpler(given[position]):

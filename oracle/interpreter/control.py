@@ -1,7 +1,8 @@
 """func, cf and scf."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import product
+from math import prod
 from typing import Any
 
 from eggcrate.frontend.ir.core import Operation
@@ -23,6 +24,14 @@ def steps(lower: Any, upper: Any, step: Any) -> range:
     if decided(step) <= 0:
         raise undefined("the step of a loop must be positive")
     return range(decided(lower), decided(upper), step)
+
+
+def points(m: Machine, ranges: Iterable[range]) -> Iterator[tuple[int, ...]]:
+    """`product` would first list each range, however long."""
+    ranges = list(ranges)
+    count = prod(max(0, -((each.start - each.stop) // each.step)) for each in ranges)
+    m.spend(count)
+    return product(*ranges) if count else iter(())
 
 
 def _invoke(m: Machine, op: Operation, function: Operation | None, arguments: Sequence[Any]) -> Any:
@@ -126,7 +135,7 @@ def _while(m: Machine, op: Operation, *inits: Any) -> list[Any]:
 def _parallel(m: Machine, op: Operation, *operands: Any) -> list[Any]:
     bounds = (m.field(op, name) for name in ("lowerBounds", "upperBounds", "steps"))
     totals, combiners = m.field(op, "inits"), op.regions[0].blocks[0].operations[-1].regions
-    for index in product(*map(steps, *bounds)):
+    for index in points(m, map(steps, *bounds)):
         parts = zip(combiners, totals, m.run(op.regions[0], index), strict=True)
         totals = [m.run(combiner, [total, part])[0] for combiner, total, part in parts]
     return totals
@@ -142,6 +151,6 @@ def _forall(m: Machine, op: Operation, *operands: Any) -> list[Any]:
     m.context.update(
         {f"shared {value.id}": init for value, init in zip(shared, inits, strict=True)}
     )
-    for index in product(*map(steps, lower, upper, step)):
+    for index in points(m, map(steps, lower, upper, step)):
         m.run(op.regions[0], [*index, *inits])
     return [m.context.pop(f"shared {value.id}") for value in shared]
