@@ -136,7 +136,7 @@ class Machine:
         self.made_within: dict[Storage, Within] = {}
         self._current = self._last_exit = chunk.operations[0]
         self._calls: Within = ()
-        self._steps = 0
+        self.steps = 0
 
     def _within(self, operation: Operation) -> Within:
         return (*self._calls, (operation, self.record.executed[operation]))
@@ -153,8 +153,8 @@ class Machine:
         self.record.faults.append(fault)
 
     def spend(self, steps: int) -> None:
-        self._steps += steps
-        if self._steps > self.mode.most_steps:
+        self.steps += steps
+        if self.steps > self.mode.most_steps:
             raise unsupported(f"more than {self.mode.most_steps:,} steps")
 
     def spend_on_moves(self, count: int) -> None:

@@ -23,6 +23,7 @@ def _on_each(function: Callable[..., Any], *arrays: Any) -> Any:
 
 class _Numbers:
     dtype: Any
+    scalar: Any
 
     def __init__(self, element: str) -> None:
         self.element, self.width, self.scalar = element, width_of(element), concrete(element)

@@ -33,7 +33,8 @@ class Lanes(Symbol, Packed):
 
     def __iter__(self) -> Iterator[Any]:
         data = self.data if self.poison is None else np.where(self.mask, self.poison, self.data)
-        return iter(data.ravel().tolist())
+        elements: list[Any] = data.ravel().tolist()
+        return iter(elements)
 
     def __bool__(self) -> NoReturn:
         raise declined()

@@ -86,7 +86,7 @@ class _Run:
         written = zip(
             nest.operands[first:], nest.types[first:], places, elements[first:], strict=True
         )
-        finals = [(output, self._updated(output, *rest)) for output, *rest in written]
+        finals = [(output, self._updated(output, of, at, new)) for output, of, at, new in written]
         for output, lanes in finals:
             if isinstance(output, Buffer):
                 m.memory.write(output, output.span(), list(lanes))
