@@ -86,6 +86,8 @@ def _select(m: Machine, op: Operation, condition: Any, *arms: Any) -> Any:
             return flag.apply(operators_of(op, m.mode.is_loose)[0], [flag, if_true, if_false])
         return flag if isinstance(flag, Poison) else if_true if flag else if_false
 
-    if isinstance(condition, int):
-        return choose(condition, *arms)
+    if isinstance(condition, Poison):
+        return lift(lambda _: condition, arms[:1])
+    if isinstance(condition, int) or len({getattr(each, "shape", None) for each in arms}) > 1:
+        return arms[0] if condition else arms[1]
     return lift(choose, [condition, *arms], sees_poison=True)

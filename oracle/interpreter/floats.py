@@ -4,10 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from eggcrate.oracle.machine import Machine
-from eggcrate.oracle.numbers import (
-    signed,
-)
-from eggcrate.oracle.scalars.definitions import Operator, conversion
+from eggcrate.oracle.scalars.definitions import Operator
 from eggcrate.oracle.scalars.functions import function_of
 
 _Function = Callable[..., Any]
@@ -16,10 +13,6 @@ _Function = Callable[..., Any]
 def float_function(name: str, to: str) -> _Function:
     is_binary = (name.startswith("arith.") and name != "arith.negf") or name == "math.powf"
     return function_of(Operator(name, (to,) * (1 + is_binary), to))
-
-
-def truncated(a: float, read: Callable[[int, int], int], width: int) -> Any:
-    return function_of(conversion("f64", f"i{width}", read is signed))(a)
 
 
 def reinterpreted(m: Machine, number: Any, old: str, new: str) -> Any:

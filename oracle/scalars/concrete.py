@@ -218,6 +218,10 @@ class Floats(_Numbers):
     def is_negative(self, a: float) -> bool:
         return a < 0 or (a == 0 and math.copysign(1, a) < 0)
 
+    def hides_bits(self, a: float) -> bool:
+        """A run has one NaN where the program may have any, so its bits count as poison."""
+        return math.isnan(a)
+
     def is_normal(self, a: float) -> bool:
         return numbers.least_normal(self.element) <= abs(a) < math.inf
 

@@ -283,7 +283,9 @@ def _convert(old: Any, new: Any, op: Operator) -> Definition:
     hides_bits = op.is_loose and is_float(op.operands[0])
     return Definition(
         lambda a: new.from_bits(old.to_bits(a)),
-        (lambda _, a: [(old.is_nan(a), "the bits of a NaN are not fixed")]) if hides_bits else None,
+        (lambda _, a: [(old.hides_bits(a), "the bits of a NaN are not fixed")])
+        if hides_bits
+        else None,
     )
 
 

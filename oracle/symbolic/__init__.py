@@ -1,1 +1,1 @@
-"""Proves with z3 that one function refines another. Importing this package imports z3."""
+"""Proves with z3 that one function refines another: see `refinement.prove`."""

@@ -3,7 +3,7 @@
 import math
 import operator
 from collections.abc import Sequence
-from functools import reduce
+from functools import partial, reduce
 from typing import Any
 
 import z3
@@ -19,54 +19,10 @@ _MODES = dict(zip(ROUNDING_MODES, (z3.RNE, z3.RTN, z3.RTP, z3.RTZ, z3.RNA), stri
 _WIDEST_POWER = 8
 
 
-class Symbolic:
-    """The algebra of z3's terms. Each has a context of its own, so no query affects another."""
-
-    def __init__(self, context: Any = None) -> None:
-        self.context = context or z3.Context()
-        # Whether to compute as written what `reassoc`, `arcp`, `contract` and `afn` leave open.
-        # That is one of the allowed results, so it may be assumed of the program that is refined.
-        self.is_as_written = False
-        # Whether a term holds an uninterpreted function, so that a model may be no counterexample.
-        self.has_unknowns = False
-        self._types: dict[str, _Terms] = {}
-
-    def __call__(self, element: str) -> Any:
-        if element not in self._types:
-            if not width_of(element):
-                raise unsupported(f"numbers of the type {element}")
-            self._types[element] = self._primitives(element)
-        return self._types[element]
-
-    def _primitives(self, element: str) -> "_Terms":
-        return Floats(self, element) if is_float(element) else BitVectors(self, element)
-
-    def variable(self, name: str, of: str, may_be_poison: bool = True) -> Number:
-        is_poison = may_be_poison and z3.Bool(f"{name} is poison", self.context)
-        return Number(z3.Const(name, self(of).sort), is_poison)
-
-    def constant(self, element: Any, of: str) -> Number:
-        """Take a number of the interpreter, or poison."""
-        number = as_number(element, of)
-        return number._replace(value=self(of).constant(number.value))
-
-    def truth(self, condition: Any) -> Any:
-        return z3.BoolVal(condition, self.context) if isinstance(condition, bool) else condition
-
-    def read(self, model: Any, number: Number, of: str) -> Any:
-        """Return a number of the interpreter, or poison."""
-        value, is_poison, is_open = (model.eval(self.truth(each), True) for each in number)
-        if z3.is_true(is_poison) or z3.is_true(is_open):
-            return POISON if z3.is_true(is_poison) else EitherZero()
-        if is_float(of) and value.isNaN():
-            return math.nan
-        return numbers.from_bits(z3.simplify(self(of).to_bits(value)).as_long(), of)
-
-
 class _Terms:
     sort: Any
 
-    def __init__(self, algebra: Symbolic, element: str) -> None:
+    def __init__(self, algebra: "Symbolic", element: str) -> None:
         self.algebra, self.context = algebra, algebra.context
         self.element, self.width = element, width_of(element)
 
@@ -102,7 +58,7 @@ class _Terms:
 
 
 class BitVectors(_Terms):
-    def __init__(self, algebra: Symbolic, element: str) -> None:
+    def __init__(self, algebra: "Symbolic", element: str) -> None:
         super().__init__(algebra, element)
         self.sort = z3.BitVecSort(self.width, self.context)
         self.add, self.sub, self.mul = operator.add, operator.sub, operator.mul
@@ -172,26 +128,41 @@ def _ordered(a: Any, b: Any) -> list[Any]:
 
 
 class Floats(_Terms):
-    def __init__(self, algebra: Symbolic, element: str) -> None:
+    def __init__(self, algebra: "Symbolic", element: str) -> None:
         super().__init__(algebra, element)
         exponent_bits, fraction_bits = numbers.FLOATS[element]
         self.sort = z3.FPSort(exponent_bits, fraction_bits + 1, self.context)
         self._nearest = z3.RNE(self.context)
-        self._signs: dict[int, Any] = {}
-        for name, test in (
-            *(("is_nan", z3.fpIsNaN), ("is_infinite", z3.fpIsInf), ("is_zero", z3.fpIsZero)),
-            *(("is_normal", z3.fpIsNormal), ("is_negative", z3.fpIsNegative)),
-            *(("eq", z3.fpEQ), ("lt", z3.fpLT), ("neg", z3.fpNeg), ("abs", z3.fpAbs)),
-            ("to_bits", z3.fpToIEEEBV),
-        ):
-            setattr(self, name, lambda *operands, test=test: test(*operands, self.context))
+        # For a term, its bits if it is a NaN. Holding the term keeps its id its own.
+        self._bits: dict[int, tuple[Any, Any]] = {}
+        self.is_nan, self.is_infinite, self.is_zero, self.is_normal, self.is_negative = (
+            partial(each, ctx=self.context)
+            for each in (z3.fpIsNaN, z3.fpIsInf, z3.fpIsZero, z3.fpIsNormal, z3.fpIsNegative)
+        )
+        self.eq, self.lt, self.neg, self.abs = (
+            partial(each, ctx=self.context) for each in (z3.fpEQ, z3.fpLT, z3.fpNeg, z3.fpAbs)
+        )
 
     def constant(self, number: float) -> Any:
         bits = numbers.to_bits(numbers.convert(number, self.element), self.element)
         return z3.simplify(self.from_bits(z3.BitVecVal(bits, self.width, self.context)))
 
     def from_bits(self, bits: Any) -> Any:
-        return z3.fpBVToFP(bits, self.sort, self.context)
+        result = z3.fpBVToFP(bits, self.sort, self.context)
+        self._bits.setdefault(result.get_id(), (result, bits))
+        return result
+
+    def to_bits(self, a: Any) -> Any:
+        """z3 has one NaN, without bits. Here each term that is a NaN has those of some NaN."""
+        if a.get_id() not in self._bits:
+            some = z3.FreshConst(z3.BitVecSort(self.width, self.context))
+            usual = z3.BitVecVal(numbers.to_bits(math.nan, self.element), some.sort())
+            nan = z3.If(self.is_nan(self.from_bits(some)), some, usual)
+            self._bits[a.get_id()] = a, z3.If(self.is_nan(a), nan, z3.fpToIEEEBV(a, self.context))
+        return self._bits[a.get_id()][1]
+
+    def hides_bits(self, a: Any) -> bool:
+        return False
 
     def _rounded(self, function: Any, *operands: Any) -> Any:
         return function(self._nearest, *operands, self.context)
@@ -200,7 +171,7 @@ class Floats(_Terms):
         return self._rounded(z3.fpAdd, *_ordered(a, b))
 
     def sub(self, a: Any, b: Any) -> Any:
-        return self.add(a, z3.simplify(z3.fpNeg(b, self.context)))
+        return self.add(a, z3.simplify(self.neg(b)) if z3.is_fp_value(b) else self.neg(b))
 
     def mul(self, a: Any, b: Any) -> Any:
         return self._rounded(z3.fpMul, *_ordered(a, b))
@@ -218,11 +189,8 @@ class Floats(_Terms):
         return z3.fpRoundToIntegral(_MODES[mode](self.context), a, self.context)
 
     def copysign(self, a: Any, b: Any) -> Any:
-        """z3 has one NaN, without a sign. Here each term that is a NaN has some sign."""
-        _, some = self._signs.setdefault(b.get_id(), (b, z3.FreshBool("sign", self.context)))
-        is_negative = z3.If(z3.fpIsNaN(b, self.context), some, z3.fpIsNegative(b, self.context))
-        size = z3.fpAbs(a, self.context)
-        return z3.If(is_negative, z3.fpNeg(size, self.context), size)
+        is_negative = z3.If(self.is_nan(b), self.to_bits(b) < 0, self.is_negative(b))
+        return z3.If(is_negative, self.neg(self.abs(a)), self.abs(a))
 
     def library(self, name: str, *operands: Any) -> Any:
         return self.unknown(name, *operands)
@@ -243,11 +211,55 @@ class Floats(_Terms):
         bound = numbers.round_to(1 << to.width - is_signed, self.element)
         whole, least = self.whole("toward_zero", a), self.constant(-bound if is_signed else 0.0)
         return z3.And(
-            z3.Not(z3.fpIsInf(a, self.context)),
+            z3.Not(self.is_infinite(a)),
             z3.fpLEQ(least, whole, self.context),
-            z3.fpLT(whole, self.constant(bound), self.context),
+            self.lt(whole, self.constant(bound)),
         )
 
     def to_integer(self, is_signed: bool, to: BitVectors, a: Any) -> Any:
         convert = z3.fpToSBV if is_signed else z3.fpToUBV
         return convert(z3.RTZ(self.context), a, to.sort, self.context)
+
+
+class Symbolic:
+    """The algebra of z3's terms. Each has a context of its own, so no query affects another."""
+
+    floats = Floats
+
+    def __init__(self, context: Any = None) -> None:
+        self.context = context or z3.Context()
+        # Whether to compute as written what `reassoc`, `arcp`, `contract` and `afn` leave open.
+        # That is one of the allowed results, so it may be assumed of the program that is refined.
+        self.is_as_written = False
+        # Whether a term holds an uninterpreted function, so that a model may be no counterexample.
+        self.has_unknowns = False
+        self._types: dict[str, _Terms] = {}
+
+    def __call__(self, element: str) -> Any:
+        if element not in self._types:
+            if not width_of(element):
+                raise unsupported(f"numbers of the type {element}")
+            self._types[element] = (self.floats if is_float(element) else BitVectors)(self, element)
+        return self._types[element]
+
+    def variable(self, name: str, of: str, may_be_poison: bool = True) -> Number:
+        is_poison = may_be_poison and z3.Bool(f"{name} is poison", self.context)
+        return Number(z3.Const(name, self(of).sort), is_poison)
+
+    def constant(self, element: Any, of: str) -> Number:
+        """Take a number of the interpreter, or poison."""
+        number = as_number(element, of)
+        return number._replace(value=self(of).constant(number.value))
+
+    def truth(self, condition: Any) -> Any:
+        return z3.BoolVal(condition, self.context) if isinstance(condition, bool) else condition
+
+    def read(self, model: Any, number: Number, of: str) -> Any:
+        """Return a number of the interpreter, or poison."""
+        value, is_poison, is_open = (model.eval(self.truth(each), True) for each in number)
+        if z3.is_true(is_poison) or z3.is_true(is_open):
+            return POISON if z3.is_true(is_poison) else EitherZero()
+        if is_float(of) and value.isNaN():
+            return math.nan
+        bits = z3.simplify(z3.fpToIEEEBV(value, self.context)) if is_float(of) else value
+        return numbers.from_bits(bits.as_long(), of)

@@ -82,8 +82,8 @@ def test_both_algebras_give_the_same_results():
     for op in operators():
         for _ in range(ROWS):
             row = [random.choice(values(of)) for of in op.operands]
-            if op.name == "math.copysign" and row[1] != row[1]:
-                continue  # A NaN may have either sign.
+            if op.name in ("math.copysign", "arith.bitcast") and row[-1] != row[-1]:
+                continue  # A NaN may have the bits of any NaN.
             try:
                 expected = spelled(function_of(op)(*row))
             except Fault as fault:
