@@ -68,11 +68,15 @@ def constant_text(number: Any, of: Type) -> str:
     return f"arith.constant dense<{literal}> : {of.text}"
 
 
-def function_text(body: Body) -> str:
-    parameters = ", ".join(f"%x{n}: {each}" for n, each in enumerate(body.parameters))
-    lines = [*body.lines, f"return {body.result} : {body.type.text}"]
-    text = "".join(f"  {line}\n" for line in lines)
-    return f"func.func @{ENTRY}({parameters}) -> {body.type.text} {{\n{text}}}\n"
+def function_text(
+    parameters: Sequence[str], lines: Sequence[str], results: Sequence[tuple[str, str]]
+) -> str:
+    """Each result is a name and a type."""
+    listed = ", ".join(f"%x{n}: {each}" for n, each in enumerate(parameters))
+    names, types = map(", ".join, zip(*results, strict=True))
+    body = "".join(f"  {line}\n" for line in (*lines, f"return {names} : {types}"))
+    returns = f"({types})" if results[1:] else types
+    return f"func.func @{ENTRY}({listed}) -> {returns} {{\n{body}}}\n"
 
 
 def _shaped_like(model: Type, sample: OperationSpec) -> OperationSpec:
@@ -178,7 +182,8 @@ class Specimens:
             body = self.body(pattern, chance, stem="%v") if len(seen) < count else None
             if body is None:
                 return
-            if (text := function_text(body)) not in seen:
+            text = function_text(body.parameters, body.lines, [(body.result, body.type.text)])
+            if text not in seen:
                 seen.add(text)
                 # Specimens are much alike, so each also gets inputs of its own.
                 runs = [*range(_RUNS), *chance.sample(range(_RUNS, _MOST_INPUTS), 2 * _RUNS)]

@@ -33,6 +33,10 @@ def replacements(rule: Rule) -> list[Replacement]:
 
 def is_rewrite(rule: Rule) -> bool:
     """Tell whether a rule rewrites an operation, rather than works out a helper term."""
+    if rule.node.head in ("rewrite", "birewrite", "refine"):  # Its `:cost` is a rule too.
+        sides = rule.node.items[1 : 2 + (rule.node.head == "birewrite")]
+        named = (term for side in sides if side.head == "=" for term in side.items[1:])
+        return any(map(_is_operation, (*sides, *named)))
     ends = {end for each in replacements(rule) for end in each[: 1 + each.is_equality]}
     matched = (atom for atom in rule.premises if atom.cells[-1:] and atom.cells[-1] in ends)
     return bool(ends) and any(a.table.operation or a.table.name in CONSTANTS for a in matched)

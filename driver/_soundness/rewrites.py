@@ -1,7 +1,12 @@
 """Judges each rewrite alone, whether it pays or not: by proof, or on instances of its left side."""
 
+import math
 import time
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Callable, Sequence
+from copy import copy
+from dataclasses import replace
+from functools import partial
 from random import Random
 from typing import Literal, NamedTuple
 from weakref import WeakKeyDictionary
@@ -12,10 +17,13 @@ from eggcrate._soundness.harness import Harness
 from eggcrate._soundness.left_sides import is_rewrite as is_rewrite
 from eggcrate._soundness.left_sides import patterns_of as patterns_of
 from eggcrate._soundness.passes import Pass
+from eggcrate._soundness.proofs.models import Suspicion
+from eggcrate._soundness.proofs.prover import Prover
 from eggcrate._soundness.trial import Tally, Trial, Violation
 from eggcrate.backend.engine.language.rule import Rule
+from eggcrate.backend.facts import Facts
 from eggcrate.backend.passes.saturate import driver
-from eggcrate.frontend.diagnostics import Diagnostic
+from eggcrate.frontend.diagnostics import Diagnostic, has_errors
 from eggcrate.frontend.formats.registry import Catalog
 from eggcrate.frontend.source import Source
 from eggcrate.oracle.machine import Mode
@@ -25,11 +33,15 @@ from eggcrate.oracle.writer import Program
 _SPECIMENS = 40
 # Further batches are tried while the rewrite has changed fewer specimens than this.
 _MOST_BATCHES, _ENOUGH_CHANGES = 5, 5
+_MOST_REPLAYS = 6
+_REVERSE = "; the left side took the place of the right, which `refine` would not allow"
+_Output = tuple[Source, list[Diagnostic]]
+Status = Literal["proved", "tested", "untried", "refuted"]
 _SHARED: WeakKeyDictionary[Harness, Specimens] = WeakKeyDictionary()
 
 
 class Judgement(NamedTuple):
-    status: Literal["proved", "tested", "untried", "refuted"]
+    status: Status
     # Those for which it is proved. A rewrite that is only tested may have some too.
     types: tuple[str, ...] = ()
     # Why it is not proved, or what a proof assumes.
@@ -55,30 +67,93 @@ def specimens_of(rule: Rule, specimens: Specimens, catalog: Catalog, seed: int) 
 def try_rewrite(
     session: Session, rule: Rule, programs: Sequence[Program], mode: Mode, tally: Tally
 ) -> Violation | None:
-    session.library = session.library.without(
-        lambda each: is_rewrite(each) and each.node is not rule.node
-    )
+    """Apply just this rewrite, wherever it matches."""
+    session.library = session.library.without(partial(_is_other_rewrite, rule))
+    return _first_violation(Trial(session, programs, mode, tally), driver.force)
 
-    def force(source: Source) -> tuple[Source, list[Diagnostic]]:
-        output, errors = driver.force(session.facts(session.read(source)[0]))
-        if errors:
-            raise InputError(errors)
+
+def _is_other_rewrite(rule: Rule, other: Rule) -> bool:
+    return is_rewrite(other) and other.node is not rule.node
+
+
+def _first_violation(trial: Trial, saturate: Callable[[Facts], _Output]) -> Violation | None:
+    def transform(source: Source) -> _Output:
+        output, told = saturate(trial.session.facts(trial.session.read(source)[0]))
+        if has_errors(told):
+            raise InputError(told)
         return output, []
 
-    forced = Pass(Trial(session, programs, mode, tally), "saturate", force, is_idempotent=False)
-    return next(forced.violations(range(len(programs))), None)
+    checked = Pass(trial, "saturate", transform, is_idempotent=False)
+    return next(checked.violations(range(len(trial.programs))), None)
+
+
+def _replay(rule: Rule, suspicion: Suspicion, mode: Mode, session: Session) -> Violation | None:
+    library, programs = session.library, suspicion.programs
+    if suspicion.must_pay:
+        others = {each for each in library.user_rules if _is_other_rewrite(rule, each)}
+        session.library = library.without(others.__contains__)
+        return _first_violation(Trial(session, programs, mode, Tally()), driver.run)
+    if suspicion.is_reverse:
+        # Extraction makes only the operations that some rule makes, and here most rules are gone.
+        maker = Rule(rule.node, writes=rule.reads)
+        session.library = copy(library)
+        session.library.user = replace(library.user, rules=[*library.user.rules, maker])
+    return try_rewrite(session, rule, programs, mode, Tally())
+
+
+class _Examination:
+    def __init__(self, harness: Harness, rule: Rule, seed: int, deadline: float) -> None:
+        self._harness, self._rule, self._seed, self._deadline = harness, rule, seed, deadline
+        self._batches = 0
+        self._before = harness.tally.comparisons["saturate"]
+
+    @property
+    def _changes(self) -> int:
+        return self._harness.tally.comparisons["saturate"] - self._before
+
+    def _test(self) -> Judgement | None:
+        harness, rule = self._harness, self._rule
+        programs = specimens_of(
+            rule, specimens(harness), harness.catalog, self._seed + self._batches
+        )
+        self._batches += 1
+        found = programs and harness.counted(
+            lambda session: try_rewrite(session, rule, programs, harness.mode, harness.tally)
+        )
+        return _refuted(programs, found) if found else None
+
+    def _confirm(self, suspicion: Suspicion) -> Judgement | None:
+        mode = self._harness.mode
+        for each in [mode, *[replace(mode, is_loose=True)] * suspicion.has_fastmath]:
+            if found := self._harness.counted(partial(_replay, self._rule, suspicion, each)):
+                found = found._replace(message=found.message + _REVERSE * suspicion.is_reverse)
+                return _refuted(suspicion.programs, found)
+        return None
+
+    def judgement(self) -> Judgement:
+        if refuted := self._test():
+            return refuted
+        prover, replays = Prover(self._harness.library, self._rule, self._deadline), Counter[bool]()
+        for suspicion in prover.suspicions():
+            replays[suspicion.must_pay] += 1
+            is_due = replays[suspicion.must_pay] <= _MOST_REPLAYS
+            if is_due and (refuted := self._confirm(suspicion)):
+                return refuted
+        if not prover.obstacle:
+            return Judgement("proved", prover.types, prover.provisos)
+        while self._changes < _ENOUGH_CHANGES and self._batches < _MOST_BATCHES:
+            if time.monotonic() > self._deadline:
+                break
+            if refuted := self._test():
+                return refuted
+        status: Status = "tested" if self._changes or prover.types else "untried"
+        return Judgement(status, prover.types, prover.obstacle)
+
+
+def _refuted(programs: Sequence[Program], found: Violation) -> Judgement:
+    return Judgement("refuted", program=programs[found.program], violation=found)
 
 
 def judge(harness: Harness, rule: Rule, seed: int, seconds: float | None = None) -> Judgement:
-    deadline = time.monotonic() + (float("inf") if seconds is None else seconds)
-    tally, before = harness.tally, harness.tally.comparisons["saturate"]
-    for batch in range(_MOST_BATCHES):
-        programs = specimens_of(rule, specimens(harness), harness.catalog, seed + batch)
-        if not programs:
-            break
-        found = harness.counted(lambda s: try_rewrite(s, rule, programs, harness.mode, tally))  # noqa: B023
-        if found:
-            return Judgement("refuted", program=programs[found.program], violation=found)
-        if tally.comparisons["saturate"] - before >= _ENOUGH_CHANGES or time.monotonic() > deadline:
-            break
-    return Judgement("tested" if tally.comparisons["saturate"] > before else "untried")
+    deadline = time.monotonic() + (math.inf if seconds is None else seconds)
+    return _Examination(harness, rule, seed, deadline).judgement()

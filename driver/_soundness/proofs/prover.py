@@ -1,0 +1,192 @@
+"""Proves that each instance of a rewrite is a refinement, in each direction that can be taken."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
+
+import z3
+
+from eggcrate._soundness.left_sides import Replacement
+from eggcrate._soundness.proofs.encoding import Encoding, NoMatch
+from eggcrate._soundness.proofs.instances import Instance, check_known, instances, types_for
+from eggcrate._soundness.proofs.models import Suspicion, suspicion
+from eggcrate._soundness.proofs.reals import OverReals
+from eggcrate._soundness.proofs.solving import Answer, Solver
+from eggcrate._soundness.proofs.unfolding import Case, Row, Unfolder, Unprovable
+from eggcrate.backend.engine.language.rule import Rule
+from eggcrate.backend.engine.language.sexpr import Node
+from eggcrate.backend.engine.language.symbols import is_users, plain_name
+from eggcrate.backend.engine.runtime.stratify import Library
+from eggcrate.oracle.numbers import is_float, width_of
+from eggcrate.oracle.symbolic.algebra import Symbolic
+
+_PLAIN_REALS = (1, 2, 3, -1, 0)
+
+
+def _numbers_in(node: Node) -> Iterator[int]:
+    yield from [int(node.text)] if node.text.isascii() and node.text.isdigit() else ()
+    yield from (number for item in node.items for number in _numbers_in(item))
+
+
+def _matched_first(case: Case) -> Case:
+    old, new, is_equality = case.replacement
+    if is_equality and any(row.is_made and row.cells[-1] == old for row in case.rows):
+        case.replacement = Replacement(new, old, True)
+    return case
+
+
+class Prover:
+    """Its results are there once `suspicions` has ended."""
+
+    def __init__(self, library: Library, rule: Rule, deadline: float) -> None:
+        self._library, self._node = library, rule.node
+        self._algebra = Symbolic()
+        self._solver = Solver(self._algebra.context, deadline)
+        self._matching: set[str] = set()
+        self._failed: set[str] = set()
+        self._provisos: dict[str, None] = {}
+        # The first thing that kept an instance from being proved.
+        self.obstacle = ""
+        self.is_scalar = True
+        self._is_patient = True
+
+    @property
+    def types(self) -> tuple[str, ...]:
+        proved = self._matching - self._failed
+        return tuple(sorted(proved, key=lambda of: (is_float(of), of == "index", width_of(of), of)))
+
+    @property
+    def provisos(self) -> str:
+        return ", ".join(self._provisos)
+
+    def suspicions(self) -> Iterator[Suspicion]:
+        try:
+            for case, instance in self._instances():
+                with suppress(NoMatch):
+                    yield from self._check(Encoding(self._algebra, case, instance))
+        except Unprovable as error:
+            self.obstacle, self._matching = str(error), set()
+        if not (self._matching or self.obstacle):
+            self.obstacle = "it matches none of the types that the solver knows"
+
+    def _instances(self) -> list[tuple[Case, Instance]]:
+        """The narrow ones come first."""
+        library = self._library
+        rules = [r for r in (*library.rewrites.rules, *library.user.rules) if r.node is self._node]
+        self.is_scalar = False
+        check_known([Row(*atom) for rule in rules for atom in (*rule.premises, *rule.conclusions)])
+        unfolder = Unfolder(library)
+        cases = [_matched_first(case) for rule in rules for case in unfolder.cases(rule)]
+        check_known([row for case in cases for row in case.rows])
+        self.is_scalar = True
+        types = types_for(cases, [*_numbers_in(self._node)])
+        found = [(case, each) for case in cases for each in instances(case, types)]
+        return sorted(found, key=lambda pair: max(map(types.index, _types_in(pair[1]))))
+
+    def _check(self, encoding: Encoding) -> Iterator[Suspicion]:
+        case, types = encoding.case, _types_in(encoding.instance)
+        if not types <= self._matching:
+            if self._solver.quickly(encoding.all(*encoding.conditions)).is_impossible:
+                return
+            self._matching |= types
+        for claim, _ in case.claimed:
+            self._provisos[f"given the claim about '{plain_name(claim.table)}'"] = None
+        new, is_equality = case.replacement[1:]
+        yield from self._check_direction(encoding, False)
+        # Nothing is cheaper than a variable or a constant, so these never give way.
+        if is_equality and encoding.operation(new):
+            yield from self._check_direction(encoding, True)
+
+    def _premise(self, encoding: Encoding, is_reverse: bool) -> Any:
+        old, new = encoding.case.replacement[:2][:: -1 if is_reverse else 1]
+        assumed = [*encoding.guard(old, new)]
+        if is_reverse and not encoding.may_trap(old):  # Then extraction makes nothing that traps.
+            assumed.append(z3.Not(encoding.all(encoding.is_undefined(new))))
+        if isinstance(encoding.algebra, OverReals):
+            assumed += encoding.algebra.axioms
+        return encoding.all(*assumed)
+
+    def _check_direction(self, encoding: Encoding, is_reverse: bool) -> Iterator[Suspicion]:
+        old, new = encoding.case.replacement[:2][:: -1 if is_reverse else 1]
+        given, is_inexact = encoding.all(*encoding.conditions), encoding.is_inexact(old)
+        wrong = z3.And(self._premise(encoding, is_reverse), encoding.is_wrong(old, new))
+        added = encoding.added(old, new) if is_reverse else []
+        overflows = [each for each in map(encoding.overflows, added) if each is not False]
+        if overflows:
+            # Extraction lets no value depend on a further flagged operation that is there. It may
+            # still make one anew, or take one that is equal, where that pays.
+            yield from self._refute(encoding, z3.And(wrong, z3.Or(overflows)), True, must_pay=True)
+            wrong = z3.And(wrong, z3.Not(z3.Or(overflows)))
+        needs_reals = not z3.is_false(is_inexact) and (
+            self._solver.quickly(z3.And(given, z3.Not(is_inexact))).is_impossible
+            or not self._solve(encoding, z3.And(wrong, is_inexact)).is_impossible
+        )
+        yield from self._refute(encoding, z3.And(wrong, z3.Not(is_inexact)), is_reverse)
+        if needs_reals:
+            self._provisos["over the reals"] = None
+            yield from self._check_reals(encoding, is_reverse)
+
+    def _check_reals(self, bits: Encoding, is_reverse: bool) -> Iterator[Suspicion]:
+        old, new = bits.case.replacement[:2][:: -1 if is_reverse else 1]
+        try:
+            encoding = Encoding(OverReals(self._algebra.context), bits.case, bits.instance)
+        except z3.Z3Exception:
+            raise Unprovable("it has no meaning over the reals") from None
+        premise = self._premise(encoding, is_reverse)
+        wrong = z3.And(premise, encoding.is_inexact(old), encoding.is_wrong(old, new))
+        yield from self._refute(encoding, wrong, is_reverse)
+
+    def _solve(self, encoding: Encoding, wrong: Any) -> Answer:
+        given = encoding.all(*encoding.conditions)
+        return self._solver.solve(
+            given, wrong, encoding.constants, _is_of_bits(encoding), self._is_patient
+        )
+
+    def _refute(
+        self, encoding: Encoding, wrong: Any, is_reverse: bool, must_pay: bool = False
+    ) -> Iterator[Suspicion]:
+        answer = self._solve(encoding, wrong)
+        if not (answer.is_impossible or must_pay):
+            self._failed |= _types_in(encoding.instance)
+            self._is_patient &= answer.is_settled
+            self.obstacle = self.obstacle or _obstacle(encoding, answer)
+        if answer.model is not None:
+            formula = encoding.all(*encoding.conditions, wrong)
+            wishes, of_bits = _wishes(encoding), _is_of_bits(encoding)
+            model = self._solver.plainest(formula, answer.model, wishes, of_bits)
+            yield suspicion(encoding, model, is_reverse, must_pay)
+
+
+def _is_of_bits(encoding: Encoding) -> bool:
+    return not (isinstance(encoding.algebra, OverReals) or encoding.algebra.has_unknowns)
+
+
+def _types_in(instance: Instance) -> set[str]:
+    """Beside others, an i1 is mostly just a condition."""
+    return {of for name, of in instance.items() if name.startswith("?type of ")} - {"i1"} or {"i1"}
+
+
+def _wishes(encoding: Encoding) -> Iterator[Any]:
+    for expression, number in encoding.numbers.items():
+        if encoding.is_leaf(expression):
+            yield z3.Not(encoding.all(number.is_poison))
+        if z3.is_real(number.value) and not encoding.operation(expression):
+            yield z3.Or([number.value == each for each in _PLAIN_REALS])
+    yield from (encoding.flags(each) == 0 for each in encoding.numbers if encoding.operation(each))
+
+
+def _obstacle(encoding: Encoding, answer: Answer) -> str:
+    case = encoding.case
+    if not answer.is_settled:
+        return f"the solver gave up at {' and '.join(sorted(_types_in(encoding.instance)))}"
+    claimed = {row.table for _, row in case.claimed}
+    for table in (row.table for row in case.unknown):
+        if table in claimed:
+            return f"it does not follow from the claim about '{plain_name(table)}'"
+        if is_users(table.name):
+            return f"'{plain_name(table)}' has no claim"
+    if case.unknown:
+        return f"the solver does not know what '{plain_name(case.unknown[0].table)}' means"
+    if encoding.algebra.has_unknowns:
+        return "the solver does not know one of its functions"
+    return "the solver has an objection that no run confirms"
