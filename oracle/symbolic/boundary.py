@@ -122,6 +122,9 @@ def run(m: SymbolicMachine, function: Operation, inputs: Inputs, old: Sequence[A
         return
     for number, (result, of) in enumerate(zip(results, signature.outcomes, strict=True)):
         m.show(f"result {number}", of.type, result)
+    for position, each in enumerate(given):
+        if isinstance(each, Buffer) and each.storage.freer:
+            m.doubt(f"frees {argument_name(position)}")
     buffers = [each for each, of in zip(results, old, strict=True) if of.kind == "memref"]
     m.events.append(Event("sharing of buffers", _sharing(m, buffers)))
     _show_memory(m)

@@ -19,7 +19,7 @@ from eggcrate.oracle.scalars.definitions import INEXACT, NAMES
 from eggcrate.oracle.symbolic.boundary import call_declaration
 from eggcrate.oracle.symbolic.machine import Event, SymbolicMachine
 from eggcrate.oracle.symbolic.terms import Term, Terms, Undecided
-from eggcrate.oracle.values import POISON, Array, Buffer, poison_in, row_major
+from eggcrate.oracle.values import POISON, Array, Buffer, poison_in, row_major, unsupported
 
 MEANINGS: dict[str, Handler] = {}
 
@@ -185,6 +185,8 @@ def _print(m: SymbolicMachine, op: Operation, *values: Any) -> None:
 def _call(m: SymbolicMachine, op: Operation, *operands: Any) -> Any:
     is_direct = op.name == "func.call"
     callee = m.targets.get((op, "callee")) if is_direct else operands[0]
-    if callee in m.chunk.signatures and not (callee.regions and callee.regions[0].blocks):
+    if not (isinstance(callee, Operation) and callee in m.chunk.signatures):
+        raise unsupported("a function of another file")
+    if not (callee.regions and callee.regions[0].blocks):
         return call_declaration(m, callee, operands if is_direct else operands[1:])
     return HANDLERS[op.name](m, op, *operands)

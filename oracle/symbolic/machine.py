@@ -59,7 +59,7 @@ class SymbolicMachine(Machine):
         self, chunk: Chunk, terms: Terms, steps: int, meanings: Mapping[str, Handler]
     ) -> None:
         super().__init__(chunk, Mode(is_loose=True, meanings=meanings))
-        self.terms, self.steps = terms, steps
+        self.terms, self.steps_left = terms, steps
         self.memory = SymbolicMemory(self.report, terms, self._watch)
         self.events: list[Event] = []
         # The conditions under which the run is undefined.
@@ -83,8 +83,8 @@ class SymbolicMachine(Machine):
         self._seen: set[Operation] = set()
 
     def spend(self, steps: int) -> None:
-        self.steps -= steps
-        if self.steps < 0:
+        self.steps_left -= steps
+        if self.steps_left < 0:
             raise OutOfBudget
 
     def bind(self, values: Sequence[Value], objects: Sequence[Any]) -> None:
@@ -113,8 +113,8 @@ class SymbolicMachine(Machine):
         if name := self.names.get(storage):
             self.touched.add(name)
             self.written.update([name] * is_write)
-            if storage.kind == "given":
-                self.doubt(f"touches {name}, which may have been freed")
+            if storage.kind == "given":  # The caller may have freed it.
+                self.doubt(f"touches {name}")
         if is_write and storage in self._frozen:
             self.doubt("writes to a buffer that a tensor or a clone may share")
 

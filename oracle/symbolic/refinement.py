@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import combinations, product, zip_longest
+from math import prod
 from typing import Any, Literal
 
 import z3
@@ -37,6 +38,7 @@ _SIZES = ((2,), (3, 2, 4), (1,), (0,), (4,))
 # The values that are tried for a number that decides a size or a trip count and can have many.
 _SMALL, _FEW = (1, 2, 0, 3, 4, -1), 8
 _MOST_CASES, _MOST_BOUNDED_CASES = 600, 80
+_SHORT = "the run takes one of the shortest paths"
 _RECURSION_LIMIT = 20_000
 _Run = SymbolicMachine
 
@@ -156,6 +158,9 @@ class _Prover:
         if is_dynamic:
             self._limits[f"dynamic sizes are at most {max(map(max, _SIZES))}"] = None
         try:
+            shaped = (*inputs.parameters, *inputs.globals.values())
+            if 4 * sum(prod(inputs.shape(of)) for of in shaped) > self._steps:
+                raise OutOfBudget
             for sizes in _SIZES if is_dynamic else _SIZES[:1]:
                 self._explore(inputs._replace(sizes=sizes))
             self._overlap(inputs._replace(sizes=_SIZES[0]))
@@ -166,7 +171,9 @@ class _Prover:
             )
             if not (self._checked and self._limits):
                 return Proof("unknown", reason)
-            self._limits[f"for some cases {reason}"] = None
+            self._limits[_SHORT] = None
+        if not self._checked:
+            return Proof("unknown", "the old function is undefined in every case that was tried")
         return Proof("bounded", "; ".join(self._limits)) if self._limits else Proof("proved")
 
     def _overlap(self, inputs: Inputs) -> None:
@@ -205,7 +212,7 @@ class _Prover:
             self._cases += 1
             if self._cases > (_MOST_BOUNDED_CASES if self._limits else _MOST_CASES):
                 if self._checked:
-                    self._limits["only the shortest paths are followed"] = None
+                    self._limits[_SHORT] = None
                     return
                 if self._cases > _MOST_CASES:
                     raise OutOfBudget
@@ -239,7 +246,7 @@ class _Prover:
                 raise
             return None
         finally:
-            self._steps = m.steps
+            self._steps = m.steps_left
             self._limits |= m.limits | (m.promises if side else {})
         self._touched |= m.touched
         self._written |= m.written
@@ -301,7 +308,7 @@ class _Prover:
             allowed = old.doubts.get(what, {})
             further = [each for each in conditions if each not in allowed]
             if self._is_possible(*given, terms.any(*further), terms.no(terms.any(*allowed))):
-                self._limits[f"it is harmless that the new function {what}"] = None
+                self._limits[f"it does no harm that the new function {what}"] = None
 
     def _simplest(self, inputs: Inputs, broken: Sequence[Any], model: Any) -> list[Any]:
         """A counterexample without poison is more convincing."""
