@@ -160,15 +160,18 @@ class Inputs:
         offset = random.randrange(1, 4) * (layout.offset is None)
         return Shaped(given.elements, given.shape, tuple(strides[::-1]), offset)
 
+    def behaviours(self, seed: int) -> list[Any]:
+        """Return settings for what the functions without a body do."""
+        writes = [each for each in self._writes if self.random.random() < 0.7]
+        return [*writes, Seed(seed)] if self._has_results or writes else []
+
     def _settings(self, style: str) -> list[Any]:
-        found: list[Any] = [each for each in self._writes if self.random.random() < 0.7]
+        found = self.behaviours(self.random.randrange(1000))
         for name, declaration in self._pair.varied_globals.items():
             is_external = "initial_value" not in declaration.attributes
             if (of := type_of_global(declaration)) and (is_external or self.random.random() < 0.7):
                 found.append(Global(name, self._numbers(of, style)))
-        return found + [Seed(self.random.randrange(1000))] * (
-            self._has_results or bool(self._writes)
-        )
+        return found
 
     def _size(self) -> int:
         stated = [n for n in self._stated if isinstance(n, int) and 0 < n < _LARGEST_SIZE] or [4]

@@ -1,19 +1,19 @@
 """Runs two versions of a function on one input, and judges the outcomes."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
 from eggcrate._compare import freedoms
 from eggcrate._compare.functions import Function
 from eggcrate.frontend.ir.literals import Type
-from eggcrate.oracle.arguments import Global, Shaped, positional
+from eggcrate.oracle.arguments import Global, Shaped
 from eggcrate.oracle.caller import type_of_global
 from eggcrate.oracle.execution import Outcome, execute
 from eggcrate.oracle.judgement import difference, is_defined, memory_difference
 from eggcrate.oracle.machine import Mode
-from eggcrate.oracle.numbers import is_float
+from eggcrate.oracle.numbers import element_of, is_float
 from eggcrate.oracle.values import POISON, Fault
 
 # Affine maps take it that nothing overflows.
@@ -125,24 +125,26 @@ class Pair:
             return abs(number) <= _LARGEST_AFFINE
         return True
 
-    def admits_all(self, arguments: Sequence[Any]) -> bool:
-        typed: list[tuple[Any, Type | None]] = []
-        typed += zip(positional(arguments), self.before.parameters, strict=True)
-        for n, (given, _) in enumerate(typed):
+    def admitted(self, arguments: Sequence[Any]) -> Iterator[Any]:
+        """Yield the solver's arguments, without what no refutation may rest on."""
+
+        def mended(number: Any, of: Type | None) -> Any:
+            return number if self.admits(number, element_of(of).text) else 1
+
+        types = self.before.parameters
+        for n, given in enumerate(arguments):
+            if not isinstance(given, Shaped | Global):
+                yield mended(given, types[n])
+                continue
+            if isinstance(given, Global) and given.name not in self.varied_globals:
+                continue
             if isinstance(given, Shaped) and given.within is not None:
                 is_partial = given.offset and not self.may_overlap_partly
                 if is_partial or not {n, given.within} <= {*self.overlapping}:
-                    return False
-        for given in (each for each in arguments if isinstance(each, Global)):
-            if given.name not in self.varied_globals:
-                return False
-            typed.append((given, type_of_global(self.varied_globals[given.name])))
-        return all(
-            self.admits(number, (of.element or of).text)
-            for given, of in typed
-            for number in getattr(given, "elements", given if isinstance(given, list) else [given])
-            if of
-        )
+                    given = Shaped(given.elements, given.shape)
+            is_global = isinstance(given, Global)
+            of = type_of_global(self.varied_globals[given.name]) if is_global else types[n]
+            yield replace(given, elements=[mended(each, of) for each in given.elements])
 
     def run(self, arguments: Sequence[Any], vscale: int, most_steps: int) -> Trial:
         mode = replace(self.mode, vscale=vscale, most_steps=most_steps)

@@ -9,6 +9,7 @@ from eggcrate._compare.inputs import Inputs, simpler
 from eggcrate._compare.pair import Pair, Trial
 from eggcrate.oracle.arguments import spell_arguments
 from eggcrate.oracle.machine import Mode
+from eggcrate.oracle.symbolic.congruence import is_congruent
 
 # Most runs on which a function is undefined end early, so many more of those are allowed.
 _ATTEMPTS_PER_INPUT = 8
@@ -16,7 +17,7 @@ _ATTEMPTS_PER_INPUT = 8
 _FIRST_STEPS, _GROWTH = 20_000, 8
 # The first defined run may take all the steps. Further runs stop at this share of them.
 _SHARE = 0.05
-_MOST_OBSTACLES, _MOST_SIMPLIFICATIONS = 12, 60
+_MOST_OBSTACLES, _MOST_SIMPLIFICATIONS, _REPLAYS = 12, 60, 16
 
 
 class Budget(NamedTuple):
@@ -43,6 +44,8 @@ def decide(before: Function, after: Function, mode: Mode, budget: Budget) -> Fin
     pair = Pair(before, after, mode)
     if mismatch := pair.mismatch():
         return Finding("unknown", mismatch)
+    if is_congruent(before.chunk, before.operation, after.chunk, after.operation):
+        return Finding("proved")
     found = _Search(pair, budget).finding()
     is_internal = is_private(before.operation) and before.operation in before.part.called
     if found.verdict == "refuted" and is_internal and after.part.is_whole:
@@ -54,6 +57,7 @@ def decide(before: Function, after: Function, mode: Mode, budget: Budget) -> Fin
 class _Search:
     def __init__(self, pair: Pair, budget: Budget) -> None:
         self._pair, self._budget = pair, budget
+        self._inputs = Inputs(pair, budget.seed)
         self._defined: list[Trial] = []
         # Of the runs that were not defined, the one that got furthest.
         self._furthest: Trial | None = None
@@ -78,7 +82,7 @@ class _Search:
         return Finding("unknown", self._why_untested())
 
     def _trials(self) -> Iterator[Trial]:
-        budget, inputs = self._budget, Inputs(self._pair, self._budget.seed)
+        budget, inputs = self._budget, self._inputs
         random, left, seen, obstacles = inputs.random, budget.steps, set(), 0
         limit = left if not self._pair.before.parameters else _FIRST_STEPS
         for attempt in range(budget.inputs * _ATTEMPTS_PER_INPUT):
@@ -110,9 +114,24 @@ class _Search:
                 return
 
     def _proof(self) -> Finding:
-        if not self._budget.solver:
+        pair, budget = self._pair, self._budget
+        if not budget.solver:
             return Finding("unknown", "the solver is off")
-        return Finding("unknown", "no solver")
+        from eggcrate.oracle.symbolic.refinement import prove
+
+        old, new = pair.before, pair.after
+        proof = prove(old.chunk, old.operation, new.chunk, new.operation, budget.solver)
+        if proof.verdict == "proved":
+            return Finding("proved")
+        if proof.verdict != "refuted":
+            proviso = "the solver shows it, assuming that " * (proof.verdict == "bounded")
+            return Finding("unknown", proviso + proof.reason)
+        # The solver may choose what a declaration does, so several such behaviours are tried.
+        for seed in range(_REPLAYS if old.declarations else 1):
+            given = [*pair.admitted(proof.arguments), *self._inputs.behaviours(seed)]
+            if (trial := pair.run(given, 1, budget.steps)).problem:
+                return self._refuted(trial)
+        return Finding("unknown", "the solver finds a difference that no run shows")
 
     def _refuted(self, trial: Trial) -> Finding:
         """Simplify one argument at a time, while the two still differ."""

@@ -23,6 +23,7 @@ FOLDERS = [
     "bufferize",
     "defaults",
     "runtime",
+    "comparing",
 ]
 
 
