@@ -27,7 +27,7 @@ THEMES: tuple[str, ...] = ("integers", "floats", "tensors", "buffers", "queues",
 THEMES += ("lifetimes", "frees", "order", "kernels", "updates")
 # A theme that has the statements of another too.
 _INCLUDES = {"frees": "lifetimes"}
-_OWN, _CONTROL = "own", "control"
+_OWN, CONTROL = "own", "control"
 # The shares of a program's statements that are joins, and that are the operations aimed at.
 _CONTROL_SHARE, _AIMED_SHARE = 0.3, 0.5
 
@@ -36,6 +36,8 @@ def _write_own(meaning: Meaning, w: Writer) -> None:
     attributes, signature = meaning.parts(w.choose(meaning.forms))
     operands = ", ".join(w.values([each.text for each in signature.inputs]))
     text = f'"{meaning.name}"({operands}) {attributes}'.rstrip()
+    if meaning.name.startswith("@"):
+        text = f"func.call {meaning.name}({operands})"
     w.emit(f"{text} : {signature.text}", *(each.text for each in signature.results))
 
 
@@ -66,19 +68,19 @@ class Generator:
         for _ in range(round(20 * max(1, self.kinds[name].weight) ** 1.5)):
             yield self.program((Statement(name, tuple(chance.randbytes(MOST_PICKS))),))
 
-    @cached_property
-    def _aimed(self) -> list[str]:
-        def is_aimed(name: str) -> bool:
-            written = (re.findall(r"\w+\.[\w.]+", each) for each in self.samples(name))
-            return any(word in self._aims for words in written for word in words)
+    def writes_any(self, name: str, operations: Collection[str]) -> bool:
+        written = (re.findall(r"\w+\.[\w.]+", each) for each in self.samples(name))
+        return bool(operations) and any(word in operations for words in written for word in words)
 
+    @cached_property
+    def aimed(self) -> list[str]:
         own = [name for name in self.kinds if name.startswith(f"{_OWN}.")]
-        return [name for name in self.kinds if name in own or (self._aims and is_aimed(name))]
+        return [name for name in self.kinds if name in own or self.writes_any(name, self._aims)]
 
     def _odds(self, chosen: Collection[str], aimed: Sequence[str] = ()) -> dict[str, Odds]:
         chosen = {*chosen, *(_INCLUDES.get(theme, theme) for theme in chosen)}
         weights = {n: k.weight for n, k in self.kinds.items() if k.theme in chosen}
-        joins = {n: k.weight for n, k in self.kinds.items() if k.theme == _CONTROL}
+        joins = {n: k.weight for n, k in self.kinds.items() if k.theme == CONTROL}
         total = sum(weights.values())
         weights |= {
             n: weight * total * _CONTROL_SHARE / sum(joins.values()) for n, weight in joins.items()
@@ -89,11 +91,13 @@ class Generator:
 
     def recipe(self, chance: Random, among: Sequence[str] = THEMES) -> Recipe:
         # Each theme gets an equal share, however many of its statements are aimed at.
-        themes = sorted({self.kinds[name].theme for name in self._aimed})
+        themes = sorted({self.kinds[name].theme for name in self.aimed})
+        own = {self.kinds[name].theme for name in self.aimed if name.startswith(f"{_OWN}.")}
+        themes = [each for each in themes if each in (*among, *own, CONTROL)] or themes
         theme = chance.choice(themes) if themes else None
-        aimed = [name for name in self._aimed if self.kinds[name].theme in (theme, _CONTROL)]
+        aimed = [name for name in self.aimed if self.kinds[name].theme in (theme, CONTROL)]
         aimed = chance.sample(aimed, min(len(aimed), 2))
-        chosen = {self.kinds[name].theme for name in aimed} - {_CONTROL}
+        chosen = {self.kinds[name].theme for name in aimed} - {CONTROL}
         chosen = chosen or set(chance.choices(among, k=chance.choice((1, 1, 1, 2))))
         return random_recipe(chance, self._odds(chosen, aimed), chance.randint(2, 10))
 

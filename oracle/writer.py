@@ -52,6 +52,11 @@ class Program(str):
 
     inputs: tuple[tuple[Any, ...], ...] = ()
 
+    def edited(self, text: str) -> "Program":
+        program = Program(text)
+        program.inputs = self.inputs
+        return program
+
     def __repr__(self) -> str:
         return f'"""\n{self}"""'
 
@@ -77,6 +82,7 @@ class Writer:
         self.function = Function(ENTRY)
         self.finished: list[Function] = []
         self.preamble: dict[str, None] = {}
+        self.runs: Sequence[int] = range(4)
         self._kinds = kinds
         self._numbers = count()
         self._used: set[str] = set()
@@ -119,14 +125,15 @@ class Writer:
         pick = next(self._picks, 0)
         index = min(pick % (len(found) + 1), pick // 16 % (len(found) + 1) if pick > 15 else pick)
         name = (
-            found[index]
-            if found and pick % 7 != 6 and index < len(found)
-            else self._new(sort, pick)
+            found[index] if found and pick % 7 != 6 and index < len(found) else self.new(sort, pick)
         )
         self._used.add(name)
         return name
 
-    def _new(self, sort: str, pick: int) -> str:
+    def numbers(self, element: str) -> Sequence[Any]:
+        return edge_values(element)
+
+    def new(self, sort: str, pick: int) -> str:
         if sort in SOURCES and (self.function.name == ENTRY or pick % 2):
             return SOURCES[sort](self)
         return self.parameter(sort)
@@ -141,7 +148,7 @@ class Writer:
     def constant(self, sort: str, number: Any = None) -> str:
         of = type_of(sort)
         if number is None:
-            number = self.choose(range(4) if sort == SMALL else edge_values(of))
+            number = self.choose(range(4) if sort == SMALL else self.numbers(of))
         name = self.emit(f"arith.constant {spell(number, of)}" + f" : {of}" * (of != "i1"), sort)
         self._used.add(name)
         return name
@@ -211,7 +218,7 @@ class Writer:
         text = "".join(f"{line}\n" for line in lines)
         if "gpu.launch_func" in text:
             text = f"module attributes {{gpu.container_module}} {{\n{text}}}\n"
-        return with_inputs(text, list(entry.parameters.values()))
+        return with_inputs(text, list(entry.parameters.values()), self.runs)
 
 
 def _is_shown(sort: str) -> bool:

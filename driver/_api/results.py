@@ -220,8 +220,39 @@ class Counterexample:
     message: str
     program: str
     arguments: Sequence[Any]
-    # A rule without which it does not fail.
+    # The rule that first went wrong, or one without which it does not fail.
     rule: RuleUse | None
+
+
+@dataclass(frozen=True)
+class RewriteVerdict:
+    """What is known of a rewrite."""
+
+    rule: RuleUse
+    # "proved", "tested", "untried" or "refuted".
+    verdict: str
+    # The types for which it is proved.
+    types: tuple[str, ...]
+    # Why it is not proved, or else what the proof assumes.
+    reason: str
+
+    def __str__(self) -> str:
+        types = f" for {', '.join(self.types)}" * bool(self.types)
+        said = {"proved": f"proved{types}", "tested": "only tested", "untried": "not tried"}
+        text = said.get(self.verdict, self.verdict)
+        text += f" (proved{types})" * bool(types and self.verdict == "tested")
+        text += f": {self.reason}" * bool(self.reason)
+        return f"{self.rule.file}:{self.rule.line}: the rewrite '{self.rule.name}' is {text}"
+
+
+@dataclass(frozen=True)
+class ClaimUse:
+    """A claim, and the number of runs in which a row was held to it."""
+
+    relation: str
+    file: str
+    line: int
+    runs: int
 
 
 @dataclass(frozen=True)
@@ -236,37 +267,57 @@ class Soundness:
     # For each operation, how often it was run.
     operations: Mapping[str, int]
     rules: tuple[RuleUse, ...]
+    rewrites: tuple[RewriteVerdict, ...] = ()
+    claims: tuple[ClaimUse, ...] = ()
+    # The user's relations and functions that have no claim.
+    unclaimed: tuple[str, ...] = ()
 
     def _repr_html_(self) -> str:
         return as_block(str(self))
 
     def __str__(self) -> str:
-        if found := self.counterexample:
-            rule = found.rule
-            blamed = (
-                f"the rule '{rule.name}' ({rule.file}:{rule.line})"
-                if rule
-                else "none of your rules alone"
-            )
-            words = (
-                ",".join(map(str, a)) if isinstance(a, list) else str(a) for a in found.arguments
-            )
-            notes = [f"unsound: {found.message}", f"to blame: {blamed}", f"seed: {self.seed}"]
-            notes += [f"run it with --arguments='{' '.join(words)}'"] * bool(found.arguments)
-            return "".join(f"// {note}\n" for note in notes) + found.program
+        is_built_in = all(_is_built_in(rule.file) for rule in self.rules) and not self.claims
+        found = self.counterexample
+        rewrites = [each for each in self.rewrites if not (found and each.rule == found.rule)]
+        lines = [str(each) for each in rewrites if not is_built_in]
+        lines += (f"'{name}' has no claim, so its rows were not checked" for name in self.unclaimed)
+        if found:
+            notes = "".join(f"// {note}\n" for note in (*self._notes(found), *lines))
+            return notes + found.program
+        lines += (
+            f"{each.file}:{each.line}: no row of '{each.relation}' ever exercised this claim"
+            for each in self.claims
+            if not each.runs
+        )
         idle = [rule for rule in self.rules if not rule.fired]
-        is_built_in = all(map(_is_built_in, {rule.file for rule in self.rules}))
-        lines = [
+        lines += (
             f"{r.file}:{r.line}: the rule '{r.name}' was never exercised"
             for r in idle
             if not is_built_in
-        ]
+        )
+        if is_built_in and rewrites:
+            proved = sum(each.verdict == "proved" for each in rewrites)
+            lines.append(f"{proved} of a sample of {counted(len(rewrites), 'rewrite')} proved")
         exercised = f"{len(self.rules) - len(idle)} of {counted(len(self.rules), 'rule')} exercised"
         lines.append(
             f"no counterexample in {counted(self.programs, 'program')} (seed {self.seed});"
             f" {exercised}"
         )
         return "".join(f"{line}\n" for line in lines)
+
+    def _notes(self, found: Counterexample) -> Iterator[str]:
+        from eggcrate.oracle.arguments import spell_arguments
+
+        rule = found.rule
+        yield f"unsound: {found.message}"
+        yield "to blame: " + (
+            f"the rule '{rule.name}' ({rule.file}:{rule.line})"
+            if rule
+            else "none of your rules alone"
+        )
+        yield f"seed: {self.seed}"
+        if found.arguments:
+            yield f"run it with --arguments='{spell_arguments(found.arguments)}'"
 
 
 def _is_built_in(file: str) -> bool:

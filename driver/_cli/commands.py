@@ -99,17 +99,18 @@ def _run(arguments: Namespace) -> int:
 
 
 def _soundness(arguments: Namespace) -> int:
-    from tqdm import tqdm
-
+    from eggcrate._cli.progress import Progress
     from eggcrate._soundness.campaign import Budget, Campaign
 
     count = arguments.programs or (None if arguments.seconds else USUAL_PROGRAMS)
     jobs = jobs_of(arguments) or cores()
     budget = Budget(count or sys.maxsize, arguments.seconds, arguments.seed, jobs)
-    with tqdm(total=count, unit=" programs", leave=False, disable=None) as bar:
-        found = Campaign(options_for(arguments, "-"), budget, bar.update).run(None)
+    options, progress = options_for(arguments, "-"), Progress(bool(arguments.seconds))
+    with progress.bar:
+        found = Campaign(options, budget, progress.advance, progress.announce).run(None)
     write(show_soundness(found, arguments.format, arguments.coverage), sys.stdout)
-    is_idle = arguments.deny_warnings and not all(rule.fired for rule in found.rules)
+    uses = (*(rule.fired for rule in found.rules), *(claim.runs for claim in found.claims))
+    is_idle = arguments.deny_warnings and not all(uses)
     return ERRORS if found.counterexample or is_idle else CLEAN
 
 

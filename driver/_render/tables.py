@@ -117,7 +117,7 @@ def show_timing(timing: "Timing") -> str:
 
 def show_soundness(report: Soundness, format: str, has_coverage: bool) -> str:
     if format == "json":
-        return json.dumps(asdict(report), indent=2) + "\n"
+        return json.dumps(asdict(report), indent=2, default=str) + "\n"
     if report.counterexample or not has_coverage:
         return str(report)
     rules = ((f"{rule.file}:{rule.line} {rule.name}", rule.fired) for rule in report.rules)
@@ -126,4 +126,8 @@ def show_soundness(report: Soundness, format: str, has_coverage: bool) -> str:
         [("operation", "runs"), *report.operations.items()],
         [("rule", "batches"), *rules],
     ]
+    claims = [(f"{each.file}:{each.line} {each.relation}", each.runs) for each in report.claims]
+    verdicts = [(each.rule.name, each.verdict) for each in report.rewrites]
+    tables += [[("claim", "runs"), *claims]] * bool(claims)
+    tables += [[("rewrite", "verdict"), *verdicts]] * bool(verdicts)
     return "\n".join([*map(aligned, tables), str(report)])

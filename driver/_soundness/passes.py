@@ -3,15 +3,13 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
-from eggcrate._api.entry_point import run_chunk
 from eggcrate._config.options import InputError
 from eggcrate._soundness.generated_file import SEPARATOR, GeneratedFile
 from eggcrate._soundness.promises import PROMISES
-from eggcrate._soundness.trial import Trial, Violation
+from eggcrate._soundness.trial import Trial, Violation, run_entry
 from eggcrate.frontend.diagnostics import Diagnostic
 from eggcrate.frontend.ir.core import Chunk
 from eggcrate.frontend.source import Source
-from eggcrate.oracle.writer import ENTRY
 
 # A pass may refuse a generated program, but not with one of these.
 _BROKEN = ("invalid-rule", "invalid-ir", "syntax")
@@ -93,7 +91,7 @@ class Pass:
         trial, promise, lead = self.trial, PROMISES[self.name], f"after --{self.name}"
         is_cured = trial.file.is_fully_known(index) and all(d.code != promise.cures for d in told)
         for arguments, before in zip(trial.programs[index].inputs, trial.runs[index], strict=True):
-            after = run_chunk(chunk, ENTRY, arguments, trial.mode)
+            after = run_entry(chunk, arguments, trial.mode)
             if problem := promise.broken_by(before, after, is_cured):
                 yield Violation(index, self.name, f"{lead}, {problem}", arguments)
                 return

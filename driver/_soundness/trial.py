@@ -6,10 +6,13 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from eggcrate._api.entry_point import as_diagnostic, run_chunk
+from eggcrate._api.entry_point import as_diagnostic, entry_of
 from eggcrate._api.session import Session
 from eggcrate._config.options import InputError
 from eggcrate._soundness.generated_file import GeneratedFile
+from eggcrate.backend.engine.runtime.watchdog import stop_if_abandoned
+from eggcrate.frontend.ir.core import Chunk
+from eggcrate.oracle.execution import execute
 from eggcrate.oracle.machine import Mode, Record
 from eggcrate.oracle.writer import ENTRY, Program
 
@@ -22,6 +25,8 @@ class Violation(NamedTuple):
     property: str
     message: str
     arguments: tuple[Any, ...] = ()
+    # The program that fails, if the property made it from the one that was generated.
+    variant: Program | None = None
 
 
 @dataclass
@@ -30,6 +35,19 @@ class Tally:
 
     operations: Counter[str] = field(default_factory=Counter)
     comparisons: Counter[str] = field(default_factory=Counter)
+    # For the index of each claim, in how many runs it was checked.
+    claims: Counter[int] = field(default_factory=Counter)
+    # For the place of a rewrite, on how many programs it was forced where its conditions hold.
+    planted: Counter[tuple[str, int]] = field(default_factory=Counter)
+
+    def add(self, other: "Tally") -> None:
+        for name, counter in vars(self).items():
+            counter.update(getattr(other, name))
+
+
+def run_entry(chunk: Chunk, arguments: Sequence[Any], mode: Mode) -> Record:
+    stop_if_abandoned()
+    return execute(chunk, entry_of(chunk, ENTRY), arguments, mode)
 
 
 class Trial:
@@ -45,14 +63,15 @@ class Trial:
         """For each program, a run on each of its inputs."""
         has_work = any("gpu." in each for each in self.programs)
         unqueued = self.file.relation("has-several-queues") if has_work else ()
-        mode, runs = replace(self.mode, is_loose=True, unqueued=unqueued), []
-        for chunk, program in zip(self.file.chunks, self.programs, strict=True):
-            runs.append([run_chunk(chunk, ENTRY, each, mode) for each in program.inputs])
-            for run in runs[-1]:
-                self.tally.operations.update(operation.name for operation in run.executed)
-                if run.ending and run.ending.code == "invalid-semantics":
-                    raise InputError([as_diagnostic(self.file.program, run.ending)])
-        return runs
+        mode = replace(self.mode, is_loose=True, unqueued=unqueued)
+        return [[self.run(n, each, mode) for each in p.inputs] for n, p in enumerate(self.programs)]
+
+    def run(self, index: int, arguments: Sequence[Any], mode: Mode) -> Record:
+        run = run_entry(self.file.chunks[index], arguments, mode)
+        self.tally.operations.update(operation.name for operation in run.executed)
+        if run.ending and run.ending.code == "invalid-semantics":
+            raise InputError([as_diagnostic(self.file.program, run.ending)])
+        return run
 
     def each_run(self) -> Iterator[tuple[int, tuple[Any, ...], Record]]:
         for index, (program, runs) in enumerate(zip(self.programs, self.runs, strict=True)):

@@ -49,13 +49,14 @@ def _switch(w: Writer) -> None:
     _arms(w, sorts, [first, "} default"], "scf.yield")
 
 
-def _loop(w: Writer, header: Callable[[str], str], terminator: str) -> None:
+def loop(w: Writer, header: Callable[[str], str], terminator: str, counter: str = SMALL) -> None:
     sorts = w.sorts_to_carry()
     inits, (index, *carried) = w.values(sorts), [w.name() for _ in range(len(sorts) + 1)]
     opening = f"{header(index)} iter_args({_bound(carried, inits)}) -> ({types_of(sorts)})"
+    opening += f" : {counter}" * (type_of(counter) != "index")
     with w.results(sorts) as results:
         with w.region(results + opening):
-            w.function.scope.update(zip([index, *carried], [SMALL, *sorts], strict=True))
+            w.function.scope.update(zip([index, *carried], [counter, *sorts], strict=True))
             w.block(0)
             w.line(f"{terminator} {w.typed(sorts)}")
         w.line("}")
@@ -64,13 +65,13 @@ def _loop(w: Writer, header: Callable[[str], str], terminator: str) -> None:
 @kind("control", blocks=1, weight=2)
 def _for(w: Writer) -> None:
     bound, zero, one = w.value(SMALL), w.constant("index", 0), w.constant("index", 1)
-    _loop(w, lambda index: f"scf.for {index} = {zero} to {bound} step {one}", "scf.yield")
+    loop(w, lambda index: f"scf.for {index} = {zero} to {bound} step {one}", "scf.yield")
 
 
 @kind("control", blocks=1, weight=0.5)
 def _affine_for(w: Writer) -> None:
     trips = w.choose((2, 0, 1))
-    _loop(w, lambda index: f"affine.for {index} = 0 to {trips}", "affine.yield")
+    loop(w, lambda index: f"affine.for {index} = 0 to {trips}", "affine.yield")
 
 
 @kind("control", blocks=2, weight=0.3)

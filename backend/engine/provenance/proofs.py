@@ -47,11 +47,11 @@ class Proofs:
         self._explains_guards = explains_guards
         self._library = library
         self._merged = {m.sort for witness in evaluation.witnesses for m in witness.rule.merges}
-        self._matches: list[Match] = []
+        self.matches: list[Match] = []
         for witness in evaluation.witnesses:
-            self._matches += self._read(witness, evaluation.graph.raw_rows(witness.table.name))
+            self.matches += self._read(witness, evaluation.graph.raw_rows(witness.table.name))
         self._makers: defaultdict[Fact, list[Match]] = defaultdict(list)
-        for match in self._matches:
+        for match in self.matches:
             for fact in match.conclusions:
                 self._makers[fact].append(match)
         self._settings: defaultdict[Fact, list[Fact]] = defaultdict(list)
@@ -62,7 +62,7 @@ class Proofs:
         self._terms: dict[tuple[Fact, int], Fact | None] = {}
         self._choose(evaluation.supplied)
         self._unions: defaultdict[Fact, list[tuple[Fact, Equality]]] = defaultdict(list)
-        for index, match in enumerate(self._matches):
+        for index, match in enumerate(self.matches):
             for merge in match.witness.rule.merges if match.witness else ():
                 left, right = self._term(match, merge.left), self._term(match, merge.right)
                 if left and right:
@@ -94,9 +94,9 @@ class Proofs:
 
     def _choose(self, supplied: Collection[Table]) -> None:
         """Give each fact the match with the smallest tree, by Knuth's form of Dijkstra's search."""
-        matches, sizes = [*self._matches], [1.0] * len(self._matches)
+        matches, sizes = [*self.matches], [1.0] * len(self.matches)
         queue: list[tuple[float, int, Match]] = []
-        for fact in dict.fromkeys(fact for match in self._matches for fact in match.premises):
+        for fact in dict.fromkeys(fact for match in self.matches for fact in match.premises):
             if fact not in self._makers and (parts := self._settings.get(fact[:-1])):
                 # If some of the values follow from the merged one, one of the others must do.
                 matches += (Match(None, (), p, [fact]) for p in (parts, *([p] for p in parts)))
@@ -240,7 +240,7 @@ class Proofs:
 
         def begin(claim: Claim) -> None:
             is_union = isinstance(claim, Equality)
-            match = self._matches[claim[2]] if is_union else self._match_for(claim)
+            match = self.matches[claim[2]] if is_union else self._match_for(claim)
             begun.add(claim)
             step = Inference(claim, match, self._premises(match, begun) if match else ())
             stack.append((step, iter(step.premises)))

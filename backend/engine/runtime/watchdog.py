@@ -9,17 +9,21 @@ import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, wait
 from contextlib import contextmanager
-from contextvars import copy_context
+from contextvars import ContextVar, copy_context
 from dataclasses import dataclass, field
 from typing import NamedTuple, TypeVar
 
 MOST_BYTES = 4 << 30
-_GLANCE_SECONDS = 0.05
+_GLANCE_SECONDS, _GRACE_SECONDS = 0.05, 0.5
 _Result = TypeVar("_Result")
 
 
 class _Abandoned(BaseException):
     """Ends a job for which nobody waits any more."""
+
+
+class OutOfTime(Exception):
+    """The time that `until` allowed is up."""
 
 
 class _Limit(NamedTuple):
@@ -42,6 +46,22 @@ class _Current(threading.local):
 
 
 _current = _Current()
+_deadline: ContextVar[float | None] = ContextVar("deadline", default=None)
+
+
+@contextmanager
+def until(deadline: float | None) -> Iterator[None]:
+    """Have `supervise` give up at this reading of `time.time`, which all processes share."""
+    token = _deadline.set(deadline)
+    try:
+        yield
+    finally:
+        _deadline.reset(token)
+
+
+def _keep_deadline() -> None:
+    if (deadline := _deadline.get()) and time.time() > deadline:
+        raise OutOfTime
 
 
 def _peak_bytes() -> int:
@@ -70,13 +90,19 @@ def supervise(work: Callable[[], _Result]) -> _Result:
         except BaseException as error:
             outcome.set_exception(error)
 
+    _keep_deadline()
     try:
         threading.Thread(target=copy_context().run, args=[run], daemon=True).start()
         while not wait([outcome], _GLANCE_SECONDS).done:
             stop_if_abandoned()
+            _keep_deadline()
             if limit := job.limit:
                 _enforce(limit)
         return outcome.result()
+    except OutOfTime:
+        job.is_abandoned = True
+        wait([outcome], _GRACE_SECONDS)  # It would only slow down whatever comes next.
+        raise
     finally:
         job.is_abandoned = True
 
