@@ -17,6 +17,7 @@ from eggcrate.oracle.values import (
     Storage,
     Tensor,
     Token,
+    checked_shape,
     poison,
     poison_in,
     row_major,
@@ -116,6 +117,17 @@ class Frame:
 
 def _freed(objects: Sequence[Any]) -> set[Storage]:
     return {each.storage for each in objects if isinstance(each, Buffer) and each.storage.freer}
+
+
+def _check_shapes(operation: Operation, results: Sequence[Any]) -> None:
+    """Dynamic sizes may not add up to those that a result's type states."""
+    try:
+        for value, result in zip(operation.results, results, strict=False):
+            if isinstance(result, Tensor) and value.type and value.type.kind == "tensor":
+                checked_shape(result.shape, value.type)
+    except Fault as fault:
+        fault.operation = operation
+        raise
 
 
 class Machine:
@@ -284,6 +296,8 @@ class Machine:
             if isinstance(outcome, Jump):
                 return outcome
             results = outcome if isinstance(outcome, list) else [outcome] * len(operation.results)
+            if results and isinstance(results[0], Tensor):
+                _check_shapes(operation, results)
             self.bind(operation.results, results)
         return []
 

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 if TYPE_CHECKING:  # The package exports `Tensor`, and must be quick to import.
     from eggcrate.frontend.ir.core import Operation
+    from eggcrate.frontend.ir.literals import Type
 
 MOST_ELEMENTS = 1 << 24
 
@@ -70,15 +71,24 @@ def unsupported(what: str) -> Fault:
 
 
 def indices_of(shape: Sequence[int]) -> Iterator[tuple[int, ...]]:
-    return product(*map(range, shape))
+    return iter(()) if 0 in shape else product(*map(range, shape))
 
 
 def size_of(shape: Sequence[int]) -> int:
     if poison_in(shape) or any(size < 0 for size in shape):
         raise undefined(f"{list(shape)} is no shape", *shape)
-    if prod(shape) > MOST_ELEMENTS:
+    if prod(size or 1 for size in shape) > MOST_ELEMENTS:  # Empty rows cost time too.
         raise unsupported(f"more than {MOST_ELEMENTS:,} elements in one value")
     return prod(shape)
+
+
+def checked_shape(shape: Sequence[int], of: Type | None) -> tuple[int, ...]:
+    """Return the shape, which must be one of the type."""
+    if of and of.shape != ("*",):
+        pairs = zip(shape, of.shape, strict=False)
+        if len(shape) != len(of.shape) or any(stated not in ("?", str(n)) for n, stated in pairs):
+            raise undefined(f"a value of the shape {list(shape)} is no {of.text}")
+    return tuple(shape)
 
 
 def row_major(shape: Sequence[int]) -> list[int]:
@@ -98,6 +108,8 @@ def position_in(shape: Sequence[int], strides: Sequence[int], index: Sequence[An
 
 def strided(offset: int, shape: Sequence[int], strides: Sequence[int]) -> list[int]:
     """Return the position of each index, in row-major order."""
+    if 0 in shape:
+        return []
     positions = [offset]
     for size, stride in zip(shape, strides, strict=True):
         steps = [n * stride for n in range(size)]

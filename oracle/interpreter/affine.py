@@ -1,18 +1,18 @@
 """Loops, conditions and accesses of the affine dialect."""
 
 from collections.abc import Sequence
-from itertools import product
 from math import prod
+from operator import ge
 from typing import Any
 
 from eggcrate.frontend.ir.core import Operation
 from eggcrate.oracle.affine_maps import affine_map
-from eggcrate.oracle.interpreter.control import steps
+from eggcrate.oracle.interpreter.control import points, steps
 from eggcrate.oracle.interpreter.elementwise import element
 from eggcrate.oracle.interpreter.vector import combiner, neutral
 from eggcrate.oracle.machine import Machine, runs
 from eggcrate.oracle.numbers import wrap
-from eggcrate.oracle.values import Buffer, poison_in, unsupported
+from eggcrate.oracle.values import Buffer, poison, poison_in, undefined, unsupported
 
 
 def _applied(op: Operation, name: str, inputs: Sequence[Any]) -> list[int]:
@@ -68,20 +68,37 @@ def _parallel(m: Machine, op: Operation, *operands: Any) -> list[Any]:
     kinds = [each.strings[0] for each in op.attributes["reductions"].elements] if op.results else []
     kinds_and_types = list(zip(kinds, map(element, op.results), strict=True))
     totals = [neutral(*each) for each in kinds_and_types]
-    for index in product(*map(steps, lower, upper, step)):
+    for index in points(m, map(steps, lower, upper, step)):
         parts = zip(kinds_and_types, totals, m.run(op.regions[0], index), strict=True)
         totals = [combiner(*each)(total, part) for each, total, part in parts]
     return totals
 
 
+def _basis(m: Machine, op: Operation) -> list[int]:
+    """Return the sizes from the innermost on. That of the outermost index may be missing."""
+    sizes = m.mixed(op, "basis", "static_basis")[::-1]
+    if any(size <= 0 for size in sizes):
+        raise undefined("the basis must be positive")
+    return sizes
+
+
 @runs("affine", "delinearize_index")
 def _delinearize(m: Machine, op: Operation, linear: Any, *basis: Any) -> list[Any]:
-    sizes = m.mixed(op, "basis", "static_basis")[::-1][: len(op.results) - 1]
+    sizes, count = _basis(m, op), len(op.results)
+    if found := poison_in([linear]):
+        return [found] * count
+    if len(sizes) == count and not 0 <= linear < prod(sizes):
+        return [poison("the index is outside the basis")] * count
+    sizes = sizes[: count - 1]
     digits = [linear // prod(sizes[:n]) % size for n, size in enumerate(sizes)]
     return [linear // prod(sizes), *digits[::-1]]
 
 
 @runs("affine", "linearize_index")
 def _linearize(m: Machine, op: Operation, *operands: Any) -> Any:
-    sizes, digits = m.mixed(op, "basis", "static_basis")[::-1], m.field(op, "indices")[::-1]
+    sizes, digits = _basis(m, op), m.field(op, "indices")[::-1]
+    if found := poison_in(digits):
+        return found
+    if "disjoint" in op.attributes and (min(digits) < 0 or any(map(ge, digits, sizes))):
+        return poison("an index is outside the basis, which disjoint rules out")
     return wrap(sum(digit * prod(sizes[:n]) for n, digit in enumerate(digits)), 64)

@@ -3,12 +3,11 @@
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from itertools import product
 from math import prod
 from typing import Any
 
 from eggcrate.frontend.ir.core import Operation
-from eggcrate.oracle.interpreter.control import decided
+from eggcrate.oracle.interpreter.control import decided, points
 from eggcrate.oracle.interpreter.memref import copy
 from eggcrate.oracle.interpreter.vector import unescaped, word_of
 from eggcrate.oracle.machine import Machine, runs
@@ -150,8 +149,7 @@ def _threads(m: Machine, op: Operation) -> Iterator[list[int]]:
     )
     if m.field(op, "clusterX"):
         raise unsupported("clusters")
-    m.spend(prod(grid + block))
-    for ids in product(*map(range, grid + block)):
+    for ids in points(m, map(range, grid + block)):
         m.context["thread"] = [*ids, *grid, *block]
         yield m.context["thread"]
     m.context.pop("thread", None)

@@ -14,7 +14,6 @@ from eggcrate.oracle.interpreter.constants import elements_of
 from eggcrate.oracle.interpreter.control import decided
 from eggcrate.oracle.interpreter.elementwise import element
 from eggcrate.oracle.interpreter.tensor import (
-    checked_shape,
     expanded_shape,
     groups_of,
     kept_axes,
@@ -23,7 +22,7 @@ from eggcrate.oracle.interpreter.tensor import (
 from eggcrate.oracle.interpreter.vector import combiner
 from eggcrate.oracle.machine import Machine, runs
 from eggcrate.oracle.numbers import width_of
-from eggcrate.oracle.values import Buffer, Storage, row_major, undefined, unsupported
+from eggcrate.oracle.values import Buffer, Storage, checked_shape, row_major, undefined, unsupported
 
 
 @lru_cache(maxsize=1024)

@@ -14,22 +14,11 @@ from eggcrate.oracle.values import (
     Storage,
     Tensor,
     indices_of,
-    poison,
-    poison_in,
     row_major,
     size_of,
     strided,
     undefined,
 )
-
-
-def checked_shape(shape: Sequence[int], of: Type | None) -> tuple[int, ...]:
-    """Return the shape, which must be one of the type."""
-    if of and of.shape != ("*",):
-        pairs = zip(shape, of.shape, strict=False)
-        if len(shape) != len(of.shape) or any(stated not in ("?", str(n)) for n, stated in pairs):
-            raise undefined(f"a value of the shape {list(shape)} is no {of.text}")
-    return tuple(shape)
 
 
 def slice_of(m: Machine, op: Operation) -> tuple[list[int], list[int], list[int]]:
@@ -86,6 +75,7 @@ def expanded_shape(m: Machine, op: Operation, source: Sequence[int]) -> tuple[in
                 shape[axis] = size // prod(shape[each] for each in group)
     if [prod(shape[axis] for axis in group) for group in groups_of(op)] != list(source):
         raise undefined(f"the shape {list(source)} does not expand to {shape}")
+    size_of(shape)
     return tuple(shape)
 
 
@@ -128,12 +118,14 @@ def _generate(m: Machine, op: Operation, *sizes: Any) -> Tensor:
 @runs("tensor", "pad")
 def _pad(m: Machine, op: Operation, source: Tensor, *rest: Any) -> Tensor:
     low, high = m.mixed(op, "low", "static_low"), m.mixed(op, "high", "static_high")
+    if any(amount < 0 for amount in (*low, *high)):
+        raise undefined("the amount of padding is negative")
     shape = [sum(parts) for parts in zip(low, source.shape, high, strict=True)]
     block = op.regions[0].blocks[0]
     is_constant = not set(block.arguments) & set(block.operations[-1].operands) and all(
         inner.name == "arith.constant" for inner in block.operations[:-1]
     )
-    if size_of(shape) > prod(source.shape) and is_constant and min(*low, *high) >= 0:
+    if size_of(shape) > prod(source.shape) and is_constant:
         padding = Tensor(m.filled(shape, m.run(op.regions[0], low)[0]), shape)
         inside = _sliced(padding, low, source.shape, [1] * len(shape))
         return Tensor(placed(padding.elements, inside, source.elements), shape)
@@ -149,7 +141,10 @@ def _pad(m: Machine, op: Operation, source: Tensor, *rest: Any) -> Tensor:
 @runs("tensor", "concat")
 def _concat(m: Machine, op: Operation, *parts: Tensor) -> Tensor:
     axis, shape = op.attributes["dim"].integer, list(parts[0].shape)
+    if len({part.shape[:axis] + part.shape[axis + 1 :] for part in parts}) > 1:
+        raise undefined("the parts differ in their other sizes")
     shape[axis] = sum(part.shape[axis] for part in parts)
+    m.spend_on_moves(size_of(shape))
     rows = (
         (part, row, prod(part.shape[axis:])) for row in range(prod(shape[:axis])) for part in parts
     )
@@ -163,9 +158,9 @@ def _concat(m: Machine, op: Operation, *parts: Tensor) -> Tensor:
 def _size(m: Machine, op: Operation, source: Tensor | Buffer, *axis: Any) -> Any:
     if not axis:
         return len(source.shape)
-    if axis[0] in range(len(source.shape)):
-        return source.shape[axis[0]]
-    return poison_in(axis) or poison("there is no such axis")
+    if axis[0] not in range(len(source.shape)):
+        raise undefined(f"the shape {list(source.shape)} has no axis {axis[0]}", *axis)
+    return source.shape[axis[0]]
 
 
 @runs("tensor", "extract")
@@ -194,7 +189,7 @@ def _insert_slice(
     if not op.results:
         destination = m.context[shared]
     offsets, sizes, steps = slice_of(m, op)
-    if prod(source.shape) != prod(sizes):
+    if list(source.shape) != [sizes[axis] for axis in kept_axes(op, op.operands[0].type)]:
         raise undefined("the source does not fit the slice")
     positions = _sliced(destination, offsets, sizes, steps)
     result = destination.updated(placed(destination.elements, positions, source.elements))
@@ -246,7 +241,7 @@ def _reshape(m: Machine, op: Operation, source: Tensor, *rest: Any) -> Tensor:
     elif op.name == "tensor.reshape":
         shape = tuple(rest[0].elements)
         size_of(shape)
-    return source.updated(source.contents, checked_shape(shape, op.results[0].type))
+    return source.updated(source.contents, shape)
 
 
 @runs("tensor", "bitcast")

@@ -35,6 +35,13 @@ FAULTS = {
     "the wrong deallocator": "%m = gpu.alloc () : M\nmemref.dealloc %m : M  // expected-error {{[invalid-free]}}",
     "two leaks": "%m = memref.alloc() : M  // expected-warning {{[leak]}}\n%q = gpu.create_queue  // expected-warning {{[queue-leak]}}",
     "out of bounds": "%m = memref.alloca() : M\nmemref.store %x, %m[%c4] : M  // expected-error {{[undefined-behavior]}}",
+    "a missing axis": "%m = memref.alloca() : M\n%n = memref.dim %m, %c4 : M  // expected-error {{[undefined-behavior]}}",
+    "sizes that do not add up": """%t = tensor.empty(%c4) : tensor<?xi32>
+        %r = tensor.concat dim(0) %t, %t : (tensor<?xi32>, tensor<?xi32>) -> tensor<6xi32>  // expected-error {{[undefined-behavior]}}""",
+    "a slice of another shape": """%t = tensor.empty(%c4, %c1) : tensor<?x?xi32>\n%u = tensor.empty() : tensor<4x4xi32>
+        %r = tensor.insert_slice %t into %u[0, 0] [%c1, %c4] [1, 1] : tensor<?x?xi32> into tensor<4x4xi32>  // expected-error {{[undefined-behavior]}}""",
+    "an index beyond its basis": """%r:2 = affine.delinearize_index %c4 into (2, 2) : index, index
+        vector.print %r#1 : index  // expected-warning {{[poison-output]}}""",
     "division": "%r = arith.divui %c1, %c0 : index  // expected-error {{[undefined-behavior]}}",
     "a branch on poison": "%m = memref.alloca() : memref<i1>\n%c = memref.load %m[] : memref<i1>\nscf.if %c {  // expected-error {{[undefined-behavior]}}\n}",
     "assertion": '%no = arith.constant false\ncf.assert %no, "no"  // expected-error {{[assertion]}}',
