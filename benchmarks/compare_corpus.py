@@ -65,7 +65,7 @@ def main() -> int:
     parser.add_argument("jobs", nargs="*", default=[*eggcrate.PASSES, *UPSTREAM])
     parser.add_argument("--corpus", type=Path, default=Path(__file__).parents[2] / "shared/corpus")
     parser.add_argument("--every", type=int, default=1, help="take only every Nth chunk")
-    parser.add_argument("--solver-work", type=int, default=200_000)
+    parser.add_argument("--solver-work", type=int, default=200_000, help="0 turns the solver off")
     parser.add_argument("--keep", type=Path, help="write the refuted pairs into this folder")
     arguments = parser.parse_args()
     corpus = {
@@ -85,7 +85,7 @@ def main() -> int:
             except eggcrate.InputError as error:
                 print(f"{job} {name} cannot be read: {error.diagnostics[0].message}")
                 continue
-            verdicts.update(each.verdict for each in found if each.reason != "it is unchanged")
+            verdicts.update(each.verdict for each in found)
             for each in (each for each in found if each.verdict == "refuted"):
                 print(
                     f"{job} {name} @{each.function} '{each.arguments}': {each.reason}", flush=True

@@ -12,6 +12,7 @@ from eggcrate._api.query import query, relations, tables, why
 from eggcrate._api.report import graph, report
 from eggcrate._api.results import (
     Answer,
+    ClaimUse,
     Counterexample,
     Execution,
     ImportedDialect,
@@ -19,6 +20,7 @@ from eggcrate._api.results import (
     Part,
     Relation,
     Report,
+    RewriteVerdict,
     RuleUse,
     Soundness,
     Step,
@@ -35,6 +37,7 @@ from eggcrate.oracle.values import Tensor
 __all__ = [
     "PASSES",
     "Answer",
+    "ClaimUse",
     "Code",
     "Comparison",
     "Counterexample",
@@ -48,6 +51,7 @@ __all__ = [
     "Part",
     "Relation",
     "Report",
+    "RewriteVerdict",
     "RuleUse",
     "Soundness",
     "Step",

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from itertools import takewhile
 from random import Random
 from typing import Any
 
@@ -22,6 +23,7 @@ _STYLES = ("small", "small", "plain", "edge", "edge", "stated", "any")
 # A prime number of elements is repeated, so that rows seldom look alike.
 _PERIODS = (13, 31, 61)
 _LARGEST_SIZE = 256
+_SIMPLE = (0, 1, -1, 2, 3, 128, 256, 1 << 16, 1 << 32)
 
 
 def _numbers_in(operations: Sequence[Operation]) -> list[int | float]:
@@ -235,8 +237,12 @@ def simpler(given: Any) -> Iterator[list[Any]]:
         yield [Shaped(given.elements, given.shape)]
     numbers = given.elements if isinstance(given, Shaped | Global) else given
     if not isinstance(numbers, list):
-        if not isinstance(given, Writes | Seed) and repr(given) not in ("0", "1"):
-            yield from ([0], [1])
+        if isinstance(given, int | float):
+            yield from (
+                [n]
+                for n in takewhile(lambda n: repr(n) != repr(given), _SIMPLE)
+                if len(repr(n)) <= len(repr(given))
+            )
         return
     counting = [list(range(1, count + 1)) for count in (1, 2, 3, 7)]
     half = len(numbers) // 2

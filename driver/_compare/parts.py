@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Sequence
+from copy import copy
 from dataclasses import replace
 
 from eggcrate._compare.functions import Part, walk
@@ -44,6 +45,9 @@ def _link(dumps: Sequence[Part]) -> None:
 def _linked(own: Chunk, position: int, definitions: _Definitions) -> Chunk:
     """Take the latest definition up to this dump, or else the first after it."""
     chunk = replace(own, operations=[*own.operations], signatures={**own.signatures}, references=[])
+    # Signatures are read again for their attributes, and those of other dumps lie outside.
+    parser = chunk.parser = copy(own.parser)
+    parser.limit = len(parser.text)
     chosen = {(op.symbol,): op for op in own.operations if op.symbol}
     linked = {(user, name): target for user, name, target in own.references}
     for user in chunk.operations:  # It grows meanwhile.
@@ -60,6 +64,8 @@ def _linked(own: Chunk, position: int, definitions: _Definitions) -> Chunk:
                     continue
                 chosen[path] = found
                 chunk.operations += walk(found)
+                parser.type_aliases = other.parser.type_aliases | parser.type_aliases
+                parser.attribute_aliases = other.parser.attribute_aliases | parser.attribute_aliases
                 if found in other.signatures:
                     chunk.signatures[found] = other.signatures[found]
             chunk.references.append((user, name, linked.get((user, name)) or chosen[path]))

@@ -39,13 +39,11 @@ class Finding(NamedTuple):
 
 
 def decide(before: Function, after: Function, mode: Mode, budget: Budget) -> Finding:
-    if before.structure == after.structure and all(op.format for op in before.operations):
-        return Finding("proved", "it is unchanged")
     pair = Pair(before, after, mode)
     if mismatch := pair.mismatch():
         return Finding("unknown", mismatch)
     if is_congruent(before.chunk, before.operation, after.chunk, after.operation):
-        return Finding("proved")
+        return Finding("proved", "it has the same operations")
     found = _Search(pair, budget).finding()
     is_internal = is_private(before.operation) and before.operation in before.part.called
     if found.verdict == "refuted" and is_internal and after.part.is_whole:
