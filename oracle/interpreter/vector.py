@@ -7,6 +7,7 @@ from functools import reduce
 from typing import Any
 
 from eggcrate.frontend.ir.core import Operation
+from eggcrate.frontend.ir.literals import DYNAMIC
 from eggcrate.oracle.affine_maps import affine_map
 from eggcrate.oracle.interpreter.complex_numbers import complex_function
 from eggcrate.oracle.interpreter.control import decided
@@ -141,16 +142,31 @@ def _part(source: Array, prefix: Sequence[int]) -> Any:
     return Array(elements, rest) if rest else elements[0]
 
 
+def _prefix(op: Operation, whole: Array, dynamic: Sequence[Any]) -> list[int] | Poison:
+    """Return the position of a part, or the poison that the result is if there is no such part."""
+    stated, values = op.attributes.get("static_position"), iter(dynamic)
+    prefix = (
+        [next(values) if n == DYNAMIC else n for n in stated.integers()] if stated else [*dynamic]
+    )
+    if found := poison_in(prefix):
+        return found
+    is_inside = all(0 <= n < size for n, size in zip(prefix, whole.shape, strict=False))
+    return prefix if is_inside else poison("the position is outside the vector")
+
+
 @runs("vector", "extract extractelement")
 def _extract(m: Machine, op: Operation, source: Array, *position: Any) -> Any:
-    is_mixed = "static_position" in op.attributes
-    return _part(source, m.mixed(op, "position", "static_position") if is_mixed else position)
+    prefix, of = _prefix(op, source, position), op.results[0].type
+    if not isinstance(prefix, Poison):
+        return _part(source, prefix)
+    return _built(m, op, lambda _: prefix) if of and of.kind == "vector" else prefix
 
 
 @runs("vector", "insert insertelement")
 def _insert(m: Machine, op: Operation, value: Any, destination: Array, *position: Any) -> Array:
-    is_mixed = "static_position" in op.attributes
-    prefix = m.mixed(op, "position", "static_position") if is_mixed else position
+    prefix = _prefix(op, destination, position)
+    if isinstance(prefix, Poison):
+        return _built(m, op, lambda _: prefix)
     part = value if isinstance(value, Array) else Array([value], ())
     changes = (((*prefix, *index), part[index]) for index in indices_of(part.shape))
     return Array(destination.patched(changes), destination.shape)

@@ -26,11 +26,15 @@ def _lanes(
     )
     own = m.field(op, "mask") if "mask" in op.format.fields else []
     mask = own[0] if own else m.context.get("mask")
+    promises = op.attributes["in_bounds"].integers() if "in_bounds" in op.attributes else []
+    # Along the other axes, a lane that hangs over is an access out of bounds.
+    inside = {axis for axis, is_promised in zip(axes, promises, strict=False) if is_promised}
+    may_overhang = set(axes) - inside - {None} if "transfer" in op.name else set()
     for lane in indices_of(shape):
         along = {axis: n for axis, n in zip(axes, lane, strict=True) if axis is not None}
         index = [first + along.get(axis, 0) for axis, first in enumerate(offsets)]
         is_on = not mask or decided(mask[[n for _, n in sorted(along.items())]])
-        overhangs = "transfer" in op.name and any(index[a] >= base.shape[a] for a in along)
+        overhangs = any(index[a] >= base.shape[a] for a in along if a in may_overhang)
         yield lane, index if is_on and not overhangs else None
 
 

@@ -42,6 +42,12 @@ FAULTS = {
         %r = tensor.insert_slice %t into %u[0, 0] [%c1, %c4] [1, 1] : tensor<?x?xi32> into tensor<4x4xi32>  // expected-error {{[undefined-behavior]}}""",
     "an index beyond its basis": """%r:2 = affine.delinearize_index %c4 into (2, 2) : index, index
         vector.print %r#1 : index  // expected-warning {{[poison-output]}}""",
+    "a transfer that is not in bounds": """%m = memref.alloca() : M
+        %a = vector.transfer_read %m[%c1], %x : M, vector<4xi32>
+        %b = vector.transfer_read %m[%c1], %x {in_bounds = [true]} : M, vector<4xi32>  // expected-error {{[undefined-behavior]}}""",
+    "a position outside a vector": """%v = vector.broadcast %x : i32 to vector<4xi32>
+        %e = vector.extract %v[%c4] : i32 from vector<4xi32>
+        vector.print %e : i32  // expected-warning {{[poison-output]}}""",
     "division": "%r = arith.divui %c1, %c0 : index  // expected-error {{[undefined-behavior]}}",
     "a branch on poison": "%m = memref.alloca() : memref<i1>\n%c = memref.load %m[] : memref<i1>\nscf.if %c {  // expected-error {{[undefined-behavior]}}\n}",
     "assertion": '%no = arith.constant false\ncf.assert %no, "no"  // expected-error {{[assertion]}}',
