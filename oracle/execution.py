@@ -54,7 +54,7 @@ def execute(
         record.ending = unsupported("this in the memory that there is")
     except Fault as fault:
         record.ending = fault
-    record.steps = machine.steps
+    record.steps = min(machine.steps, mode.most_steps + 1)
     if record.ending:
         record.ending.operation = record.ending.operation or function
         record.faults.append(record.ending)

@@ -1,6 +1,7 @@
 """`compare`: checks a program after a pass against the program before it."""
 
 from collections.abc import Callable
+from itertools import chain
 from typing import TYPE_CHECKING
 
 from eggcrate._api import in_session_of
@@ -65,11 +66,9 @@ def compare(
             raise UnknownName(
                 f"{first} has {counted(len(old), 'part')}, and {second} has {len(new[0])}"
             )
-        pairs = zip(old, *new, strict=True)
+        groups = map(comparer.of_parts, old, new[0]) if new else [comparer.of_log(old)]
         made = []
-        for each in (
-            (c for p in pairs for c in comparer.of_parts(*p)) if new else comparer.of_log(old)
-        ):
+        for each in chain.from_iterable(groups):
             made.append(each)
             if on_each:
                 on_each(each)

@@ -49,36 +49,26 @@ class Comparer:
                 yield self._unread(dump)
                 unchanged = dict.fromkeys(latest, False)
                 latest.clear()
-            found = []
+            has_failed = False
             for name, new in dump.functions.items():
                 old, latest[name] = latest.get(name), new
                 if old and name not in ambiguous:
                     is_same = old.structure == new.structure
                     unchanged[name] = unchanged.get(name, True) and is_same
                     if not is_same:
-                        found.append(
-                            self._compared(old, new, pass_between(old.part.span, dump.span))
-                        )
-            for name in [n for n in latest if dump.is_whole and n not in dump.functions]:
-                if self._is_root(dump) and not is_private((old := latest.pop(name)).operation):
-                    blamed, unchanged[name] = pass_between(old.part.span, dump.span), False
-                    found.append(
-                        Comparison(
-                            name, "unknown", "it has no body afterwards", blamed, dump.number
-                        )
-                    )
-            yield from found
-            if any(each.verdict == "refuted" for each in found):
+                        found = self._compared(old, new, pass_between(old.part.span, dump.span))
+                        has_failed |= found.verdict == "refuted"
+                        yield found
+            if has_failed:
                 return
+            gone = [latest.pop(n) for n in [*latest] if _is_root(dump) and n not in dump.functions]
+            for old in (each for each in gone if not is_private(each.operation)):
+                blamed, unchanged[old.name] = pass_between(old.part.span, dump.span), False
+                yield Comparison(old.name, "unknown", "it has no body now", blamed, dump.number)
         for name in (name for name in latest if name not in unchanged):
             yield Comparison(name, "unknown", "only one dump shows it")
         for name in (name for name, is_same in unchanged.items() if is_same):
             yield Comparison(name, "proved", "no pass changes it")
-
-    @staticmethod
-    def _is_root(dump: Part) -> bool:
-        assert dump.own
-        return not any(top.symbol for top in dump.own.operations[0].children())
 
     def _unread(self, part: Part) -> Comparison:
         reason = f"part {part.number} of {part.source.name} cannot be read"
@@ -126,6 +116,12 @@ class Comparer:
         words += ["--fastmath-poison"] * (pair.adds_fastmath and side is pair.after)
         given = spell_arguments(trial.arguments_after if side is pair.after else trial.arguments)
         return shlex.join(words) + f" --arguments={shlex.quote(given)}" * bool(given)
+
+
+def _is_root(dump: Part) -> bool:
+    """Tell whether a dump shows all functions. A module with a name may lie in another."""
+    tops = dump.own.operations[0].children() if dump.own else ()
+    return dump.is_whole and not any(top.symbol for top in tops)
 
 
 def _note(side: Function, offset: int, message: str) -> Note:

@@ -187,7 +187,9 @@ class Inputs:
         element, random = _element(of), self.random
         count = math.prod(int(size) if size.isdigit() else _LARGEST_SIZE for size in of.shape)
         if style in ("zero", "one", "small") and element.text != "index":
-            style = "small" if style == "small" and random.random() < 0.5 else "plain"
+            # Small integers may serve as indices.
+            is_small = style == "one" and not is_float(element.text)
+            style = "small" if is_small or (style == "small" and random.random() < 0.5) else "plain"
         # A NaN in every row would hide all else.
         share = random.choice((1, 0.1)) if style in ("edge", "any") and count > 4 else 1
         styles = (

@@ -20,6 +20,8 @@ from eggcrate.oracle.values import POISON, Fault
 _LARGEST_AFFINE = 1 << 20
 # What it costs to set up a run, in steps.
 _OVERHEAD = 20
+# A pass may well turn one operation into many.
+_MOST_SLOWDOWN = 1000
 
 
 class Trial(NamedTuple):
@@ -112,7 +114,8 @@ class Pair:
         other = self.after if old else self.before
         if name in other.part.functions:
             return f"only one of the two has the body of @{name}"
-        if new and all(each.symbol != name for each in other.chunk.signatures):
+        is_known = any(each.symbol == name for each in other.chunk.signatures)
+        if new and not is_known and f"@{name}" not in self.mode.meanings:
             return f"it now calls @{name}, whose meaning is not known"
         return None
 
@@ -151,12 +154,11 @@ class Pair:
         old = self._execute(self.before, arguments, replace(mode, is_loose=self._is_loose))
         if not is_defined(old) or (old.ending and old.ending.code != "assertion"):
             return Trial(arguments, vscale, old)
-        if old.ending and self.moved:
+        if old.ending and self.moved:  # The sizes of the results are not known.
             return Trial(arguments, vscale, old)
         given, count = list(arguments), len(self.before.parameters)
         given[count:count] = (self._room_for(old.results[n]) for n in self.moved)
-        # A pass may well have turned one operation into many.
-        limit = max(most_steps, min(100 * old.steps, self.mode.most_steps))
+        limit = max(most_steps, min(_MOST_SLOWDOWN * _cost(old), self.mode.most_steps))
         new = self._execute(
             self.after, given, replace(mode, most_steps=limit, is_loose=self.adds_fastmath)
         )

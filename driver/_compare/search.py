@@ -1,6 +1,7 @@
 """Decides one pair of functions: by generated inputs, and then by the solver."""
 
 from collections.abc import Iterator
+from textwrap import shorten
 from typing import Literal, NamedTuple
 
 from eggcrate._compare.freedoms import is_deterministic, is_scalable, unkept_rule
@@ -18,6 +19,7 @@ _FIRST_STEPS, _GROWTH = 20_000, 8
 # The first defined run may take all the steps. Further runs stop at this share of them.
 _SHARE = 0.05
 _MOST_OBSTACLES, _MOST_SIMPLIFICATIONS, _REPLAYS = 12, 60, 16
+_LONGEST_QUOTED = 80
 
 
 class Budget(NamedTuple):
@@ -56,9 +58,13 @@ class _Search:
     def __init__(self, pair: Pair, budget: Budget) -> None:
         self._pair, self._budget = pair, budget
         self._inputs = Inputs(pair, budget.seed)
+        # The runs that came to their end, and of the others the one that got furthest.
         self._defined: list[Trial] = []
-        # Of the runs that were not defined, the one that got furthest.
         self._furthest: Trial | None = None
+        # The number of runs that were compared. They include those in which an assertion failed.
+        self._count = 0
+        # A run in which only the later version could not go on.
+        self._stuck: Trial | None = None
         before = pair.before
         self._scales = (1, 2) if is_scalable(before) else (1,)
         self._is_closed = not (before.parameters or pair.varied_globals or before.declarations)
@@ -66,17 +72,22 @@ class _Search:
     def finding(self) -> Finding:
         if refuting := next((each for each in self._trials() if each.problem), None):
             return self._refuted(refuting)
-        pair, count = self._pair, len(self._defined)
-        if count and (rule := unkept_rule(pair.before, pair.after)):
-            return Finding("tested", rule, count)
+        pair, count = self._pair, self._count
+        rule = unkept_rule(pair.before, pair.after)
         is_exact = is_deterministic(pair.before) and is_deterministic(pair.after)
-        if count and self._is_closed and is_exact and not pair.mode.meanings:
+        if count and self._is_closed and is_exact and not (rule or pair.mode.meanings):
             return Finding("proved", "it has only one input", count)
         proof = self._proof()
-        if proof.verdict in ("proved", "refuted"):
+        if proof.verdict == "refuted" or (proof.verdict == "proved" and not rule):
             return proof._replace(inputs=count)
+        if self._stuck and (obstacle := self._stuck.obstacle):
+            given = shorten(
+                spell_arguments(self._stuck.arguments), _LONGEST_QUOTED, placeholder="..."
+            )
+            where = f" for the arguments '{given}'" * bool(given)
+            return Finding("unknown", f"in the later version, {obstacle.message}{where}", count)
         if count:
-            return Finding("tested", proof.reason, count)
+            return Finding("tested", rule or proof.reason, count)
         return Finding("unknown", self._why_untested())
 
     def _trials(self) -> Iterator[Trial]:
@@ -89,27 +100,33 @@ class _Search:
             else:
                 base = random.choice(self._defined) if self._defined else self._furthest
                 assert base
-                ending = None if base.after else base.before.ending
+                ending = base.before.ending
                 arguments = inputs.varied(base.arguments, ending and ending.operation)
             key = spell_arguments(arguments), self._scales[attempt % len(self._scales)]
             if key in seen:
                 continue
             seen.add(key)
             trial = self._pair.run(arguments, key[1], min(limit, left))
-            left -= trial.cost - max(0, trial.steps - 2 * limit)  # Steps are paid before they run.
+            left -= trial.cost
             yield trial
-            is_cut_short = trial.obstacle is not None and trial.steps > limit
-            if trial.after and not trial.obstacle:
-                self._defined.append(trial)
-                limit = max(limit, 2 * trial.steps)
-            elif not self._furthest or _progress(trial) >= _progress(self._furthest):
-                self._furthest = trial
-            if is_cut_short and not self._defined:
-                limit = max(limit * _GROWTH, 2 * trial.steps)
+            self._note(trial)
+            if not trial.before.ending:
+                limit = max(limit, 2 * trial.before.steps)
+            elif trial.before.steps > limit and not self._defined:
+                limit *= _GROWTH
             obstacles += bool(trial.obstacle and not self._defined)
-            is_spent = left <= (budget.steps * (1 - _SHARE) if self._defined else 0)
+            is_spent = left <= (budget.steps * (1 - _SHARE) if self._defined or self._stuck else 0)
             if is_spent or len(self._defined) == budget.inputs or obstacles == _MOST_OBSTACLES:
                 return
+
+    def _note(self, trial: Trial) -> None:
+        if trial.after and trial.obstacle:
+            self._stuck = self._stuck or trial
+        self._count += bool(trial.after and not trial.obstacle)
+        if trial.after and not (trial.obstacle or trial.before.ending):
+            self._defined.append(trial)
+        elif len(trial.before.executed) >= len((self._furthest or trial).before.executed):
+            self._furthest = trial
 
     def _proof(self) -> Finding:
         pair, budget = self._pair, self._budget
@@ -146,7 +163,7 @@ class _Search:
                     break
             else:
                 position += 1
-        return Finding("refuted", trial.problem or "", len(self._defined), trial, self._pair)
+        return Finding("refuted", trial.problem or "", self._count, trial, self._pair)
 
     def _why_untested(self) -> str:
         trial = self._furthest
@@ -157,7 +174,3 @@ class _Search:
         assert fault.operation
         line = self._pair.before.part.source.place(fault.operation.start)[0]
         return f"it was undefined before on each input, as in line {line}: {fault.message}"
-
-
-def _progress(trial: Trial) -> tuple[bool, int]:
-    return trial.after is not None, len(trial.before.executed)

@@ -192,6 +192,11 @@ def test_a_private_function_is_judged_through_its_callers():
     [
         (constant("1.0"), INSERT, "its type has changed"),
         (constant("1.0"), "", "has no body for it"),
+        (
+            function("(%c: i1)", "return"),
+            function("(%c: i1)", "cf.br ^a\n^a:\ncf.cond_br %c, ^a, ^b\n^b:\nreturn"),
+            "steps for the arguments '1'",
+        ),
         (*changed(constant("1.0"), "return", '"npu.sync"() : () -> ()\nreturn'), "npu.sync"),
         (*changed(INSERT.replace("4x", "1x"), "%c1]", "%c0]"), "undefined"),
         (
