@@ -88,6 +88,7 @@ def _select(m: Machine, op: Operation, condition: Any, *arms: Any) -> Any:
 
     if isinstance(condition, Poison):
         return lift(lambda _: condition, arms[:1])
-    if isinstance(condition, int) or len({getattr(each, "shape", None) for each in arms}) > 1:
+    shapes = {getattr(each, "shape", None) for each in arms}
+    if isinstance(condition, int) or (isinstance(condition, Symbol) and len(shapes) > 1):
         return arms[0] if condition else arms[1]
     return lift(choose, [condition, *arms], sees_poison=True)

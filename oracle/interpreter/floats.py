@@ -7,10 +7,8 @@ from eggcrate.oracle.machine import Machine
 from eggcrate.oracle.scalars.definitions import Operator
 from eggcrate.oracle.scalars.functions import function_of
 
-_Function = Callable[..., Any]
 
-
-def float_function(name: str, to: str) -> _Function:
+def float_function(name: str, to: str) -> Callable[..., Any]:
     is_binary = (name.startswith("arith.") and name != "arith.negf") or name == "math.powf"
     return function_of(Operator(name, (to,) * (1 + is_binary), to))
 

@@ -4,12 +4,9 @@ from collections.abc import Callable
 from typing import Any
 
 from eggcrate.frontend.ir.core import Operation
-from eggcrate.oracle.interpreter.constants import elements_of as elements_of
 from eggcrate.oracle.interpreter.elementwise import element
 from eggcrate.oracle.machine import Machine, runs
-from eggcrate.oracle.numbers import (
-    width_of,
-)
+from eggcrate.oracle.numbers import width_of
 from eggcrate.oracle.scalars.definitions import Operator
 from eggcrate.oracle.scalars.functions import function_of
 

@@ -49,7 +49,7 @@ class Integers(_Numbers):
     """Bit-vectors, as in SMT-LIB."""
 
     same = staticmethod(operator.eq)
-    and_, or_, xor = map(staticmethod, (operator.and_, operator.or_, operator.xor))
+    and_, or_, xor = operator.and_, operator.or_, operator.xor
 
     def read(self, is_signed: bool, a: int) -> int:
         return signed(a, self.width) if is_signed else unsigned(a, self.width)
@@ -169,8 +169,8 @@ def _is_plain(number: float) -> bool:
 class Floats(_Numbers):
     """The operations of IEEE 754, which round to the nearest even number."""
 
-    neg, abs, lt = map(staticmethod, (operator.neg, operator.abs, operator.lt))
-    is_nan, is_infinite, copysign = map(staticmethod, (math.isnan, math.isinf, math.copysign))
+    neg, abs, lt = operator.neg, operator.abs, operator.lt
+    is_nan, is_infinite, copysign = math.isnan, math.isinf, math.copysign
 
     def add(self, a: float, b: float) -> float:
         return round_to(a + b, self.element)

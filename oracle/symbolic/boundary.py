@@ -122,9 +122,6 @@ def run(m: SymbolicMachine, function: Operation, inputs: Inputs, old: Sequence[A
         return
     for number, (result, of) in enumerate(zip(results, signature.outcomes, strict=True)):
         m.show(f"result {number}", of.type, result)
-    for position, each in enumerate(given):
-        if isinstance(each, Buffer) and each.storage.freer:
-            m.doubt(f"frees {argument_name(position)}")
     buffers = [each for each, of in zip(results, old, strict=True) if of.kind == "memref"]
     m.events.append(Event("sharing of buffers", _sharing(m, buffers)))
     _show_memory(m)
@@ -171,8 +168,7 @@ def call_declaration(m: SymbolicMachine, callee: Operation, arguments: Sequence[
     name, signature = callee.symbol or "", m.chunk.signatures[callee]
     buffers = {n: each for n, each in enumerate(arguments) if isinstance(each, Buffer)}
     only_prints = bool(_PRINTS.fullmatch(name))
-    layouts = [(each.offset, each.strides) for each in buffers.values()]
-    sharing = layouts if only_prints else _sharing(m, list(buffers.values()))
+    sharing = None if only_prints else _sharing(m, list(buffers.values()))
     m.events.append(Event(f"call of @{name}", sharing))
     for position, (argument, of) in enumerate(zip(arguments, signature.parameters, strict=True)):
         m.show(f"argument {position} of @{name}", of.type, argument)

@@ -15,7 +15,7 @@ from eggcrate.oracle.affine_maps import affine_map
 from eggcrate.oracle.interpreter.elementwise import element, lift, operators_of
 from eggcrate.oracle.machine import HANDLERS, Handler
 from eggcrate.oracle.numbers import width_of, wrap
-from eggcrate.oracle.scalars.definitions import INEXACT, NAMES
+from eggcrate.oracle.scalars.definitions import INEXACT, NAMES, Operator
 from eggcrate.oracle.symbolic.boundary import call_declaration
 from eggcrate.oracle.symbolic.machine import Event, SymbolicMachine
 from eggcrate.oracle.symbolic.terms import Term, Terms, Undecided
@@ -48,6 +48,16 @@ def _scalar(m: SymbolicMachine, op: Operation, *operands: Any) -> Any:
 
 def _has_nan(operand: Any) -> bool:
     return any(each != each for each in getattr(operand, "elements", [operand]))
+
+
+@_runs("tensor.bitcast vector.bitcast")
+def _bitcast(m: SymbolicMachine, op: Operation, source: Array) -> Any:
+    if not (_has_term(source.elements) or _has_nan(source) or poison_in(source.elements)):
+        return HANDLERS[op.name](m, op, source)
+    old, new = element(op.operands[0]), element(op.results[0])
+    if width_of(old) != width_of(new):
+        raise unsupported("a bitcast between elements of two widths")
+    return lift(lambda *row: m.terms.apply(Operator("arith.bitcast", (old,), new), row), [source])
 
 
 @_runs("scf.if")

@@ -13,7 +13,7 @@ from eggcrate.oracle.numbers import element_of, width_of
 from eggcrate.oracle.scalars.definitions import NAMES
 from eggcrate.oracle.symbolic.memory import SymbolicMemory
 from eggcrate.oracle.symbolic.terms import OutOfBudget, Term, Terms, Undecided, signless
-from eggcrate.oracle.values import Array, Buffer, Fault, Storage, unsupported
+from eggcrate.oracle.values import POISON, Array, Buffer, Fault, Storage, unsupported
 
 DIALECTS = {"affine", "arith", "bufferization", "cf", "func", "index", "linalg", "math", "memref"}
 DIALECTS |= {"scf", "tensor", "ub", "vector"}
@@ -22,7 +22,6 @@ _LIMITS = {
     "memref.view": "views of bytes are taken not to overlap in part",
     "memref.extract_aligned_pointer_as_index": "addresses are made up",
     "vector.vscale": "vscale is 1",
-    **dict.fromkeys(("vector.bitcast", "tensor.bitcast"), "the bits of a NaN are left out"),
 }
 # These are as written only if the program keeps a promise, which the interpreter does not check.
 _PROMISES = {
@@ -37,9 +36,13 @@ _FREES = {"memref.dealloc", "memref.realloc", "bufferization.dealloc"}
 _COPIES = {f"bufferization.{name}" for name in ("to_tensor", "to_memref", "to_buffer", "clone")}
 
 
-class PoisonMemref(Fault):
-    def __init__(self) -> None:
-        super().__init__("undefined-behavior", "a memref is poison")
+class PoisonOperand(Fault):
+    """A handler has stumbled on poison. That is certainly undefined only if it is a memref."""
+
+    def __init__(self, op: Operation, operands: Sequence[Any]) -> None:
+        super().__init__("undefined-behavior", f"{op.name} gets no poison")
+        pairs = zip(op.operands, operands, strict=True)
+        self.is_memref = any(v.type and v.type.kind == "memref" for v, x in pairs if x is POISON)
 
 
 class Event(NamedTuple):
@@ -155,21 +158,22 @@ class SymbolicMachine(Machine):
         if operation not in self._seen:
             self._seen.add(operation)
             self._check(operation)
-        if name in _FREES:
+        if name in _FREES and operands:
             self.need_certainty()
             if name != "bufferization.dealloc" and operands[0] in self._views:
                 self.doubt("frees a view")
+            if isinstance(operands[0], Buffer) and operands[0].storage.kind == "given":
+                self.doubt("frees a buffer that it has not allocated")
         try:
             outcome = super()._execute(handler, operation, operands)
         except Fault as fault:
-            if fault.__cause__ and _takes_poison_memref(operation, operands):
-                raise PoisonMemref from None
-            # A handler that stumbles has not shown that the program is undefined.
-            if fault.__cause__:
-                raise unsupported(f"this form of {name}") from None
+            if fault.__cause__ and fault.code == "undefined-behavior":
+                raise PoisonOperand(operation, operands) from None
             raise
         if name in _VIEWS:
             self._views.add(outcome)
+        elif name.endswith(".dim") and outcome is POISON:
+            self.doubt("asks for the size of an axis that is not there")
         elif name in _COPIES:
             self._frozen.update(e.storage for e in (*operands, outcome) if isinstance(e, Buffer))
         source = operands[0].storage if operands and isinstance(operands[0], Buffer) else None
@@ -189,14 +193,6 @@ class SymbolicMachine(Machine):
         for of in (each.type for each in (*op.operands, *op.results)):
             if of and of.kind == "memref" and of.shape != ("*",) and not buffer_type(of).strides:
                 self.limits["a layout without strides is ignored"] = None
-
-
-def _takes_poison_memref(op: Operation, operands: Sequence[Any]) -> bool:
-    pairs = zip(op.operands, operands, strict=True)
-    return any(
-        value.type and value.type.kind == "memref" and not isinstance(each, Buffer)
-        for value, each in pairs
-    )
 
 
 def _depends_on_layout(op: Operation) -> bool:

@@ -25,7 +25,7 @@ from eggcrate.oracle.symbolic.boundary import Inputs, argument_name, has_known_s
 from eggcrate.oracle.symbolic.congruence import is_congruent
 from eggcrate.oracle.symbolic.handlers import MEANINGS
 from eggcrate.oracle.symbolic.lemmas import Lemmas
-from eggcrate.oracle.symbolic.machine import Event, PoisonMemref, SymbolicMachine
+from eggcrate.oracle.symbolic.machine import Event, PoisonOperand, SymbolicMachine
 from eggcrate.oracle.symbolic.solver import Solver, Undecidable
 from eggcrate.oracle.symbolic.terms import OutOfBudget, Term, Terms, Undecided, subterms
 from eggcrate.oracle.values import POISON, Fault, unsupported
@@ -163,11 +163,14 @@ class _Prover:
                 raise OutOfBudget
             for sizes in _SIZES if is_dynamic else _SIZES[:1]:
                 self._explore(inputs._replace(sizes=sizes))
-            self._overlap(inputs._replace(sizes=_SIZES[0]))
+            with suppress(OutOfBudget, Undecidable):
+                self._overlap(inputs._replace(sizes=_SIZES[0]))
         except (OutOfBudget, Undecidable) as error:
             is_large = isinstance(error, OutOfBudget) and self._solver.budget > 0
             reason = (
-                "it is too large for the solver" if is_large else "the solver's budget is spent"
+                "it is too large for the solver"
+                if is_large
+                else "the solver cannot settle it within its budget"
             )
             if not (self._checked and self._limits):
                 return Proof("unknown", reason)
@@ -193,8 +196,10 @@ class _Prover:
         self._limits[proviso] = None
         if not is_bounded and not any("llvm.noalias" in promised.get(n, ()) for n in aliasing):
             try:
+                touched = set(self._touched)
                 self._explore(inputs._replace(shared=shared))
-                del self._limits[proviso]
+                if touched == self._touched:  # An overlap may lead to further buffers.
+                    del self._limits[proviso]
                 return
             except (_Refuted, Undecidable):
                 pass
@@ -227,8 +232,8 @@ class _Prover:
                     raise unsupported("a choice between values that are no numbers") from None
                 pending += ({**known, term: value} for value in self._values(term, path))
                 continue
-            except PoisonMemref:
-                self._limits["no memref is poison"] = None
+            except PoisonOperand as fault:
+                self._limits[fault.message] = None
                 continue
             if old:
                 self._terms.known = {}
@@ -242,7 +247,8 @@ class _Prover:
         try:
             run(m, function, inputs, self._results)
         except Fault as fault:
-            if fault.code == "not-runnable" or (side and isinstance(fault, PoisonMemref)):
+            is_open = isinstance(fault, PoisonOperand) and (side or not fault.is_memref)
+            if is_open or fault.code == "not-runnable":
                 raise
             return None
         finally:

@@ -14,7 +14,8 @@ from eggcrate.oracle.symbolic.terms import MEMORY, OutOfBudget, Term, subterms
 _QUERY, _TERM = 5_000, 500
 _ROUNDED = {"arith.addf", "arith.subf", "arith.mulf", "arith.divf", "math.sqrt", "math.fma"}
 _ROUNDED |= {"vector.fma"}
-# z3 counts little of the work of building such circuits, which grow with the square of the width.
+_MOST_MEGABYTES = 1500
+# The circuits of these grow with the square of the width.
 _LARGE = ("mul", "div", "rem", "fma", "sqrt", "pow")
 
 
@@ -125,6 +126,16 @@ class _Lowering:
         return outcome.result
 
 
+def _size(term: Term, is_exact: bool) -> int:
+    """z3 counts little of the work of building a circuit, so this says beforehand what it costs."""
+    name, width = term.op.name, width_of(term.op.result)
+    if any(word in name for word in _LARGE) and (is_exact or name not in _ROUNDED):
+        return (200 if is_float(term.op.result) else 20) * width**2
+    if name in ("load", "store"):
+        return 20_000
+    return 4_000 * width if name in _ROUNDED else 0
+
+
 class Model:
     def __init__(self, lowering: _Lowering, model: Any) -> None:
         self._lowering, self._model = lowering, model
@@ -174,24 +185,21 @@ class Solver:
     def _check(
         self, lowering: _Lowering, conditions: Sequence[Any], terms: Sequence[Term], share: float
     ) -> Model | None:
-        is_exact = lowering is self._lowerings[1]
-        circuits = sum(
-            20 * width_of(each.op.result) ** 2
-            for each in terms
-            if any(word in each.op.name for word in _LARGE)
-            and (is_exact or each.op.name not in _ROUNDED)
-        )
+        circuits = sum(_size(each, is_exact=lowering is self._lowerings[1]) for each in terms)
         work = int(self.budget * share)
         if _TERM * len(terms) + circuits > work:
             raise Undecidable
         self.spend(_QUERY + _TERM * len(terms))
         solver = z3.Solver(ctx=lowering.algebra.context)
         solver.set("rlimit", max(work, 1))
+        solver.set("max_memory", _MOST_MEGABYTES)
         solver.add(*map(lowering.truth, conditions))
         answer, statistics = solver.check(), solver.statistics()
         if "rlimit count" in statistics.keys():  # noqa: SIM118
             counted, self._counted = self._counted, statistics.get_key_value("rlimit count")
             self.budget -= self._counted - counted
+        if answer == z3.unknown and "keyboard" in solver.reason_unknown():
+            raise KeyboardInterrupt
         if answer == z3.unknown:
             raise Undecidable
         return Model(lowering, solver.model()) if answer == z3.sat else None

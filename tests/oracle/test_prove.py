@@ -115,6 +115,8 @@ PAIRS = {
     "a lost call": ("refuted", "(%x: i32)", "%r = call @other(%x) : (i32) -> i32", ""),
     "a call may write": ("refuted", "() -> i32", "%a = memref.alloca() : M; memref.store %one, %a[%c0] : M; call @fill(%a) : (M) -> (); %r = memref.load %a[%c0] : M", "%a = memref.alloca() : M; memref.store %one, %a[%c0] : M; call @fill(%a) : (M) -> (); %r = arith.constant 1 : i32"),
     "prints change places": ("refuted", "(%x: i32)", "vector.print %x : i32; vector.print %one : i32", "vector.print %one : i32; vector.print %x : i32"),
+    "a freed view": ("bounded", "()", "%a = memref.alloc() : M", "%a = memref.alloc() : M; %v = memref.subview %a[0] [4] [1] : M to M; memref.dealloc %v : M"),
+    "a vector's bits": ("proved", "(%v: vector<2xi32>) -> vector<2xf32>", "%r = vector.bitcast %v : vector<2xi32> to vector<2xf32>", "%r = arith.bitcast %v : vector<2xi32> to vector<2xf32>"),
     "a parallel loop": ("bounded", "(%a: M)", "scf.for %i = %c0 to %c4 step %c1 { memref.store %one, %a[%i] : M }", "scf.parallel (%i) = (%c0) to (%c4) step (%c1) { memref.store %one, %a[%i] : M }"),
 }  # fmt: skip
 # What these rest on is poison in the interpreter, or is not among its arguments.
@@ -135,6 +137,13 @@ def test_a_pair_gets_its_verdict(name):
 def test_the_buffer_of_a_tensor_may_be_overwritten():
     after = function("(%t: M) -> M", DOUBLE.format("%t", "M") + "; %r = memref.cast %t : M to M")
     assert prove(*function("(%t: T) -> T", SHIFTED), *after).verdict == "proved"
+
+
+def test_a_selection_by_elements_needs_equal_shapes():
+    side = function(
+        "(%c: tensor<?xi1>, %t: D, %u: D) -> D", "%r = arith.select %c, %t, %u : tensor<?xi1>, D"
+    )
+    assert execute(*side, [[1, 0], [1, 2], [1, 2, 3]], Mode()).ending.code == "undefined-behavior"
 
 
 def test_a_small_budget_gives_no_verdict():
