@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from pathlib import Path
 
@@ -21,6 +21,7 @@ from eggcrate.oracle.generators.scalars import SCALARS
 _FINDINGS = ("error", "warning", "remark", "note", "value-note")
 _TENSORS, _GPU = ("tensors", "updates"), ("queues", "order", "kernels")
 _BUFFERS = ("lifetimes", "frees", "buffers")
+_ON_THE_HOST = ("arith", "math", "index", "scf", "cf", "func", "memref", "tensor")
 # For each property but the passes: its themes, and the modules and the tables that it judges.
 _JUDGED = {
     "spaces": ((*_TENSORS, "buffers"), "memory_spaces space"),
@@ -111,6 +112,19 @@ def properties_affected(library: Library) -> dict[str, Sequence[str]]:
         if affected & read or (name == "saturate" and rewrites):
             found[name] = _THEMES_WITH.get(promise.words, _GPU)
     return found
+
+
+def themes_for(
+    affected: Mapping[str, Sequence[str]], rules: Sequence[Rule], catalog: Catalog
+) -> Sequence[str]:
+    """Rewrites and checks of the user's own only matter where their operations are at home."""
+    named = {name for rule in rules for name in operations_named(rule, catalog)}
+    if named and affected.keys() <= {"saturate", "invariance"}:
+        if named <= {*SCALARS, "arith.select"}:
+            return "integers", "floats"
+        if all(name.startswith(_ON_THE_HOST) for name in named):
+            return "integers", "floats", "buffers", "tensors"
+    return list({theme: None for themes in affected.values() for theme in themes})
 
 
 def rules_behind(library: Library, tables: Iterable[Table]) -> list[Rule]:

@@ -14,9 +14,9 @@ from eggcrate._soundness.planting import broken_rewrite, relations_read
 from eggcrate._soundness.properties import PROPERTIES
 from eggcrate._soundness.relevance import (
     aim_at,
-    operations_named,
     properties_affected,
     rules_behind,
+    themes_for,
 )
 from eggcrate._soundness.rewrites import is_rewrite
 from eggcrate._soundness.trial import Tally, Trial, Violation
@@ -24,7 +24,6 @@ from eggcrate.backend.engine.language.rule import Rule
 from eggcrate.backend.engine.runtime.stratify import Library
 from eggcrate.oracle.aimed import AimedGenerator
 from eggcrate.oracle.generation import THEMES, Generator
-from eggcrate.oracle.generators.scalars import SCALARS
 from eggcrate.oracle.recipes import Recipe
 from eggcrate.oracle.writer import Program
 
@@ -93,10 +92,7 @@ def searches_of(harness: Harness) -> list[Search]:
             check = partial(broken_rewrite, harness, rule)
             found.append(Search(harness, generator, {"saturate": check}, rewrite=rule))
     if affected := properties_affected(library):
-        themes = list({theme: None for each in affected.values() for theme in each})
-        named = {name for rule in harness.rules for name in operations_named(rule, harness.catalog)}
-        if [*affected] == ["saturate"] and named and named <= {*SCALARS, "arith.select"}:
-            themes = ["integers", "floats"]
+        themes = themes_for(affected, harness.rules, harness.catalog)
         properties = {name: check for name, check in PROPERTIES.items() if name in affected}
         found.append(Search(harness, harness.generator, properties, themes))
     # With nothing to check, programs still tell which rules can fire.
