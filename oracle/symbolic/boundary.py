@@ -41,7 +41,8 @@ class Inputs(NamedTuple):
         )
 
     def _found(self, terms: Terms, model: Model, name: str, of: Type) -> list[Any]:
-        return [model[each] for each in _variables(terms, name, of, prod(self.shape(of)))]
+        variables = _variables(terms, name, element_of(of).text, prod(self.shape(of)))
+        return [model[each] for each in variables]
 
     def arguments(self, terms: Terms, model: Model) -> list[Any]:
         """Return the model as `execute` takes it."""
@@ -60,8 +61,7 @@ def argument_name(position: int) -> str:
     return f"argument {position}"
 
 
-def _variables(terms: Terms, name: str, of: Type | None, count: int) -> list[Any]:
-    element = element_of(of).text
+def _variables(terms: Terms, name: str, element: str, count: int) -> list[Any]:
     if not width_of(element):
         raise unsupported(f"an input of the type {element}")
     return [terms.variable(f"{name} [{n}]", element) for n in range(count)]
@@ -69,13 +69,13 @@ def _variables(terms: Terms, name: str, of: Type | None, count: int) -> list[Any
 
 def _made(m: SymbolicMachine, name: str, of: Type, how: Shaped, earlier: Sequence[Any] = ()) -> Any:
     m.spend(prod(how.shape))
-    variables = _variables(m.terms, name, of, prod(how.shape))
+    variables = _variables(m.terms, name, element_of(of).text, prod(how.shape))
     value = make_value(m, of, how, earlier)
     if isinstance(value, Array):
         return (Tensor if of.kind == "tensor" else Array)(variables, how.shape)
     if not isinstance(value, Buffer):
         return variables[0]
-    m.memory.types[value.storage], cells = element_of(of).text, value.storage.cells
+    m.memory.types[value.storage], cells = signless(element_of(of).text), value.storage.cells
     for cell, variable in zip(value.cells(), variables, strict=True):
         cells[cell] = variable if cells[cell] is POISON else cells[cell]
     if buffer_type(of).layout or of.shape == ("*",):
@@ -83,52 +83,52 @@ def _made(m: SymbolicMachine, name: str, of: Type, how: Shaped, earlier: Sequenc
     return value
 
 
-def has_known_strides(of: Type) -> bool:
-    """If not, two of its own elements may share a cell."""
-    stated = buffer_type(of)
-    return not stated.layout or bool(stated.strides and None not in stated.strides.steps)
+def may_overlap_itself(of: Type) -> bool:
+    stated = buffer_type(of) if of.kind == "memref" else None
+    return bool(stated and stated.layout and (not stated.strides or None in stated.strides.steps))
 
 
-def run(m: SymbolicMachine, function: Operation, inputs: Inputs, old: Sequence[Any]) -> None:
-    """Run a function, and add what it leaves to the events. `old` has the old result types."""
-    signature, given = m.chunk.signatures[function], []
-    for position, (parameter, of) in enumerate(
-        zip(signature.parameters, inputs.parameters, strict=True)
-    ):
+def _prepare(m: SymbolicMachine, function: Operation, inputs: Inputs) -> list[Any]:
+    """Return the arguments, and make the memory that the caller sees."""
+    given: list[Any] = []
+    visible: dict[str, Storage] = {}
+    for position, parameter in enumerate(m.chunk.signatures[function].parameters):
         assert parameter.type
-        name, (within, offset) = argument_name(position), inputs.overlaps.get(position, (None, 0))
+        name, of = argument_name(position), inputs.parameters[position]
+        within, offset = inputs.overlaps.get(position, (None, 0))
         how = Shaped([POISON], inputs.shape(of), None, offset, within)
         given.append(_made(m, name, parameter.type, how, given))
         if of.kind == "memref":
-            m.visible[name] = given[-1]
+            visible[name] = given[-1].storage
     for name, of in inputs.globals.items():
-        how = Shaped([POISON], inputs.shape(of))
-        buffer = m.visible[f"@{name}"] = _made(m, f"@{name}", of, how)
-        buffer.storage.kind = "global"
+        buffer = _made(m, f"@{name}", of, Shaped([POISON], inputs.shape(of)))
+        visible[f"@{name}"], buffer.storage.kind = buffer.storage, "global"
         if target := globals_of(m.chunk).get(name):
             m.globals[target], buffer.storage.is_constant = buffer, "constant" in target.attributes
-    m.names = {buffer.storage: name for name, buffer in m.visible.items()}
+    m.names = {storage: name for name, storage in visible.items()}
     if inputs.shared:
-        types = {signless(m.memory.types[m.visible[name].storage]) for name in inputs.shared}
-        m.memory.shared = shared = SharedCells(m.terms, types)
-        loose = {argument_name(n) for n, of in enumerate(inputs.parameters) if _is_loose(of)}
-        shared.places = {m.visible[n].storage: (n, n not in loose) for n in inputs.shared}
+        loose = {
+            argument_name(n) for n, of in enumerate(inputs.parameters) if may_overlap_itself(of)
+        }
+        places = {visible[name]: (name, name not in loose) for name in inputs.shared}
+        m.memory.shared = SharedCells(m.terms, places, {m.memory.types[each] for each in places})
+    return given
+
+
+def run(m: SymbolicMachine, function: Operation, inputs: Inputs, old: Sequence[Type]) -> None:
+    """Run a function, and add what it leaves to the events. `old` has the old result types."""
     try:
-        results = m.call(function, given)
+        results = m.call(function, _prepare(m, function, inputs))
     except Fault as fault:
         if fault.code != "assertion":
             raise
         m.events.append(Event("failed assertion"))
         return
-    for number, (result, of) in enumerate(zip(results, signature.outcomes, strict=True)):
-        m.show(f"result {number}", of.type, result)
+    for number, outcome in enumerate(m.chunk.signatures[function].outcomes):
+        m.show(f"result {number}", outcome.type, results[number])
     buffers = [each for each, of in zip(results, old, strict=True) if of.kind == "memref"]
     m.events.append(Event("sharing of buffers", _sharing(m, buffers)))
     _show_memory(m)
-
-
-def _is_loose(of: Type) -> bool:
-    return of.kind == "memref" and not has_known_strides(of)
 
 
 def _sharing(m: SymbolicMachine, buffers: Sequence[Any]) -> list[Any]:
@@ -150,50 +150,53 @@ def _show_memory(m: SymbolicMachine) -> None:
         # What has been freed may hold anything, so to leave a free out is to refine.
         cells = [POISON] * len(storage.cells) if storage.freer else list(storage.cells)
         m.spend_on_moves(len(cells))
-        m.events.append(
-            Event(f"contents of {name}", None, signless(m.memory.types[storage]), cells)
-        )
+        m.events.append(Event(f"contents of {name}", None, m.memory.types[storage], cells))
         if storage.freer:
             m.doubt(f"frees {name}")
     if shared := m.memory.shared:
-        of = min(signless(m.memory.types[each]) for each in shared.places)
+        of = min(m.memory.types[each] for each in shared.places)
         m.events.append(Event("memory", None, of, [shared.anywhere(of)]))
         if any(each.freer for each in shared.places):
             m.promises["a buffer that is freed overlaps no other"] = None
+
+
+def _overwrite(m: SymbolicMachine, buffers: Sequence[Buffer], when: str) -> None:
+    """Put new variables into the buffers, and into all that the caller sees."""
+    types = m.memory.types
+    for name, storage in _own_storage(m):
+        if not storage.is_constant:
+            m.spend(len(storage.cells))
+            storage.cells = _variables(
+                m.terms, f"{name} {when}", types[storage], len(storage.cells)
+            )
+            m.touched.add(name)
+            m.written.add(name)
+    if m.memory.shared:
+        m.memory.shared.forget(when)
+    for number, buffer in enumerate(buffers):
+        if buffer.storage not in m.names and not buffer.storage.is_constant:
+            cells = buffer.cells()
+            new = _variables(m.terms, f"buffer {number} {when}", types[buffer.storage], len(cells))
+            m.memory.write(buffer, cells, new)
 
 
 def call_declaration(m: SymbolicMachine, callee: Operation, arguments: Sequence[Any]) -> list[Any]:
     """It may read and write its arguments and all that the caller sees, and return anything."""
     m.need_certainty()
     name, signature = callee.symbol or "", m.chunk.signatures[callee]
-    buffers = {n: each for n, each in enumerate(arguments) if isinstance(each, Buffer)}
-    only_prints = bool(_PRINTS.fullmatch(name))
-    sharing = None if only_prints else _sharing(m, list(buffers.values()))
-    m.events.append(Event(f"call of @{name}", sharing))
-    for position, (argument, of) in enumerate(zip(arguments, signature.parameters, strict=True)):
-        m.show(f"argument {position} of @{name}", of.type, argument)
-    when = f"call {len(m.events)}"
-    if not only_prints:
+    m.events.append(Event(f"call of @{name}"))
+    for position, parameter in enumerate(signature.parameters):
+        m.show(f"argument {position} of @{name}", parameter.type, arguments[position])
+    when = f"after event {len(m.events)}"
+    if not _PRINTS.fullmatch(name):
+        buffers = [each for each in arguments if isinstance(each, Buffer)]
+        m.events.append(Event(f"sharing of the buffers of @{name}", _sharing(m, buffers)))
         _show_memory(m)
-        for own, storage in _own_storage(m):
-            if not storage.is_constant:
-                m.spend(len(storage.cells))
-                new = [f"{own} [{n}] after {when}" for n in range(len(storage.cells))]
-                storage.cells = [m.terms.variable(each, m.memory.types[storage]) for each in new]
-                m.touched.add(own)
-                m.written.add(own)
-        if m.memory.shared:
-            m.memory.shared.forget(f"after {when}")
-        for position, buffer in buffers.items():
-            if buffer.storage not in m.names and not buffer.storage.is_constant:
-                cells, of = buffer.cells(), signature.parameters[position].type
-                m.memory.write(
-                    buffer, cells, _variables(m.terms, f"{when} {position}", of, len(cells))
-                )
+        _overwrite(m, buffers, when)
     results = []
     for number, outcome in enumerate(signature.outcomes):
         if not outcome.type or outcome.type.kind == "memref":
             raise unsupported(f"@{name}, whose result may be any buffer")
         how = Shaped([POISON], m.shape(outcome.type))
-        results.append(_made(m, f"result {number} of {when}", outcome.type, how))
+        results.append(_made(m, f"result {number} {when}", outcome.type, how))
     return results

@@ -19,7 +19,7 @@ from eggcrate.oracle.scalars.definitions import INEXACT, NAMES, Operator
 from eggcrate.oracle.symbolic.boundary import call_declaration
 from eggcrate.oracle.symbolic.machine import Event, SymbolicMachine
 from eggcrate.oracle.symbolic.terms import Term, Terms, Undecided
-from eggcrate.oracle.values import POISON, Array, Buffer, poison_in, row_major, unsupported
+from eggcrate.oracle.values import POISON, Array, Buffer, Tensor, poison_in, row_major, unsupported
 
 MEANINGS: dict[str, Handler] = {}
 
@@ -116,8 +116,9 @@ def _read(m: SymbolicMachine, op: Operation, source: Any, *inputs: Any) -> Any:
             m.doubt("reads an element that may never have been written")
         return result
     matches, result = _matches(m, source.shape, _index_of(m, op, inputs)), POISON
-    is_buffer = isinstance(source, Buffer)
-    elements = m.memory.read(source, source.cells()) if is_buffer else source.elements
+    elements = (
+        source.elements if isinstance(source, Array) else m.memory.read(source, source.cells())
+    )
     for condition, each in zip(matches, elements, strict=True):
         result = m.terms.select(element(op.results[0]), condition, each, result)
     return result
@@ -125,7 +126,7 @@ def _read(m: SymbolicMachine, op: Operation, source: Any, *inputs: Any) -> Any:
 
 @_runs("tensor.insert memref.store affine.store")
 def _write(m: SymbolicMachine, op: Operation, new: Any, target: Any, *inputs: Any) -> Any:
-    if not (_has_term(inputs) and isinstance(target, Array | Buffer)):
+    if not (_has_term(inputs) and isinstance(target, Tensor | Buffer)):
         return HANDLERS[op.name](m, op, new, target, *inputs)
     matches = _matches(m, target.shape, _index_of(m, op, inputs))
     select = partial(m.terms.select, element(op.operands[0]))
@@ -159,7 +160,7 @@ class _Index:
         return self * -1
 
     def __rsub__(self, other: Any) -> "_Index":
-        return -self + other
+        return (-self)._with("addi", other)
 
     __radd__, __rmul__ = __add__, __mul__
 

@@ -73,8 +73,7 @@ class SymbolicMachine(Machine):
         self.promises: dict[str, None] = {}
         # For what may be undefined but is not in the interpreter, the conditions that lead to it.
         self.doubts: defaultdict[str, dict[Any, None]] = defaultdict(dict)
-        # By name, the buffers that the caller sees, and which of them the run touches and writes.
-        self.visible: dict[str, Buffer] = {}
+        # The names of the storage that the caller sees, and which the run touches and writes.
         self.names: dict[Storage, str] = {}
         self.touched: set[str] = set()
         self.written: set[str] = set()
@@ -106,7 +105,7 @@ class SymbolicMachine(Machine):
         return super().shape(of, dynamic)
 
     def allocate(self, of: Type | None, shape: Sequence[int], storage: Storage) -> Buffer:
-        self.memory.types[storage] = element_of(of).text
+        self.memory.types[storage] = signless(element_of(of).text)
         return super().allocate(of, shape, storage)
 
     def doubt(self, what: str) -> None:

@@ -1,22 +1,23 @@
 """Memory that holds terms. Stores may be conditional, and the caller's buffers may overlap."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from eggcrate.oracle.memory import Memory
 from eggcrate.oracle.scalars.definitions import Operator
-from eggcrate.oracle.symbolic.terms import MEMORY, Term, Terms, signless
+from eggcrate.oracle.symbolic.terms import MEMORY, Term, Terms
 from eggcrate.oracle.values import Buffer, Fault, Storage
 
 
 class SharedCells:
     """The cells of buffers that may overlap in any way: one array, at unknown addresses."""
 
-    def __init__(self, terms: Terms, types: set[str]) -> None:
-        self._terms = terms
+    def __init__(
+        self, terms: Terms, places: Mapping[Storage, tuple[str, bool]], types: set[str]
+    ) -> None:
+        """A storage's place is its name, and whether its cells lie at known distances."""
+        self._terms, self.places = terms, places
         self._type = f"{MEMORY} {min(types)}" if len(types) == 1 else MEMORY
-        # For each storage, its name and whether its cells lie at known distances.
-        self.places: dict[Storage, tuple[str, bool]] = {}
         self.forget("at the start")
 
     def forget(self, when: str) -> None:
@@ -69,13 +70,11 @@ class SymbolicMemory(Memory):
         if cells:
             self._watch(storage, False)
         if self.shared and storage in self.shared.places:
-            return [
-                self.shared.read(storage, each, signless(self.types[storage])) for each in cells
-            ]
+            return [self.shared.read(storage, each, self.types[storage]) for each in cells]
         return elements
 
     def write(self, buffer: Buffer, cells: Sequence[int], elements: Sequence[Any]) -> None:
-        storage, guard, of = buffer.storage, self._terms.guard, signless(self.types[buffer.storage])
+        storage, guard, of = buffer.storage, self._terms.guard, self.types[buffer.storage]
         if isinstance(guard, Term):
             pairs = zip(elements, self.read(buffer, cells), strict=True)
             elements = [self._terms.select(of, guard, new, old) for new, old in pairs]

@@ -12,6 +12,7 @@ from typing import Any, Literal
 import z3
 
 from eggcrate.frontend.ir.core import Chunk, Operation
+from eggcrate.frontend.ir.layouts import buffer_type
 from eggcrate.frontend.ir.literals import Type
 from eggcrate.frontend.ir.signatures import parameter_attributes
 from eggcrate.frontend.ir.sizes import USUAL_INDEX_WIDTH, index_width
@@ -21,7 +22,7 @@ from eggcrate.oracle.interpreter.elementwise import operators_of
 from eggcrate.oracle.machine import Machine, Mode
 from eggcrate.oracle.numbers import element_of, width_of, wrap
 from eggcrate.oracle.scalars.definitions import INEXACT, NAMES
-from eggcrate.oracle.symbolic.boundary import Inputs, argument_name, has_known_strides, run
+from eggcrate.oracle.symbolic.boundary import Inputs, argument_name, may_overlap_itself, run
 from eggcrate.oracle.symbolic.congruence import is_congruent
 from eggcrate.oracle.symbolic.handlers import MEANINGS
 from eggcrate.oracle.symbolic.lemmas import Lemmas
@@ -129,6 +130,9 @@ class _Prover:
         for ours, theirs in ((old.parameters, new.parameters), (old.outcomes, new.outcomes)):
             if len(ours) != len(theirs) or not all(map(_fits, _types(ours), _types(theirs))):
                 raise unsupported("functions whose signatures differ")
+        for given, taken in zip(_types(old.parameters), _types(new.parameters), strict=True):
+            if given.kind == "memref" and buffer_type(given).layout != buffer_type(taken).layout:
+                raise unsupported("parameters whose layouts differ")
         if any(index_width(function) != USUAL_INDEX_WIDTH for _, function in sides):
             raise unsupported("an index of another width than 64")
         self._inputs = Inputs(_types(old.parameters), self._globals())
@@ -189,7 +193,7 @@ class _Prover:
             if argument_name(n) in self._touched and "llvm.noalias" not in stated.get(n, ())
         }
         shared = [*map(argument_name, aliasing), *sorted(n for n in self._touched if n[0] == "@")]
-        may_overlap = len(shared) > 1 or not all(map(has_known_strides, aliasing.values()))
+        may_overlap = len(shared) > 1 or any(map(may_overlap_itself, aliasing.values()))
         if not (aliasing and may_overlap and self._written.intersection(shared)):
             return
         is_bounded, proviso = bool(self._limits), "memref arguments do not overlap"
