@@ -37,8 +37,8 @@ def function_of(op: Operator) -> Callable[..., Any]:
             if isinstance(each, Symbol):
                 return each.apply(op, operands)
         numbers = list(map(as_number, operands, op.operands))
-        result, faults, causes = evaluate(concrete, op, numbers, definition)
-        for happens, message in faults:
+        result, hazards, causes = evaluate(concrete, op, numbers, definition)
+        for happens, message in hazards:
             if happens:
                 raise undefined(message, *operands)
         if not result.is_poison:
@@ -46,14 +46,22 @@ def function_of(op: Operator) -> Callable[..., Any]:
         reason = next((why for holds, why in causes if holds), "fastmath leaves the result open")
         return poison_in(operands) or poison(reason)
 
-    if not definition or definition.poison or definition.undefined or op.fastmath:
+    if not definition or op.fastmath:
         return in_full
-    value = definition.value
+    value, poisons, faults = definition
 
     def compute(*operands: Any) -> Any:
+        """The usual case is quick: plain numbers, and nothing goes wrong."""
         for each in operands:
             if type(each) is not int and type(each) is not float:
                 return in_full(*operands)
-        return value(*operands)
+        result = value(*operands)
+        for holds, _ in poisons(result, *operands) if poisons else ():
+            if holds:
+                return in_full(*operands)
+        for holds, _ in faults(*map(Number, operands)) if faults else ():
+            if holds:
+                return in_full(*operands)
+        return result
 
     return compute
