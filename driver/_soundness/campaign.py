@@ -81,7 +81,9 @@ def _try_batch(
         search = (searches_of(Harness(rules)) if isinstance(rules, Options) else rules)[
             batch.search
         ]
-        programs = [search.program(search.recipe(seed, number)) for number in batch.numbers]
+        programs = [
+            search.generator.program(search.recipe(seed, number)) for number in batch.numbers
+        ]
         found, fired = search.first_violation(programs, tally)
         return _Outcome(batch, found, tally, fired)
     return None
@@ -185,13 +187,14 @@ class Campaign:
         if lacking := harness.lacking(rule):
             self._verdicts[rule] = "untried", (), f"give {lacking[0]} a meaning with --semantics"
             return None
-        self._verdicts[rule] = "untried", (), "the time ran out"
+        if harness.has_own_rules:
+            self._verdicts[rule] = "untried", (), "the time ran out"
         if not self._has_time(share):
             return None
         self._announce(f"the rewrite '{rule.name}'")
         # A hard proof may take more than an even share, but not all.
         seconds = (left := self._seconds_left(share)) and left / min(waiting, 3)
-        with suppress(OutOfTime), until(self._deadline(_SEARCH_END)):
+        with suppress(OutOfTime), until(self._deadline(share)):
             verdict = judge(harness, rule, self._budget.seed, seconds)
             self._verdicts[rule] = verdict.status, tuple(verdict.types), verdict.reason
             if verdict.program and verdict.violation:
@@ -199,9 +202,8 @@ class Campaign:
                 return verdict.program, verdict.violation, rule
         return None
 
-    def _try_given(self, given: Sequence[Program]) -> Counterexample | None:
+    def _try_given(self, programs: Sequence[Program]) -> Counterexample | None:
         harness = self._harness
-        programs = [harness.with_functions(each) for each in given]
         for search in self._searches if programs else ():
             with suppress(OutOfTime), until(self._deadline(_SEARCH_END)):
                 found, fired = search.first_violation(programs, harness.tally)
@@ -262,5 +264,6 @@ class Campaign:
         is_tested = rule and any(each.node is rule.node for each in self._harness.rules)
         use = rule and (self._use(rule) if is_tested else RuleUse(rule.name, *_place(rule.node), 1))
         self._blamed_rule = rule
+        program = self._harness.with_functions(program)
         arguments = found.arguments or program.inputs[0]
         return Counterexample(found.property, found.message, str(program), arguments, use)

@@ -1,6 +1,5 @@
 """The rules under test, with what it takes to try programs on them."""
 
-import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import replace
@@ -10,7 +9,7 @@ from eggcrate._api.session import Session, in_session
 from eggcrate._config.options import Options
 from eggcrate._config.semantics import load_meanings
 from eggcrate._soundness.relevance import operations_named
-from eggcrate._soundness.trial import Tally
+from eggcrate._soundness.trial import Tally, with_functions
 from eggcrate.backend.engine.language.rule import Rule
 from eggcrate.backend.engine.language.sexpr import Node
 from eggcrate.backend.engine.language.symbols import plain_name
@@ -63,14 +62,7 @@ class Harness:
         return [name for name in _callees(rule.node) if name not in self.mode.meanings]
 
     def with_functions(self, program: Program) -> Program:
-        """Declare the user's functions. Their bodies stay outside, where no rewrite can match."""
-        own = set(re.findall(r"func.func (?:private )?(@\w+)", program))
-        wanted = (each for each in self.meanings if each.name[0] == "@" and each.name not in own)
-        lines = (
-            f"func.func private {each.name}{each.parts(each.forms[0])[1].text}\n" for each in wanted
-        )
-        at = program.index("\n") + 1 if program.startswith("module") else 0
-        return program.edited(program[:at] + "".join(lines) + program[at:])
+        return with_functions(program, self.mode)
 
     def counted(self, work: Callable[[Session], _Result]) -> _Result:
         result, fired = self.watched(work)

@@ -40,9 +40,6 @@ class Search:
     def recipe(self, seed: int, number: int) -> Recipe:
         return self.generator.recipe(Random(f"{seed} {number}"), self.themes)
 
-    def program(self, recipe: Recipe) -> Program:
-        return self.harness.with_functions(self.generator.program(recipe))
-
     def first_violation(
         self, programs: Sequence[Program], tally: Tally
     ) -> tuple[Violation | None, list[int]]:

@@ -26,7 +26,7 @@ _MOST_RECIPES = 250
 
 def shrink(search: Search, recipe: Recipe, found: Violation) -> tuple[Program, Violation]:
     """Try many smaller programs at once, and go on with the smallest that still fails."""
-    program = search.program(recipe)
+    program = search.generator.program(recipe)
     with suppress(OutOfTime):
         for _ in range(_MOST_SHRINKS):
             step = _smaller_recipe(search, recipe, program, found.property)
@@ -44,7 +44,7 @@ def _smaller_recipe(
     search: Search, recipe: Recipe, program: Program, name: str
 ) -> tuple[Recipe, Program, Violation] | None:
     for recipes in (shorter(recipe), plainer(recipe)):
-        made = ((search.program(each), each) for each in islice(recipes, _MOST_RECIPES))
+        made = ((search.generator.program(each), each) for each in islice(recipes, _MOST_RECIPES))
         smaller = {text: each for text, each in made if _size(text) < _size(program)}
         if failing := _smallest_failing(search, smaller, name):
             return smaller[failing[0]], *failing

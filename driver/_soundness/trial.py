@@ -1,5 +1,6 @@
 """A batch of generated programs, with their facts and their runs."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -14,6 +15,7 @@ from eggcrate.backend.engine.runtime.watchdog import stop_if_abandoned
 from eggcrate.frontend.ir.core import Chunk
 from eggcrate.oracle.execution import execute
 from eggcrate.oracle.machine import Mode, Record
+from eggcrate.oracle.meanings import Meaning
 from eggcrate.oracle.writer import ENTRY, Program
 
 _MOST_STEPS = 200_000
@@ -45,6 +47,18 @@ class Tally:
             counter.update(getattr(other, name))
 
 
+def with_functions(program: Program, mode: Mode) -> Program:
+    """Declare the user's functions. Their bodies stay outside, where no rewrite can match."""
+    lines = [
+        f"func.func private {name}{meaning.parts(meaning.forms[0])[1].text}\n"
+        for name, meaning in mode.meanings.items()
+        if isinstance(meaning, Meaning) and name[0] == "@"
+        if not re.search(rf"func\.func (private )?{re.escape(name)}\(", program)
+    ]
+    at = program.index("\n") + 1 if program.startswith("module") else 0
+    return program.edited(program[:at] + "".join(lines) + program[at:])
+
+
 def run_entry(chunk: Chunk, arguments: Sequence[Any], mode: Mode) -> Record:
     stop_if_abandoned()
     return execute(chunk, entry_of(chunk, ENTRY), arguments, mode)
@@ -54,9 +68,10 @@ class Trial:
     def __init__(
         self, session: Session, programs: Sequence[Program], mode: Mode, tally: Tally
     ) -> None:
-        self.session, self.programs, self.tally = session, programs, tally
+        self.session, self.tally = session, tally
+        self.programs = [with_functions(each, mode) for each in programs]
         self.mode = replace(mode, traps=False, most_steps=_MOST_STEPS)
-        self.file = GeneratedFile.of(session, programs)
+        self.file = GeneratedFile.of(session, self.programs)
 
     @cached_property
     def runs(self) -> list[list[Record]]:
@@ -79,4 +94,4 @@ class Trial:
 
     def has_own_operation(self, index: int) -> bool:
         """Tell whether a program has an operation to which the user gave a meaning."""
-        return any(name in self.programs[index] for name in self.mode.meanings)
+        return any(name in self.programs[index] for name in self.mode.meanings if name[0] != "@")
