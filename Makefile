@@ -2,13 +2,16 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: demo test lint docs snapshot benchmark clean
+.PHONY: demo test prove lint docs snapshot benchmark clean
 
 demo: $(VENV)/installed
 	@PATH="$(abspath $(BIN)):$$PATH" sh examples/demo.sh
 
 test: $(VENV)/installed
 	$(BIN)/python -m pytest --numprocesses auto --dist worksteal
+
+prove: $(VENV)/installed
+	$(BIN)/python benchmarks/proofs.py
 
 # mypy and import-linter cannot follow setuptools' mapping of folders to packages, so they check a copy.
 lint: $(VENV)/linters

@@ -13,17 +13,19 @@ from weakref import WeakKeyDictionary
 
 from eggcrate._api.session import Session
 from eggcrate._config.options import InputError
+from eggcrate._soundness.generated_file import GeneratedFile
 from eggcrate._soundness.harness import Harness
 from eggcrate._soundness.left_sides import is_rewrite as is_rewrite
 from eggcrate._soundness.left_sides import patterns_of as patterns_of
 from eggcrate._soundness.passes import Pass
+from eggcrate._soundness.proofs import shapes
 from eggcrate._soundness.proofs.models import Suspicion
 from eggcrate._soundness.proofs.prover import Prover
 from eggcrate._soundness.trial import Tally, Trial, Violation
 from eggcrate.backend.engine.language.rule import Rule
 from eggcrate.backend.facts import Facts
 from eggcrate.backend.passes.saturate import driver
-from eggcrate.frontend.diagnostics import Diagnostic, has_errors
+from eggcrate.frontend.diagnostics import Diagnostic, counted, has_errors
 from eggcrate.frontend.formats.registry import Catalog
 from eggcrate.frontend.source import Source
 from eggcrate.oracle.machine import Mode
@@ -101,53 +103,94 @@ def _replay(rule: Rule, suspicion: Suspicion, mode: Mode, session: Session) -> V
     return try_rewrite(session, rule, programs, mode, Tally())
 
 
+def _forced_files(
+    rule: Rule, programs: Sequence[Program], session: Session
+) -> tuple[GeneratedFile, GeneratedFile]:
+    session.library = session.library.without(partial(_is_other_rewrite, rule))
+    before = GeneratedFile.of(session, programs)
+    output = driver.force(before.facts)[0]
+    return before, GeneratedFile(session, Source(output.name, output.text))
+
+
 class _Examination:
+    """Specimens come first: they are quick, and also try shaped types and the engine itself."""
+
     def __init__(self, harness: Harness, rule: Rule, seed: int, deadline: float) -> None:
         self._harness, self._rule, self._seed, self._deadline = harness, rule, seed, deadline
-        self._batches = 0
+        self._specimens: list[Program] = []
+        self._batches = self._symbolic = 0
         self._before = harness.tally.comparisons["saturate"]
 
     @property
     def _changes(self) -> int:
         return self._harness.tally.comparisons["saturate"] - self._before
 
-    def _test(self) -> Judgement | None:
+    def _force(self, programs: Sequence[Program]) -> Judgement | None:
         harness, rule = self._harness, self._rule
-        programs = specimens_of(
-            rule, specimens(harness), harness.catalog, self._seed + self._batches
-        )
-        self._batches += 1
-        found = programs and harness.counted(
-            lambda session: try_rewrite(session, rule, programs, harness.mode, harness.tally)
+        found = harness.counted(
+            lambda s: try_rewrite(s, rule, programs, harness.mode, harness.tally)
         )
         return _refuted(programs, found) if found else None
 
-    def _confirm(self, suspicion: Suspicion) -> Judgement | None:
-        mode = self._harness.mode
-        for each in [mode, *[replace(mode, is_loose=True)] * suspicion.has_fastmath]:
-            if found := self._harness.counted(partial(_replay, self._rule, suspicion, each)):
-                found = found._replace(message=found.message + _REVERSE * suspicion.is_reverse)
-                return _refuted(suspicion.programs, found)
-        return None
+    def _test(self) -> Judgement | None:
+        harness, seed = self._harness, self._seed + self._batches
+        made = specimens_of(self._rule, specimens(harness), harness.catalog, seed)
+        programs = [*map(harness.with_functions, made)]
+        self._specimens += programs
+        self._batches += 1
+        return self._force(programs) if programs else None
 
-    def judgement(self) -> Judgement:
-        if refuted := self._test():
-            return refuted
-        prover, replays = Prover(self._harness.library, self._rule, self._deadline), Counter[bool]()
-        for suspicion in prover.suspicions():
-            replays[suspicion.must_pay] += 1
-            is_due = replays[suspicion.must_pay] <= _MOST_REPLAYS
-            if is_due and (refuted := self._confirm(suspicion)):
-                return refuted
-        if not prover.obstacle:
-            return Judgement("proved", prover.types, prover.provisos)
-        while self._changes < _ENOUGH_CHANGES and self._batches < _MOST_BATCHES:
+    def _test_more(self) -> Judgement | None:
+        while self._specimens and self._changes < _ENOUGH_CHANGES and self._batches < _MOST_BATCHES:
             if time.monotonic() > self._deadline:
                 break
             if refuted := self._test():
                 return refuted
-        status: Status = "tested" if self._changes or prover.types else "untried"
-        return Judgement(status, prover.types, prover.obstacle)
+        return None
+
+    def _prove(self, prover: Prover) -> Judgement | None:
+        harness, replays = self._harness, Counter[bool]()
+        for suspicion in prover.suspicions():
+            replays[suspicion.must_pay] += 1
+            programs = [*map(harness.with_functions, suspicion.programs)]
+            replay = partial(_replay, self._rule, suspicion._replace(programs=programs))
+            modes = [harness.mode, *[replace(harness.mode, is_loose=True)] * suspicion.has_fastmath]
+            for mode in modes if replays[suspicion.must_pay] <= _MOST_REPLAYS else ():
+                if found := harness.counted(partial(replay, mode)):
+                    message = found.message + _REVERSE * suspicion.is_reverse
+                    return _refuted(programs, found._replace(message=message))
+        return None
+
+    def _prove_shapes(self) -> Judgement | None:
+        files = self._harness.counted(partial(_forced_files, self._rule, self._specimens))
+        for index, proof in shapes.proofs(*files, self._deadline):
+            self._symbolic += proof.verdict in ("proved", "bounded")
+            if proof.verdict == "refuted":
+                program = Program(self._specimens[index])
+                program.inputs = (tuple(proof.arguments),)
+                if refuted := self._force([program]):
+                    return refuted
+        return None
+
+    def judgement(self) -> Judgement:
+        prover = Prover(self._harness.library, self._rule, self._deadline)
+        if refuted := self._test() or self._prove(prover):
+            return refuted
+        if not prover.obstacle:
+            return Judgement("proved", prover.types, prover.provisos)
+        if refuted := self._test_more():
+            return refuted
+        if self._changes and not prover.is_scalar and (refuted := self._prove_shapes()):
+            return refuted
+        if self._symbolic:
+            checked = counted(self._symbolic, "specimen")
+            return Judgement(
+                "tested", (), f"it holds for all elements of {checked} of small shapes"
+            )
+        if self._changes or prover.types:
+            return Judgement("tested", prover.types, prover.obstacle)
+        cause = "it changes no specimen" if self._specimens else "it has no specimen"
+        return Judgement("untried", (), f"{cause}, and {prover.obstacle}")
 
 
 def _refuted(programs: Sequence[Program], found: Violation) -> Judgement:

@@ -50,7 +50,7 @@ class Encoding:
         self._logic = algebra("i1")
         self.values: dict[Term, Any] = dict(instance)
         self.conditions: list[Any] = []
-        # The variables for the integer constants that it matches.
+        # The variables for the integer constants that it matches, and for its truth values.
         self.constants: list[Any] = []
         # The rows that tell what an expression is. The first one defines it.
         self.rows: defaultdict[str, list[Row]] = defaultdict(list)
@@ -237,6 +237,7 @@ class Encoding:
             t, rows = self.algebra(of := self.type(expression)), self.rows.get(expression, [])
             first, *others = [*map(self._meaning, rows)] or [self.algebra.variable(expression, of)]
             self.numbers[expression] = first
+            self.constants += [first.value] * (of == "i1" and not rows)
             for row, other in zip(rows[1:], others, strict=True):
                 self.conditions.append(t.any(first.is_poison, t.same(first.value, other.value)))
                 if row.table.name != "becomes":
@@ -258,12 +259,19 @@ class Encoding:
             return Number(t.constant(-0.0))
         number = self.value(self._stated(cells[2]) if row.table.operation else cells[1])
         if not is_float(of):
-            made = self.algebra("i64").resize(True, t, number)
+            made = self._resized(number, t)
             return Number(z3.simplify(made) if z3.is_bv_value(number) else made)
         # No constant is made of a number that is too large or too small, and a zero has no sign.
         is_zero, made = self.algebra("f64").is_zero(number), self._converted(number, "f64", of)
         self.conditions.append(t.any(is_zero, t.is_normal(made)))
         return Number(z3.simplify(t.ite(is_zero, t.constant(0.0), made)))
+
+    def _resized(self, number: Any, t: Any) -> Any:
+        """A rule's arithmetic does not overflow, so it gives the same at any width."""
+        operators = {z3.Z3_OP_BADD: t.add, z3.Z3_OP_BSUB: t.sub, z3.Z3_OP_BMUL: t.mul}
+        if apply := operators.get(number.decl().kind()):
+            return reduce(apply, (self._resized(each, t) for each in number.children()))
+        return self.algebra("i64").resize(True, t, number)
 
     def _stated(self, attribute: Term) -> Term:
         for table, cells, _ in self.case.rows:

@@ -28,6 +28,13 @@ class _Bounded(NamedTuple):
     most: int
 
 
+def _is_bitwise(term: Any) -> bool:
+    kinds = (z3.Z3_OP_BAND, z3.Z3_OP_BOR)
+    return all(
+        z3.is_const(t) or (t.decl().kind() in kinds and _is_bitwise(t)) for t in term.children()
+    )
+
+
 class AsIntegers:
     def __init__(self, context: Any) -> None:
         self._context = context
@@ -42,6 +49,8 @@ class AsIntegers:
             elif kind in _ORDERS and len(parts) == 2 and z3.is_bv(parts[0]):
                 a, b = (self._read(each, kind not in _UNSIGNED).term for each in parts)
                 found = getattr(a, _ORDERS[kind])(b)
+                if any(z3.is_app_of(each, z3.Z3_OP_BAND) for each in parts) and _is_bitwise(term):
+                    self.axioms.append(found == term)  # So two tests of one flag agree.
             else:
                 found = z3.FreshBool("any", self._context)
             self._known[term.get_id()] = found

@@ -11,7 +11,7 @@ from eggcrate._soundness.proofs.encoding import Encoding, NoMatch
 from eggcrate._soundness.proofs.instances import Instance, check_known, instances, types_for
 from eggcrate._soundness.proofs.models import Suspicion, suspicion
 from eggcrate._soundness.proofs.reals import OverReals
-from eggcrate._soundness.proofs.solving import Answer, Solver
+from eggcrate._soundness.proofs.solving import Answer, Question, Solver
 from eggcrate._soundness.proofs.unfolding import Case, Row, Unfolder, Unprovable
 from eggcrate.backend.engine.language.rule import Rule
 from eggcrate.backend.engine.language.sexpr import Node
@@ -20,6 +20,8 @@ from eggcrate.backend.engine.runtime.stratify import Library
 from eggcrate.oracle.numbers import is_float, width_of
 from eggcrate.oracle.symbolic.algebra import Symbolic
 
+# For one hard question, in z3's units. The built-in rewrites are many.
+_USERS_WORK, _BUILT_IN_WORK = 20_000_000, 3_000_000
 _PLAIN_REALS = (1, 2, 3, -1, 0)
 
 
@@ -41,14 +43,14 @@ class Prover:
     def __init__(self, library: Library, rule: Rule, deadline: float) -> None:
         self._library, self._node = library, rule.node
         self._algebra = Symbolic()
-        self._solver = Solver(self._algebra.context, deadline)
+        most_work = _USERS_WORK if rule in library.user_rules else _BUILT_IN_WORK
+        self._solver = Solver(self._algebra.context, deadline, most_work)
         self._matching: set[str] = set()
         self._failed: set[str] = set()
         self._provisos: dict[str, None] = {}
         # The first thing that kept an instance from being proved.
         self.obstacle = ""
         self.is_scalar = True
-        self._is_patient = True
 
     @property
     def types(self) -> tuple[str, ...]:
@@ -86,7 +88,7 @@ class Prover:
     def _check(self, encoding: Encoding) -> Iterator[Suspicion]:
         case, types = encoding.case, _types_in(encoding.instance)
         if not types <= self._matching:
-            if self._solver.quickly(encoding.all(*encoding.conditions)).is_impossible:
+            if self._solver.check(encoding.all(*encoding.conditions)).is_impossible:
                 return
             self._matching |= types
         for claim, _ in case.claimed:
@@ -117,17 +119,20 @@ class Prover:
             # still make one anew, or take one that is equal, where that pays.
             yield from self._refute(encoding, z3.And(wrong, z3.Or(overflows)), True, must_pay=True)
             wrong = z3.And(wrong, z3.Not(z3.Or(overflows)))
-        needs_reals = not z3.is_false(is_inexact) and (
-            self._solver.quickly(z3.And(given, z3.Not(is_inexact))).is_impossible
-            or not self._solve(encoding, z3.And(wrong, is_inexact)).is_impossible
-        )
-        yield from self._refute(encoding, z3.And(wrong, z3.Not(is_inexact)), is_reverse)
-        if needs_reals:
-            self._provisos["over the reals"] = None
+        is_exact = z3.Not(is_inexact)
+        if z3.is_false(is_inexact):
+            yield from self._refute(encoding, wrong, is_reverse)
+        elif self._solver.check(z3.And(given, is_exact)).is_impossible:
+            yield from self._check_reals(encoding, is_reverse)
+        elif self._solve(encoding, wrong).model is None:
+            yield from self._refute(encoding, wrong, is_reverse)
+        else:
+            yield from self._refute(encoding, z3.And(wrong, is_exact), is_reverse)
             yield from self._check_reals(encoding, is_reverse)
 
     def _check_reals(self, bits: Encoding, is_reverse: bool) -> Iterator[Suspicion]:
         old, new = bits.case.replacement[:2][:: -1 if is_reverse else 1]
+        self._provisos["over the reals"] = None
         try:
             encoding = Encoding(OverReals(self._algebra.context), bits.case, bits.instance)
         except z3.Z3Exception:
@@ -138,9 +143,7 @@ class Prover:
 
     def _solve(self, encoding: Encoding, wrong: Any) -> Answer:
         given = encoding.all(*encoding.conditions)
-        return self._solver.solve(
-            given, wrong, encoding.constants, _is_of_bits(encoding), self._is_patient
-        )
+        return self._solver.solve(Question(given, wrong, encoding.constants))
 
     def _refute(
         self, encoding: Encoding, wrong: Any, is_reverse: bool, must_pay: bool = False
@@ -148,17 +151,11 @@ class Prover:
         answer = self._solve(encoding, wrong)
         if not (answer.is_impossible or must_pay):
             self._failed |= _types_in(encoding.instance)
-            self._is_patient &= answer.is_settled
             self.obstacle = self.obstacle or _obstacle(encoding, answer)
         if answer.model is not None:
             formula = encoding.all(*encoding.conditions, wrong)
-            wishes, of_bits = _wishes(encoding), _is_of_bits(encoding)
-            model = self._solver.plainest(formula, answer.model, wishes, of_bits)
+            model = self._solver.plainest(formula, answer.model, _wishes(encoding))
             yield suspicion(encoding, model, is_reverse, must_pay)
-
-
-def _is_of_bits(encoding: Encoding) -> bool:
-    return not (isinstance(encoding.algebra, OverReals) or encoding.algebra.has_unknowns)
 
 
 def _types_in(instance: Instance) -> set[str]:

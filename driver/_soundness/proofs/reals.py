@@ -13,34 +13,12 @@ from eggcrate.oracle.symbolic.algebra import Floats, Symbolic
 _LARGEST_EXPONENT = 64
 
 
-class OverReals(Symbolic):
-    def __init__(self, context: Any) -> None:
-        super().__init__(context)
-        self.axioms: list[Any] = []
-        self.faults: list[Any] = []
-
-    def _primitives(self, element: str) -> Any:
-        return _Reals(self, element) if is_float(element) else super()._primitives(element)
-
-    def take_faults(self) -> list[Any]:
-        """Return when what was computed since the last call is no real number."""
-        faults, self.faults = self.faults, []
-        return faults
-
-    def read(self, model: Any, number: Number, of: str) -> Any:
-        if not is_float(of):
-            return super().read(model, number, of)
-        value = model.eval(number.value, True)
-        exact = value.approx() if z3.is_algebraic_value(value) else value
-        return convert(float(exact.as_fraction()), of)
-
-
 class _Reals(Floats):
     """What it does not override raises z3's error about sorts."""
 
-    algebra: OverReals
+    algebra: "OverReals"
 
-    def __init__(self, algebra: OverReals, element: str) -> None:
+    def __init__(self, algebra: "OverReals", element: str) -> None:
         super().__init__(algebra, element)
         self.sort = z3.RealSort(self.context)
         vars(self).update(
@@ -86,3 +64,24 @@ class _Reals(Floats):
         factor = self.sqrt(base) if power.denominator == 2 else base
         product = z3.Product([self.constant(1), *[factor] * abs(power.numerator)])
         return self.div(self.constant(1), product) if power < 0 else product
+
+
+class OverReals(Symbolic):
+    floats = _Reals
+
+    def __init__(self, context: Any) -> None:
+        super().__init__(context)
+        self.axioms: list[Any] = []
+        self.faults: list[Any] = []
+
+    def take_faults(self) -> list[Any]:
+        """Return when what was computed since the last call is no real number."""
+        faults, self.faults = self.faults, []
+        return faults
+
+    def read(self, model: Any, number: Number, of: str) -> Any:
+        if not is_float(of):
+            return super().read(model, number, of)
+        value = model.eval(number.value, True)
+        exact = value.approx() if z3.is_algebraic_value(value) else value
+        return convert(float(exact.as_fraction()), of)

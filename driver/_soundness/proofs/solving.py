@@ -1,15 +1,17 @@
 """Asks z3, in several ways. Budgets count its work, so results do not depend on the machine."""
 
+import operator
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 import z3
 
 from eggcrate._soundness.proofs.integers import AsIntegers
 
-_QUICK, _PATIENT = 150_000, 6_000_000
+_QUICK, _STEADY = 150_000, 1_000_000
 _MOST_VALUES = 130
+_DIVISIONS = {z3.Z3_OP_BSREM: operator.truediv, z3.Z3_OP_BUREM: z3.UDiv}
 
 
 class Answer(NamedTuple):
@@ -21,60 +23,102 @@ class Answer(NamedTuple):
         return self.is_settled and self.model is None
 
 
+class Question(NamedTuple):
+    # The conditions of the rewrite. They may leave one of the `constants` only a few values.
+    given: Any
+    sought: Any
+    constants: Sequence[Any]
+
+    @property
+    def formula(self) -> Any:
+        return z3.And(self.given, self.sought)
+
+
+def _subterms(formula: Any) -> Iterator[Any]:
+    seen, pending = set(), [formula]
+    while pending:
+        if (term := pending.pop()).get_id() not in seen:
+            seen.add(term.get_id())
+            pending += term.children()
+            yield term
+
+
 class Solver:
-    def __init__(self, context: Any, deadline: float) -> None:
-        self._context, self._deadline = context, deadline
+    def __init__(self, context: Any, deadline: float, most_work: int) -> None:
+        self._context, self._deadline, self._most_work = context, deadline, most_work
         # Each formula is kept, or its id could become another's.
         self._answers: dict[int, tuple[Any, Answer]] = {}
-        self._bits = z3.Tactic("qffpbv", context)
+        # Sums of products have a normal form, in which ring identities are plain.
+        normal = z3.With(z3.Tactic("simplify", context), som=True, hoist_mul=False)
+        self._usual = z3.Then(normal, "qffpbv", ctx=context)
+        self._arithmetic = z3.Then("simplify", "propagate-values", "solve-eqs", "smt", ctx=context)
+        self._methods = [self._directly, self._as_integers, self._without_remainders]
+        self._methods += [self._by_cases, self._patiently]
 
-    def quickly(self, formula: Any, budget: int = _QUICK, of_bits: bool = True) -> Answer:
-        simple = z3.simplify(formula)
-        if z3.is_false(simple):
+    def check(self, formula: Any, budget: int = _QUICK, tactic: Any = None) -> Answer:
+        if z3.is_false(z3.simplify(formula)):
             return Answer(True)
         if (left := self._deadline - time.monotonic()) <= 0:
             return Answer(False)
-        solver = self._bits.solver() if of_bits else z3.SimpleSolver(self._context)
+        solver = (tactic or self._usual).solver()
         solver.set(rlimit=budget, timeout=int(1000 * min(left, 3600)) + 1)
-        solver.add(simple)
+        solver.add(formula)
         result = solver.check()
         return Answer(result != z3.unknown, solver.model() if result == z3.sat else None)
 
-    def solve(
-        self, given: Any, sought: Any, constants: Sequence[Any], of_bits: bool, is_patient: bool
-    ) -> Answer:
-        """Find a model of both. `given` may leave one of the `constants` only a few values."""
-        formula = z3.And(given, sought)
+    def solve(self, question: Question) -> Answer:
+        formula = question.formula
         if formula.get_id() not in self._answers:
-            answer = Answer(z3.is_false(z3.simplify(sought, som=True)))
-            for attempt in (
-                lambda: self.quickly(formula, of_bits=of_bits),
-                lambda: self._as_integers(formula),
-                lambda: self._by_cases(given, formula, constants),
-                lambda: self.quickly(formula, _PATIENT, of_bits),
-            )[: None if is_patient else 1]:
-                answer = answer if answer.is_settled else attempt()
-            self._answers[formula.get_id()] = formula, answer
+            is_plain = z3.is_false(z3.simplify(question.sought, som=True, hoist_mul=False))
+            self._answers[formula.get_id()] = (
+                formula,
+                Answer(True) if is_plain else self._try(question),
+            )
         return self._answers[formula.get_id()][1]
 
-    def _as_integers(self, formula: Any) -> Answer:
-        integers = AsIntegers(self._context)
-        translated = z3.And(integers.truth(formula), *integers.axioms)
-        return Answer(self.quickly(translated, of_bits=False).is_impossible)
+    def _try(self, question: Question) -> Answer:
+        """What settled the last question comes first. Once all have failed, the rest get little."""
+        for index, method in enumerate(self._methods):
+            if (answer := method(question)).is_settled:
+                self._methods.insert(0, self._methods.pop(index))
+                return answer
+        self._methods = [self._directly]
+        return Answer(False)
 
-    def _by_cases(self, given: Any, formula: Any, constants: Sequence[Any]) -> Answer:
-        for constant in constants:
-            if (values := self._values(given, constant)) is not None:
+    def _directly(self, question: Question) -> Answer:
+        return self.check(question.formula)
+
+    def _patiently(self, question: Question) -> Answer:
+        return self.check(question.formula, self._most_work)
+
+    def _as_integers(self, question: Question) -> Answer:
+        integers, formula = AsIntegers(self._context), question.formula
+        translated = z3.And(integers.truth(formula), *integers.axioms)
+        return Answer(self.check(translated, _STEADY, self._arithmetic).is_impossible)
+
+    def _without_remainders(self, question: Question) -> Answer:
+        """a % b is a - a / b * b, which may leave a ring identity."""
+        formula, pairs = question.formula, []
+        for term in _subterms(formula):
+            if divide := _DIVISIONS.get(term.decl().kind()):
+                a, b = term.children()
+                pairs.append((term, a - divide(a, b) * b))
+        return self.check(z3.substitute(formula, *pairs)) if pairs else Answer(False)
+
+    def _by_cases(self, question: Question) -> Answer:
+        formula = question.formula
+        for constant in question.constants:
+            if (values := self._values(question.given, constant)) is not None:
                 cases = (
                     z3.And(constant == v, z3.substitute(formula, (constant, v))) for v in values
                 )
-                answers = map(self.quickly, cases)
+                answers = map(self.check, cases)
                 return next((each for each in answers if not each.is_impossible), Answer(True))
         return Answer(False)
 
     def _values(self, given: Any, constant: Any) -> list[Any] | None:
         solver, values = z3.SimpleSolver(self._context), list[Any]()
-        solver.set(rlimit=_QUICK)
+        solver.set(rlimit=_STEADY)
         solver.add(given)
         while len(values) <= _MOST_VALUES and (result := solver.check()) != z3.unknown:
             if result == z3.unsat:
@@ -83,13 +127,11 @@ class Solver:
             solver.add(constant != values[-1])
         return None
 
-    def plainest(self, formula: Any, model: Any, wishes: Iterable[Any], of_bits: bool) -> Any:
+    def plainest(self, formula: Any, model: Any, wishes: Iterable[Any]) -> Any:
         """Return a model that fulfils as many wishes as it can, the first ones first."""
         for wish in wishes:
             wished = z3.And(formula, wish)
             is_met = z3.is_true(model.eval(wish, True))
-            if (
-                found := model if is_met else self.quickly(wished, of_bits=of_bits).model
-            ) is not None:
+            if (found := model if is_met else self.check(wished).model) is not None:
                 formula, model = wished, found
         return model

@@ -202,7 +202,7 @@ class Unfolder:
                 case.facts.append(fact)
             elif not case.unify(fact[1:2], fact[2:]):
                 return
-        terms = (row for row in conclusions if row.table.kind == "constructor")
+        terms = (r for r in conclusions if r.table.kind == "constructor" or r.table.name == "type")
         yield from self._solve(case, [*((row, above) for row in (*rule.premises, *terms)), *rest])
 
     def _solve(self, case: Case, goals: Sequence[_Goal]) -> Iterator[Case]:
