@@ -34,9 +34,11 @@ def execute(
     arguments: Sequence[Any],
     mode: Mode,
     shown_globals: Sequence[str] = (),
+    reverses: bool = False,
 ) -> Outcome:
-    """`arguments.py` says what an argument may be."""
+    """`arguments.py` says what an argument may be. If it `reverses`, parallel loops run back."""
     machine = Machine(chunk, mode)
+    machine.context["reverses"] = reverses
     record = machine.record = Outcome()
     sys.setrecursionlimit(max(sys.getrecursionlimit(), _RECURSION_LIMIT))
     try:

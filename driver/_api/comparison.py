@@ -27,7 +27,7 @@ class Comparison:
     diagnostics: tuple[Diagnostic, ...] = ()
 
     def __str__(self) -> str:
-        place = self.pass_name or (self.part and self.function and f"part {self.part}")
+        place = self.pass_name or (f"part {self.part}" if self.part and self.function else "")
         subject = ", ".join(filter(None, (self.function and f"@{self.function}", place)))
         said: str = self.verdict
         if self.verdict == "tested":

@@ -81,6 +81,10 @@ def is_deterministic(function: Function) -> bool:
     )
 
 
+def is_parallel(function: Function) -> bool:
+    return any(re.fullmatch(r".*\.(?:parallel|forall|launch.*)", name) for name in function.names)
+
+
 def is_scalable(function: Function) -> bool:
     values = (value for op in function.operations for value in (*op.operands, *op.results))
     sizes = (size for value in values if value.type for size in value.type.shape)

@@ -151,7 +151,8 @@ class Pair:
 
     def run(self, arguments: Sequence[Any], vscale: int, most_steps: int) -> Trial:
         mode = replace(self.mode, vscale=vscale, most_steps=most_steps)
-        old = self._execute(self.before, arguments, replace(mode, is_loose=self._is_loose))
+        loose = replace(mode, is_loose=self._is_loose)
+        old = self._execute(self.before, arguments, loose)
         if not is_defined(old) or (old.ending and old.ending.code != "assertion"):
             return Trial(arguments, vscale, old)
         if old.ending and self.moved:  # The sizes of the results are not known.
@@ -169,12 +170,23 @@ class Pair:
             results = new.results = list(new.results)
             for position, n in enumerate(self.moved, count):
                 results.insert(n, new.contents[position])
-        if problem := difference(replace(old, contents={}), new, self.leeway):
-            return trial._replace(problem=problem, is_in_memory=bool(self.moved))
-        return trial._replace(problem=memory_difference(old, new, self.leeway), is_in_memory=True)
+        shown, hidden = self._differences(old, new)
+        if (shown or hidden) and freedoms.is_parallel(self.before):
+            # What depends on the order of parallel iterations was never promised.
+            other = self._execute(self.before, arguments, loose, reverses=True)
+            if any(self._differences(old, other)):
+                return trial
+        return trial._replace(problem=shown or hidden, is_in_memory=bool(self.moved or not shown))
 
-    def _execute(self, side: Function, arguments: Sequence[Any], mode: Mode) -> Outcome:
-        return execute(side.chunk, side.operation, arguments, mode, self.seen_globals)
+    def _differences(self, old: Outcome, new: Outcome) -> tuple[str | None, str | None]:
+        """Return one that every run shows, and else one in memory."""
+        shown = difference(replace(old, contents={}), new, self.leeway)
+        return shown, None if shown else memory_difference(old, new, self.leeway)
+
+    def _execute(
+        self, side: Function, arguments: Sequence[Any], mode: Mode, reverses: bool = False
+    ) -> Outcome:
+        return execute(side.chunk, side.operation, arguments, mode, self.seen_globals, reverses)
 
     @staticmethod
     def _room_for(result: Any) -> Any:

@@ -48,7 +48,9 @@ def _linked(own: Chunk, position: int, definitions: _Definitions) -> Chunk:
     # Signatures are read again for their attributes, and those of other dumps lie outside.
     parser = chunk.parser = copy(own.parser)
     parser.limit = len(parser.text)
-    chosen = {(op.symbol,): op for op in own.operations if op.symbol}
+    chosen: dict[tuple[str, ...], Operation] = {
+        (op.symbol,): op for op in own.operations if op.symbol
+    }
     linked = {(user, name): target for user, name, target in own.references}
     for user in chunk.operations:  # It grows meanwhile.
         for name, attribute in user.attributes.items():

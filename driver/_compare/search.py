@@ -101,7 +101,7 @@ class _Search:
                 base = random.choice(self._defined) if self._defined else self._furthest
                 assert base
                 ending = base.before.ending
-                arguments = inputs.varied(base.arguments, ending and ending.operation)
+                arguments = inputs.varied(base.arguments, ending.operation if ending else None)
             key = spell_arguments(arguments), self._scales[attempt % len(self._scales)]
             if key in seen:
                 continue

@@ -28,7 +28,7 @@ def steps(lower: Any, upper: Any, step: Any) -> range:
 
 def points(m: Machine, ranges: Iterable[range]) -> Iterator[tuple[int, ...]]:
     """`product` would first list each range, however long."""
-    ranges = list(ranges)
+    ranges = [each[:: -1 if m.context.get("reverses") else 1] for each in ranges]
     count = prod(max(0, -((each.start - each.stop) // each.step)) for each in ranges)
     m.spend(count)
     return product(*ranges) if count else iter(())

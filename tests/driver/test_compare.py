@@ -122,6 +122,17 @@ ALLOWED = {
     ],
     "reassociated": reassociated("fastmath<reassoc>"),
     "last-digit-of-exp": (EXPONENTIAL, constant("2.7182820")),
+    "parallel-order": changed(
+        function(
+            "(%n: index)",
+            """scf.parallel (%i, %j) = (%c0, %c0) to (%n, %n) step (%c1, %c1) {
+              vector.print %i : index
+            }
+            return""",
+        ),
+        "(%i, %j)",
+        "(%j, %i)",
+    ),
     "any-nan": (constant("0x7FC00000"), constant("0xFFC00001")),
     "out-parameter": (INSERT, OUT_PARAMETER),
     "in-place": (
