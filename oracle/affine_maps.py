@@ -10,13 +10,21 @@ from eggcrate.frontend.parser.lexer import Cursor
 from eggcrate.oracle.values import poison_in, undefined, unsupported
 
 _Expression = Callable[[Sequence[int]], int]
+
+
+def _positive(divisor: int) -> int:
+    if divisor <= 0:
+        raise undefined("the divisor of an affine expression must be positive")
+    return divisor
+
+
 # By falling precedence.
 _OPERATORS: tuple[dict[str, Callable[[int, int], int]], ...] = (
     {
         "*": operator.mul,
-        "floordiv": operator.floordiv,
-        "mod": operator.mod,
-        "ceildiv": lambda a, b: -(-a // b),
+        "floordiv": lambda a, b: a // _positive(b),
+        "mod": lambda a, b: a % _positive(b),
+        "ceildiv": lambda a, b: -(-a // _positive(b)),
     },
     {"+": operator.add, "-": operator.sub},
     {">=": operator.ge, "<=": operator.le, "==": operator.eq},
@@ -34,10 +42,7 @@ class AffineMap(NamedTuple):
     def __call__(self, values: Sequence[int]) -> list[int]:
         if poison_in(values):
             raise undefined("an affine map is applied to poison", *values)
-        try:
-            return [result(values) for result in self.results]
-        except ZeroDivisionError:
-            raise undefined("division by zero") from None
+        return [result(values) for result in self.results]
 
 
 @lru_cache(maxsize=4096)

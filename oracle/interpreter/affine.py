@@ -99,6 +99,8 @@ def _linearize(m: Machine, op: Operation, *operands: Any) -> Any:
     sizes, digits = _basis(m, op), m.field(op, "indices")[::-1]
     if found := poison_in(digits):
         return found
+    if len(sizes) == len(digits) and not 0 <= digits[-1] < sizes[-1]:
+        return poison("the first index is outside its bound")
     if "disjoint" in op.attributes and (min(digits) < 0 or any(map(ge, digits, sizes))):
         return poison("an index is outside the basis, which disjoint rules out")
     return wrap(sum(digit * prod(sizes[:n]) for n, digit in enumerate(digits)), 64)

@@ -17,6 +17,7 @@ from eggcrate.oracle.interpreter.tensor import (
     expanded_shape,
     groups_of,
     kept_axes,
+    placed,
     slice_of,
 )
 from eggcrate.oracle.interpreter.vector import combiner
@@ -36,19 +37,26 @@ def _static_layout(of: Type) -> tuple[int, tuple[int, ...]] | None:
     return (layout.offset, steps) if len(steps) == len(of.shape) else None
 
 
+def _laid_out(m: Machine, of: Type, shape: Sequence[int], storage: Storage) -> Buffer:
+    """Allocate with the layout that the type states. Any cells come in row-major order."""
+    layout = None if 0 in shape else _static_layout(of)
+    if layout is None:
+        return m.allocate(of, shape, storage)
+    (offset, steps), contents = layout, storage.cells
+    last = offset + sum((size - 1) * step for size, step in zip(shape, steps, strict=True))
+    storage.cells = m.filled([last + 1])
+    buffer = replace(m.allocate(of, shape, storage), offset=offset, strides=steps)
+    if contents:
+        storage.cells = placed(storage.cells, buffer.cells(), contents)
+    return buffer
+
+
 def _new(m: Machine, op: Operation, shape: Sequence[int], contents: Sequence[Any] = ()) -> Buffer:
     of = op.results[0].type
     assert of
     storage = Storage([*contents], "stack" if op.name == "memref.alloca" else "heap", op)
     storage.is_for_device = of.memref_space != "0" or m.memory.agent.role == "kernel"
-    layout = None if contents or 0 in shape else _static_layout(of)
-    if layout:
-        offset, steps = layout
-        last = offset + sum((size - 1) * step for size, step in zip(shape, steps, strict=True))
-        storage.cells = m.filled([last + 1])
-    buffer = m.allocate(of, shape, storage)
-    if layout:
-        buffer = replace(buffer, offset=offset, strides=steps)
+    buffer = _laid_out(m, of, shape, storage)
     if "bufferization.manual_deallocation" in op.attributes and storage.kind == "heap":
         m.memory.allocations.remove(storage)  # It is no leak.
     return buffer
@@ -105,7 +113,7 @@ def _global(m: Machine, op: Operation) -> Buffer:
         # A kernel that is outlined gets a copy of a constant that it names.
         is_copied = storage.is_constant and m.memory.agent.role == "kernel"
         storage.is_for_device = is_on_device or is_copied or of.memref_space != "0"
-        m.globals[target] = m.allocate(of, m.shape(of), storage)
+        m.globals[target] = _laid_out(m, of, m.shape(of), storage)
     return m.globals[target]
 
 

@@ -20,8 +20,8 @@ def _layout(
         raise undefined(f"the shape {list(packed)} does not have tiles of {sizes}")
     tiles = dict(zip(op.attributes["inner_dims_pos"].integers(), sizes, strict=True))
     whole = [packed[order.index(axis)] * tiles.get(axis, 1) for axis in range(len(plain))]
-    if any(size > room for size, room in zip(plain, whole, strict=True)):
-        raise undefined(f"the shape {list(plain)} does not fit into {list(packed)}")
+    if any(not 0 <= whole[axis] - size < tiles.get(axis, 1) for axis, size in enumerate(plain)):
+        raise undefined(f"the shape {list(plain)} does not pack to {list(packed)}")
     steps = row_major(whole)
     strides = [steps[axis] * tiles.get(axis, 1) for axis in order] + [steps[a] for a in tiles]
     return whole, strided(0, plain, steps), strided(0, packed, strides)

@@ -48,6 +48,9 @@ FAULTS = {
     "a position outside a vector": """%v = vector.broadcast %x : i32 to vector<4xi32>
         %e = vector.extract %v[%c4] : i32 from vector<4xi32>
         vector.print %e : i32  // expected-warning {{[poison-output]}}""",
+    "a negative affine divisor": "%r = affine.apply affine_map<()[s] -> (7 mod (s - 5))>()[%c4]  // expected-error {{[undefined-behavior]}}",
+    "a tile too many": """%t = tensor.empty(%c4) : tensor<?xi32>\n%u = tensor.empty() : tensor<3x2xi32>
+        %r = linalg.pack %t padding_value(%x : i32) inner_dims_pos = [0] inner_tiles = [2] into %u : tensor<?xi32> -> tensor<3x2xi32>  // expected-error {{[undefined-behavior]}}""",
     "division": "%r = arith.divui %c1, %c0 : index  // expected-error {{[undefined-behavior]}}",
     "a branch on poison": "%m = memref.alloca() : memref<i1>\n%c = memref.load %m[] : memref<i1>\nscf.if %c {  // expected-error {{[undefined-behavior]}}\n}",
     "assertion": '%no = arith.constant false\ncf.assert %no, "no"  // expected-error {{[assertion]}}',
