@@ -207,10 +207,11 @@ class _Prover:
                 return
             except (_Refuted, Undecidable):
                 pass
-        # The operands of a copy or a structured operation must not overlap in part.
+        # The operands of a copy or a structured operation must not overlap.
         names = {op.name for operations in self._operations for op in operations}
-        is_structured = any(each.startswith(("linalg.", "memref.copy")) for each in names)
-        for (first, second), offset in product(combinations(aliasing, 2), range(2 - is_structured)):
+        if any(each.startswith(("linalg.", "memref.copy")) for each in names):
+            return
+        for (first, second), offset in product(combinations(aliasing, 2), (0, 1)):
             if element_of(aliasing[first]).text == element_of(aliasing[second]).text:
                 self._explore(inputs._replace(overlaps={second: (first, offset)}))
 
