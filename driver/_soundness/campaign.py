@@ -110,6 +110,7 @@ class Campaign:
         self._searches = searches_of(self._harness)
         # For each rewrite, its verdict, the types that are proved, and the reason.
         self._verdicts: dict[Rule, tuple[str, tuple[str, ...], str]] = {}
+        self._fired_alone: dict[Rule, int] = {}
         self._blamed_rule: Rule | None = None
 
     def run(self, given: Sequence[Program] | None) -> Soundness:
@@ -143,7 +144,8 @@ class Campaign:
         if found and verdict.verdict != "refuted" and relations_read(rule):
             return RewriteVerdict(verdict.rule, "untried", (), "its conditions may be false")
         is_planted = self._harness.tally.planted[rule.node.source.name, rule.node.offset]
-        if is_planted and verdict.verdict == "untried":
+        has_met_programs = verdict.rule.fired > self._fired_alone.get(rule, 0)
+        if verdict.verdict == "untried" and (is_planted or has_met_programs):
             return replace(verdict, verdict="tested")
         return verdict
 
@@ -178,6 +180,7 @@ class Campaign:
             count = min(len(rewrites), self._budget.programs // _PROGRAMS_PER_REWRITE)
             rewrites = Random(self._budget.seed).sample(rewrites, count)
         found = [self._try_rewrite(rule, len(rewrites) - n) for n, rule in enumerate(rewrites)]
+        self._fired_alone = {rule: self._use(rule).fired for rule in rewrites}
         first = next(filter(None, found), None)
         return first and self._counterexample(*first)
 

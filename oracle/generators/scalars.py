@@ -108,7 +108,8 @@ def _convert(w: Writer, name: str, integer: str, real: str) -> None:
 
 def _float(count: int, result: str = "") -> Write:
     def write(w: Writer, name: str, integer: str, real: str) -> None:
-        w.emit(f"{name} {_operands(w, real, count)}{w.choose(_FAST)} : {real}", result or real)
+        flags = "" if result else w.choose(_FAST)
+        w.emit(f"{name} {_operands(w, real, count)}{flags} : {real}", result or real)
 
     return write
 
