@@ -8,7 +8,7 @@ from dataclasses import replace
 from eggcrate._api.comparison import Comparison
 from eggcrate._api.run import USUAL_STEPS
 from eggcrate._compare.functions import Function, Part, is_private
-from eggcrate._compare.search import Budget, Finding, decide
+from eggcrate._compare.search import Budget, Finding, decide, has_same_operations
 from eggcrate._config.options import Options
 from eggcrate.frontend.diagnostics import Diagnostic, Note, diagnose
 from eggcrate.frontend.logs import in_files, pass_between
@@ -53,17 +53,17 @@ class Comparer:
             for name, new in dump.functions.items():
                 old, latest[name] = latest.get(name), new
                 if old and name not in ambiguous:
-                    is_same = old.structure == new.structure
+                    is_same = old.structure == new.structure or has_same_operations(old, new)
                     unchanged[name] = unchanged.get(name, True) and is_same
                     if not is_same:
-                        found = self._compared(old, new, pass_between(old.part.span, dump.span))
+                        found = self._compared(old, new, _culprit(old.part, dump))
                         has_failed |= found.verdict == "refuted"
                         yield found
             if has_failed:
                 return
             gone = [latest.pop(n) for n in [*latest] if _is_root(dump) and n not in dump.functions]
             for old in (each for each in gone if not is_private(each.operation)):
-                blamed, unchanged[old.name] = pass_between(old.part.span, dump.span), False
+                blamed, unchanged[old.name] = _culprit(old.part, dump), False
                 yield Comparison(old.name, "unknown", "it has no body now", blamed, dump.number)
         for name in (name for name in latest if name not in unchanged):
             yield Comparison(name, "unknown", "only one dump shows it")
@@ -116,6 +116,13 @@ class Comparer:
         words += ["--fastmath-poison"] * (pair.adds_fastmath and side is pair.after)
         given = spell_arguments(trial.arguments_after if side is pair.after else trial.arguments)
         return shlex.join(words) + f" --arguments={shlex.quote(given)}" * bool(given)
+
+
+def _culprit(earlier: Part, later: Part) -> str:
+    first, second = (str(each.span.moment).partition(" ") for each in (earlier, later))
+    if (first[0], second[0]) == ("after", "before"):  # The log leaves some passes out.
+        return f"a pass between {first[2]} and {second[2]}"
+    return pass_between(earlier.span, later.span)
 
 
 def _is_root(dump: Part) -> bool:

@@ -40,11 +40,15 @@ class Finding(NamedTuple):
     pair: Pair | None = None
 
 
+def has_same_operations(before: Function, after: Function) -> bool:
+    return is_congruent(before.chunk, before.operation, after.chunk, after.operation)
+
+
 def decide(before: Function, after: Function, mode: Mode, budget: Budget) -> Finding:
     pair = Pair(before, after, mode)
     if mismatch := pair.mismatch():
         return Finding("unknown", mismatch)
-    if is_congruent(before.chunk, before.operation, after.chunk, after.operation):
+    if has_same_operations(before, after):
         return Finding("proved", "it has the same operations")
     found = _Search(pair, budget).finding()
     is_internal = is_private(before.operation) and before.operation in before.part.called
@@ -135,7 +139,10 @@ class _Search:
         from eggcrate.oracle.symbolic.refinement import prove
 
         old, new = pair.before, pair.after
-        proof = prove(old.chunk, old.operation, new.chunk, new.operation, budget.solver)
+        # With dynamic sizes a proof is bounded, so the solver can only add a rare counterexample.
+        is_bounded = any(size in "?*" for of in old.parameters for size in of.shape)
+        work = budget.solver // 10 if is_bounded else budget.solver
+        proof = prove(old.chunk, old.operation, new.chunk, new.operation, work)
         if proof.verdict == "proved":
             return Finding("proved")
         if proof.verdict != "refuted":
