@@ -139,7 +139,11 @@ class AimedGenerator(Generator):
         weights |= {name: 1 for name in self.aimed if self.kinds[name].theme != CONTROL}
         others = {n: k.weight for n, k in self.kinds.items() if k.theme == theme}
         is_scalar = theme in ("integers", "floats")
-        shares = [(weights, 4, 6), (self._joins, 3, chance.choice((1, 3, 5))), ({"value": 1}, 1, 1)]
+        shares: list[tuple[Mapping[str, float], int, int]] = [
+            (weights, 4, 6),
+            (self._joins, 3, chance.choice((1, 3, 5))),
+            ({"value": 1}, 1, 1),
+        ]
         shares.append((others, 3, 1) if is_scalar else (others, 8, 8))
         odds: dict[str, Odds] = {}
         for kinds, count, share in (each for each in shares if each[0]):

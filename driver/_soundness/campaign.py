@@ -108,6 +108,7 @@ class Campaign:
         progress(0)
         self._harness, self._tried = Harness(options), 0
         self._searches = searches_of(self._harness)
+        self._indices = {id(rule.node): n for n, rule in enumerate(self._harness.rules)}
         # For each rewrite, its verdict, the types that are proved, and the reason.
         self._verdicts: dict[Rule, tuple[str, tuple[str, ...], str]] = {}
         self._fired_alone: dict[Rule, int] = {}
@@ -134,7 +135,7 @@ class Campaign:
 
     def _use(self, rule: Rule) -> RuleUse:
         """One command may give several rules."""
-        index = next(n for n, each in enumerate(self._harness.rules) if each.node is rule.node)
+        index = self._indices.get(id(rule.node), -1)
         return RuleUse(rule.name, *_place(rule.node), self._harness.fired[index])
 
     def _verdict(self, rule: Rule, found: Counterexample | None) -> RewriteVerdict:
@@ -264,8 +265,7 @@ class Campaign:
     def _counterexample(
         self, program: Program, found: Violation, rule: Rule | None
     ) -> Counterexample:
-        is_tested = rule and any(each.node is rule.node for each in self._harness.rules)
-        use = rule and (self._use(rule) if is_tested else RuleUse(rule.name, *_place(rule.node), 1))
+        use = self._use(rule) if rule else None
         self._blamed_rule = rule
         program = self._harness.with_functions(program)
         arguments = found.arguments or program.inputs[0]

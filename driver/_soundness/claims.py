@@ -29,7 +29,7 @@ def _obligations(trial: Trial, facts: Facts) -> Mapping[int, Sequence[Obligation
     """Return them by the index of their program."""
     chunks = enumerate(trial.file.chunks)
     home = {part: n for n, chunk in chunks for part in (*chunk.values, *chunk.operations)}
-    found = defaultdict(list)
+    found: defaultdict[int, list[Obligation]] = defaultdict(list)
     for number, claim in enumerate(facts.library.user.claims):
         facts.evaluation.ask(claim.rule)
         for match in facts.rows_of(claim.rule.writes[0]):

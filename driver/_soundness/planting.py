@@ -33,7 +33,7 @@ def relations_read(rule: Rule) -> list[Table]:
 
 def _conditions(rule: Rule, library: Library) -> list[Atom]:
     """Return the atoms of the user's analyses, with each value called after its expression."""
-    terms = dict(atom.cells for atom in rule.premises if atom.table.name == "term-of")
+    terms = {a.cells[0]: a.cells[1] for a in rule.premises if a.table.name == "term-of"}
     return [
         Atom(atom.table, tuple(terms.get(cell, cell) for cell in atom.cells))
         for atom in rule.premises

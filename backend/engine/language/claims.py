@@ -3,7 +3,7 @@
 Only `soundness` reads claims. Their conditions never reach egglog, whose numbers overflow.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from eggcrate.backend.engine.language.compile import Translator
@@ -47,6 +47,11 @@ class Call(NamedTuple):
 
 
 Expression = Call | Variable | bool | int | float | str
+_LITERALS: dict[str, Callable[[str], Expression]] = {
+    "i64": int,
+    "f64": float,
+    "bool": "true".__eq__,
+}
 
 
 class Claim(NamedTuple):
@@ -142,8 +147,7 @@ class _Reader:
         if sort := literal_sort(node.text, self._namespace):
             if sort.name == "i64" and len(node.text) > 1000:
                 raise node.error("this number is too long")
-            read = {"i64": int, "f64": float, "bool": "true".__eq__, "String": str}[sort.name]
-            return read(node.contents), _KINDS.get(sort.name, sort.name)
+            return _LITERALS.get(sort.name, str)(node.contents), _KINDS.get(sort.name, sort.name)
         if node.text.startswith(":"):
             raise node.error("the one option of 'ensure' is :when (fact...), which comes last")
         if node.text not in self._kinds:

@@ -65,9 +65,7 @@ class SharedProofs(Proofs):
             return Inference(claim, None, ())
         if isinstance(claim, Transfer):
             return self._transfer(claim)
-        match = (
-            self._matches[claim.match] if isinstance(claim, Equality) else self._match_for(claim)
-        )
+        match = self.matches[claim.match] if isinstance(claim, Equality) else self._match_for(claim)
         return Inference(claim, match, self._premises(match, ()) if match else ())
 
     def _premises(self, match: Match, told: Collection[Claim]) -> list[Claim]:
