@@ -3,6 +3,7 @@
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property, partial
+from math import isqrt
 from random import Random
 from typing import Any
 
@@ -15,7 +16,7 @@ from eggcrate.oracle.numbers import convert, edge_values, is_float, signed, widt
 from eggcrate.oracle.recipes import MOST_PICKS, Odds, Recipe, Statement, random_recipe
 from eggcrate.oracle.writer import SMALL, Kind, Program, Writer
 
-_RUNS, _MOST_NAMED = 8, 60
+_RUNS, _MOST_NAMED = range(-2, 6), 60
 # Statements of all themes hold these, so they tell no theme.
 _EVERYWHERE = ("arith.constant", "arith.select", "scf.", "cf.", "func.", "affine.for", "affine.if")
 
@@ -44,6 +45,7 @@ def _numbers(named: tuple[float, ...], element: str) -> Sequence[Any]:
         return [*edges, *(convert(float(each), element) for each in others)]
     top = 1 << width_of(element) - 1
     others = [*near, 5, 6, 12, 15, 16, 64, -4, -8, top - 2, 1 - top, -top >> 1, 0x5A5A5A5A5A5A5A5A]
+    others += [isqrt(top) + 1, isqrt(2 * top), top // 3, top // 2 + 1, 0x9E3779B97F4A7C15]
     return [*edge_values(element), *(convert(each, element) for each in others), 0, 1, 2]
 
 
@@ -52,12 +54,26 @@ class _Writer(Writer):
 
     def __init__(self, kinds: Mapping[str, Kind], aim: Aim) -> None:
         super().__init__(kinds)
-        self.aim, self.runs = aim, range(_RUNS)
+        self.aim, self.runs = aim, _RUNS
+        self._results: set[str] = set()
         self.integer, self.real, self.subject = "i32", "f32", "i32"
 
     def numbers(self, element: str) -> Sequence[Any]:
         is_false = element == "i1" and not self.aim.spells_true
         return [0] if is_false else _numbers(self.aim.numbers, element)
+
+    def emit(self, text: str, *sorts: str) -> str:
+        name = super().emit(text, *sorts)
+        if text.partition(" ")[0] in self.aim.operations:
+            self._results.add(name)
+        return name
+
+    def picked(self, sort: str, pick: int) -> str:
+        """Facts about the results of the named operations make for long derivations."""
+        found = [n for n, each in self.visible().items() if each == sort and n in self._results]
+        if found and pick % 5 > 2:
+            return self.use(found[pick // 5 % len(found)])
+        return super().picked(sort, pick)
 
     def sorts_to_carry(self) -> list[str]:
         return [

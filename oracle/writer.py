@@ -9,7 +9,7 @@ from random import Random
 from typing import Any, NamedTuple, TypeVar
 
 from eggcrate.frontend.parser.attributes import parse_type
-from eggcrate.oracle.numbers import edge_values, element_of, is_float, spell, width_of
+from eggcrate.oracle.numbers import edge_values, element_of, from_bits, is_float, spell, width_of
 from eggcrate.oracle.recipes import Recipe, Statement
 
 # A sort is a type, and after a space what else its values have in common.
@@ -121,8 +121,10 @@ class Writer:
 
     def value(self, sort: str) -> str:
         """Pick a value of a sort, mostly a recent one. Now and then it is a new one."""
+        return self.picked(sort, next(self._picks, 0))
+
+    def picked(self, sort: str, pick: int) -> str:
         found = [name for name, each in self.visible().items() if each == sort]
-        pick = next(self._picks, 0)
         index = min(pick % (len(found) + 1), pick // 16 % (len(found) + 1) if pick > 15 else pick)
         name = (
             found[index] if found and pick % 7 != 6 and index < len(found) else self.new(sort, pick)
@@ -255,6 +257,8 @@ def _input(sort: str, position: int, run: int) -> Any:
     of = parse_type(type_of(sort))
     element = element_of(of).text
     numbers = range(4) if sort == SMALL else edge_values(element) if width_of(element) else [0]
+    if run < 0 and sort != SMALL and (width := width_of(element)):  # Any bits at all.
+        numbers = [from_bits(chance.getrandbits(width), element) for _ in range(8)]
     if is_float(element) and run % 2:
         numbers = numbers[:8]  # Fastmath leaves results open unless the numbers are plain.
     return chance.choice(numbers) if of.kind == "scalar" else chance.choices(numbers, k=7)

@@ -17,7 +17,7 @@ from eggcrate._soundness.planting import relations_read
 from eggcrate._soundness.properties import PROPERTIES
 from eggcrate._soundness.rewrites import is_rewrite, judge
 from eggcrate._soundness.searches import Search, searches_of
-from eggcrate._soundness.shrinking import blame, shrink
+from eggcrate._soundness.shrinking import blame, false_claim, shrink
 from eggcrate._soundness.trial import Tally, Violation
 from eggcrate._workers import in_order
 from eggcrate.backend.engine.language.rule import Rule
@@ -183,6 +183,10 @@ class Campaign:
         found = [self._try_rewrite(rule, len(rewrites) - n) for n, rule in enumerate(rewrites)]
         self._fired_alone = {rule: self._use(rule).fired for rule in rewrites}
         first = next(filter(None, found), None)
+        if first and relations_read(first[2]):
+            with suppress(OutOfTime), until(self._deadline(1)):
+                if wrong := false_claim(harness, first[0]):
+                    return self._counterexample(first[0], *wrong)
         return first and self._counterexample(*first)
 
     def _try_rewrite(self, rule: Rule, waiting: int) -> tuple[Program, Violation, Rule] | None:
@@ -234,7 +238,11 @@ class Campaign:
 
     def _try_batches(self, numbers: Iterable[range], jobs: int) -> Counterexample | None:
         harness, seed = self._harness, self._budget.seed
-        batches = (_Batch(n, each) for each in numbers for n in range(len(self._searches)))
+        batches = (
+            _Batch(n, range(each.start * search.multiple, each.stop * search.multiple))
+            for each in numbers
+            for n, search in enumerate(self._searches)
+        )
         in_time = takewhile(lambda _: self._has_time(_SEARCH_END), batches)
         rules = self._searches if jobs == 1 else self._options
         work = partial(_try_batch, rules, seed, self._deadline(_SEARCH_END))

@@ -27,6 +27,9 @@ from eggcrate.oracle.generation import THEMES, Generator
 from eggcrate.oracle.recipes import Recipe
 from eggcrate.oracle.writer import Program
 
+# Checking claims is cheap, and a wrong rule may need a rare chain of operations.
+_PROGRAMS_FOR_CLAIMS = 3
+
 
 @dataclass
 class Search:
@@ -36,6 +39,8 @@ class Search:
     themes: Sequence[str] = THEMES
     # The rewrite whose left side it plants.
     rewrite: Rule | None = None
+    # How many programs it tries for each one of the budget.
+    multiple: int = 1
 
     def recipe(self, seed: int, number: int) -> Recipe:
         return self.generator.recipe(Random(f"{seed} {number}"), self.themes)
@@ -82,7 +87,14 @@ def searches_of(harness: Harness) -> list[Search]:
 
     if claims := [claim.rule for claim in library.user.claims]:
         behind = rules_behind(library, (table for each in claims for table in each.reads))
-        found.append(Search(harness, aimed([*claims, *behind]), {"claims": broken_claims}))
+        found.append(
+            Search(
+                harness,
+                aimed([*claims, *behind]),
+                {"claims": broken_claims},
+                multiple=_PROGRAMS_FOR_CLAIMS,
+            )
+        )
     for rule in filter(is_rewrite, harness.rules):
         if (read := relations_read(rule)) and not harness.lacking(rule):
             generator = aimed([rule, *rules_behind(library, read)], spells_true=True, longest=6)

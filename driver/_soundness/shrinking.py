@@ -5,8 +5,8 @@ from contextlib import suppress
 from functools import partial
 from itertools import islice
 
-from eggcrate._api.session import Session
 from eggcrate._soundness.claims import first_wrong
+from eggcrate._soundness.harness import Harness
 from eggcrate._soundness.planting import rule_behind
 from eggcrate._soundness.rewrites import is_rewrite
 from eggcrate._soundness.searches import Search
@@ -61,19 +61,22 @@ def _smallest_failing(
     return None
 
 
+def false_claim(harness: Harness, program: Program) -> tuple[Violation, Rule | None] | None:
+    if not harness.library.user.claims:
+        return None
+    return harness.watched(lambda s: first_wrong(Trial(s, [program], harness.mode, Tally())))[0]
+
+
 def blame(search: Search, program: Program, found: Violation) -> tuple[Violation, Rule | None]:
     """A claim that fails in the program is the cause of whatever else does."""
-    harness = search.harness
-
-    def trace(session: Session) -> tuple[Violation, Rule | None] | None:
-        trial = Trial(session, [program], harness.mode, Tally())
-        if harness.library.user.claims and (wrong := first_wrong(trial)):
-            return wrong
-        if search.rewrite and found.variant:
-            return found, rule_behind(harness, search.rewrite, trial, found.variant)
-        return None
-
-    return harness.watched(trace)[0] or (found, _needed_rule(search, program, found))
+    harness, rewrite, variant = search.harness, search.rewrite, found.variant
+    if wrong := false_claim(harness, program):
+        return wrong
+    if not (rewrite and variant):
+        return found, _needed_rule(search, program, found)
+    return found, harness.watched(
+        lambda s: rule_behind(harness, rewrite, Trial(s, [program], harness.mode, Tally()), variant)
+    )[0]
 
 
 def _needed_rule(search: Search, program: Program, found: Violation) -> Rule | None:
