@@ -15,8 +15,6 @@ from eggcrate.frontend.parser.attributes import parse_attribute, parse_type
 from eggcrate.frontend.rewriter.printer import OperationSpec
 
 _SHAPES = ("4", "6", "2x3", "3x3", "2x2x2", "1x2x3", "?")
-# The length of the lists from which a generated program's arguments are made.
-_DYNAMIC_SIZE = 7
 _Views = Callable[[str, Type], Iterator[OperationSpec]]
 
 
@@ -101,7 +99,7 @@ def _expansions(name: str, source: Type) -> Iterator[OperationSpec]:
                     DYNAMIC if n == "?" else int(n) for n in shape
                 ),
             }
-            sizes = [(str(_DYNAMIC_SIZE), literals.scalar("index"))] * shape.count("?")
+            sizes = [("", literals.scalar("index"))] * shape.count("?")
             yield OperationSpec(name, [("", source), *sizes], [_like(source, shape)], attributes)
 
 

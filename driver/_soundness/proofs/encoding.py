@@ -10,7 +10,7 @@ from typing import Any
 import z3
 
 from eggcrate._soundness.proofs.instances import NUMBERS, VARIANTS, Instance, operands_of, type_of
-from eggcrate._soundness.proofs.primitives import Primitives, Unknown
+from eggcrate._soundness.proofs.primitives import COMPARISONS, Primitives, Unknown
 from eggcrate._soundness.proofs.reals import OverReals
 from eggcrate._soundness.proofs.unfolding import (
     Case,
@@ -36,7 +36,6 @@ from eggcrate.oracle.symbolic.algebra import Symbolic
 
 _WORDS = {word: bit for word, bit in BITS.items() if word != "fast"}
 _INEXACT = sum(BITS[word] for word in INEXACT)
-_COMPARISONS = ("=", "!=", "<", ">", "<=", ">=")
 _NEVER_ROUND = ("arith.negf", "arith.extf", "math.absf")
 
 
@@ -177,7 +176,7 @@ class Encoding:
 
     def _assume_facts(self) -> None:
         """An equation binds its variable. A fact that stays without a meaning is left out."""
-        pending, count = [f for f in self.case.facts if f[0] in _COMPARISONS], -1
+        pending, count = [f for f in self.case.facts if f[0] in COMPARISONS and f[2:]], -1
         while len(pending) != count:
             count = len(pending)
             pending = [fact for fact in pending if not self._assume(fact)]

@@ -15,8 +15,10 @@ _ORDERS = {
     z3.Z3_OP_EQ: "__eq__",
     z3.Z3_OP_DISTINCT: "__ne__",
 }
-_UNSIGNED = {z3.Z3_OP_ULT, z3.Z3_OP_ULEQ, z3.Z3_OP_UGT, z3.Z3_OP_UGEQ, z3.Z3_OP_ZERO_EXT}
-_UNSIGNED |= {z3.Z3_OP_BUDIV, z3.Z3_OP_BUREM, z3.Z3_OP_BLSHR}
+_SIGNED = {z3.Z3_OP_SLT, z3.Z3_OP_SLEQ, z3.Z3_OP_SGT, z3.Z3_OP_SGEQ, z3.Z3_OP_SIGN_EXT}
+_SIGNED |= {z3.Z3_OP_BSDIV, z3.Z3_OP_BSREM, z3.Z3_OP_BASHR, z3.Z3_OP_BXOR}
+_EITHER = {z3.Z3_OP_EQ, z3.Z3_OP_DISTINCT, z3.Z3_OP_UNINTERPRETED, z3.Z3_OP_EXTRACT, z3.Z3_OP_BAND}
+_EITHER |= {z3.Z3_OP_BADD, z3.Z3_OP_BSUB, z3.Z3_OP_BMUL, z3.Z3_OP_BNEG}
 _QUOTIENTS, _RESTS = (z3.Z3_OP_BSDIV, z3.Z3_OP_BUDIV), (z3.Z3_OP_BSREM, z3.Z3_OP_BUREM)
 
 
@@ -36,8 +38,10 @@ def _is_bitwise(term: Any) -> bool:
 
 
 class AsIntegers:
-    def __init__(self, context: Any) -> None:
+    def __init__(self, context: Any, is_signed: bool) -> None:
+        """`is_signed` tells how to read a vector where that does not matter."""
         self._context = context
+        self._signed = _SIGNED | (_EITHER if is_signed else set())
         self._known: dict[int, Any] = {}
         self.axioms: list[Any] = []
 
@@ -47,7 +51,7 @@ class AsIntegers:
             if all(map(z3.is_bool, parts)):
                 found = term.decl()(*map(self.truth, parts)) if parts else term
             elif kind in _ORDERS and len(parts) == 2 and z3.is_bv(parts[0]):
-                a, b = (self._read(each, kind not in _UNSIGNED).term for each in parts)
+                a, b = (self._read(each, kind in self._signed).term for each in parts)
                 found = getattr(a, _ORDERS[kind])(b)
                 if any(z3.is_app_of(each, z3.Z3_OP_BAND) for each in parts) and _is_bitwise(term):
                     self.axioms.append(found == term)  # So two tests of one flag agree.
@@ -81,16 +85,20 @@ class AsIntegers:
 
     def _translated(self, vector: Any) -> _Bounded:
         kind, parts, half = vector.decl().kind(), vector.children(), 1 << vector.size() - 1
-        if z3.is_bv_value(vector):
-            number = vector.as_signed_long()
-            return _Bounded(z3.IntVal(number, self._context), number, number)
+        if z3.is_bv_value(folded := z3.simplify(vector)):
+            known = folded.as_signed_long()
+            return _Bounded(z3.IntVal(known, self._context), known, known)
         if kind == z3.Z3_OP_ITE:
             a, b = map(self._number, parts[1:])
             chosen = z3.If(self.truth(parts[0]), a.term, b.term)
             return _Bounded(chosen, min(a.least, b.least), max(a.most, b.most))
         if not parts or not all(map(z3.is_bv, parts)) or parts[2:]:
-            return self._any(-half, half - 1)
-        a, b = (self._read(each, kind not in _UNSIGNED) for each in (parts[0], parts[-1]))
+            least = -half if kind in self._signed else 0
+            return self._any(least, least + 2 * half - 1)
+        a, b = (self._read(each, kind in self._signed) for each in (parts[0], parts[-1]))
+        if kind in (z3.Z3_OP_BASHR, z3.Z3_OP_BLSHR) and 0 <= b.least == b.most < vector.size():
+            unit = 1 << b.most
+            return _Bounded(a.term / unit, a.least // unit, a.most // unit)
         is_low_part = kind == z3.Z3_OP_EXTRACT and vector.params()[1] == 0
         if kind in (z3.Z3_OP_SIGN_EXT, z3.Z3_OP_ZERO_EXT) or is_low_part:
             return a

@@ -9,6 +9,7 @@ import z3
 from eggcrate._soundness.proofs.unfolding import Term, is_variable
 from eggcrate.oracle.symbolic.algebra import Symbolic
 
+COMPARISONS = ("=", "!=", "<", ">", "<=", ">=")
 _ARITHMETIC = {"+": "add", "-": "sub", "*": "mul"}
 _BITWISE = {"&": "and_", "|": "or_", "^": "xor"}
 _LOGIC: dict[str, Callable[..., Any]] = {"and": z3.And, "or": z3.Or, "xor": z3.Xor}
@@ -45,7 +46,9 @@ class Primitives:
         return found
 
     def _apply(self, name: str, arguments: list[Any]) -> Any:
-        first: Any = arguments[0] if arguments else None
+        if not arguments or (name in COMPARISONS and len(arguments) != 2):
+            raise Unknown
+        first = arguments[0]
         if name in _LOGIC and all(map(z3.is_bool, arguments)):
             return _LOGIC[name](*arguments)
         if name in ("=", "!=") and all(isinstance(each, str) for each in arguments):
@@ -54,9 +57,9 @@ class Primitives:
             raise Unknown
         if z3.is_bool(first) and name in ("=", "!="):
             return first == arguments[1] if name == "=" else first != arguments[1]
-        if first is None or z3.is_bool(first):
+        if z3.is_bool(first):
             raise Unknown
-        if name in ("=", "!=", "<", ">", "<=", ">="):
+        if name in COMPARISONS:
             return self.compare(name, *arguments)
         if len(arguments) == 1:
             return (self._of_integer if z3.is_bv(first) else self._of_float)(name, first)

@@ -16,7 +16,7 @@ from eggcrate._soundness.proofs.unfolding import Case, Row, Unfolder, Unprovable
 from eggcrate.backend.engine.language.rule import Rule
 from eggcrate.backend.engine.language.sexpr import Node
 from eggcrate.backend.engine.language.symbols import is_users, plain_name
-from eggcrate.backend.engine.runtime.stratify import Library
+from eggcrate.backend.engine.runtime.stratify import Library, holds_terms
 from eggcrate.oracle.numbers import is_float, width_of
 from eggcrate.oracle.symbolic.algebra import Symbolic
 
@@ -180,7 +180,7 @@ def _obstacle(encoding: Encoding, answer: Answer) -> str:
     for table in (row.table for row in case.unknown):
         if table in claimed:
             return f"it does not follow from the claim about '{plain_name(table)}'"
-        if is_users(table.name):
+        if is_users(table.name) and not holds_terms(table):
             return f"'{plain_name(table)}' has no claim"
     if case.unknown:
         return f"the solver does not know what '{plain_name(case.unknown[0].table)}' means"

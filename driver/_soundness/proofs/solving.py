@@ -2,7 +2,7 @@
 
 import operator
 import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 import z3
@@ -11,6 +11,7 @@ from eggcrate._soundness.proofs.integers import AsIntegers
 
 _QUICK, _STEADY = 150_000, 1_000_000
 _MOST_VALUES = 130
+_UNSIGNED = z3.Z3_OP_BUDIV, z3.Z3_OP_BUREM
 _DIVISIONS = {z3.Z3_OP_BSREM: operator.truediv, z3.Z3_OP_BUREM: z3.UDiv}
 
 
@@ -34,6 +35,9 @@ class Question(NamedTuple):
         return z3.And(self.given, self.sought)
 
 
+_Method = Callable[[Question], Answer]
+
+
 def _subterms(formula: Any) -> Iterator[Any]:
     seen, pending = set(), [formula]
     while pending:
@@ -41,6 +45,15 @@ def _subterms(formula: Any) -> Iterator[Any]:
             seen.add(term.get_id())
             pending += term.children()
             yield term
+
+
+def _first_settled(methods: list[_Method], question: Question) -> Answer:
+    """The method that settles it moves to the front, since the next question will be alike."""
+    for index, method in enumerate(methods):
+        if (answer := method(question)).is_settled:
+            methods.insert(0, methods.pop(index))
+            return answer
+    return Answer(False)
 
 
 class Solver:
@@ -52,8 +65,8 @@ class Solver:
         normal = z3.With(z3.Tactic("simplify", context), som=True, hoist_mul=False)
         self._usual = z3.Then(normal, "qffpbv", ctx=context)
         self._arithmetic = z3.Then("simplify", "propagate-values", "solve-eqs", "smt", ctx=context)
-        self._methods = [self._directly, self._as_integers, self._without_remainders]
-        self._methods += [self._by_cases, self._patiently]
+        self._methods: list[_Method] = [self._directly, self._as_integers]
+        self._methods += [self._without_remainders, self._by_cases, self._patiently]
 
     def check(self, formula: Any, budget: int = _QUICK, tactic: Any = None) -> Answer:
         if z3.is_false(z3.simplify(formula)):
@@ -77,13 +90,10 @@ class Solver:
         return self._answers[formula.get_id()][1]
 
     def _try(self, question: Question) -> Answer:
-        """What settled the last question comes first. Once all have failed, the rest get little."""
-        for index, method in enumerate(self._methods):
-            if (answer := method(question)).is_settled:
-                self._methods.insert(0, self._methods.pop(index))
-                return answer
-        self._methods = [self._directly]
-        return Answer(False)
+        answer = _first_settled(self._methods, question)
+        if not answer.is_settled:  # There will be no proof, but there may be a counterexample.
+            self._methods = [self._directly]
+        return answer
 
     def _directly(self, question: Question) -> Answer:
         return self.check(question.formula)
@@ -92,7 +102,9 @@ class Solver:
         return self.check(question.formula, self._most_work)
 
     def _as_integers(self, question: Question) -> Answer:
-        integers, formula = AsIntegers(self._context), question.formula
+        formula = question.formula
+        kinds = {term.decl().kind() for term in _subterms(formula)}
+        integers = AsIntegers(self._context, kinds.isdisjoint(_UNSIGNED) or z3.Z3_OP_BSDIV in kinds)
         translated = z3.And(integers.truth(formula), *integers.axioms)
         return Answer(self.check(translated, _STEADY, self._arithmetic).is_impossible)
 
@@ -106,19 +118,20 @@ class Solver:
         return self.check(z3.substitute(formula, *pairs)) if pairs else Answer(False)
 
     def _by_cases(self, question: Question) -> Answer:
-        formula = question.formula
         for constant in question.constants:
             if (values := self._values(question.given, constant)) is not None:
-                cases = (
-                    z3.And(constant == v, z3.substitute(formula, (constant, v))) for v in values
-                )
-                answers = map(self.check, cases)
-                return next((each for each in answers if not each.is_impossible), Answer(True))
+                methods: list[_Method] = [self._directly, self._as_integers]
+                for value in values:
+                    sought = z3.substitute(question.formula, (constant, value))
+                    answer = _first_settled(methods, Question(constant == value, sought, ()))
+                    if not answer.is_impossible:
+                        return answer
+                return Answer(True)
         return Answer(False)
 
     def _values(self, given: Any, constant: Any) -> list[Any] | None:
         solver, values = z3.SimpleSolver(self._context), list[Any]()
-        solver.set(rlimit=_STEADY)
+        solver.set(rlimit=4 * _STEADY)
         solver.add(given)
         while len(values) <= _MOST_VALUES and (result := solver.check()) != z3.unknown:
             if result == z3.unsat:
