@@ -63,16 +63,19 @@ class Prover:
 
     def suspicions(self) -> Iterator[Suspicion]:
         try:
-            for case, instance in self._instances():
-                with suppress(NoMatch):
-                    yield from self._check(Encoding(self._algebra, case, instance))
+            for alike in self._instances():
+                for case, instance in alike:
+                    with suppress(NoMatch):
+                        yield from self._check(Encoding(self._algebra, case, instance))
+                if self.obstacle and any(case.unknown for case, _ in alike):
+                    raise Unprovable(self.obstacle)  # Wider types would fail in the same way.
         except Unprovable as error:
             self.obstacle, self._matching = str(error), set()
         if not (self._matching or self.obstacle):
             self.obstacle = "it matches none of the types that the solver knows"
 
-    def _instances(self) -> list[tuple[Case, Instance]]:
-        """The narrow ones come first."""
+    def _instances(self) -> list[list[tuple[Case, Instance]]]:
+        """They are grouped by their widest type. The narrow ones come first."""
         library = self._library
         rules = [r for r in (*library.rewrites.rules, *library.user.rules) if r.node is self._node]
         self.is_scalar = False
@@ -82,8 +85,11 @@ class Prover:
         check_known([row for case in cases for row in case.rows])
         self.is_scalar = True
         types = types_for(cases, [*_numbers_in(self._node)])
-        found = [(case, each) for case in cases for each in instances(case, types)]
-        return sorted(found, key=lambda pair: max(map(types.index, _types_in(pair[1]))))
+        groups: list[list[tuple[Case, Instance]]] = [[] for _ in types]
+        for case in cases:
+            for each in instances(case, types):
+                groups[max(map(types.index, _types_in(each)))].append((case, each))
+        return groups
 
     def _check(self, encoding: Encoding) -> Iterator[Suspicion]:
         case, types = encoding.case, _types_in(encoding.instance)
@@ -177,7 +183,7 @@ def _obstacle(encoding: Encoding, answer: Answer) -> str:
     if not answer.is_settled:
         return f"the solver gave up at {' and '.join(sorted(_types_in(encoding.instance)))}"
     claimed = {row.table for _, row in case.claimed}
-    for table in (row.table for row in case.unknown):
+    for table in (row.table for row in case.helpers if case.unknown):
         if table in claimed:
             return f"it does not follow from the claim about '{plain_name(table)}'"
         if is_users(table.name) and not holds_terms(table):

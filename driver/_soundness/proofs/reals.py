@@ -18,7 +18,7 @@ class _Reals(Floats):
 
     algebra: "OverReals"
 
-    def __init__(self, algebra: "OverReals", element: str) -> None:
+    def __init__(self, algebra: Any, element: str) -> None:
         super().__init__(algebra, element)
         self.sort = z3.RealSort(self.context)
         vars(self).update(

@@ -8,7 +8,7 @@ from eggcrate._soundness.generated_file import GeneratedFile
 from eggcrate.oracle.symbolic.refinement import Proof, prove
 from eggcrate.oracle.writer import ENTRY
 
-_BUDGET, _MOST_SPECIMENS = 1_000_000, 8
+_BUDGET, _MOST_SPECIMENS = 4_000_000, 8
 
 
 def proofs(

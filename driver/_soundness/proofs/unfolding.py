@@ -67,7 +67,8 @@ class Case:
     # Rows that only their claims explain, and that nothing does.
     claimed: list[tuple[Claim, Row]] = field(default_factory=list)
     unknown: list[Row] = field(default_factory=list)
-    _unfolded: list[Row] = field(default_factory=list)
+    # All rows of other tables that it has met, the outer ones first.
+    helpers: list[Row] = field(default_factory=list)
     _equal: dict[str, Term] = field(default_factory=dict)
 
     def copy(self) -> "Case":
@@ -90,7 +91,7 @@ class Case:
     def twin(self, row: Row) -> Row | None:
         """Return an earlier row with the same key, which has the same value."""
         size = len(row.table.inputs)
-        earlier = (e for e in (*self.rows, *self._unfolded) if e.table is row.table)
+        earlier = (e for e in (*self.rows, *self.helpers) if e.table is row.table)
         key = self.resolved(row.cells[:size])
         found = (each for each in earlier if self.resolved(each.cells[:size]) == key)
         return next((each for each in found if not each.is_made), None)
@@ -106,6 +107,7 @@ class Case:
             [*map(self.resolved, self.facts)],
             [(claim, final(row)) for claim, row in self.claimed],
             [*map(final, self.unknown)],
+            self.helpers,
         )
 
 
@@ -223,11 +225,11 @@ class Unfolder:
                 yield from self._worked_out(case, row, above, rest)
                 return
             elif self._is_defined(table) and table not in above and not claims:
-                case._unfolded.append(row)
+                case.helpers.append(row)
                 yield from self._derived(case, row, above, rest)
                 return
             else:
-                case._unfolded.append(row)
+                case.helpers.append(row)
                 case.claimed += ((claim, row) for claim in claims)
                 case.unknown.append(row)
         yield case.finished()
