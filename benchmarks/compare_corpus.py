@@ -16,13 +16,10 @@ from pathlib import Path
 import eggcrate
 
 SEPARATOR = "// -----\n"
-UPSTREAM = {
-    "canonicalize": "--canonicalize",
-    "one-shot-bufferize": "--one-shot-bufferize=bufferize-function-boundaries",
-}
+UPSTREAM = ("canonicalize", "one-shot-bufferize=bufferize-function-boundaries")
 # Without one of these words in a chunk, the pass has nothing to do.
 _WORDS = {
-    "repair-memory-spaces|infer-memory-spaces|tensor-copy-insertion|.*bufferize": "tensor<",
+    "repair-memory-spaces|infer-memory-spaces|tensor-copy-insertion|.*bufferize.*": "tensor<",
     "insert-deallocs": "alloc|clone|call",
     "insert-gpu-allocs|.*-queues": r"gpu\.",
     ".*-tile.*": r"arm_sme\.",
@@ -33,8 +30,8 @@ _BATCH = 64
 def transformed(job: str, chunks: Sequence[str]) -> Iterator[str | None]:
     """Run on many chunks at once, and halve a batch that fails. A refused chunk gives None."""
     text, output = SEPARATOR.join(chunks), None
-    if job in UPSTREAM:
-        flags = ["--allow-unregistered-dialect", "--split-input-file", UPSTREAM[job]]
+    if job not in eggcrate.PASSES:
+        flags = ["--allow-unregistered-dialect", "--split-input-file", f"--{job}"]
         done = subprocess.run(["mlir-opt-22", *flags], input=text, capture_output=True, text=True)
         output = done.stdout if done.returncode in (0, 1) else None
     else:
@@ -62,7 +59,9 @@ def changes(job: str, corpus: dict[str, str]) -> Iterator[tuple[str, str, str]]:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("jobs", nargs="*", default=[*eggcrate.PASSES, *UPSTREAM])
+    parser.add_argument(
+        "jobs", nargs="*", default=[*eggcrate.PASSES, *UPSTREAM], help="any pass of mlir-opt too"
+    )
     parser.add_argument("--corpus", type=Path, default=Path(__file__).parents[2] / "shared/corpus")
     parser.add_argument("--every", type=int, default=1, help="take only every Nth chunk")
     parser.add_argument("--solver-work", type=int, default=200_000, help="0 turns the solver off")
@@ -96,7 +95,7 @@ def main() -> int:
         print(
             f"--{job}: {counts or 'no change'} ({time.process_time() - started:.0f} s)", flush=True
         )
-        is_ours_refuted |= job not in UPSTREAM and "refuted" in verdicts
+        is_ours_refuted |= job in eggcrate.PASSES and "refuted" in verdicts
     return int(is_ours_refuted)
 
 

@@ -87,8 +87,9 @@ class Pair:
         count = max(0, len(after.parameters) - len(before.parameters))
         shaped = [n for n, of in enumerate(before.results) if of.kind in ("tensor", "memref")]
         self.moved = shaped[len(shaped) - count :]
-        # That mode matters only for flags and for the bits of a NaN, and is much slower.
-        self._is_loose = freedoms.has_fastmath(before) or any("bitcast" in n for n in before.names)
+        # That mode matters only for flags, hints and the bits of a NaN, and is much slower.
+        is_open = any("bitcast" in name or "linearize" in name for name in before.names)
+        self._is_loose = is_open or freedoms.has_fastmath(before)
         self._is_affine = any(name.startswith("affine.") for name in before.names + after.names)
 
     def mismatch(self) -> str | None:

@@ -87,7 +87,8 @@ def _delinearize(m: Machine, op: Operation, linear: Any, *basis: Any) -> list[An
     sizes, count = _basis(m, op), len(op.results)
     if found := poison_in([linear]):
         return [found] * count
-    if len(sizes) == count and not 0 <= linear < prod(sizes):
+    # An outer bound is a hint: a pass may rely on it, and no lowering does.
+    if m.mode.is_loose and len(sizes) == count and not 0 <= linear < prod(sizes):
         return [poison("the index is outside the basis")] * count
     sizes = sizes[: count - 1]
     digits = [linear // prod(sizes[:n]) % size for n, size in enumerate(sizes)]
@@ -99,8 +100,9 @@ def _linearize(m: Machine, op: Operation, *operands: Any) -> Any:
     sizes, digits = _basis(m, op), m.field(op, "indices")[::-1]
     if found := poison_in(digits):
         return found
-    if len(sizes) == len(digits) and not 0 <= digits[-1] < sizes[-1]:
+    if m.mode.is_loose and len(sizes) == len(digits) and not 0 <= digits[-1] < sizes[-1]:
         return poison("the first index is outside its bound")
-    if "disjoint" in op.attributes and (min(digits) < 0 or any(map(ge, digits, sizes))):
+    is_outside = any(n < 0 for n in digits[:-1]) or any(map(ge, digits, sizes))
+    if "disjoint" in op.attributes and is_outside:
         return poison("an index is outside the basis, which disjoint rules out")
     return wrap(sum(digit * prod(sizes[:n]) for n, digit in enumerate(digits)), 64)

@@ -133,6 +133,14 @@ ALLOWED = {
         "(%i, %j)",
         "(%j, %i)",
     ),
+    "outer-bound": changed(
+        function(
+            "(%i: index, %j: index) -> index",
+            "%r = affine.linearize_index [%c0, %i, %j] by (2, 3, 5) : index\nreturn %r : index",
+        ),
+        "[%c0, %i, %j] by (2, ",
+        "[%i, %j] by (",
+    ),
     "any-nan": (constant("0x7FC00000"), constant("0xFFC00001")),
     "out-parameter": (INSERT, OUT_PARAMETER),
     "in-place": (

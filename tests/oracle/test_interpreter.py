@@ -40,8 +40,8 @@ FAULTS = {
         %r = tensor.concat dim(0) %t, %t : (tensor<?xi32>, tensor<?xi32>) -> tensor<6xi32>  // expected-error {{[undefined-behavior]}}""",
     "a slice of another shape": """%t = tensor.empty(%c4, %c1) : tensor<?x?xi32>\n%u = tensor.empty() : tensor<4x4xi32>
         %r = tensor.insert_slice %t into %u[0, 0] [%c1, %c4] [1, 1] : tensor<?x?xi32> into tensor<4x4xi32>  // expected-error {{[undefined-behavior]}}""",
-    "an index beyond its basis": """%r:2 = affine.delinearize_index %c4 into (2, 2) : index, index
-        vector.print %r#1 : index  // expected-warning {{[poison-output]}}""",
+    "an index beyond its basis": """%r = affine.linearize_index disjoint [%c4, %c4] by (8, 2) : index
+        vector.print %r : index  // expected-warning {{[poison-output]}}""",
     "a transfer that is not in bounds": """%m = memref.alloca() : M
         %a = vector.transfer_read %m[%c1], %x : M, vector<4xi32>
         %b = vector.transfer_read %m[%c1], %x {in_bounds = [true]} : M, vector<4xi32>  // expected-error {{[undefined-behavior]}}""",
