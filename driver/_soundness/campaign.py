@@ -29,7 +29,7 @@ from eggcrate.oracle.writer import Program
 # Programs that are analysed together. The first batch is small, to find a plain fault at once.
 _FIRST_BATCH, _BATCH = 40, 400
 # A batch that the time cuts short is lost, so under a limit they begin smaller and stay small.
-_FIRST_TIMED_BATCH, _TIMED_BATCH = 8, 64
+_FIRST_TIMED_BATCH, _TIMED_BATCH = 3, 64
 _PROGRAMS_PER_REWRITE = 15
 # The shares of the time by which the rewrites, the search and the shrinking are over.
 _REWRITES_END, _SEARCH_END, _SHRINKING_END = 0.6, 0.9, 0.95

@@ -13,7 +13,7 @@ from eggcrate.backend.engine.language.rule import Rule, name_of
 from eggcrate.backend.engine.language.sexpr import Node
 from eggcrate.backend.engine.language.symbols import Table, is_users, plain_name
 from eggcrate.backend.engine.runtime.stratify import Library
-from eggcrate.frontend.formats.registry import Catalog
+from eggcrate.frontend.formats.registry import Catalog, built_in_dialects
 from eggcrate.oracle.aimed import Aim
 from eggcrate.oracle.generation import THEMES
 from eggcrate.oracle.generators.scalars import SCALARS
@@ -69,9 +69,19 @@ def _written(rule: Rule) -> Iterator[str]:
                 yield from ("memory_spaces", "queues", "ownership", "races")
 
 
-def _affected(library: Library) -> set[str]:
+def _can_match(rule: Rule, meanings: Collection[str]) -> bool:
+    """Programs hold an operation of another dialect only if it has a meaning."""
+    names = [atom.cells[1] for atom in rule.premises if atom.table.name == "op-name"]
+    names += (table.name for table in rule.reads if "::" not in table.name)
+    dialects = {*built_in_dialects(), *(name.partition(".")[0] for name in meanings)}
+    return all(name.strip('"').partition(".")[0] in dialects for name in names if "." in name)
+
+
+def _affected(library: Library, meanings: Collection[str]) -> set[str]:
     """Return the built-in tables whose rows may change, and their modules, by plain names."""
-    found = {name for rule in library.user.rules for name in _written(rule) if not is_users(name)}
+    analyses = (rule for rule in library.user.rules if rule not in library.user_rewrites)
+    analyses = (rule for rule in analyses if _can_match(rule, meanings))
+    found = {name for rule in analyses for name in _written(rule) if not is_users(name)}
     rules = library.built_in.rules if found else []
     waiting = {r: {*map(name_of, (*r.footprint.reads, *r.footprint.absent))} for r in rules}
     while ready := [rule for rule, reads in waiting.items() if not found.isdisjoint(reads)]:
@@ -81,7 +91,7 @@ def _affected(library: Library) -> set[str]:
             if not names.isdisjoint(_FINDINGS):
                 names |= {"findings", Path(rule.node.source.name).parent.name}
             found |= names.difference(_FINDINGS)
-    return {part for name in found for part in name.split("::")}
+    return {part for name in found for part in name.split("::") if not part.isdigit()}
 
 
 @cache
@@ -97,9 +107,11 @@ def _named_by(package: str) -> frozenset[str]:
     return frozenset(word for text in texts.values() for word in re.findall(r'"([\w-]+)"', text))
 
 
-def properties_affected(library: Library) -> dict[str, Sequence[str]]:
+def properties_affected(
+    library: Library, meanings: Collection[str] = ()
+) -> dict[str, Sequence[str]]:
     """Return the themes of each property that the user's rules could break."""
-    affected = _affected(library)
+    affected = _affected(library, meanings)
     found: dict[str, Sequence[str]] = {
         name: themes for name, (themes, judged) in _JUDGED.items() if affected & {*judged.split()}
     }

@@ -100,7 +100,7 @@ def searches_of(harness: Harness) -> list[Search]:
             generator = aimed([rule, *rules_behind(library, read)], spells_true=True, longest=6)
             check = partial(broken_rewrite, harness, rule)
             found.append(Search(harness, generator, {"saturate": check}, rewrite=rule))
-    if affected := properties_affected(library):
+    if affected := properties_affected(library, harness.mode.meanings):
         themes = themes_for(affected, harness.rules, harness.catalog)
         properties = {name: check for name, check in PROPERTIES.items() if name in affected}
         found.append(Search(harness, harness.generator, properties, themes))

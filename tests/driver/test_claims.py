@@ -167,6 +167,7 @@ def test_aimed_programs_are_valid_and_run():
     [
         (SMALL + "(rule ((constant v 0)) ((small v)))", [], ["spaces", "invariance", "saturate"]),
         ("(rewrite (arith.addi x (int 0)) x)", ["saturate"], ["spaces", "bufferize"]),
+        ("(refine (arith.ori x x) (arith.andi x x))", ["saturate"], ["allocate-tiles", "order"]),
         ('(rule ((tensor.empty _ r)) ((pinned r "1")))', ["spaces", "bufferize"], ["queues"]),
         ("(assumed-vscale 2)", ["allocate-tiles"], ["spaces", "lifetimes", "lower-queues"]),
     ],
