@@ -81,7 +81,7 @@ def _versions(
         for name, version in shown.items():
             versions[name].append(version)
     places.sort(key=lambda place: place[0])
-    unread = []
+    unread: list[Diagnostic] = []
     for each in diagnostics:
         offset = source.offset(each.line, each.column)
         index = bisect_right(places, offset, key=lambda place: place[0]) - 1
@@ -124,7 +124,8 @@ def _faults(history: Sequence[_Version]) -> list[_Fault]:
             if version.is_whole
             else unseen + [f for f in candidates if calls and f.seen_in.is_whole]
         )
-        fresh = [_Fault(each, version, version.dump, before and before.dump) for each in new]
+        earlier = before.dump if before else None
+        fresh = [_Fault(each, version, version.dump, earlier) for each in new]
         present += fresh
         faults += fresh
     return faults

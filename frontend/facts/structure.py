@@ -111,8 +111,8 @@ def _attribute(terms: Terms) -> Rows:
 def _integer_attribute(terms: Terms) -> Rows:
     for op in terms.program.operations:
         for name, attribute in op.attributes.items():
-            if attribute.kind == "integer" and attribute.integer in _I64:
-                yield op.id, name, attribute.integer
+            if attribute.kind == "integer" and attribute.signed in _I64:
+                yield op.id, name, attribute.signed
 
 
 @_table

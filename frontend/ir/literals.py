@@ -61,6 +61,13 @@ class Attribute:
         """The attribute as a memref type spells it. An integer's type does not count."""
         return str(self.integer) if self.kind == "integer" else self.text
 
+    @property
+    def signed(self) -> int:
+        """The number as MLIR prints it: `161 : i8` is -95. `true` stays 1."""
+        signless = re.fullmatch("i([0-9]{1,4})|index", self.type.text) if self.type else None
+        width = int(signless[1] or 64) if signless else 0
+        return self.integer - (1 << width) * (width > 1 and self.integer >> width - 1 == 1)
+
     def integers(self) -> list[int]:
         """The numbers of an array, or of the `dense<[...]>` that stood for one in LLVM 15."""
         if self.type is None or len(self.type.shape) != 1 or not self.type.shape[0].isdigit():

@@ -13,6 +13,7 @@ from eggcrate.frontend.formats.operation_state import Parser
 from eggcrate.frontend.formats.printing import Printer, Unprintable, print_dictionary
 from eggcrate.frontend.formats.registry import Catalog
 from eggcrate.frontend.ir import literals
+from eggcrate.frontend.ir.flags import split_flags
 from eggcrate.frontend.ir.literals import Attribute, Type
 from eggcrate.frontend.parser.custom import read_custom
 from eggcrate.frontend.parser.generic import SEGMENT_ATTRIBUTES
@@ -103,7 +104,9 @@ def _reads_back(text: str, spec: OperationSpec, format: Format, catalog: Catalog
 
 
 def _as_terms(attributes: Mapping[str, Attribute]) -> dict[str, object]:
-    return {name: data_term(value) for name, value in attributes.items()}
+    """The reader puts a space after each comma, where upstream prints flags without."""
+    flags, others = split_flags(attributes)
+    return {"": flags} | {name: data_term(value) for name, value in others.items()}
 
 
 def _printer(spec: OperationSpec, format: Format, sizes: Sequence[int]) -> Printer:

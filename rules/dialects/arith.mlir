@@ -38,3 +38,13 @@ func.func @elementwise(%x: !f, %y: !f, %m: !i, %n: !i, %tiny: tensor<4xf4E2M1FN>
   %7 = arith.cmpf olt, %x, %y : !f  // expected-fact: (elementwise @here)
   return
 }
+
+// -----
+
+func.func @signless_constants_are_signed() {
+  %a = arith.constant 161 : i8  // expected-fact: (constant %a -95)
+  %b = arith.constant 0xFFFFFFFFFFFFFFFF : i64  // expected-fact: (constant %b -1)
+  %c = arith.constant 127 : i8  // expected-fact: (constant %c 127)
+  %d = arith.constant true  // expected-fact: (constant %d 1)
+  return
+}

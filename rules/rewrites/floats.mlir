@@ -343,10 +343,8 @@ func.func @nothing_to_cancel(%a: f32, %b: f32, %c: f32, %d: f32, %e: f32, %f: f3
 
 // The result has the flags that all three share.
 // CHECK-LABEL: @factor_sum(
-// CHECK-NEXT: %addf = "arith.addf"(%a, %b) {fastmath = #arith.fastmath<reassoc,nsz>} : (f32, f32)
-// CHECK-SAME: -> f32
-// CHECK-NEXT: %2 = "arith.mulf"(%c, %addf) {fastmath = #arith.fastmath<reassoc,nsz>} : (f32, f32)
-// CHECK-SAME: -> f32
+// CHECK-NEXT: %addf = arith.addf %a, %b fastmath<reassoc,nsz> : f32
+// CHECK-NEXT: %2 = arith.mulf %c, %addf fastmath<reassoc,nsz> : f32
 // CHECK-NEXT: return %2 :
 func.func @factor_sum(%a: f32, %c: f32, %b: f32) -> f32 {
   %0 = arith.mulf %a, %c fastmath<reassoc,nnan,nsz> : f32
@@ -356,10 +354,8 @@ func.func @factor_sum(%a: f32, %c: f32, %b: f32) -> f32 {
 }
 
 // CHECK-LABEL: @factor_difference(
-// CHECK-NEXT: %subf = "arith.subf"(%a, %b) {fastmath = #arith.fastmath<reassoc,nsz>} : (f32, f32)
-// CHECK-SAME: -> f32
-// CHECK-NEXT: %2 = "arith.mulf"(%c, %subf) {fastmath = #arith.fastmath<reassoc,nsz>} : (f32, f32)
-// CHECK-SAME: -> f32
+// CHECK-NEXT: %subf = arith.subf %a, %b fastmath<reassoc,nsz> : f32
+// CHECK-NEXT: %2 = arith.mulf %c, %subf fastmath<reassoc,nsz> : f32
 // CHECK-NEXT: return %2 :
 func.func @factor_difference(%a: f32, %c: f32, %b: f32) -> f32 {
   %0 = arith.mulf %a, %c fastmath<fast> : f32
