@@ -12,7 +12,7 @@ from pathlib import Path
 from eggcrate import Options
 from eggcrate._soundness.harness import Harness
 from eggcrate._soundness.rewrites import Judgement, is_rewrite, judge
-from eggcrate._workers import cores, in_order
+from eggcrate._workers import collect_rarely, cores, in_order
 from eggcrate.backend.engine.language.rule import Rule
 from eggcrate.oracle.signatures import is_elementwise
 
@@ -37,6 +37,7 @@ def is_scalar(rule: Rule) -> bool:
 def main() -> int:
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("--jobs", type=int, default=cores())
+    collect_rarely()  # As in a worker. When terms are freed can sway z3's search.
     rewrites, counts = loaded()[1], Counter[tuple[bool, str]]()
     judgements = in_order(judged, range(len(rewrites)), parser.parse_args().jobs)
     for rule, (status, types, reason, program, violation) in zip(rewrites, judgements, strict=True):

@@ -1,5 +1,6 @@
 """Judges each rewrite alone, whether it pays or not: by proof, or on instances of its left side."""
 
+import gc
 import math
 import time
 from collections import Counter
@@ -199,4 +200,5 @@ def _refuted(programs: Sequence[Program], found: Violation) -> Judgement:
 
 def judge(harness: Harness, rule: Rule, seed: int, seconds: float | None = None) -> Judgement:
     deadline = time.monotonic() + (math.inf if seconds is None else seconds)
+    gc.collect(0)  # The command collects rarely, and the last proof's terms take many megabytes.
     return _Examination(harness, rule, seed, deadline).judgement()

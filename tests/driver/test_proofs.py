@@ -144,3 +144,29 @@ def test_integers_lose_no_model_of_bit_vectors(is_signed):
         integers, solver = AsIntegers(a.ctx, is_signed), z3.SimpleSolver()
         solver.add(integers.truth(formula := z3.And(a == x, b == y, *known)), *integers.axioms)
         assert solver.check() == z3.sat, formula
+
+
+@pytest.mark.parametrize(
+    ("source", "is_merged"),
+    [
+        ("arith.shli %b, %c : i8", False),
+        ("arith.shli %b, %eight : i8", False),
+        ("arith.fptosi %large : f32 to i8", False),
+        ("arith.shli %b, %seven : i8", True),
+    ],
+)
+def test_extraction_keeps_the_guard_that_proofs_assume(tmp_path, source, is_merged):
+    (tmp_path / "rules.egg").write_text(next(iter(RIGHT)))
+    program = f"""func.func @f(%b: i8, %c: i8) -> (i8, i8, i8, i8) {{
+      %seven = arith.constant 7 : i8
+      %eight = arith.constant 8 : i8
+      %large = arith.constant 1000.0 : f32
+      %a = {source}
+      %p = arith.addi %a, %b : i8
+      %q = arith.addi %a, %c : i8
+      %left = arith.subi %p, %q : i8
+      %right = arith.subi %b, %c : i8
+      return %p, %q, %left, %right : i8, i8, i8, i8
+    }}"""
+    output = eggcrate.opt(program, ["saturate"], eggcrate.Options(rules=[tmp_path / "rules.egg"]))
+    assert ("%left, %left" in output.text) == is_merged

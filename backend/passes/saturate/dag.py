@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from eggcrate.backend.extraction import EClass
+from eggcrate.backend.passes.saturate.constants import INTEGER
 from eggcrate.backend.passes.saturate.dominance import BlockInfo, Place
 from eggcrate.backend.passes.saturate.eclasses import EClasses, ENode
 from eggcrate.backend.passes.saturate.poison import NO_SOURCES, PoisonSources, SourceTable
@@ -18,6 +19,10 @@ _COST, OPERATION = 1 << 48, 1 << 24
 _NOWHERE = Place(-1, BlockInfo(1, 0, -1))
 # So many equal nodes are looked at, from the first on and from the nearest back.
 _LOOKED_AT = 12
+# An operation that breaks one of these flags gives poison.
+_PROMISES = sum(BITS[word] for word in ("nsw", "nuw", "exact", "nnan", "ninf"))
+_MAY_NOT_FIT = ("arith.fptosi", "arith.fptoui")
+_SHIFTS = ("arith.shli", "arith.shrsi", "arith.shrui", "index.shl", "index.shrs", "index.shru")
 
 
 def price(cost: int, place: Place) -> int:
@@ -124,14 +129,27 @@ class Dag:
         if term:
             node.enode = self._eclasses.enode_of(operation, term)
             node.cost = price(node.enode.cost + self._surcharge, place)
-            may_overflow = term.flags & ~BITS["fast"]
             node.overwrites = operation in self._scope.overwriting
             node.sources = self.sources.make(
                 [child.sources for child in children[: len(children) - node.overwrites]],
-                node.eclass if may_overflow else None,
+                node.eclass if self._may_make_poison(operation) else None,
                 operation.name in self._trapping,
             )
             self.movable.append(node)
+
+    def _may_make_poison(self, operation: Operation) -> bool:
+        terms = self._scope.terms
+        if terms[operation].flags & _PROMISES or operation.name in _MAY_NOT_FIT:
+            return True
+        if operation.name not in _SHIFTS:
+            return False
+        amount = operation.operands[1]
+        known = terms.get(amount.owner) if isinstance(amount.owner, Operation) else None
+        if not (known and amount.type and known.table.name == INTEGER):
+            return True
+        element = (amount.type.element or amount.type).text
+        width = self._scope.index_width if element == "index" else int(element[1:])
+        return known.cells[0] not in range(width)
 
     def _make_replaceable(self, value: Value) -> None:
         node = self._node(value)

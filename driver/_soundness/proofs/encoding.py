@@ -149,12 +149,13 @@ class Encoding:
         return Number(held.resize(True, t, bits))
 
     def _spelled(self, cell: Term, expression: str) -> Number:
-        """The relation `constant` has a number as the program spells it, signed or not."""
+        """The relation `constant` has a signed number, but true is 1."""
         t, wide = self.algebra(self.type(expression)), self.algebra("i64")
         self.constants.append(number := self._free(f"{expression} {cell}", "i64"))
         self._bind(cell, number)
-        if t.width < wide.width - 1:
-            self.conditions += [number >= -(1 << t.width - 1), number < 1 << t.width]
+        if t.width < wide.width:  # An i1 may also be spelled -1.
+            half = 1 << t.width - 1
+            self.conditions += [number >= -half, number < half + (t.width == 1)]
         return Number(wide.resize(True, t, number))
 
     def _float(self, cell: Term, expression: str) -> Number:

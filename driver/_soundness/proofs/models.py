@@ -63,10 +63,6 @@ class _Function:
             return self._emit(f"index.constant {number}")
         if row and row.table.name == "becomes" and number is not POISON:
             return self.name(row.cells[1])
-        if row and row.table.name == "constant" and of != "i1":
-            return self._emit(
-                f"arith.constant {self._integer(encoding.value(row.cells[1]))} : {of}"
-            )
         if number is not POISON and (row or expression in self._constants):
             return self._emit(constant_text(number, literals.scalar(of)))
         self._parameters.append(of)
