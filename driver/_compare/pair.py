@@ -7,14 +7,16 @@ from typing import Any, NamedTuple
 
 from eggcrate._compare import freedoms
 from eggcrate._compare.functions import Function
+from eggcrate.frontend.ir.core import Value
+from eggcrate.frontend.ir.layouts import buffer_type
 from eggcrate.frontend.ir.literals import Type
 from eggcrate.oracle.arguments import Global, Shaped
 from eggcrate.oracle.caller import type_of_global
 from eggcrate.oracle.execution import Outcome, execute
 from eggcrate.oracle.judgement import difference, is_defined, memory_difference
-from eggcrate.oracle.machine import Mode
+from eggcrate.oracle.machine import Frame, Mode
 from eggcrate.oracle.numbers import element_of, is_float
-from eggcrate.oracle.values import POISON, Fault
+from eggcrate.oracle.values import POISON, Buffer, Fault, undefined
 
 # Affine maps take it that nothing overflows.
 _LARGEST_AFFINE = 1 << 20
@@ -59,6 +61,23 @@ def _cost(run: Outcome) -> int:
             if of.kind == "vector":
                 elements += 4 * count * math.prod(int(size.strip("[]")) for size in of.shape)
     return run.steps + elements // 4
+
+
+def _check_casts(frame: Frame, values: Sequence[Value], held: Sequence[Any]) -> None:
+    """The interpreter lets a cast misstate what no access depends on. A pass may fold it."""
+    for value, buffer in zip(values, held, strict=True):
+        is_cast = value.owner.name == "memref.cast"
+        if (
+            is_cast
+            and isinstance(buffer, Buffer)
+            and value.type
+            and (stated := buffer_type(value.type).strides)
+        ):
+            pairs = zip(
+                (stated.offset, *stated.steps), (buffer.offset, *buffer.strides), strict=True
+            )
+            if any(wanted not in (None, own) for wanted, own in pairs):
+                raise undefined(f"a buffer with another layout is cast to {value.type.text}")
 
 
 def _became(old: Type, new: Type, may_change_shape: bool = False) -> bool:
@@ -152,7 +171,8 @@ class Pair:
 
     def run(self, arguments: Sequence[Any], vscale: int, most_steps: int) -> Trial:
         mode = replace(self.mode, vscale=vscale, most_steps=most_steps)
-        loose = replace(mode, is_loose=self._is_loose)
+        sees_layouts = "memref.extract_strided_metadata" in self.before.names
+        loose = replace(mode, is_loose=self._is_loose, watch=_check_casts if sees_layouts else None)
         old = self._execute(self.before, arguments, loose)
         if not is_defined(old) or (old.ending and old.ending.code != "assertion"):
             return Trial(arguments, vscale, old)

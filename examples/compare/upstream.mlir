@@ -91,6 +91,35 @@ func.func @masked_copy(%a: tensor<2xf32>, %b: tensor<2xf32>, %mask: vector<2xi1>
   return %r : tensor<2xf32>
 }
 
+// The accumulator is dropped.
+func.func @no_dimensions(%v: vector<2xi32>, %start: vector<2xi32>) -> vector<2xi32> {
+  %r = vector.multi_reduction <add>, %v, %start [] : vector<2xi32> to vector<2xi32>
+  return %r : vector<2xi32>
+}
+
+// Where the mask is off, the result is the element of %v. So it is with vector.reduction.
+func.func @masked_sum(%v: vector<1xi32>, %start: i32, %mask: vector<1xi1>) -> i32 {
+  %r = vector.mask %mask {
+    vector.multi_reduction <add>, %v, %start [0] : vector<1xi32> to i32
+  } : vector<1xi1> -> i32
+  return %r : i32
+}
+
+// The read is marked as in bounds, which it is only if vscale is 1. So is such a write.
+func.func @scalable_read(%m: memref<2xi8>, %pad: i8) -> vector<[2]xi8> {
+  %c0 = arith.constant 0 : index
+  %v = vector.transfer_read %m[%c0], %pad : memref<2xi8>, vector<[2]xi8>
+  return %v : vector<[2]xi8>
+}
+
+// The slice becomes the destination, which then has fewer rows than the source.
+func.func @sliced(%a: tensor<?x1x2xi8>, %b: tensor<?x2xi8>, %n: index) -> tensor<?x2xi8> {
+  %all = linalg.unpack %a inner_dims_pos = [1] inner_tiles = [2] into %b
+    : tensor<?x1x2xi8> -> tensor<?x2xi8>
+  %r = tensor.extract_slice %all[0, 0] [%n, 2] [1, 1] : tensor<?x2xi8> to tensor<?x2xi8>
+  return %r : tensor<?x2xi8>
+}
+
 // The first insertion overwrites the buffer from which the second reads.
 func.func @swap(%a: tensor<2xi32>, %b: tensor<2xi32>) -> (tensor<2xi32>, tensor<2xi32>) {
   %r:2 = scf.forall (%i) in (2) shared_outs(%x = %a, %y = %b) -> (tensor<2xi32>, tensor<2xi32>) {

@@ -141,6 +141,17 @@ ALLOWED = {
         "[%c0, %i, %j] by (2, ",
         "[%i, %j] by (",
     ),
+    "stated-offset": changed(
+        function(
+            "(%m: memref<f32, strided<[], offset: ?>>) -> index",
+            """%v = memref.cast %m : memref<f32, strided<[], offset: ?>> to memref<f32, strided<[], offset: 1>>
+            %base, %offset = memref.extract_strided_metadata %v
+              : memref<f32, strided<[], offset: 1>> -> memref<f32>, index
+            return %offset : index""",
+        ),
+        "return %offset",
+        "return %c1",
+    ),
     "any-nan": (constant("0x7FC00000"), constant("0xFFC00001")),
     "out-parameter": (INSERT, OUT_PARAMETER),
     "in-place": (
