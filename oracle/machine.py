@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from math import prod
 from typing import Any, NamedTuple
 
 from eggcrate.frontend.ir.core import Block, Chunk, Operation, Region, Value
@@ -57,6 +58,8 @@ class Mode:
     # If so, what fastmath flags leave open is poison. Otherwise it is computed as written.
     is_loose: bool = False
     vscale: int = 1
+    # If not, `Record.held` stays empty. It can take gigabytes for a loop over a large tensor.
+    keeps_values: bool = True
     # Work for which several queues fit on some path. It is left alone, and so has none.
     unqueued: Collection[Operation] = ()
     meanings: Mapping[str, Handler] = field(default_factory=dict)
@@ -95,6 +98,8 @@ class Record:
     executed: Counter[Operation] = field(default_factory=Counter)
     # Each tensor, buffer, token and queue that a value has held.
     held: defaultdict[Value, list[Any]] = field(default_factory=lambda: defaultdict(list))
+    # The sizes of those tensors and buffers, added up.
+    elements: int = 0
     # For a piece of work, a token for each time that it ran.
     work: defaultdict[Operation, list[Token]] = field(default_factory=lambda: defaultdict(list))
     # For an operation and a diagnostic's code, whether it went wrong, each time that was certain.
@@ -193,7 +198,9 @@ class Machine:
             raise unsupported(f"this: it has {len(objects)} values for {len(values)} names")
         for value, held in zip(values, objects, strict=True):
             self.frame.values[value] = held
-            if isinstance(held, Tensor | Buffer | Token | Queue):
+            if isinstance(held, Tensor | Buffer):
+                self.record.elements += prod(held.shape)
+            if self.mode.keeps_values and isinstance(held, Tensor | Buffer | Token | Queue):
                 self.record.held[value].append(held)
         if self.mode.watch:
             self.mode.watch(self.frame, values, objects)

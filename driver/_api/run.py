@@ -59,7 +59,13 @@ def run(
     given = [a for e in arguments for a in (parse_arguments(e) if isinstance(e, str) else [e])]
     text = source_of(source, name)
     meanings = {each.name: each for each in load_meanings(options.semantics if options else ())}
-    mode = Mode(most_steps=steps, is_loose=fastmath_poison, vscale=vscale, meanings=meanings)
+    mode = Mode(
+        most_steps=steps,
+        is_loose=fastmath_poison,
+        vscale=vscale,
+        meanings=meanings,
+        keeps_values=False,
+    )
 
     def work(session: "Session") -> Execution:
         program, errors = session.read(text, tolerates_errors=part is not None)

@@ -55,7 +55,7 @@ class Trial(NamedTuple):
 
 
 def _cost(run: Outcome) -> int:
-    elements = sum(math.prod(getattr(e, "shape", ())) for each in run.held.values() for e in each)
+    elements = run.elements
     for operation, count in run.executed.items():
         for of in (each.type for each in operation.results if each.type):
             if of.kind == "vector":
@@ -170,7 +170,7 @@ class Pair:
             yield replace(given, elements=[mended(each, of) for each in given.elements])
 
     def run(self, arguments: Sequence[Any], vscale: int, most_steps: int) -> Trial:
-        mode = replace(self.mode, vscale=vscale, most_steps=most_steps)
+        mode = replace(self.mode, vscale=vscale, most_steps=most_steps, keeps_values=False)
         sees_layouts = "memref.extract_strided_metadata" in self.before.names
         loose = replace(mode, is_loose=self._is_loose, watch=_check_casts if sees_layouts else None)
         old = self._execute(self.before, arguments, loose)

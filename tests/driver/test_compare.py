@@ -3,6 +3,7 @@
 import json
 import shlex
 import subprocess
+import tracemalloc
 
 import pytest
 from support import MLIR_OPT, command, needs_llvm
@@ -302,3 +303,19 @@ def test_arguments_read_back_as_they_are_spelled():
     )
     assert spell_arguments(parse_arguments(text)) == text
     assert command("run", "examples/algebra.mlir", "--arguments", "2x:1").returncode == 2
+
+
+def test_a_loop_over_a_large_tensor_keeps_no_earlier_versions():
+    body = """%n = arith.constant 100 : index
+    %r = scf.for %i = %c0 to %n step %c1 iter_args(%x = %t) -> tensor<20000xindex> {
+      %y = tensor.insert %i into %x[%i] : tensor<20000xindex>
+      scf.yield %y : tensor<20000xindex>
+    }
+    return %r : tensor<20000xindex>"""
+    pair = changed(function("(%t: tensor<20000xindex>) -> tensor<20000xindex>", body), "100", "99")
+    eggcrate.compare(*FORWARDED, solver_work=0)  # This loads what is needed.
+    tracemalloc.start()
+    (found,) = eggcrate.compare(*pair, solver_work=0)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert (found.verdict, peak < 8 << 20) == ("refuted", True)
