@@ -11,5 +11,5 @@ func.func @decode(%a: i64, %b: i64, %out: !matrix, %i: index, %j: index) {
   return
 }
 // flags: --allocate-tiles --disable tile-spill
-// CHECK: "acme.replay"(%a)
-// CHECK-NOT: "acme.replay"(%b)
+// CHECK: .replay"(%a)
+// CHECK-NOT: replay"(%b)

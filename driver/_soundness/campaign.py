@@ -64,10 +64,11 @@ def _later_batches(total: int, largest: int) -> Iterator[range]:
     return (range(start, min(start + size, total)) for start in range(_FIRST_BATCH, total, size))
 
 
-def _timed_batches(total: int) -> Iterator[range]:
+def _timed_batches(total: int, seconds: float) -> Iterator[range]:
+    """Much of a batch's time does not depend on its size, so a longer limit gets larger ones."""
     start = 0
     while start < total:
-        size = min(max(2 * start, _FIRST_TIMED_BATCH), _TIMED_BATCH)
+        size = min(max(start, int(seconds), _FIRST_TIMED_BATCH), _TIMED_BATCH)
         yield range(start, min(start + size, total))
         start += size
 
@@ -229,7 +230,7 @@ class Campaign:
         """The searches take turns."""
         total = self._budget.programs
         if self._budget.seconds:
-            later = _timed_batches(total)
+            later = _timed_batches(total, self._budget.seconds)
             first = next(later, range(0))
         else:
             first, later = range(min(total, _FIRST_BATCH)), _later_batches(total, _BATCH)
