@@ -8,7 +8,6 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from eggcrate._files import rule_sources
 from eggcrate._render.notebook import as_block
 from eggcrate.frontend.diagnostics import UnknownName, suggestion
 
@@ -69,6 +68,8 @@ def built_in_codes() -> dict[str, Code]:
 
 def all_codes(rules: Sequence[object]) -> dict[str, Code]:
     """Return the built-in codes, and then those that only the rules report."""
+    from eggcrate._config.rule_files import rule_sources
+
     own = _codes_of_rules(rule_sources(rules))
     return built_in_codes() | {name: own[name] for name in own if name not in built_in_codes()}
 

@@ -34,6 +34,11 @@ class Diagnostic:
     source_line: str = field(default="", repr=False, compare=False)
 
 
+def note_at(source: Source, offset: int, message: str) -> Note:
+    line, column = source.place(offset)
+    return Note(source.name, line, column, message, source.line(line))
+
+
 def diagnose(
     source: Source,
     offset: int,
@@ -43,11 +48,7 @@ def diagnose(
     notes: Iterable[tuple[int, str]] = (),
 ) -> Diagnostic:
     """Make a diagnostic from offsets. Each note is an offset and a message."""
-    placed = []
-    for note_offset, text in notes:
-        first, note_offset = source.original(note_offset)
-        line, column = first.place(note_offset)
-        placed.append(Note(first.name, line, column, text, first.line(line)))
+    placed = [note_at(*source.original(at), text) for at, text in notes]
     source, offset = source.original(offset)
     line, column = source.place(offset)
     return Diagnostic(

@@ -7,7 +7,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
-from eggcrate.frontend.diagnostics import Diagnostic, Note, in_source_order
+from eggcrate.frontend.diagnostics import Diagnostic, Note, in_source_order, note_at
 from eggcrate.frontend.ir.core import Chunk, Operation, Program
 from eggcrate.frontend.source import Source, Span
 
@@ -146,8 +146,7 @@ def _is_hidden(fault: _Fault, after: _Version, source: Source) -> bool:
 
 def _described(fault: _Fault, source: Source) -> Diagnostic:
     def note(dump: Span, message: str) -> Note:
-        line = source.place(dump.start)[0]
-        return Note(source.name, line, 1, message, source.line(line))
+        return replace(note_at(source, dump.start, message), column=1)
 
     diagnostic, moment = fault.diagnostic, str(fault.since.moment)
     when = (

@@ -77,10 +77,6 @@ def run_function(
     return execute(chunk, function, arguments, mode, shown)
 
 
-def run_chunk(chunk: Chunk, entry: str | None, arguments: Sequence[Any], mode: Mode) -> Outcome:
-    return run_function(chunk, entry_of(chunk, entry), arguments, False, mode)
-
-
 def run_traced(
     chunk: Chunk, function: Operation, arguments: Sequence[Any], shows_memory: bool, mode: Mode
 ) -> Outcome:

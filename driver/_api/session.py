@@ -6,7 +6,8 @@ from functools import cached_property
 from typing import TYPE_CHECKING, TypeVar
 
 from eggcrate._config.options import LLVM_VERSIONS, InputError, Options, read_errors, settings_of
-from eggcrate._files import distinct_sources, rule_sources
+from eggcrate._config.rule_files import rule_sources
+from eggcrate._files import distinct_sources
 from eggcrate.backend.engine.language.sexpr import RuleError
 from eggcrate.backend.engine.runtime.timing import phase
 from eggcrate.backend.engine.runtime.watchdog import supervise

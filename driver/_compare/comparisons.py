@@ -10,7 +10,7 @@ from eggcrate._api.run import USUAL_STEPS
 from eggcrate._compare.functions import Function, Part, is_private
 from eggcrate._compare.search import Budget, Finding, decide, has_same_operations
 from eggcrate._config.options import Options
-from eggcrate.frontend.diagnostics import Diagnostic, Note, diagnose
+from eggcrate.frontend.diagnostics import Diagnostic, diagnose, note_at
 from eggcrate.frontend.logs import in_files, pass_between
 from eggcrate.oracle.arguments import spell_arguments
 from eggcrate.oracle.machine import Mode
@@ -88,11 +88,11 @@ class Comparer:
         if 0 < len(arguments) <= _LONGEST_QUOTED:
             message += f" for the arguments '{arguments}'"
         notes = [
-            _note(old, old.operation.start, f"before: {commands[0]}"),
-            _note(new, new.operation.start, f"after: {commands[1]}"),
+            note_at(old.part.source, old.operation.start, f"before: {commands[0]}"),
+            note_at(new.part.source, new.operation.start, f"after: {commands[1]}"),
         ]
         if (fault := found.trial.after.ending) and fault.operation:
-            notes.insert(0, _note(new, fault.operation.start, "the fault is here"))
+            notes.insert(0, note_at(new.part.source, fault.operation.start, "the fault is here"))
         source, message = new.part.source, f"{message}: {found.reason}"
         error = diagnose(source, new.operation.start, "error", "results-differ", message)
         errors = tuple(in_files(source, [replace(error, notes=tuple(notes))]))
@@ -129,9 +129,3 @@ def _is_root(dump: Part) -> bool:
     """Tell whether a dump shows all functions. A module with a name may lie in another."""
     tops = dump.own.operations[0].children() if dump.own else ()
     return dump.is_whole and not any(top.symbol for top in tops)
-
-
-def _note(side: Function, offset: int, message: str) -> Note:
-    source = side.part.source
-    line, column = source.place(offset)
-    return Note(source.name, line, column, message, source.line(line))

@@ -7,7 +7,6 @@ from typing import Literal, get_args
 
 from eggcrate._codes import all_codes, built_in_codes, unknown_code
 from eggcrate._comments import comments
-from eggcrate._files import rule_sources
 from eggcrate.frontend.diagnostics import (
     Diagnostic,
     ReadError,
@@ -36,6 +35,8 @@ def check_switches(codes: Iterable[str], rules: Sequence[object]) -> None:
         if _is_fixed(code):
             raise UnknownName(_STOPS.format(code))
         if code not in built_in_codes():
+            from eggcrate._config.rule_files import rule_sources
+
             files = rule_sources(rules)
             # A rule may take its code from a table, so any string in a rule file will do.
             if not any(f'"{code}"' in file.text for file in files):

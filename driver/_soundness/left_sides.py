@@ -6,6 +6,7 @@ from typing import NamedTuple
 from eggcrate.backend.engine.language.operation_terms import read_operation
 from eggcrate.backend.engine.language.rule import Rule
 from eggcrate.backend.engine.language.sexpr import Node
+from eggcrate.backend.passes.saturate.constants import CONSTANTS
 from eggcrate.frontend.diagnostics import ReadError
 from eggcrate.frontend.formats.registry import Catalog
 from eggcrate.frontend.ir import literals
@@ -13,8 +14,6 @@ from eggcrate.frontend.ir.flags import BITS
 from eggcrate.frontend.ir.literals import Attribute
 from eggcrate.frontend.parser.attributes import parse_attribute, parse_type
 from eggcrate.oracle.specimens import Pattern
-
-CONSTANTS = ("integer-constant", "float-constant", "negative-zero")
 
 
 class Replacement(NamedTuple):

@@ -9,7 +9,8 @@ from pathlib import Path
 
 from eggcrate import rules as built_in
 from eggcrate._config.options import Options
-from eggcrate._files import files_in, files_under, rule_sources, source_of
+from eggcrate._config.rule_files import rule_sources
+from eggcrate._files import files_in, files_under, source_of
 from eggcrate.backend.engine.language.built_in import built_in_name
 from eggcrate.backend.engine.language.modules import MANIFEST
 

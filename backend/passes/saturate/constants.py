@@ -11,6 +11,7 @@ from eggcrate.frontend.parser.attributes import parse_attribute
 
 OPERATION = "arith.constant"
 INTEGER, FLOAT, NEGATIVE_ZERO = "integer-constant", "float-constant", "negative-zero"
+CONSTANTS = (INTEGER, FLOAT, NEGATIVE_ZERO)
 
 _NUMBER = re.compile(
     r"(?:dense<)?(true|false|-?[0-9]{1,40}|-?[0-9]+\.?[0-9]*(?:[eE][-+]?[0-9]+)?)>?"

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from eggcrate.frontend.ir.cfg import BlockGraph
 from eggcrate.frontend.ir.core import Block, Operation, Region, Value
 from eggcrate.frontend.ir.symbols import has_trait
+from eggcrate.frontend.rewriter import is_closed
 
 # Weights are integers, so that their sums are exact. No block is rarer than 1 in this many.
 _SCALE = 1_000_000
@@ -36,10 +37,6 @@ class Place(NamedTuple):
 
 
 _Steps = Iterator["_Steps"]
-
-
-def is_scope(operation: Operation) -> bool:
-    return operation.block is None or has_trait(operation, "isolated")
 
 
 class Places:
@@ -106,7 +103,7 @@ class Places:
             place = self._next(info) if info else None
             if place:
                 self.of[operation] = place
-            if operation.regions and not is_scope(operation):
+            if operation.regions and not is_closed(operation):
                 for region in operation.regions:
                     yield self._region(region, info)
                 place = self._next(info) if info else None

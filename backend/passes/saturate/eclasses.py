@@ -20,7 +20,6 @@ from eggcrate.frontend.limits import NEWEST_LLVM
 from eggcrate.frontend.parser.generic import SEGMENT_ATTRIBUTES
 from eggcrate.frontend.rewriter.printer import OperationSpec, violation
 
-_CONSTANTS = (constants.INTEGER, constants.FLOAT, constants.NEGATIVE_ZERO)
 _USUAL_COST = 1
 _DEEPEST_TERM = 200
 
@@ -56,7 +55,10 @@ class EClasses:
         self._made = {t for pack in packs for rule in pack.rules for t in rule.writes}
         self.enodes: defaultdict[EClass, list[ENode]] = defaultdict(list)
         operations = [table for table in saturation.filled if table.operation]
-        for table in (*map(self._tables.__getitem__, _CONSTANTS), *sorted(operations, key=_order)):
+        for table in (
+            *map(self._tables.__getitem__, constants.CONSTANTS),
+            *sorted(operations, key=_order),
+        ):
             self._read(table, facts)
         for old, new, _ in self._graph.raw_rows("becomes"):
             if old != new:

@@ -10,7 +10,7 @@ from eggcrate.backend.engine.language.operation_terms import operation_table
 from eggcrate.backend.engine.language.symbols import Signature, Table
 from eggcrate.backend.facts import Facts
 from eggcrate.backend.passes.saturate.constants import read_constant
-from eggcrate.backend.passes.saturate.dominance import Places, is_scope
+from eggcrate.backend.passes.saturate.dominance import Places
 from eggcrate.frontend.facts.terms import Ground, data_term
 from eggcrate.frontend.ir.core import Operation, Value
 from eggcrate.frontend.ir.flags import split_flags
@@ -18,6 +18,7 @@ from eggcrate.frontend.ir.literals import integers
 from eggcrate.frontend.ir.sizes import index_width
 from eggcrate.frontend.ir.symbols import has_trait
 from eggcrate.frontend.parser.generic import SEGMENT_ATTRIBUTES
+from eggcrate.frontend.rewriter import is_closed
 
 
 class Term(NamedTuple):
@@ -74,7 +75,7 @@ class ScopeFinder:
         self._replaceable = defaultdict(list)
         for value, other in facts.rows("replaceable"):
             self._replaceable[value].append(other)
-        self.owners = [op for op in facts.program.operations if op.regions and is_scope(op)]
+        self.owners = [op for op in facts.program.operations if op.regions and is_closed(op)]
 
     def scope(self, owner: Operation) -> Scope:
         scope = Scope(owner, Places(owner, self._open, self._frequency), index_width(owner))

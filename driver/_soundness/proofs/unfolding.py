@@ -11,12 +11,13 @@ from functools import cache
 from itertools import count
 from typing import Any, NamedTuple
 
-from eggcrate._soundness.left_sides import CONSTANTS, Replacement, replacements
+from eggcrate._soundness.left_sides import Replacement, replacements
 from eggcrate.backend.engine.language.claims import Claim
 from eggcrate.backend.engine.language.rule import Atom, Rule
 from eggcrate.backend.engine.language.sexpr import Node, read_nodes
 from eggcrate.backend.engine.language.symbols import Table, is_users, plain_name
 from eggcrate.backend.engine.runtime.stratify import Library
+from eggcrate.backend.passes.saturate.constants import CONSTANTS
 from eggcrate.frontend.source import Source
 
 # A variable such as "?x", a string in its quotes, a number, or a primitive with its arguments.
