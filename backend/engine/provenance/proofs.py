@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 
 from eggcrate.backend.engine.language.rule import Atom
 from eggcrate.backend.engine.language.symbols import ENTITIES, Table
-from eggcrate.backend.engine.runtime.demand import Evaluation, Witness
+from eggcrate.backend.engine.runtime.demand import Evaluation
+from eggcrate.backend.engine.runtime.egraph import Witness
 from eggcrate.backend.engine.runtime.stratify import Library
 
 # A table, and then egglog's value for each of its sorts.
@@ -46,9 +47,10 @@ class Proofs:
     def __init__(self, evaluation: Evaluation, library: Library, explains_guards: bool) -> None:
         self._explains_guards = explains_guards
         self._library = library
-        self._merged = {m.sort for witness in evaluation.witnesses for m in witness.rule.merges}
+        witnesses = evaluation.graph.witnesses
+        self._merged = {m.sort for witness in witnesses for m in witness.rule.merges}
         self.matches: list[Match] = []
-        for witness in evaluation.witnesses:
+        for witness in witnesses:
             self.matches += self._read(witness, evaluation.graph.raw_rows(witness.table.name))
         self._makers: defaultdict[Fact, list[Match]] = defaultdict(list)
         for match in self.matches:

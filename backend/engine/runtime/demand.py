@@ -1,7 +1,6 @@
 """Fills tables on demand: only the rules that a question needs and the input can feed are run."""
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
 
 from eggcrate.backend.engine.language.rule import Mention, Rule, name_of
 from eggcrate.backend.engine.language.symbols import ENTITIES, Namespace, Sort, Table
@@ -13,14 +12,6 @@ from eggcrate.backend.engine.runtime.timing import phase
 from eggcrate.frontend.facts.structure import Rows
 
 _DEEPEST_DEMAND = 80
-
-
-class Witness(NamedTuple):
-    """A table with a row for each match of a rule, and a column for each of its `cells`."""
-
-    rule: Rule
-    table: Table
-    cells: Sequence[str]
 
 
 class Evaluation:
@@ -36,11 +27,9 @@ class Evaluation:
 
         Each rule that matches is added to `fired`.
         """
-        self.graph = EGraph()
+        self.graph = EGraph(keeps_matches)
         self._fired = fired
-        self.witnesses: list[Witness] = []
         self.supplied: set[Table] = set()
-        self._keeps_matches = keeps_matches
         self._library = library
         self._supply, self._spell = supply, spell
         self._started: set[Rule] = set()
@@ -77,7 +66,7 @@ class Evaluation:
                 with phase("loading rows"):
                     rows = self._operation_rows.get(table.name) or self._supply(table.name)
                     self.graph.load(table, rows)
-                if self._keeps_matches and self.graph.size(table):
+                if self.graph.keeps_matches and self.graph.size(table):
                     self.supplied.add(table)
             self._is_supplied[table] = True
         elif not self._is_supplied[table]:
@@ -111,7 +100,8 @@ class Evaluation:
         stratum = Stratum(self.graph)
         for table in rule.reads:
             self.complete(table)
-        stratum.add(rule, [absence for absence in rule.absences if self.complete(absence.table)])
+        absences = [absence for absence in rule.absences if self.complete(absence.table)]
+        stratum.add(rule, absences, is_told=False)
         LimitedRun(self.graph, stratum, [rule], self._spell).once()
 
     def _circular(self) -> Exception:
@@ -135,7 +125,7 @@ class Evaluation:
                 needed = waiting.pop(rule)
                 if all(name_of(t) in needed or self._has_rows(t) for t in rule.footprint.reads):
                     absences = [a for a in rule.absences if self.complete(a.table)]
-                    stratum.add(rule, absences, self._witness(rule) if self._keeps_matches else "")
+                    stratum.add(rule, absences)
                     fed.update(table.name for table in rule.writes)
         suspects = [rule for rule in rules if rule in library.user_rules]
         if not suspects:
@@ -148,16 +138,6 @@ class Evaluation:
         else:
             LimitedRun(self.graph, stratum, suspects, self._spell).once()
         self._fired.update(stratum.matches)
-
-    def _witness(self, rule: Rule) -> str:
-        """Return an action that keeps the rows which a match has read and made."""
-        sorts = {cell: merge.sort for merge in rule.merges for cell in merge[1:]}
-        for atom in (*rule.premises, *rule.conclusions):
-            sorts.update(zip(atom.cells, atom.table.sorts, strict=True))
-        table = Table(self.graph.fresh_name("witness"), "relation", [*sorts.values()], None, ())
-        self.graph.declare(table)
-        self.witnesses.append(Witness(rule, table, [*sorts]))
-        return table.insertion(sorts)
 
 
 def compile_all(library: Library, rules: Sequence[Rule]) -> None:

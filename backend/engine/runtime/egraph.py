@@ -7,8 +7,9 @@ from collections.abc import Iterable, Sequence
 from functools import cache, partial
 from importlib import import_module
 from types import ModuleType
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
+from eggcrate.backend.engine.language.rule import Rule
 from eggcrate.backend.engine.language.symbols import BASE_SORTS, ENTITIES, Sort, Table
 from eggcrate.backend.engine.runtime.watchdog import at_end, stop_if_abandoned
 from eggcrate.frontend.caching import locked_cache
@@ -37,8 +38,19 @@ def _escaped(match: re.Match[str]) -> str:
     return hex_escaped(match[0])
 
 
+class Witness(NamedTuple):
+    """A table with a row for each match of a rule, and a column for each of its `cells`."""
+
+    rule: Rule
+    table: Table
+    cells: Sequence[str]
+
+
 class EGraph:
-    def __init__(self) -> None:
+    def __init__(self, keeps_matches: bool = False) -> None:
+        # If so, each rule that is compiled from now on gets a witness.
+        self.keeps_matches = keeps_matches
+        self.witnesses: list[Witness] = []
         self._graph: bindings.EGraph = _core().EGraph()
         self._declared: set[Sort | Table] = set()
         self._frozen: dict[str, bindings.FrozenFunction] | None = None

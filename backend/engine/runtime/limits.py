@@ -71,7 +71,7 @@ class LimitedRun:
         alarm = history.alarm(MOST_CHANGES)
         self._alarms[function] = alarm.writes[0]
         for rule in (history.start(), history.count(MOST_CHANGES), alarm):
-            self._stratum.add(rule, ())
+            self._stratum.add(rule, (), is_told=False)
 
     def _past(self, limit: str, remark: str = "") -> RuleError:
         """The suspect that matched most often of late is blamed."""

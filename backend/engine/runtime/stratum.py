@@ -9,8 +9,9 @@ from datetime import timedelta
 from eggcrate.backend.engine.language.primitives import PRIMITIVES
 from eggcrate.backend.engine.language.rule import Absence, Rule
 from eggcrate.backend.engine.language.sexpr import RuleError
+from eggcrate.backend.engine.language.symbols import Table
 from eggcrate.backend.engine.runtime import timing
-from eggcrate.backend.engine.runtime.egraph import EGraph, EngineError
+from eggcrate.backend.engine.runtime.egraph import EGraph, EngineError, Witness
 
 _LONGEST_STEP = 512
 _QUICK_STEP_SECONDS = 0.05
@@ -58,10 +59,15 @@ class Stratum:
         self.last_matches: Counter[Rule] = Counter()
 
     @timing.phase("compiling rules")
-    def add(self, rule: Rule, absences: Sequence[Absence], further_action: str = "") -> None:
-        """Compile a rule, with those of its absences whose tables are not empty anyway."""
-        body, head = " ".join(rule.facts), " ".join([*rule.actions, further_action])
+    def add(self, rule: Rule, absences: Sequence[Absence], is_told: bool = True) -> None:
+        """Compile a rule, with those of its absences whose tables are not empty anyway.
+
+        A rule that is not told takes no part in derivations.
+        """
+        body, head = " ".join(rule.facts), " ".join(rule.actions)
         try:
+            if is_told and self._graph.keeps_matches:
+                head += f" {self._witness(rule)}"
             for table in (*rule.reads, *rule.writes, *(absence.table for absence in absences)):
                 self._graph.declare(table)
             flags = [self._flag(rule, absence) for absence in absences]
@@ -71,6 +77,16 @@ class Stratum:
             self._rules[self._compile(rule, "derive", f"{body} {checks}", head)] = rule
         except EngineError as error:
             raise fault(rule, error) from None
+
+    def _witness(self, rule: Rule) -> str:
+        """Return an action that keeps the rows which a match has read and made."""
+        sorts = {cell: merge.sort for merge in rule.merges for cell in merge[1:]}
+        for atom in (*rule.premises, *rule.conclusions):
+            sorts.update(zip(atom.cells, atom.table.sorts, strict=True))
+        table = Table(self._graph.fresh_name("witness"), "relation", [*sorts.values()], None, ())
+        self._graph.declare(table)
+        self._graph.witnesses.append(Witness(rule, table, [*sorts]))
+        return table.insertion(sorts)
 
     def _flag(self, rule: Rule, absence: Absence) -> str:
         name = self._graph.fresh_name("absent")
