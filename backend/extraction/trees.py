@@ -1,4 +1,4 @@
-"""Extraction from an e-graph: reads its e-nodes, and finds the cheapest tree of each e-class."""
+"""Reads the e-nodes of an e-graph, and finds the cheapest tree of each e-class."""
 
 from collections import defaultdict, deque
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator
@@ -9,6 +9,7 @@ from eggcrate.backend.engine.language.symbols import Table
 from eggcrate.backend.engine.runtime.egraph import EGraph
 
 EClass = Hashable
+_Class = TypeVar("_Class", bound=Hashable)
 _Node = TypeVar("_Node")
 
 
@@ -22,16 +23,16 @@ def read_enodes(
 
 
 def extract(
-    root: EClass, nodes_of: Callable[[EClass], Iterable[tuple[float, _Node, Collection[EClass]]]]
-) -> dict[EClass, _Node]:
+    root: _Class, nodes_of: Callable[[_Class], Iterable[tuple[float, _Node, Collection[_Class]]]]
+) -> dict[_Class, _Node]:
     """Pick a node for each e-class below the root, by Knuth's form of Dijkstra's algorithm.
 
     `nodes_of` gives each node with its own cost and its children. The first wins a tie.
     """
     costs: list[float] = []
     missing: list[int] = []
-    nodes: list[tuple[EClass, _Node]] = []
-    parents: dict[EClass, list[int]] = defaultdict(list, {root: []})
+    nodes: list[tuple[_Class, _Node]] = []
+    parents: dict[_Class, list[int]] = defaultdict(list, {root: []})
     frontier = deque(parents)
     while frontier:
         eclass = frontier.popleft()
@@ -45,7 +46,7 @@ def extract(
             nodes.append((eclass, node))
     queue = [(cost, index) for index, cost in enumerate(costs) if not missing[index]]
     heapify(queue)
-    best: dict[EClass, _Node] = {}
+    best: dict[_Class, _Node] = {}
     while queue:
         cost, index = heappop(queue)
         eclass, node = nodes[index]
