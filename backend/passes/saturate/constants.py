@@ -1,9 +1,21 @@
-"""Scalar and splat constants as numbers, and back."""
+"""Constants as terms, and back."""
 
 import math
 import re
-import struct
+from collections.abc import Sequence
+from typing import Any
 
+from eggcrate.backend.passes.saturate.numbers import (
+    FLOATS,
+    SEPARATORS,
+    bits_of,
+    float_of,
+    integer_width,
+    nested,
+    read_bits,
+    signed,
+    spell,
+)
 from eggcrate.frontend.ir import literals
 from eggcrate.frontend.ir.core import Operation
 from eggcrate.frontend.ir.literals import Attribute, Type
@@ -11,83 +23,113 @@ from eggcrate.frontend.parser.attributes import parse_attribute
 
 OPERATION = "arith.constant"
 INTEGER, FLOAT, NEGATIVE_ZERO = "integer-constant", "float-constant", "negative-zero"
-CONSTANTS = (INTEGER, FLOAT, NEGATIVE_ZERO)
+INFINITY, NAN, DENSE = "infinity", "not-a-number", "dense-constant"
+CONSTANTS = (INTEGER, FLOAT, NEGATIVE_ZERO, INFINITY, NAN, DENSE)
 
-_NUMBER = re.compile(
-    r"(?:dense<)?(true|false|-?[0-9]{1,40}|-?[0-9]+\.?[0-9]*(?:[eE][-+]?[0-9]+)?)>?"
-)
-_PACKINGS = {"f16": "e", "f32": "f", "f64": "d"}
+# A constructor of the schema, and its arguments after the type.
+Constant = tuple[str, tuple[Any, ...]]
+
+_MOST_ELEMENTS = 64
 # Further types that have both zeros. Some floats of 8 bits have one, or none.
-_ZEROED = ("bf16", "f80", "f128")
+_ZEROED = ("tf32", "f80", "f128")
 
 
-def _element(of: Type) -> str:
+def element_of(of: Type) -> str:
     return of.element.text if of.element and of.kind in ("tensor", "vector") else of.text
 
 
-def _rounded(number: float, element: str) -> float | None:
-    try:
-        if element == "bf16" and 1e-37 < abs(number) < 1e38:
-            fraction, exponent = math.frexp(number)
-            return math.ldexp(round(fraction * 256), exponent - 8)
-        packing = _PACKINGS.get(element) or ("d" if number == 0 and element in _ZEROED else "")
-        rounded: float = struct.unpack(packing, struct.pack(packing, number))[0]
-    except (OverflowError, struct.error):
-        return None
-    return rounded if math.isfinite(rounded) else None
+def _count(of: Type) -> int | None:
+    return math.prod(map(int, of.shape)) if all(map(str.isdigit, of.shape)) else None
 
 
-def read_constant(
-    operation: Operation, index_width: int
-) -> tuple[str, tuple[int | float, ...]] | None:
-    """Return a constructor of rules/schema/rewrites.egg, and its arguments after the type."""
+def read_constant(operation: Operation, index_width: int) -> Constant | None:
     if operation.name != OPERATION or operation.attributes.keys() != {"value"}:
         return None
-    of, found = operation.results[0].type, None
-    if of and not of.placement:
-        found = _NUMBER.fullmatch(operation.attributes["value"].text.partition(" : ")[0])
-    if not (of and found):
+    of, text = operation.results[0].type, operation.attributes["value"].text.partition(" : ")[0]
+    if of is None or of.placement:
         return None
-    element, text = _element(of), {"true": "1", "false": "0"}.get(found[1], found[1])
-    if re.fullmatch("i[0-9]{1,4}|index", element) and text.lstrip("-").isdigit():
-        half = 1 << max(0, (index_width if element == "index" else int(element[1:])) - 1)
-        signed = (int(text) + half) % (2 * half) - half
-        return (INTEGER, (signed,)) if -(2**63) <= signed < 2**63 else None
-    number = _rounded(float(text), element) if re.match("b?f[0-9]", element) else None
-    if number is None:
+    element = element_of(of)
+    words = text.removeprefix("dense<").removesuffix(">").translate(SEPARATORS).split()
+    if len(words) not in (1, _count(of)):
         return None
-    return (NEGATIVE_ZERO, ()) if not number and text[0] == "-" else (FLOAT, (number,))
+    try:
+        found = {word: _read_number(word, element, index_width) for word in words}
+    except ValueError:
+        return None
+    if len(set(found.values())) == 1:
+        return found[words[0]]
+    kinds = {kind for kind, _ in found.values()}
+    if len(words) > _MOST_ELEMENTS or kinds not in ({INTEGER}, {FLOAT}):
+        return None
+    elements: tuple[Any, ...] = ("nil",)
+    for word in reversed(words):
+        elements = ("cons" if INTEGER in kinds else "float-cons", *found[word][1], elements)
+    return DENSE, (elements,)
 
 
-def constant_attribute(constructor: str, number: int | float, of: Type) -> Attribute:
-    """Raises `ValueError` if the type cannot have a constant."""
-    if "?" in of.shape or (of.shape and of.kind not in ("tensor", "vector")):
+def _read_number(word: str, element: str, index_width: int) -> Constant:
+    if element in _ZEROED and re.fullmatch(r"-?0\.0*(?:[eE][-+]?0+)?", word):
+        return (NEGATIVE_ZERO, ()) if word[0] == "-" else (FLOAT, (0.0,))
+    bits = read_bits(word, element, index_width)
+    if width := integer_width(element, index_width):
+        if not -(2**63) <= signed(bits, width) < 2**63:
+            raise ValueError("rules compute with 64 bits")
+        return INTEGER, (signed(bits, width),)
+    if element not in FLOATS:
+        raise ValueError("no term stands for such a number")
+    number = float_of(bits, element)
+    if math.isnan(number):
+        return NAN, (signed(bits ^ bits_of(math.nan, element), 64),)
+    if math.isinf(number):
+        return INFINITY, (1 if number > 0 else -1,)
+    return (NEGATIVE_ZERO, ()) if bits and not number else (FLOAT, (number,))
+
+
+def constant_attribute(constructor: str, cells: Sequence[Any], of: Type) -> Attribute:
+    """Raises `ValueError` if the type cannot have this constant."""
+    if {"?", "*"} & set(of.shape) or (of.shape and of.kind not in ("tensor", "vector")):
         raise ValueError("a constant needs a static shape")
-    element = _element(of)
-    is_float = re.fullmatch(r"[bt]?f[0-9]\w*", element) and element != "f8E8M0FNU"  # It has no 0.
-    if not (re.fullmatch("i[0-9]+|index", element) if constructor == INTEGER else is_float):
-        raise ValueError("the number is of another kind than its type")
-    if constructor == INTEGER:
-        text = literals.integer(int(number), literals.scalar(element)).text.partition(" : ")[0]
+    element, is_shaped = element_of(of), of.kind in ("tensor", "vector")
+    if constructor == DENSE:
+        words, rest = [], cells[0]
+        while rest[0] in ("cons", "float-cons"):
+            words.append(_word(INTEGER if rest[0] == "cons" else FLOAT, rest[1], element))
+            rest = rest[2]
+        if rest[0] != "nil" or len(words) != _count(of) or not (words and is_shaped):
+            raise ValueError("the elements do not fill the type")
+        text = nested(words, [*map(int, of.shape)])
     else:
-        text = "-0.0" if constructor == NEGATIVE_ZERO else _shortest(number or 0.0, element)
-    if of.kind in ("tensor", "vector"):
+        text = _word(constructor, sum(cells), element)
+    if is_shaped:
         return parse_attribute(f"dense<{text}> : {of.text}")
     if constructor == INTEGER:
-        return literals.integer(int(number), of)
+        return literals.integer(cells[0], of)
     return literals.with_type(Attribute("other", text), of)
 
 
-def _shortest(number: float, element: str) -> str:
-    near = (float(f"{number:.{digits}g}") for digits in range(1, 18))
-    text = repr(next((each for each in near if _rounded(each, element) == number), number))
-    return text if "." in text else text.replace("e", ".0e")  # MLIR's floats need a point.
+def _word(constructor: str, number: Any, element: str) -> str:
+    if constructor == INTEGER and (width := integer_width(element, 64)):
+        return spell(number % (1 << width), element)
+    if constructor == NAN and element in FLOATS:
+        bits = (number ^ bits_of(math.nan, element)) % (1 << FLOATS[element].width)
+        if not math.isnan(float_of(bits, element)):
+            raise ValueError("these bits make no NaN")
+        return spell(bits, element)
+    if constructor in (FLOAT, NEGATIVE_ZERO, INFINITY):
+        special = {NEGATIVE_ZERO: -0.0, INFINITY: math.copysign(math.inf, number)}
+        number = special.get(constructor, number or 0.0)
+        if element in FLOATS:
+            return spell(bits_of(number, element), element)
+        # MLIR rounds the text to any other type. An f8E8M0FNU has no 0.
+        if re.fullmatch(r"(?!f8E8M0FNU)t?f[0-9]\w*", element) and math.isfinite(number):
+            return spell(bits_of(number, "f64"), "f64")
+    raise ValueError("the number is of another kind than its type")
 
 
-def constant_name(constructor: str, number: int | float, of: Type) -> str:
+def constant_name(constructor: str, cells: Sequence[Any], of: Type) -> str:
     """Follow the names that mlir-opt gives."""
     if constructor != INTEGER or of.kind != "scalar":
         return "%cst"
     if of.text == "i1":
-        return "%true" if number else "%false"
-    return f"%c{number}" if of.text == "index" else f"%c{number}_{of.text}"
+        return "%true" if cells[0] else "%false"
+    return f"%c{cells[0]}" if of.text == "index" else f"%c{cells[0]}_{of.text}"

@@ -156,7 +156,7 @@ class EClasses:
         of_type, *cells = self._cells(enode.table.inputs, enode.cells, 0)
         result = type_of_term(of_type)
         if enode.table.operation is None:
-            value = constants.constant_attribute(enode.table.name, sum(cells), result)
+            value = constants.constant_attribute(enode.table.name, cells, result)
             return OperationSpec(enode.name, (), [result], {"value": value})
         terms: Mapping[str, Ground] = dict(
             zip(enode.table.operation.attributes, cells[1:], strict=True)
@@ -189,7 +189,7 @@ class EClasses:
     def constant_name(self, enode: ENode) -> str:
         assert enode.table
         of_type, *number = self._decoded(enode)
-        return constants.constant_name(enode.table.name, sum(number), type_of_term(of_type))
+        return constants.constant_name(enode.table.name, number, type_of_term(of_type))
 
 
 def _order(table: Table) -> Any:
