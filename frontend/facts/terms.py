@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
+from eggcrate.frontend.facts.affine_terms import map_text, read_map
 from eggcrate.frontend.ir import literals
-from eggcrate.frontend.ir.affine import parse_map
 from eggcrate.frontend.ir.layouts import buffer_type
 from eggcrate.frontend.ir.literals import Attribute, Type
 from eggcrate.frontend.parser.attributes import parse_attribute, parse_type
@@ -14,21 +14,24 @@ from eggcrate.frontend.parser.attributes import parse_attribute, parse_type
 Ground = tuple[Any, ...]
 
 DYNAMIC_SIZE = -1
-_LONGEST_LIST = 64
+LONGEST_LIST = 64
+_DEEPEST_ARRAY = 8
 
 
-def _chain(link: str, items: Sequence[Any]) -> Ground:
-    term: Ground = ("nil",)
+def chain(link: str, items: Sequence[Any], end: str = "nil") -> Ground:
+    term: Ground = (end,)
     for item in reversed(items):
         term = (link, item, term)
     return term
 
 
-def _items(term: Ground) -> list[Any]:
+def _items(term: Ground, link: str = "cons", end: str = "nil") -> list[Any]:
     items = []
-    while term[0] != "nil":
+    while term[0] == link:
         _, item, term = term
         items.append(item)
+    if term[0] != end:
+        raise ValueError("this is no list of one kind")
     return items
 
 
@@ -41,13 +44,13 @@ def type_term(given: Type) -> Ground:
         return "unranked-type", given.text
     if re.fullmatch("i[0-9]{1,8}", given.text):
         return "integer-type", int(given.text[1:])
-    is_small = len(given.shape) <= _LONGEST_LIST and all(len(s) < 19 for s in given.shape)
+    is_small = len(given.shape) <= LONGEST_LIST and all(len(s) < 19 for s in given.shape)
     if given.element and is_small and "*" not in given.shape:
         sizes = [_size(size) for size in given.shape]
         if given.kind in ("tensor", "vector") and not given.placement:
-            return f"{given.kind}-type", _chain("cons", sizes), type_term(given.element)
+            return f"{given.kind}-type", chain("cons", sizes), type_term(given.element)
         if given.kind == "memref" and (layout := _layout(given)):
-            return "memref-type", given.text, _chain("cons", sizes + layout)
+            return "memref-type", given.text, chain("cons", sizes + layout)
     return "named-type", given.text
 
 
@@ -61,6 +64,16 @@ def _layout(memref: Type) -> list[int] | None:
     return [DYNAMIC_SIZE if n is None else n for n in numbers] if is_plain else None
 
 
+def results_term(types: Sequence[Ground]) -> Ground:
+    """Return the type of an operation with these results."""
+    return types[0] if len(types) == 1 else chain("type-cons", types, "no-types")
+
+
+def results_of_term(term: Ground) -> list[Type]:
+    terms = _items(term, "type-cons", "no-types") if term[0] == "type-cons" else [term]
+    return [*map(type_of_term, terms)]
+
+
 def type_of_term(term: Ground) -> Type:
     """Raises `ReadError` or `ValueError` if a rule made a term that is no type."""
     if term[0] == "integer-type":
@@ -71,6 +84,8 @@ def type_of_term(term: Ground) -> Type:
             str(n) if n >= 0 else f"[{-n}]" if kind == "vector" else "?" for n in _items(term[1])
         )
         text = f"{kind}<{'x'.join([*sizes, type_of_term(term[2]).text])}>"
+    elif term[0] in ("type-cons", "no-types"):
+        raise ValueError("these are the types of several results")
     else:
         text = term[1]
     return parse_type(text)
@@ -80,45 +95,53 @@ def _is_number(attribute: Attribute) -> bool:
     return attribute.kind == "integer" and -(2**63) <= attribute.integer < 2**63
 
 
-def _is_list(attribute: Attribute) -> bool:
-    return (
-        attribute.kind == "array"
-        and attribute.text.startswith(("[", "array<i64"))
-        and len(attribute.elements) <= _LONGEST_LIST
-    )
-
-
-def _holds_numbers(attribute: Attribute) -> bool:
-    elements = attribute.elements
-    return _is_list(attribute) and all(_is_number(e) and e.text.endswith("i64") for e in elements)
-
-
-def data_term(attribute: Attribute) -> Ground:
+def data_term(attribute: Attribute, depth: int = 0) -> Ground:
     if _is_number(attribute) and attribute.type:
         return "typed-number", attribute.integer, attribute.type.text
-    if _holds_numbers(attribute):
-        return _chain("cons", [element.integer for element in attribute.elements])
-    if _is_list(attribute) and all(map(_holds_numbers, attribute.elements)):
-        return _chain("nest", [data_term(element) for element in attribute.elements])
-    if (found := parse_map(attribute.text)) and not found.symbols:
-        order, count = found.picks(), len(found.dimensions)
-        if 0 < len(order) == count <= _LONGEST_LIST and set(order) == set(range(count)):
-            return "permuting", _chain("cons", order)
+    if found := read_map(attribute.text):
+        if len(found[2]) <= LONGEST_LIST:
+            return "affine-map", *found[:2], chain("nest", found[2])
+    elif attribute.kind == "array" and len(attribute.elements) <= LONGEST_LIST:
+        return _array_term(attribute, depth)
     return "spelled", attribute.text
+
+
+def _array_term(attribute: Attribute, depth: int) -> Ground:
+    elements, dense = attribute.elements, re.match(r"array<(i[0-9]+)[:>]", attribute.text)
+    numbers = chain("cons", [element.integer for element in elements])
+    if dense and all(map(_is_number, elements)):
+        return numbers if dense[1] == "i64" and not depth else ("typed-list", dense[1], numbers)
+    if not attribute.text.startswith("[") or depth == _DEEPEST_ARRAY:
+        return "spelled", attribute.text
+    if all(_is_number(element) and element.text.endswith(" i64") for element in elements):
+        return numbers
+    return chain("nest", [data_term(element, depth + 1) for element in elements])
 
 
 def attribute_of_term(term: Ground, in_brackets: bool) -> Attribute:
     """Numbers are listed as `[1, 0]` or `array<i64: 1, 0>`. Raises as `type_of_term` does."""
     if term[0] == "typed-number":
         return literals.integer(term[1], parse_type(term[2]))
+    if term[0] in ("cons", "nil") and not in_brackets:
+        return literals.integers(_items(term))
+    return parse_attribute(_attribute_text(term))
+
+
+def _attribute_text(term: Ground) -> str:
+    if term[0] == "typed-number":
+        return attribute_of_term(term, False).text
     if term[0] == "spelled":
         if "elided" in term[1]:
             raise ValueError("the text of this constant was not kept")
-        return parse_attribute(literals.as_source(term[1]))
+        return literals.as_source(term[1])
     if term[0] == "permuting":
         order = _items(term[1])
-        inputs, results = (", ".join(f"d{n}" for n in side) for side in (sorted(order), order))
-        return parse_attribute(f"affine_map<({inputs}) -> ({results})>")
+        return map_text(len(order), 0, [("dim", n) for n in order])
+    if term[0] == "affine-map":
+        return map_text(term[1], term[2], _items(term[3], "nest"))
+    if term[0] == "typed-list":
+        words = [str(bool(n)).lower() if term[1] == "i1" else str(n) for n in _items(term[2])]
+        return f"array<{parse_type(term[1]).text}{': ' * bool(words)}{', '.join(words)}>"
     if term[0] == "nest":
-        return parse_attribute(str([_items(group) for group in _items(term)]))
-    return parse_attribute(str(_items(term))) if in_brackets else literals.integers(_items(term))
+        return f"[{', '.join(map(_attribute_text, _items(term, 'nest')))}]"
+    return str(_items(term))

@@ -1,67 +1,98 @@
 """Translates the terms that stand for a program's expressions, such as `(arith.addi x (int 0))`."""
 
 from collections.abc import Sequence
-from typing import Any
+from copy import copy
+from dataclasses import dataclass, replace
+from functools import partial
+from zlib import crc32
 
-from eggcrate.backend.engine.language.compile import Translated, Translator, arguments_of
-from eggcrate.backend.engine.language.operation_terms import (
-    Written,
-    operation_table,
-    read_operation,
-)
-from eggcrate.backend.engine.language.sexpr import Node, quoted
+from eggcrate.backend.engine.language.compile import Translated, arguments_of
+from eggcrate.backend.engine.language.operation_terms import Written, operation_table
+from eggcrate.backend.engine.language.rule import Rule
+from eggcrate.backend.engine.language.sexpr import Node
 from eggcrate.backend.engine.language.symbols import Namespace, Sort, Table
-from eggcrate.frontend.diagnostics import ReadError, suggestion
-from eggcrate.frontend.facts.terms import data_term, type_term
+from eggcrate.backend.engine.language.term_types import TypingTranslator
+from eggcrate.frontend.diagnostics import counted, suggestion
 from eggcrate.frontend.ir.flags import BITS
-from eggcrate.frontend.parser.attributes import parse_attribute, parse_type
 
 # What each kind of constant matches, what it makes, and the sort of its number.
 _CONSTANTS = {
     "int": ("integer-constant", "wrapped", "i64"),
     "float": ("float-constant", "rounded", "f64"),
 }
+# `substituted` and `invariant` have a table for each sort that they take.
+_SUFFIXES = {"Exprs": "-list", "RegionTerm": "-region"}
 
 
-class PatternTranslator(Translator):
+@dataclass(eq=False)
+class TermRule(Rule):
+    # The rule that asks for the rows of `invariant` that this one needs.
+    demand: Rule | None = None
+
+
+class PatternTranslator(TypingTranslator):
     """An operation matches only with just the attributes that its pattern mentions."""
+
+    rule: TermRule
 
     def __init__(self, namespace: Namespace, node: Node, name: str = "") -> None:
         super().__init__(namespace, node, name)
-        self.schema = namespace.schema or namespace
+        self.rule = TermRule(node, name)
         # If it is a list, a pattern without `:flags` matches any, and their variables go here.
         self.unstated_flags: list[str] | None = None
         # If so, arithmetic is done while matching, where an overflow just means no match.
         self.computes_early = False
-        self._types: dict[str, str] = {}
-        self._counterparts: dict[str, str] = {}
-
-    def _sort(self, name: str) -> Sort:
-        return self.schema.sorts[name]
-
-    def _is_free(self, name: str) -> bool:
-        """Tell whether no rule file has given the name another meaning."""
-        namespace = self.namespace
-        return all(
-            name not in each for each in (namespace.tables, namespace.imported, self.schema.tables)
-        )
-
-    def is_expression(self, node: Node) -> bool:
-        return ("." in node.head or node.head in _CONSTANTS) and self._is_free(node.head)
+        # The outermost operation that the facts match first, and how deep the present one is.
+        self._root: list[str] = []
+        self._depth = 0
+        # The matched arguments that new regions bind again.
+        self._rebound: list[Node] = []
 
     def sort_of(self, node: Node) -> Sort | None:
-        return self._sort("Expr") if self.is_expression(node) else super().sort_of(node)
+        head = node.head if self._is_built_in(node.head) else ""
+        if self.is_expression(node) or head == "result":
+            return self._sort("Expr")
+        if head == "region":
+            return self._sort("RegionTerm")
+        return self._table_for(node).output if head == "substituted" else super().sort_of(node)
+
+    def _table_for(self, node: Node) -> Table:
+        suffix = _SUFFIXES.get(self.sort_name(node.items[1]), "") if node.items[1:] else ""
+        return self.schema.tables.get(node.head + suffix, self.schema.tables[node.head])
+
+    def table(self, node: Node) -> Table:
+        if node.head in ("substituted", "invariant") and self._is_built_in(node.head):
+            return self._table_for(node)
+        return super().table(node)
 
     def match(self, facts: Sequence[Node]) -> None:
-        conditions = [fact for fact in facts if fact.head == "allows" and self._is_free("allows")]
-        super().match([fact for fact in facts if not any(fact is c for c in conditions)])
-        for condition in conditions:
+        late = {"allows": list[Node](), "invariant": list[Node]()}
+        early = list[Node]()
+        for fact in facts:
+            late.get(fact.head if self._is_built_in(fact.head) else "", early).append(fact)
+        super().match(early)
+        for condition in late["allows"]:
             flags, wanted = arguments_of(condition, 2, ("flags", "words"))
             mask = self._mask(wanted)
             self.rule.facts.append(
                 f"(= {mask} (& {mask} {self.term(flags, self._sort('i64'))[0]}))"
             )
             self.rule.needs_flags = bool(mask)
+        if late["invariant"]:
+            self._demand(late["invariant"])
+            super().match(late["invariant"])
+
+    def _demand(self, conditions: Sequence[Node]) -> None:
+        """Invariance would list pairs, so it is derived only where the other facts hold."""
+        rule, asker = self.rule, copy(self)
+        for name, held in vars(self).items():
+            if isinstance(held, dict | list):
+                setattr(asker, name, copy(held))
+        asker.rule = replace(rule, **{n: [*v] for n, v in vars(rule).items() if type(v) is list})
+        asker.is_matching = False
+        for condition in conditions:
+            asker.call(condition, self.schema.tables[f"demand-{self.table(condition).name}"])
+        rule.demand = asker.rule
 
     def _mask(self, node: Node) -> int:
         if not node.text.startswith('"'):
@@ -73,40 +104,6 @@ class PatternTranslator(Translator):
                 raise node.error(f"unknown flag '{word}'{hint}")
             mask |= BITS[word]
         return mask
-
-    def atom(self, node: Node, expected: Sort | None) -> Translated:
-        if node.text.startswith('"') and expected in (self._sort("TypeTerm"), self._sort("Data")):
-            return self._literal(node, expected), expected
-        text, sort = super().atom(node, expected)
-        if sort is self._sort("i64") and expected is self._sort("Data"):
-            return self._number(text), expected
-        if {sort, expected} != {self._sort("Value"), self._sort("Expr")}:
-            return text, sort
-        # A fact about a value holds for its expression, and the other way round.
-        if text not in self._counterparts:
-            other = self._counterparts[text] = self.temporary()
-            value, expression = (text, other) if sort is self._sort("Value") else (other, text)
-            self.look_up(self.schema.tables["term-of"], [value], expression)
-        return self._counterparts[text], expected
-
-    def _literal(self, node: Node, sort: Sort | None) -> str:
-        try:
-            if sort is self._sort("TypeTerm"):
-                return self._ground(type_term(parse_type(node.contents)))
-            return self._ground(data_term(parse_attribute(node.contents)))
-        except ReadError as error:
-            what = "type" if sort is self._sort("TypeTerm") else "attribute"
-            hint = f'; a string attribute is "\\"{node.contents}\\""' * (what == "attribute")
-            raise node.error(f"this is no MLIR {what}: {error.message}{hint}") from None
-
-    def _ground(self, term: Any) -> str:
-        if not isinstance(term, tuple):
-            return quoted(term) if isinstance(term, str) else str(term)
-        return self.row(self.schema.tables[term[0]], [self._ground(part) for part in term[1:]])
-
-    def _number(self, text: str) -> str:
-        of_type = self.temporary() if self.is_matching else '"i64"'
-        return self.row(self.schema.tables["typed-number"], [text, of_type])
 
     def primitive(self, node: Node) -> Translated:
         actions = len(self.rule.actions)
@@ -126,41 +123,110 @@ class PatternTranslator(Translator):
         return super().call(node, table, into)
 
     def compound(self, node: Node, expected: Sort | None, into: str) -> Translated:
+        head = node.head if self._is_built_in(node.head) else ""
         if self.is_expression(node):
             return self.expression(node, into=into), self._sort("Expr")
-        if node.head == "number" and self._is_free("number"):
-            (number,) = arguments_of(node, 1)
-            return self._number(self.term(number, self._sort("i64"))[0]), self._sort("Data")
-        if node.head == "list" and self._is_free("list"):
-            numbers = [self.term(item, self._sort("i64"))[0] for item in node.items[1:]]
-            rest = self.row(self.schema.tables["nil"], [])
-            for text in reversed(numbers):
-                rest = self.row(self.schema.tables["cons"], [text, rest])
-            return rest, self._sort("Data")
+        if head == "result":
+            return self._result(node, into), self._sort("Expr")
+        if head == "region":
+            return self._region(node, into), self._sort("RegionTerm")
+        if head == "substituted" and self.is_matching and self.computes_early:
+            raise node.error("'substituted' makes a term, so it belongs on the right side")
+        if head == "fresh":
+            raise node.error("a fresh argument belongs among the arguments of a new region")
         return super().compound(node, expected, into)
 
-    def type_of(self, expression: str) -> str:
-        """Return the type of an expression that the facts match."""
-        if expression not in self._types:
-            self._types[expression] = self.look_up(self.schema.tables["type"], [expression])
-        return self._types[expression]
+    def _result(self, node: Node, into: str) -> str:
+        index, whole = arguments_of(node, 2, ("index", "operation"))
+        number = self.term(index, self._sort("i64"))[0]
+        format = self._read(whole).format if self.is_expression(whole) else None
+        fields = format.by_kind["results"] if format else ()
+        most = len(fields) if fields and all(each.arity != "*" for each in fields) else None
+        if number.lstrip("-").isdecimal() and not 0 <= int(number) < (most or 2**63):
+            has = f"'{whole.head}' has {counted(most, 'result')}" if most else "results are"
+            raise index.error(f"{has} numbered from 0")
+        return self._row("result-of", number, self.term(whole, self._sort("Expr"))[0], into=into)
+
+    def results(self, node: Node, of_type: str) -> str:
+        """Make what has a list as its results. A new operation there has that result's type."""
+        items = node.items[1:] if node.head == "exprs" else ()
+        if "Exprs" in map(self.sort_name, items) or not self._holds_operation(node):
+            return self._row("tuple-of", self.term(node, self._sort("Exprs"))[0])
+        types = [self.temporary() for _ in items] if items[1:] else [of_type]
+        if items[1:]:
+            self.is_matching = True
+            rest = self._chain("type-cons", types[1:], self._row("no-types"))
+            self._row("type-cons", types[0], rest, into=of_type)
+            self.is_matching = False
+        made = [self._operand(item, usual) for item, usual in zip(items, types, strict=True)]
+        return self._row("tuple-of", self._list_of(made))
+
+    def _region(
+        self, node: Node, into: str = "", types: Sequence[str] = (), yielded: str = ""
+    ) -> str:
+        """A new one has arguments of these types and yields the last, unless they say otherwise."""
+        arguments, yields = arguments_of(node, 2, ("arguments", "yields"))
+        if self.is_matching or arguments.head != "exprs":
+            if not self.is_matching and arguments.text and arguments.text not in self.variables:
+                raise arguments.error("fresh arguments are listed one by one, as in (exprs x y)")
+            bound = self.term(arguments, self._sort("Exprs"))[0]
+        else:
+            bound = self._arguments(arguments.items[1:], types)
+        return self._row("region-of", bound, self._operands(yields, yielded), into=into)
+
+    def _arguments(self, nodes: Sequence[Node], types: Sequence[str]) -> str:
+        """A fresh argument is the same whenever the rule matches the same operation."""
+        self._rebound += (node for node in nodes if node.text in self.variables)
+        names = [
+            node.items[1] if node.head == "fresh" and node.items[1:] else node for node in nodes
+        ]
+        for index, (node, name) in enumerate(zip(nodes, names, strict=True)):
+            if name.text not in ("", "_") and name.text in (n.text for n in names[:index]):
+                raise name.error(f"'{name.text}' is already an argument of this region")
+            if self.is_expression(node):
+                raise node.error("an argument is a variable, or (fresh name type)")
+            if node.head == "fresh" and self._is_built_in("fresh"):
+                stated = arguments_of(node, 2, ("name", "type"))[1]
+                if name.text in self.variables:
+                    raise name.error(f"'{name.text}' is already bound, so it is not fresh")
+                of_type = self.term(stated, self._sort("TypeTerm"))[0]
+            elif not node.text or node.text in self.variables or self.sort_name(node):
+                continue
+            elif not (of_type := types[index] if types else ""):
+                raise node.error(
+                    f'state the type of this argument, as in (fresh {node.text} "i32")'
+                )
+            place = crc32(name.source.name.encode(errors="replace")) << 31 | name.offset
+            match = self._chain("expr-cons", self._root, self._list(self._rebound))
+            made = self._row("fresh-argument", str(place), of_type, match)
+            self._set_type(made, of_type)
+            if name.text == "_":
+                names[index] = name = name._replace(text=f"_{name.offset}")
+            self.variables[name.as_name("a variable")] = made, self._sort("Expr")
+        return self._list(names)
 
     def expression(
         self, node: Node, into: str = "", usual_type: str = "", is_root: bool = False
     ) -> str:
         """A new operation has `usual_type`, unless it states a type or its operands tell one."""
-        written = read_operation(node, self.namespace.catalog)
+        written, is_deduced = self._read(node), False
         if self.is_matching:
             stated = self.term(written.type, self._sort("TypeTerm"))[0] if written.type else ""
             of_type = stated or self.temporary()
         elif is_root and written.type:
             raise written.type.error("the replacement has the type of what it replaces")
+        elif is_root:
+            of_type = usual_type
         else:
-            of_type = usual_type if is_root else self._own_type(written) or usual_type
-        if not of_type:
-            raise node.error(
-                f"state the type of this '{node.head}', as in :type \"i32\" or :type t"
+            own = self._own_type(written)
+            of_type = own or usual_type
+            is_open = not of_type or (bool(written.regions) and not own)
+            is_deduced = is_open and bool(self._result_models(written))
+        if not (of_type or is_deduced):
+            example = (
+                '(tuple-type t "i1")' if self._has_several_results(written) else '"i32" or :type t'
             )
+            raise node.error(f"state the type of this '{node.head}', as in :type {example}")
         if node.head in _CONSTANTS:
             matched, made, sort = _CONSTANTS[node.head]
             table = self.schema.tables[matched if self.is_matching else made]
@@ -168,14 +234,19 @@ class PatternTranslator(Translator):
                 raise node.error(f"expected ({node.head} number), with :type at most")
             cells = [self.term(written.operands[0], self._sort(sort))[0]]
         else:
-            table = operation_table(self.schema, written.signature)
+            table = operation_table(self.schema, written.signature, written.format)
             self._mention(table)
+            self._depth += 1
             cells = self._operation_cells(written, of_type)
+            self._depth -= 1
+            if is_deduced:
+                of_type = self._deduced_type(written, cells[1 + len(written.attributes) :])
         output = self.row(table, [of_type, *cells], into)
         if self.is_matching:
             self._types.setdefault(output, of_type)
+            self._root = self._root or [output] * (not self._depth)
         elif not is_root:
-            self.set(self.schema.tables["type"], [output], of_type)
+            self._set_type(output, of_type)
         return output
 
     def _operation_cells(self, written: Written, of_type: str) -> list[str]:
@@ -189,34 +260,36 @@ class PatternTranslator(Translator):
             self.unstated_flags.append(flags)
         cells = [flags]
         cells += (self.term(node, self._sort("Data"))[0] for node in written.attributes.values())
-        for index, operand in enumerate(written.operands):
-            if self.is_matching or not self.is_expression(operand):
-                cells.append(self.term(operand, self._sort("Expr"))[0])
-            else:
-                usual = self._operand_type(written, index, of_type)
-                cells.append(self.expression(operand, usual_type=usual))
+        operands = []
+        for index, node in enumerate(written.operands):
+            is_new = not self.is_matching and self._holds_operation(node)
+            usual = self._operand_type(written, index, of_type) if is_new else ""
+            operands.append(
+                (self._operands if written.is_list(index) else self._operand)(node, usual)
+            )
+        cells += operands
+        for node in written.regions:
+            if self.is_matching or node.head != "region" or len(node.items) != 3:
+                cells.append(self.term(node, self._sort("RegionTerm"))[0])
+                continue
+            arguments, yields = (each.items[1:] for each in node.items[1:])
+            is_fresh = any(each.text and each.text not in self.variables for each in arguments)
+            is_counted = is_fresh and "Exprs" not in map(self.sort_name, arguments)
+            types = self._argument_types(written, operands, len(arguments)) if is_counted else ()
+            is_one = len(yields) == 1 and self.is_expression(yields[0])
+            yielded = self._yielded_type(written, of_type) if is_one and of_type else ""
+            cells.append(self._region(node, "", types, yielded))
         return cells
 
-    def _own_type(self, written: Written) -> str:
-        if written.type:
-            return self.term(written.type, self._sort("TypeTerm"))[0]
-        alike = (written.operands[n] for n in written.typed_like(None))
-        return next(filter(None, map(self._known_type, alike)), "")
+    def _holds_operation(self, node: Node) -> bool:
+        return any(map(self.is_expression, node.items[1:] if node.head == "exprs" else [node]))
 
-    def _known_type(self, node: Node) -> str:
-        if self.is_expression(node):
-            return self._own_type(read_operation(node, self.namespace.catalog))
-        if node.text not in self.variables:
-            return ""
-        text = self.term(node, self._sort("Expr"))[0]
-        is_matched = any(text in atom.cells for atom in self.rule.premises)
-        return self.type_of(text) if is_matched else ""
+    def _operand(self, node: Node, usual: str) -> str:
+        if self.is_matching or not self.is_expression(node):
+            return self.term(node, self._sort("Expr"))[0]
+        return self.expression(node, usual_type=usual)
 
-    def _operand_type(self, written: Written, index: int, of_type: str) -> str:
-        if written.format is None or index in written.typed_like(None):
-            return of_type
-        alike = (written.operands[n] for n in written.typed_like(index) if n != index)
-        if known := next(filter(None, map(self._known_type, alike)), ""):
-            return known
-        fixed = written.fixed_type(index)
-        return self._ground(type_term(fixed)) if fixed else of_type * written.is_destination(index)
+    def _operands(self, node: Node, usual: str) -> str:
+        if node.head != "exprs" or not self._is_free("exprs"):
+            return self.term(node, self._sort("Exprs"))[0]
+        return self._list(node.items[1:], partial(self._operand, usual=usual))

@@ -78,12 +78,14 @@ def rewrite_rules(
 
 def _replace(translator: PatternTranslator, old: str, right: Node, is_one_way: bool) -> None:
     schema = translator.schema
-    of_type = translator.type_of(old)
+    of_type, is_list = translator.type_of(old), translator.sort_name(right) == "Exprs"
     if translator.is_expression(right):
         new = translator.expression(right, usual_type=of_type, is_root=True)
+    elif is_list:
+        new = translator.results(right, of_type)
     else:
         new = translator.term(right, schema.sorts["Expr"])[0]
-    if right.text:  # A variable of another type is no match.
+    if right.text and not is_list:  # A variable of another type is no match.
         translator.look_up(schema.tables["type"], [new], of_type)
     elif is_one_way:
         translator.set(schema.tables["type"], [new], of_type)

@@ -16,7 +16,7 @@ BASE_SORTS = ("i64", "f64", "String", "bool", "Unit")
 ENTITIES = {name: f"{name.lower()}-id" for name in ("Op", "Value", "Region", "Block", "Type")}
 
 # The sorts that exist only while --saturate runs.
-TERM_SORTS = ("Expr", "TypeTerm", "Data")
+TERM_SORTS = ("Expr", "TypeTerm", "Data", "Exprs", "RegionTerm")
 # The start of the names that users declare.
 USER = "user::"
 
@@ -40,6 +40,11 @@ class Signature(NamedTuple):
     name: str
     operands: int
     attributes: tuple[str, ...]
+    regions: int = 0
+    # How many operands each field has, unless that is usual for their number.
+    sizes: tuple[int, ...] = ()
+    # If so, there is one operand for each field, and a list for each that is not single.
+    has_lists: bool = False
 
 
 @dataclass(eq=False)
@@ -95,7 +100,7 @@ def plain_name(item: Sort | Table) -> str:
     return item.name.rpartition("::")[2]
 
 
-@dataclass
+@dataclass(eq=False)
 class Namespace:
     """What one module declares. That hides what it imports, which hides the schema's names."""
 
@@ -107,7 +112,7 @@ class Namespace:
     components: dict[str, Component] = field(default_factory=dict)
     imported: dict[str, Declared] = field(default_factory=dict)
     # In the schema: the constructors of operations.
-    operations: dict[Signature, Table] = field(default_factory=dict)
+    operations: dict[tuple[Signature, tuple[str, ...]], Table] = field(default_factory=dict)
     _generated: dict[str, Table] = field(default_factory=dict)
     _numbers: Iterator[int] = field(default_factory=count)
 

@@ -1,24 +1,29 @@
 """Loads some scopes into an e-graph, and runs the rewrites to the end or to a limit."""
 
 import time
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
-from typing import Any, NamedTuple
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import NamedTuple
 
+from eggcrate.backend.engine.language.patterns import TermRule
 from eggcrate.backend.engine.language.rule import Rule
 from eggcrate.backend.engine.language.symbols import ENTITIES, Table
 from eggcrate.backend.engine.runtime.egraph import EGraph
 from eggcrate.backend.engine.runtime.stratum import Stratum
 from eggcrate.backend.engine.runtime.watchdog import limited
 from eggcrate.backend.facts import Facts
+from eggcrate.backend.passes.saturate import generated
 from eggcrate.backend.passes.saturate.conditions import Conditions
+from eggcrate.backend.passes.saturate.loading import Rows
 from eggcrate.backend.passes.saturate.scopes import Scope
 from eggcrate.frontend.facts.structure import Row
-from eggcrate.frontend.facts.terms import Ground, type_term
 
 # How often the rules marked `:explore` run. Each time doubles the length of a sum that they span.
 _EXPLORATIONS = 2
 _LAST_ROUNDS = 3
+# Their rules only work out lists, types and substitutions, so they also follow the last rules.
+_HELPER_FILES = ("/basics.egg", "/lists.egg", "/results.egg", "/regions.egg", generated.SOURCE)
+_MOST_HELPER_ROUNDS = 1_000
 
 
 class Limits(NamedTuple):
@@ -38,63 +43,62 @@ class _Stopped(Exception):
     pass
 
 
+class Variation(NamedTuple):
+    """How an e-graph differs from the usual one."""
+
+    keeps: Callable[[Rule], bool] = lambda rule: True
+    explorations: int = _EXPLORATIONS
+    # Further rows, in which a value's id stands for its expression.
+    rows: Mapping[Table, Sequence[Row]] = {}
+    # Further rules for the table of an operation, once that has rows.
+    rules_for: Callable[[generated.Generator, Table], Iterable[Rule]] = lambda generator, table: ()
+
+
+_USUAL = Variation()
+
+
 class Saturation:
-    def __init__(self, facts: Facts, conditions: Conditions, scopes: Sequence[Scope]) -> None:
+    def __init__(
+        self,
+        facts: Facts,
+        conditions: Conditions,
+        scopes: Sequence[Scope],
+        variation: Variation = _USUAL,
+    ) -> None:
         self.graph = EGraph()
-        # The tables that have rows.
+        # The tables that have rows, and those to which the rules so far may add.
         self.filled: set[Table] = set()
+        self.written: set[Table] = set()
         self.stop: Stop | None = None
-        self._facts, self._conditions, self._scopes = facts, conditions, scopes
-        self._tables = facts.library.schema.namespace.tables
-        self._waiting = [*facts.library.rewrites.rules, *facts.library.user_rewrites]
+        self.scopes = scopes
+        self._facts, self._conditions, self._variation = facts, conditions, variation
+        library = facts.library
+        self._tables = library.schema.namespace.tables
+        rules = [*filter(variation.keeps, (*library.rewrites.rules, *library.user_rewrites))]
+        prices = [each.rule for pack in (library.rewrites, library.user) for each in pack.pricings]
+        self._waiting = [*_with_demands(rules), *_demands(prices)]
         self._strata = {phase: Stratum(self.graph) for phase in ("plain", "explore", "last")}
-        self._written: set[Table] = set()
+        self._helpers: list[Rule] = []
         self._loaded: set[Table] = set()
-        self._numbers: dict[Ground, int] = {}
-        self._rows: defaultdict[Table, list[Row]] = defaultdict(list)
-        self._flagged_dialects: set[str] = set()
+        self._extended: set[Table] = set()
+        self._rows = Rows(self._tables, scopes)
+        self._generation = generated.Generation(facts, rules + prices, self._rows.nested)
         self._recent: Counter[Rule] = Counter()
         self._rounds = 0
         self._load()
 
     def _load(self) -> None:
-        types: dict[str, int] = {}
-        typed: dict[int, int] = {}
-        for scope in self._scopes:
-            for value in scope.values():
-                assert value.type
-                if value.type.text not in types:
-                    types[value.type.text] = self._number(type_term(value.type))
-                typed[value.id] = types[value.type.text]
-            for operation, term in scope.terms.items():
-                result, cells = operation.results[0].id, map(self._number, term.cells)
-                operands = (value.id for value in operation.operands)
-                self._rows[term.table].append((typed[result], *cells, *operands, result))
-                if term.flags:
-                    self._flagged_dialects.add(operation.name.partition(".")[0])
-        self._rows[self._tables["type"]] += typed.items()
-        index = self._number(("named-type", "index"))
-        self._rows[self._tables["bit-width"]].append((index, self._scopes[0].index_width))
         for name in (*ENTITIES.values(), "term-of"):
             self.graph.declare(self._tables[name])
             self.filled.add(self._tables[name])
-        for table, rows in self._rows.items():
-            self.graph.load(table, rows)
-            self.filled.add(table)
-
-    def _number(self, cell: Any) -> Any:
-        """Give a type or an attribute its row, and return what stands for it in others."""
-        if not isinstance(cell, tuple):
-            return cell
-        if cell not in self._numbers:
-            arguments = [self._number(each) for each in cell[1:]]
-            self._numbers[cell] = len(self._numbers)
-            self._rows[self._tables[cell[0]]].append((*arguments, self._numbers[cell]))
-        return self._numbers[cell]
+        for table, rows in (*self._rows.of.items(), *self._variation.rows.items()):
+            if rows:
+                self.graph.load(table, rows)
+                self.filled.add(table)
 
     @property
     def size(self) -> int:
-        return sum(map(self.graph.size, self._written | self._rows.keys()))
+        return sum(map(self.graph.size, self.written | self._rows.of.keys()))
 
     @property
     def is_exhaustive(self) -> bool:
@@ -111,7 +115,7 @@ class Saturation:
         with limited(2 * limits.seconds, complain):
             try:
                 self._settle(limits, started)
-                for _ in range(_EXPLORATIONS):
+                for _ in range(self._variation.explorations):
                     if self._step(self._strata["explore"], limits, started):
                         self._settle(limits, started)
             except _Stopped as limit:
@@ -119,7 +123,22 @@ class Saturation:
             for _ in range(_LAST_ROUNDS):
                 if self._strata["last"].step():
                     self._admit()
+                    self._work_out()
         self._facts.fired.update(*(stratum.matches for stratum in self._strata.values()))
+
+    def _work_out(self) -> None:
+        """Finish the lists and the regions that the last rules made, without other rewrites."""
+        made = (table for rule in self._strata["last"].matches for table in rule.writes)
+        if not any(sort.name == "Exprs" for table in made for sort in table.sorts):
+            return
+        if "helpers" not in self._strata:
+            self._strata["helpers"] = Stratum(self.graph)
+        for _ in range(_MOST_HELPER_ROUNDS):
+            while self._helpers:
+                self._strata["helpers"].add(self._helpers.pop(), ())
+            if not self._strata["helpers"].step():
+                return
+            self._admit()
 
     def _suspect(self) -> Rule | None:
         users = [rule for rule in self._recent if rule in self._facts.library.user_rules]
@@ -145,34 +164,51 @@ class Saturation:
         return True
 
     def _growing(self) -> Iterable[Table]:
-        return (t for t in self._written & self.filled if t.kind == "constructor" or "::" in t.name)
+        return (t for t in self.written & self.filled if t.kind == "constructor" or "::" in t.name)
 
     def _admit(self) -> None:
         """Compile the rules whose tables all have rows by now."""
-        grown = {table for table in self._written - self.filled if self.graph.size(table)}
-        if grown or not self._written:
-            self.filled |= grown
-            self._waiting = [
-                rule for rule in self._waiting if not self._add(rule, self._strata[rule.phase])
-            ]
+        grown = {table for table in self.written - self.filled if self.graph.size(table)}
+        if not (grown or not self.written or self._generation.has_new_lengths(self.graph)):
+            return
+        self.filled |= grown
+        while True:
+            self._waiting += _with_demands(self._generated())
+            waiting = [r for r in self._waiting if not self._add(r, self._strata[r.phase])]
+            if len(waiting) == len(self._waiting):
+                return
+            self._waiting = waiting
+
+    def _generated(self) -> Iterable[Rule]:
+        yield from self._generation.new_rules(self.graph, self.filled, self.written)
+        new = (table for table in self.filled - self._extended if table.operation)
+        for table in sorted(new, key=generated.order_of):
+            self._extended.add(table)
+            yield from self._variation.rules_for(self._generation.generator, table)
 
     def _add(self, rule: Rule, stratum: Stratum) -> bool:
-        library = self._facts.library
-        if not all(t in self.filled for t in rule.reads if library.is_rewriting(t)):
-            return False
+        library, closed = self._facts.library, self._tables["closed"]
+        for table in rule.reads:
+            if table not in self.filled and table is not closed and library.is_rewriting(table):
+                return False
         dialects = {t.operation.name.partition(".")[0] for t in rule.reads if t.operation}
-        if rule.needs_flags and not dialects & self._flagged_dialects:
+        if rule.needs_flags and not dialects & self._rows.flagged_dialects:
             return False
         if not all(self._has_facts(t) for t in rule.reads if not library.is_rewriting(t)):
             return False
+        if closed in rule.reads and closed not in self._loaded:
+            self._loaded.add(closed)
+            self.graph.load(closed, self._rows.closed)
+        if rule.node.source.name.endswith(_HELPER_FILES) and rule not in library.user_rules:
+            self._helpers.append(rule)
         stratum.add(rule, [absence for absence in rule.absences if self._has_facts(absence.table)])
-        self._written.update(rule.writes)
+        self.written.update(rule.writes)
         return True
 
     def _has_facts(self, table: Table) -> bool:
         if table not in self._loaded and table not in self.filled:
             self._loaded.add(table)
-            if rows := self._conditions.rows(table, self._scopes):
+            if rows := self._conditions.rows(table, self.scopes):
                 self.graph.load(table, rows)
                 self.filled.add(table)
         return table in self.filled
@@ -182,5 +218,14 @@ class Saturation:
         for rule in rules:
             self._add(rule, stratum)
         stratum.step()
-        self.filled |= {table for table in self._written if self.graph.size(table)}
+        self.filled |= {table for table in self.written if self.graph.size(table)}
         self._facts.fired.update(stratum.matches)
+
+
+def _demands(rules: Iterable[Rule]) -> list[Rule]:
+    return [rule.demand for rule in rules if isinstance(rule, TermRule) and rule.demand]
+
+
+def _with_demands(rules: Iterable[Rule]) -> list[Rule]:
+    listed = [*rules]
+    return listed + _demands(listed)

@@ -44,7 +44,7 @@ def type_of(expression: str) -> str:
 
 
 def check_known(rows: Sequence[Row]) -> None:
-    for name, _, attributes in filter(None, (row.table.operation for row in rows)):
+    for name, _, attributes, *_ in filter(None, (row.table.operation for row in rows)):
         if not is_elementwise(name) or name not in (*NAMES, *NUMBERS):
             raise Unprovable(f"{name} is no scalar operation that the solver knows")
         usual = ("value",) if name in NUMBERS else VARIANTS.get(name, ())[:1]
