@@ -98,7 +98,7 @@ class Terminators:
 
     @cached_property
     def _stated(self) -> dict[str, str]:
-        return dict(sorted(self._facts.rows("ends-with")))
+        return dict(sorted(self._facts.rows("terminated-by")))
 
     @cached_property
     def _seen(self) -> dict[tuple[str, int], str]:

@@ -4,7 +4,7 @@
 !q = !gpu.queue
 
 // expected-fact: (not (has-other-devices)) (not (correlated _ _ _ _))
-// expected-fact: (not (must-agree _ _ _ _ _ _)) (not (substituted _ _ _)) (not (correlated-at-call _ _ _ _ _))
+// expected-fact: (not (must-agree _ _ _ _ _ _)) (not (passed-for _ _ _)) (not (correlated-at-call _ _ _ _ _))
 
 func.func private @free(%m: !m, %on: !q) {
   gpu.dealloc %m queue %on : !m
