@@ -10,6 +10,7 @@ from eggcrate.backend.engine.language.symbols import Table
 from eggcrate.backend.engine.runtime.decoding import Decoder
 from eggcrate.backend.engine.runtime.decoding import Term as Term
 from eggcrate.backend.engine.runtime.demand import Evaluation
+from eggcrate.backend.engine.runtime.specialisation import specialised
 from eggcrate.backend.engine.runtime.stratify import Library
 from eggcrate.backend.selection import Selection
 from eggcrate.frontend.diagnostics import Diagnostic
@@ -55,7 +56,7 @@ class Facts:
         """`fired` collects the rules that match. `why` needs the matches themselves."""
         self.fired = set() if fired is None else fired
         self.program = program
-        self.library = library
+        self.library = library = specialised(library, program)
         self.settings = settings
         self._keeps_matches = keeps_matches
         self.terms = Terms(program)

@@ -11,6 +11,8 @@ from eggcrate.backend.engine.language.modules import MANIFEST, is_linkage, liste
 from eggcrate.backend.engine.language.sexpr import Node, RuleError, read_nodes
 from eggcrate.frontend.source import Source
 
+RULE_SUFFIXES = (".egg", ".pdl")
+
 
 def rule_sources(rules: Sequence[object]) -> tuple[Source, ...]:
     """Return the text of each rule file, and then that of the rules in egglog's Python DSL."""
@@ -22,12 +24,17 @@ def rule_sources(rules: Sequence[object]) -> tuple[Source, ...]:
     return sources
 
 
+def rule_files_in(folder: str) -> list[str]:
+    """A `.mlir` file there is a test. It holds rules only if it is named itself."""
+    return [file for suffix in RULE_SUFFIXES for file in files_in(folder, suffix)]
+
+
 def _with_modules(paths: list[str]) -> tuple[Source, ...]:
     """A folder stands for its rule files, and so does a file of a module. Imports are followed."""
     found: dict[str, Source] = {}
     for path in paths:  # It grows meanwhile.
         if os.path.isdir(path):
-            paths += files_in(path, ".egg") or [os.path.join(path, MANIFEST)]
+            paths += rule_files_in(path) or [os.path.join(path, MANIFEST)]
         elif (real := os.path.realpath(path)) not in found:
             found[real] = source_of(Path(path), path)
             folder = os.path.dirname(path) or os.curdir

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from eggcrate import rules as built_in
 from eggcrate._config.options import Options
-from eggcrate._config.rule_files import rule_sources
+from eggcrate._config.rule_files import RULE_SUFFIXES, rule_files_in, rule_sources
 from eggcrate._files import files_in, files_under, source_of
 from eggcrate.backend.engine.language.built_in import built_in_name
 from eggcrate.backend.engine.language.modules import MANIFEST
@@ -32,7 +32,7 @@ def _beside(path: str, suffix: str) -> list[str]:
 
 def rule_files_of(path: str) -> list[str]:
     """A test loads the rule file of its own name, or else all of its folder."""
-    files = _beside(path, ".egg")
+    files = rule_files_in(os.path.dirname(path))
     return [file for file in files if _stem(file) == _stem(path)] or files
 
 
@@ -41,14 +41,14 @@ def discover(paths: Sequence[str]) -> tuple[list[str], list[str]]:
     rule_files: list[str] = []
     for path in paths:
         if os.path.isdir(path):
-            rule_files += files_under(path, ".egg")
+            rule_files += (file for suffix in RULE_SUFFIXES for file in files_under(path, suffix))
             tests += filter(_is_annotated, files_under(path, ".mlir"))
         elif not os.path.exists(path):
             raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT), path)
         elif os.path.basename(path) == MANIFEST:
-            rule_files += _beside(path, ".egg")
+            rule_files += rule_files_in(os.path.dirname(path))
             tests += filter(_is_annotated, _beside(path, ".mlir"))
-        elif path.endswith(".egg"):
+        elif path.endswith(RULE_SUFFIXES):
             rule_files.append(path)
             near = (
                 t
@@ -77,7 +77,7 @@ def name_if_built_in(file: str) -> str | None:
 
 def with_files_beside(path: str, options: Options, uses_config: bool) -> Options:
     rules = [file for file in rule_files_of(path) if not name_if_built_in(file)]
-    named = (f"{file.name.removesuffix('.egg')}.toml" for file in rule_sources(rules))
+    named = (f"{os.path.splitext(file.name)[0]}.toml" for file in rule_sources(rules))
     dialects = [f for f in named if os.path.isfile(f) and _stem(f) not in ("eggcrate", "pyproject")]
     options = replace(
         options,

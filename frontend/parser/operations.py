@@ -22,7 +22,7 @@ from eggcrate.frontend.parser.scopes import Scopes
 Steps = Iterator["Steps"]
 Arguments = list[tuple[Mention, Type | None]]
 
-_DEFAULT_DIALECTS = ("func", "builtin")
+_DEFAULT_DIALECTS = ("func", "builtin", "pdl")
 
 
 @dataclass

@@ -2,8 +2,9 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
-from eggcrate.backend.engine.language import aggregates
+from eggcrate.backend.engine.language import aggregates, bindings
 from eggcrate.backend.engine.language.claims import USAGE, Claim, is_claim, read_claim
 from eggcrate.backend.engine.language.compile import Translator
 from eggcrate.backend.engine.language.operation_terms import check_name
@@ -17,10 +18,15 @@ from eggcrate.backend.engine.language.rewrites import (
     rewrite_rules,
 )
 from eggcrate.backend.engine.language.rule import Rule
-from eggcrate.backend.engine.language.sexpr import Node
-from eggcrate.backend.engine.language.symbols import TERM_SORTS, Namespace, Sort, is_users
+from eggcrate.backend.engine.language.sexpr import Node, quoted, walk
+from eggcrate.backend.engine.language.subsumption import PROHIBITIVE_COST
+from eggcrate.backend.engine.language.symbols import TERM_SORTS, Namespace, Sort, Table, is_users
 from eggcrate.backend.engine.language.widening import widening_rules
 from eggcrate.frontend.diagnostics import suggestion
+from eggcrate.frontend.formats.registry import built_in_dialects
+
+if TYPE_CHECKING:
+    from eggcrate.backend.engine.language.pdl.rules import PatternRules
 
 _DECLARATIONS = {
     "sort": "(sort Name) or (sort Name (Set Sort))",
@@ -40,6 +46,7 @@ _USAGE = {
     "rule": "(rule (fact...) (action...))",
     **_REWRITES,
     "cost": '(cost "name" number) or (cost term number)',
+    "let": bindings.USAGE,
     "ensure": USAGE,
     "import": "(import module...)",
     "export": "(export name...)",
@@ -47,7 +54,9 @@ _USAGE = {
     "instance": "(instance component table...)",
 }
 _FUNCTION_OPTIONS = (":merge", ":widen", ":widen-at")
-_WITHOUT_VALUE = (":explore", ":last", ":guard", ":inline")
+_CONSTRUCTOR_OPTIONS = (":cost", ":unextractable")
+_WITHOUT_VALUE = (":explore", ":last", ":guard", ":inline", ":subsume", ":unextractable")
+_JUST_A_NUMBER = "after a name, expected just a number from 0 up"
 _OUTSIDE = ("include", "input", "output", "print-function", "print-stats")
 
 
@@ -63,6 +72,9 @@ class Pack:
     costs: dict[str, int] = field(default_factory=dict)
     pricings: list[Pricing] = field(default_factory=list)
     claims: list[Claim] = field(default_factory=list)
+    # What the constructors that state a cost have.
+    term_costs: dict[Table, int] = field(default_factory=dict)
+    patterns: Sequence["PatternRules"] = ()
 
 
 def declare(commands: Sequence[Node], namespace: Namespace) -> None:
@@ -108,8 +120,8 @@ def _declare_tables(node: Node, namespace: Namespace) -> None:
         sort = namespace.sort(output)
         table = namespace.declare_table("function", node, name, inputs.as_list("sorts"), sort)
         table.merge = f":merge {Translator(namespace, node).merge_expression(options[':merge'])}"
-    elif node.head == "constructor":
-        name, inputs, output = _parts(node, 3)[0]
+    elif node.head == "constructor" and not _declares_operation(node):
+        name, inputs, output = _parts(node, 3, _CONSTRUCTOR_OPTIONS)[0]
         sort = _own_sort(output, namespace)
         namespace.declare_table("constructor", node, name, inputs.as_list("sorts"), sort)
     elif node.head == "datatype":
@@ -117,8 +129,59 @@ def _declare_tables(node: Node, namespace: Namespace) -> None:
         for variant in node.items[2:]:
             if not variant.head:
                 raise variant.error(f"expected {_USAGE['datatype']}")
-            name, *sorts = variant.items
+            name, *sorts = _variant(variant, node)[0]
             namespace.declare_table("constructor", variant, name, sorts, sort)
+
+
+def _variant(variant: Node, datatype: Node) -> tuple[Sequence[Node], dict[str, Node]]:
+    """Return the name and the sorts of a datatype's constructor, and its options."""
+    is_option = [each.text.startswith(":") for each in variant.items]
+    whole = variant._replace(items=(datatype.items[0], *variant.items))
+    return _parts(whole, [*is_option, True].index(True), _CONSTRUCTOR_OPTIONS)
+
+
+def _declares_operation(node: Node) -> bool:
+    """`(constructor my.add (Expr Expr) Expr)` is how egglog would declare an operation."""
+    name, inputs, output = _parts(node, 3, _CONSTRUCTOR_OPTIONS)[0]
+    return "." in name.text and all(each.text == "Expr" for each in (*inputs.items, output))
+
+
+def _stated_cost(options: Mapping[str, Node]) -> int | None:
+    if ":unextractable" in options:
+        return PROHIBITIVE_COST
+    return _cost(options[":cost"], "expected a number from 0 up") if options else None
+
+
+def _cost(node: Node, complaint: str) -> int:
+    if not (node.text.isascii() and node.text.isdigit() and len(node.text) < 19):
+        raise node.error(complaint)
+    return int(node.text)
+
+
+def _add_constructors(node: Node, namespace: Namespace, pack: Pack) -> None:
+    if node.head == "datatype":
+        declared = [_variant(each, node) for each in node.items[2:]]
+    else:
+        declared = [_parts(node, 3, _CONSTRUCTOR_OPTIONS)]
+    for (name, *_), options in declared:
+        cost = _stated_cost(options)
+        if node.head == "datatype" or not _declares_operation(node):
+            pack.term_costs |= {} if cost is None else {namespace.tables[name.text]: cost}
+            continue
+        check_name(name, namespace.catalog)
+        pack.costs |= {} if cost is None else {name.text: cost}
+        if name.text.partition(".")[0] not in built_in_dialects():
+            fact = name._replace(text="pure"), name._replace(text=quoted(name.text))
+            add_rules(node._replace(items=fact), namespace, pack)
+
+
+def _add_bound_term(node: Node, namespace: Namespace, pack: Pack) -> None:
+    """As in egglog, the term exists from now on. An expression does only if a program has it."""
+    term = node.items[2]
+    tables = [namespace.find(each.head) for each in walk(term) if each.head]
+    is_own = [each and each.kind == "constructor" and "::" in each.name for each in tables]
+    if tables and is_own[0] and not any(s.name in TERM_SORTS for t in tables if t for s in t.sorts):
+        pack.rules.append(PatternTranslator(namespace, node).perform([term]))
 
 
 def _own_sort(node: Node, namespace: Namespace) -> Sort:
@@ -133,11 +196,15 @@ def add_rules(node: Node, namespace: Namespace, pack: Pack) -> None:
         pack.rules += _plain_rules(node, namespace)
     elif node.head == "function":
         pack.rules += _widening(node, namespace, _parts(node, 3, _FUNCTION_OPTIONS)[1])
+    elif node.head in ("constructor", "datatype"):
+        _add_constructors(node, namespace, pack)
     elif node.head in _DECLARATIONS:
         return
+    elif node.head == "let":
+        _add_bound_term(node, namespace, pack)
     elif is_claim(node, namespace):
         pack.claims.append(read_claim(node, namespace))
-    elif node.head in ("set", "union") or namespace.find(node.head):
+    elif node.head in ("set", "union", "subsume") or namespace.find(node.head):
         pack.rules.append(PatternTranslator(namespace, node).perform([node]))
         if (
             node.head in ("pure", "may-trap")
@@ -215,8 +282,10 @@ def _list_of(node: Node, what: str) -> Sequence[Node]:
 
 def _add_rewrite(node: Node, namespace: Namespace, pack: Pack) -> None:
     (left, right), options = _parts(
-        node, 2, [":when", ":cost", ":name", ":explore", ":last", ":ruleset"]
+        node, 2, [":when", ":cost", ":name", ":explore", ":last", ":ruleset", ":subsume"]
     )
+    if node.head == "birewrite" and ":subsume" in options:
+        raise options[":subsume"].error("both sides would be subsumed; use it on a rewrite")
     pack.rules += rewrite_rules(namespace, node, left, right, options)
     if node.head == "birewrite":
         pack.rules += rewrite_rules(namespace, node, right, left, options)
@@ -228,8 +297,8 @@ def _add_cost(node: Node, namespace: Namespace, pack: Pack) -> None:
     (priced, cost), options = _parts(node, 2, [":when", ":name"])
     if not priced.text.startswith('"'):
         pack.pricings.append(pricing(namespace, node, priced, cost, options))
-    elif options or not (cost.text.isascii() and cost.text.isdigit() and len(cost.text) < 19):
-        raise cost.error("after a name, expected just a number from 0 up")
+    elif options:
+        raise cost.error(_JUST_A_NUMBER)
     else:
+        pack.costs[priced.contents] = _cost(cost, _JUST_A_NUMBER)
         check_name(priced, namespace.catalog)
-        pack.costs[priced.contents] = int(cost.text)

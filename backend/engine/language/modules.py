@@ -5,11 +5,11 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from graphlib import CycleError, TopologicalSorter
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
-from eggcrate.backend.engine.language import components
+from eggcrate.backend.engine.language import bindings, components
 from eggcrate.backend.engine.language.commands import Pack, add_rules, declare
-from eggcrate.backend.engine.language.sexpr import Node, read_nodes
+from eggcrate.backend.engine.language.sexpr import Node, RuleError, read_nodes
 from eggcrate.backend.engine.language.symbols import (
     USER,
     Declared,
@@ -21,7 +21,11 @@ from eggcrate.backend.engine.language.symbols import (
 from eggcrate.frontend.diagnostics import suggestion
 from eggcrate.frontend.source import Source
 
+if TYPE_CHECKING:
+    from eggcrate.backend.engine.language.pdl.rules import PatternRules
+
 MANIFEST = "module.egg"
+PDL_SUFFIXES = (".pdl", ".mlir")
 _DEEPEST_INSTANCE, _MOST_INSTANCES = 16, 1000
 _Item = TypeVar("_Item", Sort, Table)
 
@@ -38,6 +42,7 @@ class Module:
     exports: dict[str, Declared] = field(default_factory=dict)
     # Its rules and facts, and those of its instances of components, with the names that they see.
     parts: list[tuple[Namespace, list[Node]]] = field(default_factory=list)
+    patterns: list["PatternRules"] = field(default_factory=list)
 
 
 def is_linkage(command: Node) -> bool:
@@ -54,11 +59,11 @@ def listed(commands: Iterable[Node], head: str) -> list[Node]:
 
 
 def user_modules(sources: Sequence[Source], public: Namespace) -> list[Module]:
-    commands = {source: read_nodes(source) for source in sources}
+    modules = {"": Module("", public.sibling(USER))}
+    commands = {source: _commands(source, modules[""]) for source in sources}
     folders = {source: os.path.dirname(os.path.realpath(source.name)) for source in sources}
     manifests = (s for s in sources if os.path.basename(s.name) == MANIFEST)
     named = {folders[each] for each in manifests if any(map(is_linkage, commands[each]))}
-    modules = {"": Module("", public.sibling(USER))}
     for source in sources:
         folder = (
             folders[source] if folders[source] in named and source.name.endswith(".egg") else ""
@@ -69,6 +74,20 @@ def user_modules(sources: Sequence[Source], public: Namespace) -> list[Module]:
         modules[folder].sources.append(source)
         modules[folder].commands += commands[source]
     return [*modules.values()]
+
+
+def _commands(source: Source, outside: Module) -> list[Node]:
+    """PDL declares no names, so it belongs to no module."""
+    if source.name.endswith(".pdll"):
+        raise RuleError(source, 0, "this is PDLL; compile it with `mlir-pdll -x mlir -o FILE.pdl`")
+    if not source.name.endswith(PDL_SUFFIXES):
+        return read_nodes(source)
+    from eggcrate.backend.engine.language.pdl.patterns import read_patterns
+    from eggcrate.backend.engine.language.pdl.rules import PatternRules
+
+    patterns = [PatternRules(each, outside.namespace) for each in read_patterns(source)]
+    outside.patterns += patterns
+    return [command for each in patterns for command in each.commands]
 
 
 def link(modules: Sequence[Module], built_in: Sequence[Module] = ()) -> list[Module]:
@@ -86,7 +105,7 @@ def link(modules: Sequence[Module], built_in: Sequence[Module] = ()) -> list[Mod
     for module in order:
         for name, other in zip(listed(module.commands, "import"), module.imports, strict=True):
             _import(module, other, name)
-        _declare(module, module.namespace, module.commands)
+        _declare(module, module.namespace, bindings.substituted(module.commands, module.namespace))
         for name in listed(module.commands, "export"):
             _export(module, name)
     return order
@@ -143,6 +162,7 @@ def load(modules: Sequence[Module], view: Namespace) -> Pack:
     """Translate the rules of linked modules. Questions will find their tables through the view."""
     parts = [part for module in modules for part in module.parts]
     pack = Pack(view, [namespace for namespace, _ in parts])
+    pack.patterns = [each for module in modules for each in module.patterns]
     for namespace, commands in parts:
         for command in commands:
             add_rules(command, namespace, pack)

@@ -58,6 +58,7 @@ class Rule:
     premises: list[Atom] = field(default_factory=list)
     conclusions: list[Atom] = field(default_factory=list)
     merges: list[Merge] = field(default_factory=list)
+    subsumed: list[Atom] = field(default_factory=list)
     # In the order written: a rule is skipped at the first of these that is empty.
     reads: list[Table] = field(default_factory=list)
     absences: list[Absence] = field(default_factory=list)

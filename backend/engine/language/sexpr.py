@@ -1,13 +1,14 @@
 """Reads the s-expressions of a rule file, keeping their places."""
 
 import re
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from eggcrate.frontend.diagnostics import Diagnostic, diagnose
 from eggcrate.frontend.source import Source
 
 _TOKEN = re.compile(r'((?:\s+|;[^\r\n]*)*+)([()]|"(?:[^"\\]|\\.)*+"|[^\s()";]+|"|\Z)', re.DOTALL)
-_DEEPEST = 100
+_DEEPEST, _LARGEST = 100, 20_000
 
 
 class RuleError(Exception):
@@ -52,6 +53,20 @@ class Node(NamedTuple):
         if not re.fullmatch(r"[^\W\d][\w./*!?<>=+'-]*", self.text):
             raise self.error(f"expected {what}")
         return self.text
+
+
+def walk(root: Node) -> Iterator[Node]:
+    """Yield a node and all in it. One that was put together from shared parts may be too large."""
+    pending = [(root, 0)]
+    for _ in range(_LARGEST):
+        node, depth = pending.pop()
+        if depth > _DEEPEST:
+            break
+        yield node
+        pending += ((item, depth + 1) for item in reversed(node.items))
+        if not pending:
+            return
+    raise root.error("written out in full, this term is too large")
 
 
 def quoted(text: str) -> str:

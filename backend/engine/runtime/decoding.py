@@ -3,7 +3,15 @@
 from collections.abc import Hashable, Sequence
 from typing import Any, NamedTuple
 
-from eggcrate.backend.engine.language.symbols import BASE_SORTS, ENTITIES, Sort, Table, plain_name
+from eggcrate.backend.engine.language.symbols import (
+    BASE_SORTS,
+    ENTITIES,
+    Sort,
+    Table,
+    is_users,
+    plain_name,
+)
+from eggcrate.backend.engine.runtime.cheapest import cheapest_terms
 from eggcrate.backend.engine.runtime.egraph import EGraph
 from eggcrate.backend.engine.runtime.stratify import Library
 from eggcrate.backend.engine.runtime.timing import phase
@@ -64,9 +72,11 @@ class Decoder:
         return Term(plain_name(table), tuple(self.cell(s, v, depth + 1) for s, v in pairs))
 
     def _makers_of(self, sort: Sort) -> dict[Hashable, tuple[Table, Sequence[Any]]]:
-        """For each e-class of a sort, the first term in it."""
+        """For each e-class of a sort, the first term in it. For a user's, the cheapest."""
         if self._version != self._graph.version:
             self._makers, self._version = {}, self._graph.version
+        if sort not in self._makers and is_users(sort.name):
+            self._makers[sort] = cheapest_terms(self._library, self._graph, sort)
         if sort not in self._makers:
             makers = self._makers[sort] = {}
             for namespace in reversed(self._library.namespaces):

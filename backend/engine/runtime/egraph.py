@@ -179,10 +179,16 @@ class EGraph:
 
     def raw_rows(self, name: str) -> "list[list[bindings.Value]]":
         """Return a table's rows, each with its output last."""
+        return [[*row.inputs, row.output] for row in self._frozen_rows(name)]
+
+    def subsumed_rows(self, name: str) -> "list[list[bindings.Value]]":
+        return [[*row.inputs, row.output] for row in self._frozen_rows(name) if row.subsumed]
+
+    def _frozen_rows(self, name: str) -> "list[bindings.FrozenRow]":
         if self._frozen is None:
             self._frozen = self._graph.freeze().functions
         function = self._frozen.get(name)
-        return [[*row.inputs, row.output] for row in function.rows] if function else []
+        return function.rows if function else []
 
     def contents(
         self, sort: Sort, value: "bindings.Value"

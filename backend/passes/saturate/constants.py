@@ -45,7 +45,11 @@ def _count(of: Type) -> int | None:
 def read_constant(operation: Operation, index_width: int) -> Constant | None:
     if operation.name != OPERATION or operation.attributes.keys() != {"value"}:
         return None
-    of, text = operation.results[0].type, operation.attributes["value"].text.partition(" : ")[0]
+    return constant_term(operation.attributes["value"], operation.results[0].type, index_width)
+
+
+def constant_term(value: Attribute, of: Type | None, index_width: int) -> Constant | None:
+    text = value.text.partition(" : ")[0]
     if of is None or of.placement:
         return None
     element = element_of(of)

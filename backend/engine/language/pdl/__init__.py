@@ -1,0 +1,1 @@
+"""Reads the patterns of MLIR's pdl dialect as `refine` rules."""
