@@ -32,7 +32,7 @@ def run(facts: Facts) -> tuple[Source, list[Diagnostic]]:
         sweep = Sweep(facts, LIMITS, agenda)
         try:
             agenda = _visit(sweep, agenda, diagnostics, is_last=count == MOST_SWEEPS)
-            source = text_of(sweep.rewriter)
+            source = sweep.blobs.updated(text_of(sweep.rewriter))
         except BadRewrite as error:
             return facts.program.source, [error.diagnostic(facts.program.source)]
         if source is facts.program.source:

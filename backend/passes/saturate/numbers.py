@@ -40,6 +40,13 @@ def integer_width(element: str, index_width: int) -> int:
     return int(element[1:]) if re.fullmatch("i[0-9]{1,4}", element) else 0
 
 
+def width_of(element: str, index_width: int) -> int:
+    """Return 0 for a type whose bits are not read."""
+    if element in FLOATS:
+        return FLOATS[element].width
+    return 8 if element.startswith("f8E") else integer_width(element, index_width)
+
+
 def signed(bits: int, width: int) -> int:
     return bits - (bits >> width - 1 << width)
 
@@ -68,7 +75,8 @@ def read_bits(word: str, element: str, index_width: int) -> int:
     word = {"true": "1", "false": "0"}.get(word, word)
     if (width := integer_width(element, index_width)) and _INTEGER.fullmatch(word):
         return int(word, 16 if "x" in word else 10) % (1 << width)
-    if element in FLOATS and word.startswith("0x") and not int(word, 16) >> FLOATS[element].width:
+    width = width_of(element, index_width)
+    if width and word.startswith("0x") and not int(word, 16) >> width:
         return int(word, 16)
     if element in FLOATS and _DECIMAL.fullmatch(word):
         return bits_of(float(word), element)
@@ -79,10 +87,10 @@ def spell(bits: int, element: str) -> str:
     """Return the shortest text that MLIR reads as these bits. An index has 64."""
     if element == "i1":
         return "true" if bits else "false"
-    if element not in FLOATS:
-        return str(signed(bits, integer_width(element, 64)))
-    if not math.isfinite(number := float_of(bits, element)):
-        return f"0x{bits:0{FLOATS[element].width // 4}X}"
+    if width := integer_width(element, 64):
+        return str(signed(bits, width))
+    if element not in FLOATS or not math.isfinite(number := float_of(bits, element)):
+        return f"0x{bits:0{width_of(element, 64) // 4}X}"
     near = (float(f"{number:.{digits}g}") for digits in range(1, 18))
     text = repr(next(each for each in near if bits_of(each, element) == bits))
     return text if "." in text else text.replace("e", ".0e")  # MLIR's floats need a point.

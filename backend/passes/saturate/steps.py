@@ -6,6 +6,7 @@ from eggcrate.backend.passes.saturate.changes import Change
 from eggcrate.backend.passes.saturate.dag import Dag
 from eggcrate.backend.passes.saturate.emit import Emission
 from eggcrate.backend.passes.saturate.extraction import Extraction
+from eggcrate.backend.passes.saturate.folding.step import fold
 from eggcrate.backend.passes.saturate.scopes import Scope
 from eggcrate.backend.passes.saturate.sweep import Sweep
 
@@ -25,4 +26,4 @@ def rewrite(sweep: Sweep, scope: Scope, surcharge: int = 0) -> Sequence[Change]:
 
 
 # In each sweep, a scope takes these in turn until one changes it. The next sweep starts over.
-STEPS: Sequence[Step] = (rewrite,)
+STEPS: Sequence[Step] = (rewrite, fold)

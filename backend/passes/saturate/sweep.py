@@ -8,6 +8,7 @@ from typing import Any
 from eggcrate.backend.facts import Facts
 from eggcrate.backend.passes.saturate.conditions import Conditions
 from eggcrate.backend.passes.saturate.eclasses import EClasses
+from eggcrate.backend.passes.saturate.folding.blobs import Blobs
 from eggcrate.backend.passes.saturate.saturation import Limits, Saturation, Stop
 from eggcrate.backend.passes.saturate.scopes import Scope, ScopeFinder
 from eggcrate.frontend.formats.registry import built_in_dialects
@@ -36,7 +37,7 @@ class Sweep:
         owners = ((n, op) for n, op in enumerate(finder.owners) if wanted is None or n in wanted)
         scopes = ((number, finder.scope(owner)) for number, owner in owners)
         self.scopes = {number: scope for number, scope in scopes if scope.places.operations}
-        self.conditions = Conditions(facts)
+        self.conditions, self.blobs = Conditions(facts), Blobs(facts.program)
         self.stops: dict[Scope, Stop] = {}
         # The e-graph that a step got last. Its changes name the e-nodes of this one.
         self.latest: tuple[Saturation, EClasses] | None = None

@@ -1,0 +1,1 @@
+"""Evaluates operations on constants, such as the weights of a network. See docs/weights.md."""

@@ -1,0 +1,139 @@
+"""The step of --saturate that replaces whole chains of operations on constants by their ends."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+
+from eggcrate.backend.facts import Facts
+from eggcrate.backend.passes.saturate.changes import Change
+from eggcrate.backend.passes.saturate.constants import OPERATION
+from eggcrate.backend.passes.saturate.emit import BadRewrite
+from eggcrate.backend.passes.saturate.folding.candidates import Candidate, Finder, body_of
+from eggcrate.backend.passes.saturate.folding.selection import select
+from eggcrate.backend.passes.saturate.scopes import Scope
+from eggcrate.backend.passes.saturate.sweep import Sweep
+from eggcrate.frontend.diagnostics import ReadError, suggestion
+from eggcrate.frontend.ir.core import Operation, Value
+from eggcrate.frontend.ir.literals import Attribute
+from eggcrate.frontend.rewriter import Builder
+
+
+class _UnknownPrimitive(BadRewrite):
+    def __init__(self, operation: Operation, primitive: str, known: frozenset[str]) -> None:
+        problem = f"{operation.name} is said to evaluate as '{primitive}', which is no primitive"
+        ReadError.__init__(self, operation.start, problem + suggestion(primitive, known))
+
+
+def fold(sweep: Sweep, scope: Scope) -> Sequence[Change]:
+    return _Folding(sweep, scope).run()
+
+
+def _primitives(facts: Facts) -> Mapping[str, str]:
+    return dict(sorted(facts.rows("evaluates-as")))
+
+
+class _Folding:
+    def __init__(self, sweep: Sweep, scope: Scope) -> None:
+        self._sweep, self._scope = sweep, scope
+        self._primitives = sweep.facts.result(_primitives)
+        self._resources = sweep.blobs.near(scope.operation)
+        text = sweep.facts.program.source.text
+        self._context = self._primitives, scope.index_width, self._resources, text
+        self._finder = Finder(*self._context)
+        self._finder.visit(each for each in scope.places.operations if each in scope.places.of)
+        self._users: defaultdict[Value, list[Operation]] = defaultdict(list)
+
+    def run(self) -> Sequence[Change]:
+        candidates = [*dict.fromkeys(self._finder.computed.values())]
+        for operation in self._scope.places.operations if candidates else ():
+            for value in operation.operands:
+                self._users[value].append(operation)
+        chosen = select(candidates, self._users, self._freed)
+        if not chosen:
+            return ()
+        # numpy is slow to import.
+        from eggcrate.backend.passes.saturate.folding.arrays import encode
+        from eggcrate.backend.passes.saturate.folding.evaluation import PRIMITIVES, Evaluator
+
+        evaluator, failed = Evaluator(*self._context), set[Operation]()
+        while pending := [e for e in self._needs(chosen) if e.results[0] not in evaluator.values]:
+            for operation in pending:
+                self._check_primitives(operation, PRIMITIVES)
+                if not (self._is_in_default_space(operation) and evaluator.evaluate(operation)):
+                    failed.add(operation)
+            if failed.intersection(pending):
+                candidates = _without(candidates, failed)
+                chosen = select(candidates, self._users, self._freed)
+
+        gone = {op for each in chosen for op in (each.operation, *each.operation.children())}
+        changes, told = [], set[Operation]()
+        for each in chosen:
+            attributes = {
+                value: encode(evaluator.values[value], value.type, self._resources)
+                for value in each.operation.results
+                if value.type and not gone.issuperset(self._users[value])
+            }
+            self._replace(each.operation, attributes)
+            if attributes:
+                chain = self._chain(each, gone, told)
+                changes.append(Change("folded", chain, self._cost(chain), rule="evaluates-as"))
+        for value in dict.fromkeys(value for each in chosen for value in each.inputs):
+            if value in self._finder.constants and gone.issuperset(self._users[value]):
+                self._sweep.rewriter.erase(value.owner)
+        return changes
+
+    def _freed(self, value: Value) -> int:
+        return self._finder.freed(value) if value in self._finder.constants else 0
+
+    def _needs(self, chosen: Sequence[Candidate]) -> list[Operation]:
+        """Return all that must be evaluated for these, in order."""
+        computed, needed = self._finder.computed, {v for e in chosen for v in e.operation.results}
+        for value in reversed(computed):
+            if value in needed:
+                needed.update(computed[value].inputs)
+        values = (*self._finder.constants, *computed)
+        return [*dict.fromkeys(value.owner for value in values if value in needed)]
+
+    def _check_primitives(self, operation: Operation, known: frozenset[str]) -> None:
+        for each in (operation, *body_of(operation)):
+            if (primitive := self._primitives[each.name]) not in known:
+                raise _UnknownPrimitive(each, primitive, known)
+
+    def _is_in_default_space(self, operation: Operation) -> bool:
+        """A new constant would lie there."""
+        default = self._sweep.facts.settings.default_space
+        tensors = (v for v in operation.results if v.type and v.type.kind == "tensor")
+        return all(self._sweep.space_of(v) in (None, default and default.as_space) for v in tensors)
+
+    def _replace(self, operation: Operation, attributes: Mapping[Value, Attribute]) -> None:
+        rewriter = self._sweep.rewriter
+        builder = Builder(rewriter, rewriter.replace(operation))
+        is_generic = operation.form == "generic" and operation.format is not None
+        for value, attribute in attributes.items():
+            name = rewriter.name(value)
+            if "#" in value.name:
+                name = rewriter.fresh("cst", value.type, self._scope.operation)
+                rewriter.replace_uses(value, name)
+            builder.create(OPERATION, [], [name], {"value": attribute}, prefers_generic=is_generic)
+
+    def _chain(self, end: Candidate, gone: set[Operation], told: set[Operation]) -> list[Operation]:
+        """Return the operations that go with the end of a chain, and with no earlier one."""
+        chain = [end]
+        told.add(end.operation)
+        for each in chain:
+            for source in filter(None, map(self._finder.computed.get, each.inputs)):
+                if source.operation in gone and source.operation not in told:
+                    told.add(source.operation)
+                    chain.append(source)
+        return [each.operation for each in chain]
+
+    def _cost(self, operations: Sequence[Operation]) -> float:
+        eclasses, terms = self._sweep.eclasses(self._scope), self._scope.terms
+        return sum(eclasses.enode_of(op, terms[op]).cost if op in terms else 1 for op in operations)
+
+
+def _without(candidates: Sequence[Candidate], failed: set[Operation]) -> list[Candidate]:
+    """What needs an operation that failed fails too."""
+    for each in candidates:
+        if any(value.owner in failed for value in each.inputs):
+            failed.add(each.operation)
+    return [each for each in candidates if each.operation not in failed]
