@@ -14,10 +14,12 @@ class Budget(NamedTuple):
     # Steps of local moves: so many, and ten more for each option.
     steps: int = 200_000
     # The most options in one integer program, and in all of them.
-    part: int = 1_000
-    options: int = 5_000
+    part: int = 400
+    options: int = 2_000
     # The most nodes in the branch and bound of one integer program.
-    nodes: int = 200
+    nodes: int = 100
+    # The most parts whose own search, which comes before that, may run out of steps.
+    searches: int = 20
 
 
 BUDGET = Budget()
@@ -65,9 +67,11 @@ def _start(graph: Graph[Goal, Any], start: Mapping[Goal, int]) -> Choice:
 
 def _solve_parts(graph: Graph[Any, Any], choice: Choice, budget: Budget) -> None:
     left, live = budget.options, {goal: choice[goal] for goal in needed(choice, [0]) or ()}
+    searches = budget.searches
     for part in parts(graph):
         part.offer(live)
-        is_solved = part.try_trees() or not part.cost or part.search()
+        is_solved = part.try_trees() or not part.cost or (searches > 0 and part.search())
+        searches -= not is_solved
         if not is_solved and part.size <= min(left, budget.part):
             left -= part.size
             part.solve_program(budget.nodes)

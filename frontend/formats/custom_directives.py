@@ -8,7 +8,7 @@ from typing import NamedTuple
 from eggcrate.frontend.diagnostics import ReadError
 from eggcrate.frontend.formats.directives import Directive, miscounted_types
 from eggcrate.frontend.formats.operation_state import Mention, OperationState, Parser
-from eggcrate.frontend.formats.printing import Printer, Unprintable
+from eggcrate.frontend.formats.printing import DICTIONARY, Printer, Unprintable
 from eggcrate.frontend.ir import literals
 from eggcrate.frontend.ir.literals import Attribute
 from eggcrate.frontend.parser.attributes import starts_attribute, starts_type
@@ -122,7 +122,13 @@ def _attribute(parser: Parser, state: OperationState, name: str) -> None:
     state.attributes[name] = parser.attribute()
 
 
-@_directive("dictionary", _begins("{#"))
+def _print_dictionary(printer: Printer) -> list[str]:
+    """It is no item, so an optional group does not take the attributes from `attr-dict`."""
+    printer.words.append(DICTIONARY)
+    return []
+
+
+@_directive("dictionary", _begins("{#"), _print_dictionary)
 def _dictionary(parser: Parser, state: OperationState) -> None:
     """A dictionary that must be there, and may be an alias."""
     if parser.token.startswith("#"):
@@ -271,7 +277,14 @@ def _branch(
         _append(state, sizes, len(values))
 
 
-@_directive("typed-arguments", _begins("("))
+def _print_typed_arguments(printer: Printer, field: str) -> list[str]:
+    if field not in printer.names or field not in printer.types:
+        raise Unprintable
+    pairs = zip(printer.names.pop(field), printer.types[field], strict=True)
+    return ["(" + ", ".join(f"{name}: {of.text}" for name, of in pairs) + ")"]
+
+
+@_directive("typed-arguments", _begins("("), _print_typed_arguments)
 def _typed_arguments(parser: Parser, state: OperationState, field: str) -> None:
     """`(%a: f32 {attributes}, ...)`. A declaration leaves the names out."""
     names = state.mentions.setdefault(field, [])

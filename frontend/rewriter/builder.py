@@ -6,8 +6,16 @@ from copy import copy
 from typing import Self
 
 from eggcrate.frontend.ir.literals import Attribute, Type, scalar
-from eggcrate.frontend.rewriter.nodes import Body, InsertPoint, Name, Node, type_of, types_of
-from eggcrate.frontend.rewriter.printer import OperationSpec, print_operation
+from eggcrate.frontend.rewriter.nodes import (
+    REGION,
+    Body,
+    InsertPoint,
+    Name,
+    Node,
+    type_of,
+    types_of,
+)
+from eggcrate.frontend.rewriter.printer import OperationSpec, print_operation, region_mark
 from eggcrate.frontend.rewriter.rewriter import Rewriter
 
 _INDEX = scalar("index")
@@ -40,14 +48,23 @@ class Builder:
         attributes: Mapping[str, Attribute],
         operand_sizes: Sequence[int] | None = None,
         prefers_generic: bool = False,
+        bodies: Sequence[Body] = (),
     ) -> Node:
         """Emit an operation by its format. Raises `ValueError` if it lacks an attribute."""
         numbered = [(f"%the{n}operand", of) for n, of in enumerate(types_of(operands))]
-        spec = OperationSpec(name, numbered, types_of(results), attributes, operand_sizes)
+        # A format may name the arguments of the first region.
+        own = bodies[0].arguments if bodies else []
+        arguments = [(f"%the{n}argument", of) for n, of in enumerate(types_of(own))]
+        regions = [arguments if body is bodies[0] else [] for body in bodies]
+        spec = OperationSpec(name, numbered, types_of(results), attributes, operand_sizes, regions)
         text = print_operation(spec, self.rewriter.program.catalog, prefers_generic)
-        for (number, _), operand in zip(numbered, operands, strict=True):
-            text = text.replace(number, str(operand), 1)
-        return self.emit(text, *results)
+        for (number, _), value in zip(numbered + arguments, (*operands, *own), strict=True):
+            text = text.replace(number, str(value), 1)
+        marks = [region_mark(n) for n in range(len(bodies))]
+        written = sorted(range(len(bodies)), key=lambda n: text.index(marks[n]))
+        for mark in marks:
+            text = text.replace(mark, REGION, 1)
+        return self.emit(text, *results, bodies=[bodies[n] for n in written])
 
     def inside(self, body: Body) -> Self:
         """Return a builder for a region of the last operation. It reuses the constants so far."""

@@ -66,8 +66,18 @@ class _Writer:
         self._leads: dict[Operation | Block | Region, int] = {}
         self._label_ends: dict[Block, int] = {}
         self._is_in_comment = False
+        # While an operation that has moved is written: its old indentation, and its new one.
+        self._shift: tuple[re.Pattern[str], str] | None = None
 
     def _keep(self, start: int, end: int) -> None:
+        if self._shift:
+            for found in self._shift[0].finditer(self._text, start, end):
+                self._keep_bytes(start, found.start())
+                self._add(self._shift[1], found.start())
+                start = found.end()
+        self._keep_bytes(start, end)
+
+    def _keep_bytes(self, start: int, end: int) -> None:
         if start < end:
             self._leave_comment(self._text[start], start)
             if self.pieces and self.pieces[-1][1:] == (start, ""):
@@ -243,6 +253,10 @@ class _Writer:
             yield self._line(each, indent, near, is_begun)
             is_begun = False
         is_written = operation is not None and self._is_written(operation)
+        shift = self._shift
+        if operation and node.is_moved:
+            old = _INDENT.search(self._text, self._leads[operation], operation.start)
+            self._shift = (re.compile(f"(?<=[\r\n]){old[1]}(?![\r\n])"), indent) if old else None
         if operation and is_written and not is_begun:
             is_begun = self._gap(operation, node.replacement == [])
         if node.replacement is not None:
@@ -259,6 +273,7 @@ class _Writer:
             if node.replacement == [] and comment_end(self._text, operation.end) > operation.end:
                 self._add(self._break + indent[:-1], operation.end)
             self._keep_comment(operation.end)
+        self._shift = shift
         yield self._nodes(node.after, indent, near)
 
     def _is_written(self, operation: Operation) -> bool:

@@ -74,6 +74,8 @@ class Node:
     after: list["Node"] = field(default_factory=list)
     # What stands in its place, and keeps its comments. An empty list removes it.
     replacement: list["Node"] | None = None
+    # If so, it has come from another block, and its lines are indented like those of this one.
+    is_moved: bool = False
 
     @property
     def operands(self) -> list[Name]:

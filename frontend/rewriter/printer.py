@@ -1,4 +1,4 @@
-"""Writes a new operation without regions: by its format where it can, else generically."""
+"""Writes a new operation: by its format where it can, else generically. Regions are just marked."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -30,6 +30,13 @@ class OperationSpec:
     attributes: Mapping[str, Attribute] = field(default_factory=dict)
     # For each operand field of its format. By default, the format's usual ones.
     operand_sizes: Sequence[int] | None = None
+    # For each region, the name and the type of each argument that the operation's text may name.
+    regions: Sequence[Sequence[tuple[str, Type]]] = ()
+
+
+def region_mark(index: int) -> str:
+    """Return what stands for a region in the text of an operation."""
+    return f"{{^the{index}region:}}"
 
 
 def print_operation(spec: OperationSpec, catalog: Catalog, prefers_generic: bool = False) -> str:
@@ -47,7 +54,7 @@ def print_operation(spec: OperationSpec, catalog: Catalog, prefers_generic: bool
             try:
                 text = syntax.text(_printer(spec, format, sizes))
             except Unprintable as lack:
-                if lack.args and len(format.syntaxes) == 1:
+                if lack.args and len(format.syntaxes) == 1 and not spec.regions:
                     raise ValueError(f"{spec.name} needs the attribute '{lack}'") from None
                 continue
             if _reads_back(text, spec, format, catalog):
@@ -67,8 +74,10 @@ def violation(spec: OperationSpec, catalog: Catalog, llvm: int) -> str | None:
     format = catalog.format_of(spec.name)
     if format is None:
         return None
-    if any(each.is_single for each in (*format.by_kind["regions"], *format.by_kind["successors"])):
-        return f"{spec.name} needs a region or a successor"
+    if any(each.is_single for each in format.by_kind["successors"]):
+        return f"{spec.name} needs a successor"
+    if split(format.by_kind["regions"], len(spec.regions), {}) is None:
+        return f"{spec.name} cannot have {counted(len(spec.regions), 'region')}"
     operands = [each for _, each in spec.operands]
     sizes = spec.operand_sizes or format.usual_sizes(len(operands))
     if sizes is None or sum(sizes) != len(operands):
@@ -84,7 +93,8 @@ def _generic(spec: OperationSpec) -> str:
     names = ", ".join(name for name, _ in spec.operands)
     signature = literals.function((each for _, each in spec.operands), spec.results)
     attributes = f" {print_dictionary(spec.attributes)}" * bool(spec.attributes)
-    return f'"{spec.name}"({names}){attributes} : {signature.text}'
+    marks = ", ".join(map(region_mark, range(len(spec.regions))))
+    return f'"{spec.name}"({names}){marks and f" ({marks})"}{attributes} : {signature.text}'
 
 
 def _reads_back(text: str, spec: OperationSpec, format: Format, catalog: Catalog) -> bool:
@@ -94,8 +104,14 @@ def _reads_back(text: str, spec: OperationSpec, format: Format, catalog: Catalog
     except ReadError:
         return False
     operands = zip(parts.operand_types, spec.operands, strict=False)
+    own = spec.regions[0] if spec.regions and format.by_kind["arguments"] else ()
+    if [name for (name, _), _ in parts.arguments] != [name for name, _ in own]:
+        return False
+    arguments = zip(parts.arguments, own, strict=True)
     return (
         not parser.token
+        and sum(map(bool, parts.regions)) == len(spec.regions)
+        and all(read is None or read.text == meant.text for (_, read), (_, meant) in arguments)
         and [name for name, _ in parts.operands] == [name for name, _ in spec.operands]
         and all(read is None or read.text == meant.text for read, (_, meant) in operands)
         and [t and t.text for t in parts.result_types or ()] == [t.text for t in spec.results]
@@ -118,4 +134,15 @@ def _printer(spec: OperationSpec, format: Format, sizes: Sequence[int]) -> Print
     fields = format.by_kind["results"]
     for each, size in zip(fields, split(fields, len(spec.results), {}) or (), strict=False):
         printer.types[each.name] = [*islice(results, size)]
+    fields, marks = format.by_kind["regions"], map(region_mark, range(len(spec.regions)))
+    for each, size in zip(fields, split(fields, len(spec.regions), {}) or (), strict=False):
+        printer.names[each.name] = [*islice(marks, size)]
+    fields, own = format.by_kind["arguments"], spec.regions[0] if spec.regions else ()
+    models = {each.name: format.same_types.get(each.name, "") for each in fields}
+    known = {name: len(printer.types[m]) for name, m in models.items() if m in printer.types}
+    for each, size in zip(fields, split(fields, len(own), known) or (), strict=False):
+        printer.names[each.name] = [name for name, _ in own[:size]]
+        printer.types[each.name], own = [of for _, of in own[:size]], own[size:]
+        if [of.text for of in printer.types[each.name]] == [format.type_texts.get(each.name)]:
+            del printer.types[each.name]  # The syntax may leave its default out.
     return printer

@@ -215,6 +215,18 @@ class Rewriter:
         node = self.edits.pop(operation, None) or Node()
         return node if node.origin else self._fill(node, operation)
 
+    def move(self, moves: Iterable[tuple[Operation, Operation]]) -> None:
+        """Put each operation before another, in the order given. It keeps its text and comments."""
+        left: dict[Body, None] = {}
+        for operation, anchor in moves:
+            assert operation.block
+            node = self.node(operation)
+            node.is_moved = True
+            self.node(anchor).before.append(node)
+            left[self._bodies[operation.block]] = None
+        for body in left:
+            body.nodes[:] = [node for node in body.nodes if not node.is_moved]
+
     def clone(self, root: Node) -> tuple[dict[Node, Node], dict[Name, Name]]:
         """Copy an operation as it now is. Return the clone of each node and of each name."""
         nodes = list(walk(root))

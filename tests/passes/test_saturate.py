@@ -61,8 +61,8 @@ UNCHANGED = {
         use %s;\nuse %p;\nuse %q;""",
     "a division stays under each guard": """scf.if %c {\n%p = arith.divsi %a, %b : i32\nuse %p;\n}
         scf.if %c {\n%q = arith.divsi %a, %b : i32\nuse %q;\n}""",
-    "a branch does not see its sibling": """cf.cond_br %c, ^x, ^y\n^x:\n%p = arith.muli %a, %b : i32
-        use %p;\ncf.br ^y\n^y:\n%q = arith.muli %a, %b : i32\nuse %q;""",
+    "a branch does not see its sibling": """cf.cond_br %c, ^x, ^y\n^x:\n%p = arith.divui %a, %b : i32
+        use %p;\ncf.br ^y\n^y:\n%q = arith.divui %a, %b : i32\nuse %q;""",
     "an unknown region captures nothing new": """%p = arith.muli %a, %b : i32\nuse %p;
         "t.region"() ({\n%q = arith.muli %a, %b : i32\nuse %q;\n}) : () -> ()""",
     "a plain sum does not become a flagged one": """%p = arith.addi %a, %b overflow<nsw> : i32

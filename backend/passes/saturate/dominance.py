@@ -11,7 +11,7 @@ from eggcrate.frontend.ir.symbols import has_trait
 from eggcrate.frontend.rewriter import is_closed
 
 # Weights are integers, so that their sums are exact. No block is rarer than 1 in this many.
-_SCALE = 1_000_000
+SCALE = 1_000_000
 
 
 @dataclass(slots=True, eq=False)
@@ -24,6 +24,11 @@ class BlockInfo:
     seal: int
     # The last position that the block dominates.
     end: int = 0
+    block: Block | None = None
+    # The block that dominates it directly, and the operation there that holds it or branches.
+    parent: "BlockInfo | None" = None
+    anchor: Operation | None = None
+    depth: int = 0
 
 
 class Place(NamedTuple):
@@ -50,6 +55,8 @@ class Places:
         self.operations: list[Operation] = []
         self._open, self._frequency = open_regions, frequency
         self._position = 0
+        # Whether there is more than one block.
+        self.is_nested = False
         stack = [self._region(region, BlockInfo(1, 0)) for region in scope.regions[::-1]]
         while stack:
             if nested := next(stack[-1], None):
@@ -69,6 +76,18 @@ class Places:
                 last[name] = value
         return found
 
+    def postorder(self) -> Iterator[Operation]:
+        """Yield the operations, each after those that it holds."""
+        holders: list[Operation] = []
+        for operation in self.operations:
+            while holders and holders[-1] is not operation.parent:
+                yield holders.pop()
+            if operation.regions:
+                holders.append(operation)
+            else:
+                yield operation
+        yield from reversed(holders)
+
     def _next(self, info: BlockInfo) -> Place:
         self._position += 1
         return Place(self._position, info)
@@ -80,20 +99,22 @@ class Places:
             dominated[graph.dominators.get(block) if graph else None].append(block)
         seal = outer.seal if outer and region in self._open else self._position
 
-        def visit(block: Block, is_placed: bool) -> _Steps:
-            weight = round(self._frequency.get(block, 1.0) * _SCALE)
-            info = BlockInfo(weight, seal) if is_placed else None
+        def visit(block: Block, parent: BlockInfo | None, anchor: Operation) -> _Steps:
+            weight, info = round(self._frequency.get(block, 1.0) * SCALE), None
+            if parent:
+                info = BlockInfo(weight, seal, 0, block, parent, anchor, parent.depth + 1)
+                self.is_nested |= bool(parent.block)
             yield self._block(block, info)
             for child in dominated[block]:
-                yield visit(child, is_placed)
+                yield visit(child, info, block.operations[-1])
             if info:
                 info.end = self._position
 
         is_masked = has_trait(region.owner, "yields-last")
         for block in region.blocks[:1]:
-            yield visit(block, outer is not None and not is_masked)
+            yield visit(block, None if is_masked else outer, region.owner)
         for block in dominated[None]:
-            yield visit(block, False)
+            yield visit(block, None, region.owner)
 
     def _block(self, block: Block, info: BlockInfo | None) -> _Steps:
         if info:

@@ -2,17 +2,18 @@
 
 import re
 from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from eggcrate.backend.passes.saturate.dag import Dag, DagNode
-from eggcrate.backend.passes.saturate.eclasses import EClasses
-from eggcrate.backend.passes.saturate.scopes import Scope
+from eggcrate.backend.passes.saturate.changes import Change
+from eggcrate.backend.passes.saturate.dag import Dag, DagNode, NewRegion
 from eggcrate.frontend.diagnostics import ReadError
 from eggcrate.frontend.ir.core import Operation
+from eggcrate.frontend.ir.literals import Type
 from eggcrate.frontend.limits import NEWEST_LLVM
 from eggcrate.frontend.parser.generic import SEGMENT_ATTRIBUTES
-from eggcrate.frontend.rewriter import Builder, Name, Rewriter, type_of
-from eggcrate.frontend.rewriter.printer import violation
+from eggcrate.frontend.rewriter import Body, Builder, Name, Rewriter, type_of
+from eggcrate.frontend.rewriter.printer import OperationSpec, violation
 
 
 class BadRewrite(ReadError):
@@ -23,72 +24,146 @@ class BadRewrite(ReadError):
 
 
 class Emission:
-    def __init__(self, scope: Scope, dag: Dag, eclasses: EClasses, rewriter: Rewriter) -> None:
-        self._scope, self._dag, self._eclasses = scope, dag, eclasses
+    def __init__(self, dag: Dag, rewriter: Rewriter) -> None:
+        self._scope, self._dag, self._eclasses = dag.scope, dag, dag.eclasses
         self._rewriter = rewriter
         self._names: dict[DagNode, Name] = {}
-        self._additions: defaultdict[Operation, list[DagNode]] = defaultdict(list)
-        for old in dag.movable:
-            new = old.replacement
-            if new and new.is_new and new.anchor is old.anchor and old.value:
-                self._names[new] = rewriter.name(old.value)  # So its uses need no edit.
-        for node in dag.new:
-            if node.uses and node.anchor:
-                self._additions[node.anchor].append(node)
+        self._additions: defaultdict[Operation | NewRegion, list[DagNode]] = defaultdict(list)
+
+    def deletions(self) -> Iterator[Change]:
+        """Before extraction, tell what is unused, and what loses operands."""
+        for operation in self._outermost():
+            node = self._dag.of.get(operation)
+            if node and not node.uses:
+                yield Change("deleted", [operation], node.stated_cost)
+            elif operation in self._scope.kept_operands:
+                yield Change("deleted", [operation])
+
+    def _outermost(self) -> Iterator[Operation]:
+        """Yield the operations, but for those that go with one around them."""
+        gone: set[Operation | None] = set()
+        for operation in self._scope.places.operations:
+            if operation.parent not in gone:
+                yield operation
+            node = self._dag.of.get(operation)
+            if operation.regions and (operation.parent in gone or (node and not node.uses)):
+                gone.add(operation)
 
     def edit(self) -> bool:
         """Tell whether anything changed."""
         rewriter, has_changed, node_of = self._rewriter, False, self._dag.of
-        for operation in self._scope.places.operations:
-            if (node := node_of.get(operation)) and not node.uses:
-                builder = Builder(rewriter, rewriter.replace(operation))
+        self._arrange()
+        for operation in self._outermost():
+            is_gone = (node := node_of.get(operation)) is not None and not node.uses
+            if is_gone or operation in self._additions:
+                point = rewriter.replace(operation) if is_gone else rewriter.before(operation)
                 for new in self._additions[operation]:
-                    self._build(builder, new)
-            elif operation in self._scope.kept_operands:
+                    self._build(Builder(rewriter, point), new)
+                has_changed = True
+            if not is_gone and operation in self._scope.kept_operands:
                 self._drop_operands(operation)
-            elif renamed := self._renamed(operation):
-                for index, name in renamed:
+                has_changed = True
+            elif not is_gone:
+                for index, name in self._renamed(operation):
                     rewriter.set_operand(operation, index, name)
-            else:
-                continue
-            has_changed = True
+                    has_changed = True
         return has_changed
+
+    def _arrange(self) -> None:
+        """Put each new operation after its operands, and give it the name of what it replaces."""
+        for old in self._dag.movable:
+            new, value = old.current, old.value
+            is_heir = new.is_new and new.anchor is old.anchor and new not in self._names
+            if is_heir and value and "#" not in value.name and not self._dag.of[value.owner].uses:
+                self._names[new] = self._rewriter.name(value)  # So its uses need no edit.
+        seen: set[DagNode] = set()
+        pending = [(node, False) for node in reversed(self._dag.new) if node.uses]
+        while pending:
+            node, is_ready = pending.pop()
+            if is_ready:
+                assert node.anchor
+                self._additions[node.holder or node.anchor] += [node] * (not node.is_result)
+            elif node.is_new and node not in seen:
+                seen.add(node)
+                pending += [(node, True), *((c.current, False) for c in reversed(node.children))]
 
     def _renamed(self, operation: Operation) -> list[tuple[int, Name]]:
         dag = enumerate(self._dag.of[value] for value in operation.operands)
         names = ((index, self._name(each)) for index, each in dag if each.replacement)
         return [(n, name) for n, name in names if name.spelling != operation.operands[n].name]
 
+    def _spec(self, node: DagNode) -> OperationSpec:
+        spec = self._eclasses.spec(node.enode) if node.enode else None
+        assert spec
+        return spec
+
     def _name(self, node: DagNode) -> Name:
         node = node.current
         if node.value:
             return self._rewriter.name(node.value)
         if node not in self._names:
-            spec = self._eclasses.spec(node.enode) if node.enode else None
-            assert node.enode and spec
-            if node.enode.is_constant:
-                hint = self._eclasses.constant_name(node.enode)
-            else:
-                hint = re.sub(r"[^\w$]", "_", node.enode.name.rpartition(".")[2])
-            self._names[node] = self._rewriter.fresh(hint, spec.results[0], self._scope.operation)
+            self._names[node] = self._rewriter.fresh(*self._hint(node), self._scope.operation)
         return self._names[node]
 
+    def _hint(self, node: DagNode) -> tuple[str, Type | None]:
+        if not node.is_new:
+            return "arg", self._eclasses.type_of(node.eclass)
+        whole = node.children[0] if node.is_result else node
+        assert whole.enode
+        of = self._spec(whole).results[whole.results.index(node) if whole.results else 0]
+        if whole.enode.is_constant:
+            return self._eclasses.constant_name(whole.enode), of
+        return re.sub(r"[^\w$]", "_", whole.enode.name.rpartition(".")[2]), of
+
     def _build(self, builder: Builder, node: DagNode) -> None:
-        spec = self._eclasses.spec(node.enode) if node.enode else None
-        assert spec and node.anchor
-        operands, result = [*map(self._name, node.children)], self._name(node)
-        is_generic = node.anchor.form == "generic" and node.anchor.format is not None
+        spec, anchor = self._spec(node), node.anchor
+        assert node.enode and anchor
+        operands = [*map(self._name, node.children[: len(node.enode.children)])]
+        bodies = [self._body(node, index) for index in range(len(node.regions))]
         # A wrong rule may give a result another type than that of the name which it takes over.
-        typed = replace(result, type=spec.results[0])
+        names = zip(map(self._name, node.results or [node]), spec.results, strict=True)
+        results = [replace(name, type=of) for name, of in names]
+        # Some attributes of operations with regions are only known in their custom spelling.
+        is_generic = anchor.form == "generic" and anchor.format is not None and not bodies
+        self._create(builder, spec, operands, results, bodies, anchor, is_generic)
+
+    def _body(self, node: DagNode, index: int) -> Body:
+        region, body = node.regions[index], Body()
+        builder = Builder(self._rewriter, body.nodes)
+        assert node.enode and node.anchor
+        for argument in region.arguments:
+            if not (implicit := self._eclasses.implicit(argument.eclass)):
+                body.arguments.append(self._name(argument))
+            elif argument.uses:
+                self._create(builder, implicit, [], [self._name(argument)], [], node.anchor)
+        for new in self._additions[region]:
+            self._build(builder, new)
+        end = OperationSpec(self._eclasses.terminator(node.enode, index))
+        self._create(builder, end, [*map(self._name, region.yields)], [], [], node.anchor)
+        return body
+
+    def _create(
+        self,
+        builder: Builder,
+        spec: OperationSpec,
+        operands: Sequence[Name],
+        results: Sequence[Name],
+        bodies: Sequence[Body],
+        anchor: Operation,
+        is_generic: bool = False,
+    ) -> None:
+        sizes = spec.operand_sizes
         try:
-            builder.create(
-                spec.name, operands, [typed], spec.attributes, spec.operand_sizes, is_generic
+            made = builder.create(
+                spec.name, operands, results, spec.attributes, sizes, is_generic, bodies
             )
         except ValueError as error:
-            raise BadRewrite(node.anchor.start, str(error)) from None
-        spec = replace(spec, operands=[(name.spelling, type_of(name)) for name in operands])
+            raise BadRewrite(anchor.start, str(error)) from None
+        made.results = [self._rewriter.names[name.number] for name in results]
+        typed = [(name.spelling, type_of(name)) for name in operands]
+        spec = replace(spec, operands=typed, regions=[()] * len(bodies))
         if problem := violation(spec, self._rewriter.program.catalog, NEWEST_LLVM):
-            raise BadRewrite(node.anchor.start, problem)
+            raise BadRewrite(anchor.start, problem)
 
     def _drop_operands(self, operation: Operation) -> None:
         fields = [n for n, size in enumerate(operation.operand_sizes) for _ in range(size)]

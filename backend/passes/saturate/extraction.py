@@ -1,164 +1,160 @@
 """Finds a cheap program among those that an e-graph holds.
 
-It starts from the program as it is, and replaces one value at a time. A replacement is built in
-the place of the old operation from what dominates it, so nothing leaves its guard. It is kept
-only if the whole gets cheaper, with each shared operation counted once.
+It starts from the program as it is. A replacement is planned from what dominates the old operation,
+and is kept only if the whole gets cheaper, with each shared operation counted once. Single values
+come first, and then the solver looks for replacements that only pay together.
 """
 
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from itertools import permutations
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
-from eggcrate.backend.extraction import EClass, extract
-from eggcrate.backend.passes.saturate.dag import Dag, DagNode, price
-from eggcrate.backend.passes.saturate.eclasses import EClasses, ENode
-from eggcrate.backend.passes.saturate.poison import may_cover
+from eggcrate.backend.extraction import Option, extract
+from eggcrate.backend.passes.saturate.building import Building, Plan, Refusal
+from eggcrate.backend.passes.saturate.changes import Change
+from eggcrate.backend.passes.saturate.dag import Dag, DagNode
+from eggcrate.backend.passes.saturate.eclasses import ENode
+from eggcrate.backend.passes.saturate.joint import joint_plans
+from eggcrate.backend.passes.saturate.options import Goal, Options, Way, siblings
 from eggcrate.frontend.ir.core import Value
 
 _SMALL_CONE = 4
-# What computes a class: a node that is there, or a new one of an e-node.
-_Plan = dict[EClass, DagNode | ENode]
-# Its own cost, what it is, and the classes that it needs.
-_Option = tuple[int, DagNode | ENode, Collection[EClass]]
+# A plan may look at so many more options in new regions.
+_BODIES = 20_000
+_POISON = "it depends on a value that may be poison"
 
 
 class Extraction:
-    def __init__(
-        self,
-        dag: Dag,
-        eclasses: EClasses,
-        trapping: Collection[str],
-        space_of: Callable[[Value], str | None],
-    ) -> None:
-        self._dag, self._eclasses = dag, eclasses
-        self._trapping, self._space_of = trapping, space_of
+    def __init__(self, dag: Dag, space_of: Callable[[Value], str | None]) -> None:
+        self._dag, self._options = dag, Options(dag, space_of)
+        self._changes: list[Change] = []
 
-    def run(self) -> None:
+    def run(self) -> list[Change]:
         """Plan whole cones first. That prices a shared part twice, so small cones follow."""
-        movable = self._dag.movable
+        dag, has_choice = self._dag, self._options.has_choice
         planned: set[DagNode] = set()
-        for root in reversed(movable):
+        for root in reversed(dag.movable):
             if root.uses and root not in planned:
-                cone = self._dag.cone(root, len(movable) * 2)
-                planned.update(cone)
-                self._improve(cone, cone)
-        for root in movable:
-            if root.uses and self._has_choice(root):
-                self._improve(self._dag.cone(root, _SMALL_CONE), [root])
+                cone = dag.cone([root], len(dag.of))
+                near = [node for node in cone if node.place.info is root.place.info and node.value]
+                planned.update(near)
+                if any(map(has_choice, near)):
+                    plan = self._plan(cone, 1)
+                    for node in near:
+                        self._try(plan, [node])
+        for root in dag.movable:
+            if root.uses and has_choice(root):
+                self._try(self._plan(dag.cone([root], _SMALL_CONE), 1), [root])
+                if root.uses and len(live := [each for each in siblings(root) if each.uses]) > 1:
+                    self._try(self._plan(dag.cone(live, len(dag.of)), len(live)), live)
+        for plan, roots in joint_plans(self._options):
+            self._try(plan, roots, may_copy=True)
+        return self._changes
 
-    def _has_choice(self, node: DagNode) -> bool:
-        if len(self._eclasses.enodes.get(node.eclass, ())) > (node.enode is not None):
-            return True
-        return any(self._dag.visible(node.eclass, node.place))
+    def attempt(self, value: Value, enode: ENode) -> tuple[float, float] | str:
+        """Force an e-node on a value. Return the costs of what goes and what comes, or why not."""
+        root = self._dag.of.get(value)
+        if root is None or not root.uses:
+            return "the value is not used"
+        goal = self._options.goal(root)
+        if objection := self._options.objection(enode, goal, root):
+            return objection
+        way = self._options.making(enode, goal, root)
+        cone = self._dag.cone([root], len(self._dag.of))
+        plan = self._plan(cone, 1, way)
+        if goal not in plan:
+            return self._obstacle(way, cone)
+        try:
+            self._dag.replace(root, Building(self._options, plan).build(root))
+        except Refusal as refusal:
+            return str(refusal)
+        gone, come = self._dag.difference()
+        self._dag.roll_back()
+        return _stated_cost(gone), _stated_cost(come)
 
-    def _improve(self, cone: Sequence[DagNode], roots: Sequence[DagNode]) -> None:
-        if not any(map(self._has_choice, roots)):
+    def _obstacle(self, way: Way, cone: Sequence[DagNode]) -> str:
+        """Follow what cannot be had down to its cause."""
+        options, root, seen = self._options, cone[0], set()
+        while True:
+            plans = ((g, self._plan(cone, 1, Option(0, None, [g]))) for g in way.subgoals)
+            goal = next((g for g, plan in plans if options.goal(root) not in plan), None)
+            if goal is None or goal in seen:
+                return "an operand does not dominate it"
+            seen.add(goal)
+            if any(self._dag.visible(goal.eclass, root.place)):
+                is_equal = goal.eclass == root.eclass
+                return "it changes the memory space" if is_equal else _POISON
+            for enode in self._dag.eclasses.enodes.get(goal.eclass, ())[:1]:
+                if objection := options.objection(enode, goal, root):
+                    return objection
+                way = options.making(enode, goal, root)
+
+    def _try(self, plan: Plan, roots: Sequence[DagNode], may_copy: bool = False) -> None:
+        """Replace the roots as the plan says, if that pays."""
+        dag, before, building = self._dag, self._dag.total, Building(self._options, plan, may_copy)
+        try:
+            for root in roots:
+                is_open = root.uses and building.changes(root)
+                if is_open and (new := building.build(root)) is not root:
+                    dag.replace(root, new)
+        except Refusal:
+            dag.roll_back()
+        if dag.total >= before:
+            dag.roll_back()
             return
-        plan = self._plan(cone)
-        for root in roots:
-            if root.uses and not root.is_new and plan.get(root.eclass, root) is not root:
-                made: list[DagNode] = []
-                new = self._build(root, plan, made)
-                if new and self._dag.replace_if_cheaper(root, new):
-                    for node in made:
-                        self._dag.offer(node)
-
-    def _may_serve(self, node: DagNode, root: DagNode) -> bool:
-        """The root must not come to depend on more than it did, nor change its memory space."""
-        if not may_cover(root.allowance, node.sources):
-            return False
-        return node.eclass != root.eclass or self._keeps_space(node, root)
-
-    def _keeps_space(self, new: DagNode, root: DagNode) -> bool:
-        if not (new.value and root.value and root.value.type and root.value.type.kind == "tensor"):
-            return True
-        return self._space_of(root.value) in (None, self._space_of(new.value))
-
-    def _options(
-        self, eclass: EClass, cone: Mapping[DagNode, None], may_add: bool
-    ) -> Iterator[_Option]:
-        root = next(iter(cone))
-        there = [i for i in self._dag.visible(eclass, root.place) if self._may_serve(i, root)]
-        if free := next((i for i in there if i not in cone and (i.uses or not i.cost)), None):
-            yield 0, free, ()
-            return
-        there += [root] * (eclass == root.eclass)
-        for node in there:
-            read = node.enode.children if node.enode else ()
-            yield node.cost, node, set(read[: len(read) - node.overwrites])
-        enodes = self._eclasses.enodes.get(eclass, ()) if may_add else ()
-        first = enodes[0] if enodes else None
-        if first and first.is_constant and not first.cost and self._eclasses.spec(first):
-            enodes = enodes[:1]
-        present = [node.enode for node in there]
-        for enode in (each for each in enodes if each not in present):
-            if enode.table is None:
-                yield 1, enode, enode.children
-            elif self._may_make(enode, root):  # Of equal ones, what is there is better.
-                yield price(enode.cost, root.place) + 1, enode, set(enode.children)
-
-    def _may_make(self, enode: ENode, root: DagNode) -> bool:
-        if root.anchor is None or (enode.name in self._trapping and not root.sources.may_trap):
-            return False
-        return self._eclasses.spec(enode) is not None and not self._eclasses.is_too_new(enode)
-
-    def _plan(self, cone: Sequence[DagNode]) -> _Plan:
-        """Find the cheapest tree for each class near the cone."""
-        members, budget, seen = dict.fromkeys(cone), 100 + 20 * len(cone) ** 2, 0
-
-        def options(eclass: EClass) -> list[_Option]:
-            nonlocal seen
-            found = [*self._options(eclass, members, seen < budget)] if seen < 2 * budget else []
-            seen += len(found)
-            return found
-
-        return extract(cone[0].eclass, options)
-
-    def _build(self, root: DagNode, plan: _Plan, made: list[DagNode]) -> DagNode | None:
-        """Return what the plan has for the root, unless it needs what cannot be had there."""
-        built: dict[EClass, DagNode] = {}
-        results: list[DagNode] = []
-        pending = [(root.eclass, False)]
-        while pending:
-            eclass, has_children = pending.pop()
-            option = built.get(eclass) or plan[eclass]
-            if isinstance(option, DagNode):
-                option = option.current
-                if eclass not in built and not self._can_reuse(option, root, len(plan)):
-                    return None
-                results.append(option)
-            elif not has_children:
-                pending += [(eclass, True), *((child, False) for child in option.children[::-1])]
-            elif option.table:
-                if not self._may_make(option, root):
-                    return None
-                first = len(results) - len(option.children)
-                results[first:] = [self._instantiate(eclass, option, results[first:], root)]
-                made.append(results[-1])
-                if not results[-1].is_private:
-                    built[eclass] = results[-1]
-        return results[0] if self._keeps_space(results[0], root) else None
-
-    def _can_reuse(self, node: DagNode, root: DagNode, size: int) -> bool:
-        return (
-            node.is_visible_at(root.place)
-            and self._may_serve(node, root)
-            and self._dag.sources.covers(root.allowance, node.sources, size)
+        gone, come = dag.difference()
+        dag.commit()
+        for node in building.made:
+            dag.offer(node)
+        self._changes.append(
+            Change(
+                "rewritten" if building.chosen else "merged",
+                [*dict.fromkeys(n.anchor or n.value.owner for n in gone if n.value or n.anchor)],
+                _stated_cost(gone),
+                _stated_cost(come),
+                building.chosen,
+                [node.value for node in building.reused if node.value],
+            )
         )
 
-    def _instantiate(
-        self, eclass: EClass, enode: ENode, children: Sequence[DagNode], root: DagNode
-    ) -> DagNode:
-        spec = self._eclasses.spec(enode)
-        assert spec
-        if len(children) in (2, 3):  # Where operands commute, keep their order, constants last.
-            orders = permutations(range(len(children)))
-            allowed = (o for o in orders if self._eclasses.allows_order(eclass, enode, o))
-            ways = ([children[index] for index in order] for order in allowed)
-            children = min(ways, key=lambda way: [child.rank for child in way])
-        new = DagNode(eclass, root.place, None, root.anchor, enode, children, is_new=True)
-        new.cost = price(enode.cost, root.place)
-        parts = [child.sources for child in children]
-        new.sources = self._dag.sources.make(parts, may_trap=enode.name in self._trapping)
-        is_fresh = all(c.is_private or c.is_constant for c in children)
-        new.is_private = is_fresh and spec.results[0].kind == "tensor" and not enode.is_constant
-        return new
+    def _plan(self, cone: Sequence[DagNode], count: int, forced: Way | None = None) -> Plan:
+        """Find the cheapest tree for each class near the cone, whose first nodes are its roots."""
+        members, budget, seen = dict.fromkeys(cone), 100 + 20 * len(cone) ** 2, 0
+        goals = [*map(self._options.goal, cone[:count])]
+
+        def options(goal: Goal | None) -> list[tuple[float, Way, Sequence[Goal]]]:
+            nonlocal seen
+            if goal is None:
+                found: Sequence[Way] = [Option(0, None, goals)]
+            elif forced and goal == goals[0]:
+                found = [forced]
+            else:
+                is_open = seen < budget or bool(goal.site.depth)
+                is_wanted = seen < 2 * budget + _BODIES * bool(goal.site.depth)
+                found = [*self._ways(goal, members, is_open)] if is_wanted else []
+            seen += len(found)
+            return [(way.cost, way, [*dict.fromkeys(way.subgoals)]) for way in found]
+
+        return {goal: way for goal, way in extract(None, options).items() if goal}
+
+    def _ways(self, goal: Goal, cone: Mapping[DagNode, None], may_add: bool) -> Iterator[Way]:
+        options, root, there = self._options, next(iter(cone)), []
+        if goal.eclass in goal.site.bound:
+            yield Option(0, None)
+            return
+        if not goal.site.depth:
+            there += self._dag.visible(goal.eclass, options.place(goal.site, root))
+            there = [node for node in there if options.may_serve(node, root)]
+            if free := next((i for i in there if i not in cone and (i.uses or not i.cost)), None):
+                yield Option(0, free)
+                return
+        if goal[1:] == options.goal(root)[1:]:
+            own = (*siblings(root), root.children[0]) if root.is_result else (root,)
+            there += (node for node in own if node.eclass == goal.eclass and not node.replacement)
+        for node in there:
+            is_free = node.is_result and node.uses and node not in cone
+            yield Option(0, node) if is_free else options.kept(node, goal)
+        if may_add:
+            yield from options.made(goal, root, [node.enode for node in there])
+
+
+def _stated_cost(nodes: Sequence[DagNode]) -> float:
+    return sum(node.stated_cost for node in nodes)

@@ -26,7 +26,6 @@ from eggcrate.frontend.parser.attributes import parse_attribute
 from eggcrate.frontend.parser.generic import SEGMENT_ATTRIBUTES
 from eggcrate.frontend.rewriter import is_closed
 
-COMPOUND = False
 _DEEPEST_REGION = 32
 _ITERATOR = re.compile(r"#linalg\.iterator_type<(\w+)>")
 
@@ -163,7 +162,7 @@ class ScopeFinder:
         """Inner operations come first."""
         depths: dict[Operation, int] = {}
         for operation in reversed(scope.places.operations):
-            is_candidate = operation.regions and self._is_pure(operation) and COMPOUND
+            is_candidate = operation.regions and self._is_pure(operation)
             if not is_candidate or is_closed(operation) or not _is_plain(operation, scope.places):
                 continue
             inner = [*operation.children()]
@@ -282,6 +281,6 @@ def _is_plain(operation: Operation, places: Places) -> bool:
     """Tell whether the operation's text says all about it, and it could be written again."""
     if operation.form == "implicit" or has_trait(operation, "terminator"):
         return False
-    if len(operation.results) > (LONGEST_LIST if COMPOUND else 1):
+    if len(operation.results) > LONGEST_LIST:
         return False
     return all(value.type for value in operation.results) and _is_readable(operation, places)

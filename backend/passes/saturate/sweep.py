@@ -9,6 +9,7 @@ from eggcrate.backend.facts import Facts
 from eggcrate.backend.passes.saturate.conditions import Conditions
 from eggcrate.backend.passes.saturate.eclasses import EClasses
 from eggcrate.backend.passes.saturate.folding.blobs import Blobs
+from eggcrate.backend.passes.saturate.hazards import Hazards
 from eggcrate.backend.passes.saturate.saturation import Limits, Saturation, Stop
 from eggcrate.backend.passes.saturate.scopes import Scope, ScopeFinder
 from eggcrate.frontend.formats.registry import built_in_dialects
@@ -38,6 +39,7 @@ class Sweep:
         scopes = ((number, finder.scope(owner)) for number, owner in owners)
         self.scopes = {number: scope for number, scope in scopes if scope.places.operations}
         self.conditions, self.blobs = Conditions(facts), Blobs(facts.program)
+        self.hazards = Hazards(facts)
         self.stops: dict[Scope, Stop] = {}
         # The e-graph that a step got last. Its changes name the e-nodes of this one.
         self.latest: tuple[Saturation, EClasses] | None = None
@@ -96,10 +98,6 @@ class Sweep:
         for saturation in filter(None, (self._saturation, self._own)):
             saturation.graph.close()
         self._batch, self._saturation, self._eclasses = [], None, None
-
-    @cached_property
-    def trapping(self) -> set[str]:
-        return {name for (name,) in self.facts.rows("may-trap")}
 
     def space_of(self, value: Value) -> str | None:
         return self._spaces.get(value)
