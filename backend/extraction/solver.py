@@ -42,7 +42,8 @@ def solve(
     if 0 not in graph.trees:
         raise ValueError("a root has no option that can be met")
     choice = _start(graph, start or {})
-    if any(edges[1:] for edges in graph.edges):
+    is_best = not start and not any(users[1:] for users in graph.users)
+    if not is_best and any(edges[1:] for edges in graph.edges):
         steps = budget.steps + _STEPS_PER_OPTION * sum(map(len, graph.edges))
         LocalSearch(graph, choice, steps).run()
         _solve_parts(graph, choice, budget)

@@ -15,6 +15,11 @@ from eggcrate.backend.passes.saturate.sweep import Sweep
 Step = Callable[[Sweep, Scope], Sequence[Change]]
 
 
+def extraction_of(sweep: Sweep, scope: Scope) -> Extraction:
+    """Return one that starts from the scope as it is, and edits nothing."""
+    return Extraction(Dag(scope, sweep.eclasses(scope), sweep.hazards, 0), sweep.space_of)
+
+
 def rewrite(sweep: Sweep, scope: Scope, surcharge: int = 0) -> Sequence[Change]:
     """Extract the cheapest program. The surcharge is added to each operation that is there."""
     if not (scope.terms or scope.removable or scope.kept_operands or scope.replaceable):

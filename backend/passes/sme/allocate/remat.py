@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any, NamedTuple
 
-from eggcrate.backend.extraction import EClass, extract, read_enodes
+from eggcrate.backend.extraction import EClass, Option, read_enodes, solve
 from eggcrate.backend.facts import Facts
 from eggcrate.frontend.ir.core import Operation, Value
 from eggcrate.frontend.rewriter import is_closed
@@ -104,17 +104,17 @@ class SpillOptions:
     ) -> Remat | None:
         root = self._classes[value]
 
-        def priced(eclass: EClass) -> Iterator[tuple[float, _ENode, tuple[EClass, ...]]]:
+        def priced(eclass: EClass) -> Iterator[Option[_ENode]]:
             for node in among if eclass == root else self._nodes[eclass]:
                 if node.operation:
-                    yield reloads * node.cost, node, node.children
+                    yield Option(reloads * node.cost, node, node.children)
                 elif eclass == root:  # An accumulator's slot is not kept for the value's sake.
-                    yield self._slot_cost(value, stores, reloads), node, ()
+                    yield Option(self._slot_cost(value, stores, reloads), node)
 
-        best = extract(root, priced)
-        chain = [best[root]] if root in best else []
-        while chain and chain[0].children:
-            chain.insert(0, best[chain[0].children[0]])
+        try:
+            chain = [option.payload for option in solve([root], priced).values()]
+        except ValueError:  # The accumulator cannot be had again.
+            return None
         operations = tuple(node.operation for node in chain if node.operation)
         return Remat(operations, sum(n.cost for n in chain), chain[0].way) if operations else None
 
