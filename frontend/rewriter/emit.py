@@ -135,7 +135,15 @@ class _Writer:
         for index, region in enumerate(operation.regions):
             if region.opening is not None:
                 closing = self._program.parser_at(operation).brace_ends[region.opening]
-                parts.append((region.opening, closing, index))
+                if (
+                    operation.form == "custom"
+                    and index
+                    and region.blocks
+                    and not node.regions[index]
+                ):
+                    parts.append((parts[-1][1], closing, ""))  # It goes with its keyword.
+                else:
+                    parts.append((region.opening, closing, index))
         kept = operation.start
         for start, end, part in sorted(parts, key=lambda part: part[:2]):
             self._keep(kept, start)

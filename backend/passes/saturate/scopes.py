@@ -62,6 +62,8 @@ class Scope:
     removable: set[Operation] = field(default_factory=set)
     # Those of them that stand for arguments of a term's region, such as linalg.index.
     implicit: dict[Operation, Term] = field(default_factory=dict)
+    # The operations with regions that have no effect but for what these hold.
+    passive: set[Operation] = field(default_factory=set)
     # The terms that do not read their destination.
     overwriting: set[Operation] = field(default_factory=set)
     # For an operation, the indices of the operands that it keeps.
@@ -139,7 +141,8 @@ class ScopeFinder:
                 continue
             if operation in self._shortened and operation.format:
                 self._shorten(operation, scope)
-            if operation not in scope.kept_operands and self._is_pure(operation):
+            is_whole = operation not in scope.kept_operands
+            if is_whole and operation.results and self._is_pure(operation):
                 self._add(operation, self._term(operation, scope), scope)
             elif operation in self._removable:
                 scope.removable.add(operation)
@@ -148,7 +151,7 @@ class ScopeFinder:
 
     def _is_pure(self, operation: Operation) -> bool:
         """An operation with a destination is pure on tensors only."""
-        if operation.name not in self.pure or not operation.results or operation in self._opaque:
+        if operation.name not in self.pure or operation in self._opaque:
             return False
         kinds = (value.type.kind for value in operation.operands if value.type)
         return not (has_destination(operation.format) and "memref" in kinds)
@@ -164,6 +167,9 @@ class ScopeFinder:
         for operation in reversed(scope.places.operations):
             is_candidate = operation.regions and self._is_pure(operation)
             if not is_candidate or is_closed(operation) or not _is_plain(operation, scope.places):
+                continue
+            scope.passive.add(operation)
+            if not operation.results:
                 continue
             inner = [*operation.children()]
             implicit = {
