@@ -33,7 +33,7 @@ class _Statements:
                 rows[key].append(rest if rest[1:] else rest[0] if rest else None)
             return dict(rows)
 
-        self.runs_once: dict[Operation, list[Region]] = keyed("runs-once")
+        self.inlines: dict[Operation, list[Region]] = keyed("inlines")
         self.inlined_as: dict[Value, list[Value]] = keyed("inlined-as")
         self.numbers: dict[Value, list[int]] = keyed("inlined-as-number")
         self.inlined_with: dict[Value, list[tuple[Operation, str]]] = keyed("inlined-with")
@@ -136,10 +136,10 @@ class _Plan:
         if operation in stated.removable and is_unused:
             self.dissolved[operation] = ()
             self.changes.append(Change("deleted", [operation], rule="removable"))
-        elif operation in stated.runs_once and (parts := self._dissolution(operation)):
+        elif operation in stated.inlines and (parts := self._dissolution(operation)):
             for each, regions in parts.items():
                 self._dissolve(each, regions)
-            self.changes.append(Change("rewritten", [operation], rule="runs-once"))
+            self.changes.append(Change("rewritten", [operation], rule="inlines"))
         elif omitted := [
             each for each in operation.regions[1:] if each in stated.needless and each.blocks
         ]:
@@ -168,7 +168,7 @@ class _Plan:
 
     def _dissolution(self, operation: Operation) -> dict[Operation, Sequence[Region]] | None:
         """Return the regions to inline for it and for its terminators, if all is accounted for."""
-        stated = self.stated.runs_once.get(operation, ())
+        stated = self.stated.inlines.get(operation, ())
         regions = [region for region in operation.regions if region in stated]
         if (operation.regions and not regions) or any(region.blocks[1:] for region in regions):
             return None
