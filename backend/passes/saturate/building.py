@@ -2,11 +2,14 @@
 
 from collections.abc import Mapping, Sequence
 from itertools import islice, permutations
+from typing import NamedTuple
 
-from eggcrate.backend.extraction import EClass
+from eggcrate.backend.extraction import EClass, Option
 from eggcrate.backend.passes.saturate.dag import OPERAND, DagNode, NewRegion, price
 from eggcrate.backend.passes.saturate.eclasses import ENode
-from eggcrate.backend.passes.saturate.options import Goal, Options, Site, Way, siblings
+from eggcrate.backend.passes.saturate.options import POISON, Goal, Options, Site, Way, siblings
+from eggcrate.backend.passes.saturate.poison import PoisonSources
+from eggcrate.frontend.formats.registry import built_in_dialects
 
 Plan = Mapping[Goal, Way]
 
@@ -15,17 +18,32 @@ class Refusal(Exception):
     """The plan needs what cannot be had at the root. Its text says why."""
 
 
+class _Task(NamedTuple):
+    goal: Goal
+    allowance: Sequence[PoisonSources]
+    # Once its subgoals are under way: how it is made, and its regions.
+    way: Way | None = None
+    regions: Sequence[NewRegion] = ()
+
+
 class Building:
     """Serves roots of one block, in their order. A later one shares what an earlier one made."""
 
-    def __init__(self, options: Options, plan: Plan, may_copy: bool = False) -> None:
-        """With `may_copy`, an operation that comes too late for a root is made again before it."""
+    def __init__(self, options: Options, plan: Plan, partners: Sequence[DagNode] = ()) -> None:
+        """Partners are roots that are replaced together.
+
+        What comes too late for one of them is made again before it. And each may take its part of
+        something that depends on the operands of all.
+        """
         self.made: list[DagNode] = []
         self.chosen: list[tuple[EClass, ENode]] = []
         self.reused: list[DagNode] = []
-        self._options, self._plan, self._may_copy = options, plan, may_copy
+        self._options, self._plan = options, plan
+        self._pooled = [sources for each in partners for sources in each.allowance]
         self._dag, self._eclasses = options.dag, options.dag.eclasses
-        # What has been made outside new regions.
+        # The operands of what is copied, which the plan may lack.
+        self._operands: dict[Goal, Way] = {}
+        # For a class, what has been made of it at a site or in a new region.
         self._built: dict[tuple[EClass, object], DagNode] = {}
 
     def changes(self, root: DagNode) -> bool:
@@ -37,10 +55,9 @@ class Building:
         self._root = root
         self._regions: dict[Site, NewRegion] = {}
         results: list[DagNode] = []
-        pending: list[tuple[Goal, Way | None, Sequence[NewRegion]]] = []
-        pending.append((self._options.goal(root), None, ()))
+        pending = [_Task(self._options.goal(root), root.allowance)]
         while pending:
-            goal, way, regions = pending.pop()
+            goal, allowance, way, regions = pending.pop()
             key = goal.eclass, self._regions.get(goal.site) or goal.site
             if way and isinstance(way.payload, ENode):
                 first = len(results) - len(way.subgoals)
@@ -48,36 +65,52 @@ class Building:
                 if not results[-1].is_private:
                     self._built[key] = results[-1]
             elif key in self._built:
-                results.append(self._built[key].current)
+                results.append(self._allowed(self._built[key].current, allowance))
             elif isinstance((way := self._way(goal, not (pending or results))).payload, DagNode):
-                results.append(way.payload.current)
+                results.append(self._allowed(way.payload.current, allowance))
                 self.reused.append(results[-1])
             else:
                 if enode := way.payload:
                     self.chosen.append((goal.eclass, enode))
                     if enode.table or enode.is_result:
-                        pending.append((goal, way, self._open(goal, enode)))
-                pending += ((each, None, ()) for each in reversed([*way.subgoals]))
+                        pending.append(_Task(goal, allowance, way, self._open(goal, enode)))
+                    if self._pooled and self._takes_part(goal.eclass, enode):
+                        allowance = self._pooled
+                pending += (_Task(each, allowance) for each in reversed([*way.subgoals]))
         if not self._options.keeps_space(results[0], root):
             raise Refusal("it changes the memory space")
         return results[0]
 
+    def _allowed(self, node: DagNode, allowance: Sequence[PoisonSources]) -> DagNode:
+        if not self._dag.sources.covers(allowance, node.sources, len(self._plan)):
+            raise Refusal(POISON)
+        return node
+
+    def _takes_part(self, eclass: EClass, enode: ENode) -> bool:
+        """Tell whether it may pick a result or some elements, and leave the others' poison."""
+        if enode.is_result or enode.name.partition(".")[0] not in built_in_dialects():
+            return True
+        if not (enode.table and enode.children):
+            return False
+        whole, part = map(self._eclasses.type_of, (enode.children[0], eclass))
+        return bool(whole and part and whole.shape and whole.shape != part.shape)
+
     def _way(self, goal: Goal, is_top: bool) -> Way:
         options, root, way = self._options, self._root, self._plan.get(goal)
+        way = way or self._operands.get(goal)
         if way is None:
             raise Refusal("an operand cannot be computed there")
         if isinstance(way.payload, DagNode):
             node = way.payload.current
             is_sibling = is_top and node is not root and node in siblings(root)
             if is_sibling or node.is_visible_at(options.place(goal.site, root)):
-                covers = self._dag.sources.covers(root.allowance, node.sources, len(self._plan))
-                if not (covers and options.may_serve(node, root)):
-                    raise Refusal("it depends on a value that may be poison")
                 return way
-            enode = node.enode if self._may_copy and node is not root else None
+            enode = node.enode if self._pooled and node is not root else None
             if not enode or enode.regions or enode.name in self._dag.hazards.guarded:
                 raise Refusal("an operand does not dominate it")
             way = options.making(enode, goal, root)
+            operands = zip(way.subgoals, node.children, strict=True)
+            self._operands |= {subgoal: Option(0, child) for subgoal, child in operands}
         if way.payload and (objection := options.objection(way.payload, goal, root)):
             raise Refusal(objection)
         return way

@@ -13,13 +13,12 @@ from eggcrate.backend.passes.saturate.changes import Change
 from eggcrate.backend.passes.saturate.dag import Dag, DagNode
 from eggcrate.backend.passes.saturate.eclasses import ENode
 from eggcrate.backend.passes.saturate.joint import joint_plans
-from eggcrate.backend.passes.saturate.options import Goal, Options, Way, siblings
+from eggcrate.backend.passes.saturate.options import POISON, Goal, Options, Way, siblings
 from eggcrate.frontend.ir.core import Value
 
 _SMALL_CONE = 4
 # A plan may look at so many more options in new regions.
 _BODIES = 20_000
-_POISON = "it depends on a value that may be poison"
 
 
 class Extraction:
@@ -46,7 +45,7 @@ class Extraction:
                 if root.uses and len(live := [each for each in siblings(root) if each.uses]) > 1:
                     self._try(self._plan(dag.cone(live, len(dag.of)), len(live)), live)
         for plan, roots in joint_plans(self._options):
-            self._try(plan, roots, may_copy=True)
+            self._try(plan, roots, is_joint=True)
         return self._changes
 
     def attempt(self, value: Value, enode: ENode) -> tuple[float, float] | str:
@@ -81,15 +80,16 @@ class Extraction:
             seen.add(goal)
             if any(self._dag.visible(goal.eclass, root.place)):
                 is_equal = goal.eclass == root.eclass
-                return "it changes the memory space" if is_equal else _POISON
+                return "it changes the memory space" if is_equal else POISON
             for enode in self._dag.eclasses.enodes.get(goal.eclass, ())[:1]:
                 if objection := options.objection(enode, goal, root):
                     return objection
                 way = options.making(enode, goal, root)
 
-    def _try(self, plan: Plan, roots: Sequence[DagNode], may_copy: bool = False) -> None:
+    def _try(self, plan: Plan, roots: Sequence[DagNode], is_joint: bool = False) -> None:
         """Replace the roots as the plan says, if that pays."""
-        dag, before, building = self._dag, self._dag.total, Building(self._options, plan, may_copy)
+        dag, before = self._dag, self._dag.total
+        building = Building(self._options, plan, roots if is_joint else ())
         try:
             for root in roots:
                 is_open = root.uses and building.changes(root)

@@ -180,11 +180,17 @@ class _Motion:
         spot, hazards = self._home(operation), self._hazards
         if any(map(self._is_contended, operation.results)):
             return spot.info.depth
-        parts = (op for op in (operation, *_inside(operation)) if op.name in hazards.guarded)
-        needs_guard = any(op not in hazards.speculatable for op in parts)
+        needs_guard = any(map(self._needs_guard, (operation, *_inside(operation))))
         while hazards.is_permeable(spot.info) and (not needs_guard or self._is_reached(spot)):
             spot = spot.above
         return spot.info.depth
+
+    def _needs_guard(self, operation: Operation) -> bool:
+        """Dynamic sizes of tensors may disagree, or be negative."""
+        values = (*operation.operands, *operation.results)
+        is_open = any(v.type and v.type.kind == "tensor" and "?" in v.type.shape for v in values)
+        is_partial = is_open or operation.name in self._hazards.guarded
+        return is_partial and operation not in self._hazards.speculatable
 
     def _is_reached(self, spot: _Spot) -> bool:
         """Tell whether the spot runs when the operation around it does, before any effect."""

@@ -15,6 +15,7 @@ from eggcrate.backend.passes.saturate.hazards import is_tile
 from eggcrate.backend.passes.saturate.poison import may_cover
 from eggcrate.frontend.ir.core import Operation, Value
 
+POISON = "it depends on a value that may be poison"
 _USUAL_TRIPS = 32
 # So many loops may an operation leave when it is made, and so deep may new regions be nested.
 _FARTHEST, _DEEPEST = 3, 16
@@ -184,8 +185,8 @@ class Options:
         if original := self.dag.originals.get(enode):
             if goal.site.anchor and not enode.is_constant and self._lies_within(original, goal):
                 return "it is there already, and is moved if it can be"
-            if not self.may_copy(original, root):
-                return "it depends on a value that may be poison"
+            if not self._may_copy(original, root):
+                return POISON
         return "its arguments are bound already" if self._rebinds(enode, goal.site, root) else None
 
     def _leaves_guard(self, enode: ENode, goal: Goal) -> bool:
@@ -197,7 +198,7 @@ class Options:
         assert goal.site.anchor
         return self.dag.scope.places.of[goal.site.anchor].position < node.place.position
 
-    def may_copy(self, original: DagNode, root: DagNode) -> bool:
+    def _may_copy(self, original: DagNode, root: DagNode) -> bool:
         own = original.sources.own
         return own is None or may_cover(root.allowance, self.dag.sources.make((), own))
 
