@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from eggcrate.backend.passes.saturate.changes import Change
 from eggcrate.backend.passes.saturate.dag import Dag, DagNode, NewRegion
+from eggcrate.backend.passes.saturate.eclasses import EClasses, ENode
 from eggcrate.frontend.diagnostics import ReadError
 from eggcrate.frontend.ir.core import Operation
 from eggcrate.frontend.ir.literals import Type
@@ -21,6 +22,36 @@ class BadRewrite(ReadError):
 
     def __init__(self, offset: int, problem: str) -> None:
         super().__init__(offset, f"a rewrite of this made invalid IR: {problem}")
+
+
+def hint_for(enode: ENode, eclasses: EClasses) -> str:
+    if enode.is_constant:
+        return eclasses.constant_name(enode)
+    return re.sub(r"[^\w$]", "_", enode.name.rpartition(".")[2])
+
+
+def create(
+    builder: Builder,
+    spec: OperationSpec,
+    operands: Sequence[Name],
+    results: Sequence[Name],
+    bodies: Sequence[Body],
+    anchor: Operation,
+    is_generic: bool = False,
+) -> None:
+    """Raises `BadRewrite`, at the anchor, if the operation breaks its format."""
+    sizes = spec.operand_sizes
+    try:
+        made = builder.create(
+            spec.name, operands, results, spec.attributes, sizes, is_generic, bodies
+        )
+    except ValueError as error:
+        raise BadRewrite(anchor.start, str(error)) from None
+    made.results = [builder.rewriter.names[name.number] for name in results]
+    typed = [(name.spelling, type_of(name)) for name in operands]
+    spec = replace(spec, operands=typed, regions=[()] * len(bodies))
+    if problem := violation(spec, builder.rewriter.program.catalog, NEWEST_LLVM):
+        raise BadRewrite(anchor.start, problem)
 
 
 class Emission:
@@ -111,9 +142,7 @@ class Emission:
         whole = node.children[0] if node.is_result else node
         assert whole.enode
         of = self._spec(whole).results[whole.results.index(node) if whole.results else 0]
-        if whole.enode.is_constant:
-            return self._eclasses.constant_name(whole.enode), of
-        return re.sub(r"[^\w$]", "_", whole.enode.name.rpartition(".")[2]), of
+        return hint_for(whole.enode, self._eclasses), of
 
     def _build(self, builder: Builder, node: DagNode) -> None:
         spec, anchor = self._spec(node), node.anchor
@@ -125,7 +154,7 @@ class Emission:
         results = [replace(name, type=of) for name, of in names]
         # Some attributes of operations with regions are only known in their custom spelling.
         is_generic = anchor.form == "generic" and anchor.format is not None and not bodies
-        self._create(builder, spec, operands, results, bodies, anchor, is_generic)
+        create(builder, spec, operands, results, bodies, anchor, is_generic)
 
     def _body(self, node: DagNode, index: int) -> Body:
         region, body = node.regions[index], Body()
@@ -135,35 +164,12 @@ class Emission:
             if not (implicit := self._eclasses.implicit(argument.eclass)):
                 body.arguments.append(self._name(argument))
             elif argument.uses:
-                self._create(builder, implicit, [], [self._name(argument)], [], node.anchor)
+                create(builder, implicit, [], [self._name(argument)], [], node.anchor)
         for new in self._additions[region]:
             self._build(builder, new)
         end = OperationSpec(self._eclasses.terminator(node.enode, index))
-        self._create(builder, end, [*map(self._name, region.yields)], [], [], node.anchor)
+        create(builder, end, [*map(self._name, region.yields)], [], [], node.anchor)
         return body
-
-    def _create(
-        self,
-        builder: Builder,
-        spec: OperationSpec,
-        operands: Sequence[Name],
-        results: Sequence[Name],
-        bodies: Sequence[Body],
-        anchor: Operation,
-        is_generic: bool = False,
-    ) -> None:
-        sizes = spec.operand_sizes
-        try:
-            made = builder.create(
-                spec.name, operands, results, spec.attributes, sizes, is_generic, bodies
-            )
-        except ValueError as error:
-            raise BadRewrite(anchor.start, str(error)) from None
-        made.results = [self._rewriter.names[name.number] for name in results]
-        typed = [(name.spelling, type_of(name)) for name in operands]
-        spec = replace(spec, operands=typed, regions=[()] * len(bodies))
-        if problem := violation(spec, self._rewriter.program.catalog, NEWEST_LLVM):
-            raise BadRewrite(anchor.start, problem)
 
     def _drop_operands(self, operation: Operation) -> None:
         fields = [n for n, size in enumerate(operation.operand_sizes) for _ in range(size)]

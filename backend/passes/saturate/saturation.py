@@ -22,7 +22,7 @@ from eggcrate.frontend.facts.structure import Row
 _EXPLORATIONS = 2
 _LAST_ROUNDS = 3
 # Their rules only work out lists, types and substitutions, so they also follow the last rules.
-_HELPER_FILES = ("/basics.egg", "/lists.egg", "/results.egg", "/regions.egg", generated.SOURCE)
+HELPER_FILES = ("/basics.egg", "/lists.egg", "/results.egg", "/regions.egg", generated.SOURCE)
 _MOST_HELPER_ROUNDS = 1_000
 
 
@@ -199,7 +199,7 @@ class Saturation:
         if closed in rule.reads and closed not in self._loaded:
             self._loaded.add(closed)
             self.graph.load(closed, self._rows.closed)
-        if rule.node.source.name.endswith(_HELPER_FILES) and rule not in library.user_rules:
+        if rule.node.source.name.endswith(HELPER_FILES) and rule not in library.user_rules:
             self._helpers.append(rule)
         stratum.add(rule, [absence for absence in rule.absences if self._has_facts(absence.table)])
         self.written.update(rule.writes)

@@ -7,6 +7,7 @@ from eggcrate.backend.passes.saturate.dag import Dag
 from eggcrate.backend.passes.saturate.emit import Emission
 from eggcrate.backend.passes.saturate.extraction import Extraction
 from eggcrate.backend.passes.saturate.folding.step import fold
+from eggcrate.backend.passes.saturate.fusion.driver import fuse
 from eggcrate.backend.passes.saturate.motion import hoist, merge, sink
 from eggcrate.backend.passes.saturate.restructuring import restructure
 from eggcrate.backend.passes.saturate.scopes import Scope
@@ -32,4 +33,4 @@ def rewrite(sweep: Sweep, scope: Scope, surcharge: int = 0) -> Sequence[Change]:
 
 
 # In each sweep, a scope takes these in turn until one changes it. The next sweep starts over.
-STEPS: Sequence[Step] = (restructure, hoist, rewrite, fold, merge, sink)
+STEPS: Sequence[Step] = (restructure, hoist, rewrite, fold, merge, fuse, sink)

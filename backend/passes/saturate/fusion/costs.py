@@ -1,0 +1,71 @@
+"""What a kernel costs: its launch, the bytes that it moves, and its arithmetic."""
+
+from collections.abc import Sequence
+
+from eggcrate.backend.facts import Facts
+from eggcrate.backend.passes.saturate.eclasses import EClasses
+from eggcrate.backend.passes.saturate.fusion.indices import Index
+from eggcrate.backend.passes.saturate.fusion.kernels import Kernel, sizes_of, volume
+from eggcrate.backend.passes.saturate.fusion.tensors import is_tensor
+from eggcrate.backend.passes.saturate.scopes import Scope
+from eggcrate.frontend.ir.core import Operation, Value
+from eggcrate.frontend.ir.sizes import bytes_of
+from eggcrate.frontend.rewriter import type_of
+
+
+class Costs:
+    """Each is weighted by the frequency of the kernel's block."""
+
+    def __init__(self, facts: Facts, scope: Scope) -> None:
+        self._scope, user = scope, facts.library.user
+        named = {**facts.library.rewrites.costs, **user.costs}
+        self._kernel, self._byte = named["kernel"], named["byte"]
+        self._sum, self._division = named["index-sum"], named["index-division"]
+        self._priced = {*user.costs}
+        self._priced |= {p.operation.operation.name for p in user.pricings if p.operation.operation}
+        self._assembling = {name for (name,) in facts.rows("assembles")}
+
+    def _weight(self, operation: Operation) -> int:
+        return self._scope.places.of[operation].info.weight
+
+    def _moving(self, tensor: Value, most: int | None = None) -> int:
+        element, count = type_of(tensor).element, volume(sizes_of(tensor))
+        assert element
+        return self._byte * int(bytes_of(element)) * (count if most is None else min(count, most))
+
+    def launch(self, kernel: Kernel) -> int:
+        written = sum(self._moving(output.result) for output in kernel.outputs)
+        return self._weight(kernel.operation) * (self._kernel + written)
+
+    def copy(self, tensor: Value, at: Operation) -> int:
+        return self._weight(at) * (self._kernel + 2 * self._moving(tensor))
+
+    def accumulator(self, result: Value, kernel: Kernel) -> int:
+        return self._weight(kernel.operation) * self._moving(result)
+
+    def arithmetic(self, cost: int, kernel: Kernel) -> int:
+        return self._weight(kernel.operation) * cost * volume(kernel.extents)
+
+    def index(self, index: Index, kernel: Kernel) -> int:
+        cost = self._sum * (not index.is_simple) + self._division * index.divisions
+        return self.arithmetic(cost, kernel)
+
+    def load(self, tensor: Value, indices: Sequence[Index], kernel: Kernel) -> int:
+        """An element is moved once, however often it is read. A sum becomes part of a stride."""
+        count = volume([extent for _, extent in {loop for i in indices for loop in i.loops}])
+        sums = self._sum * count * sum(not index.is_simple for index in indices)
+        divisions = self._division * sum(index.divisions for index in indices)
+        moved = self._weight(kernel.operation) * (self._moving(tensor, count) + sums)
+        return moved + self.arithmetic(divisions, kernel)
+
+    def stated(self, operation: Operation, eclasses: EClasses) -> int | None:
+        """Return the cost of an operation as it is, unless that is the cost of its kernel."""
+        if operation.name in self._priced:
+            cost = eclasses.enode_of(operation, self._scope.terms[operation]).cost
+            return self._weight(operation) * cost
+        if operation.name not in self._assembling:
+            return None
+        parts = [*filter(is_tensor, operation.operands)]
+        whole = self._moving(operation.results[0])
+        filling = (self._kernel + whole) * (sum(map(self._moving, parts)) < whole)
+        return self._weight(operation) * filling + sum(self.copy(each, operation) for each in parts)
