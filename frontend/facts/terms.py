@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from eggcrate.frontend.facts.affine_terms import map_text, read_map
@@ -124,7 +125,9 @@ def attribute_of_term(term: Ground, in_brackets: bool) -> Attribute:
         return literals.integer(term[1], parse_type(term[2]))
     if term[0] in ("cons", "nil") and not in_brackets:
         return literals.integers(_items(term))
-    return parse_attribute(_attribute_text(term))
+    read = parse_attribute(text := _attribute_text(term))
+    # The reader would squeeze the spaces out of an affine expression.
+    return read if term[0] == "spelled" or "affine_map" not in text else replace(read, text=text)
 
 
 def _attribute_text(term: Ground) -> str:

@@ -25,6 +25,8 @@ _CONVERSIONS = {
     ("i64", "Expr"): "; a constant is written (int 0)",
     ("f64", "Expr"): "; a constant is written (float 0.0)",
     ("i64", "Data"): '; an integer attribute is (number n), or (typed-number n "i32")',
+    ("Expr", "Exprs"): "; a list is (exprs a b), or a variable whose name ends in ...",
+    ("Expr", "RegionTerm"): "; where no format tells, match a region as (= body (region _ _))",
     ("i64", "String"): "; write it in quotes, or use to-string",
 }
 

@@ -175,6 +175,8 @@ def _split_regions(node: Node, written: Written, sort_of: Callable[[Node], str])
     first = max(0, min(first, len(items) - least))
     written.operands, written.regions = items[:first], items[first:]
     is_open = not written.format or least < len(fields)
+    if not (fields or is_open) and written.regions:
+        raise written.regions[0].error(f"'{node.head}' has no region")
     if len(written.regions) != least and not (is_open and written.regions[least:]):
         names = f" ({' '.join(each.name + each.arity for each in fields)})" * bool(fields)
         raise node.error(

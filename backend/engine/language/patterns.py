@@ -143,8 +143,8 @@ class PatternTranslator(TypingTranslator):
         fields = format.by_kind["results"] if format else ()
         most = len(fields) if fields and all(each.arity != "*" for each in fields) else None
         if number.lstrip("-").isdecimal() and not 0 <= int(number) < (most or 2**63):
-            has = f"'{whole.head}' has {counted(most, 'result')}" if most else "results are"
-            raise index.error(f"{has} numbered from 0")
+            has = f"'{whole.head}' has {counted(most, 'result')}, and " if most else ""
+            raise index.error(f"{has}results are numbered from 0")
         return self._row("result-of", number, self.term(whole, self._sort("Expr"))[0], into=into)
 
     def results(self, node: Node, of_type: str) -> str:
@@ -166,13 +166,18 @@ class PatternTranslator(TypingTranslator):
     ) -> str:
         """A new one has arguments of these types and yields the last, unless they say otherwise."""
         arguments, yields = arguments_of(node, 2, ("arguments", "yields"))
+        outer, rebound = {*self.variables}, [*self._rebound]
         if self.is_matching or arguments.head != "exprs":
             if not self.is_matching and arguments.text and arguments.text not in self.variables:
                 raise arguments.error("fresh arguments are listed one by one, as in (exprs x y)")
             bound = self.term(arguments, self._sort("Exprs"))[0]
         else:
             bound = self._arguments(arguments.items[1:], types)
-        return self._row("region-of", bound, self._operands(yields, yielded), into=into)
+        region = self._row("region-of", bound, self._operands(yields, yielded), into=into)
+        if not self.is_matching:  # A fresh argument is known only inside.
+            self.variables = {name: v for name, v in self.variables.items() if name in outer}
+            self._rebound = rebound
+        return region
 
     def _arguments(self, nodes: Sequence[Node], types: Sequence[str]) -> str:
         """A fresh argument is the same whenever the rule matches the same operation."""

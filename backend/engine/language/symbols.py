@@ -125,7 +125,8 @@ class Namespace:
         return Namespace(prefix, self.schema, self.catalog, _generated=self._generated)
 
     def unique_name(self, hint: str) -> str:
-        return f"{self.prefix}{hint}::{next(self._numbers)}"
+        """It ends in no digit, to which egglog would append those of its own variables."""
+        return f"{self.prefix}{hint}::{next(self._numbers)}_"
 
     def find_sort(self, name: str) -> Sort | None:
         if isinstance(sort := self.sorts.get(name) or self.imported.get(name), Sort):

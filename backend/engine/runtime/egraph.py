@@ -87,8 +87,9 @@ class EGraph:
             raise
 
     def fresh_name(self, hint: str) -> str:
+        """egglog names variables by a table and a count, so a last digit could make two clash."""
         self._names += 1
-        return f"{hint}::{self._names}"
+        return f"{hint}::{self._names}_"
 
     def declare(self, item: Sort | Table) -> None:
         if item in self._declared:
