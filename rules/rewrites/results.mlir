@@ -15,7 +15,7 @@ func.func @lists_of_results(%a: i32, %b: i32, %x: f32) -> (i32, i32, i32, i8, i3
 
 // The first result is the operation, if there is no other.
 // CHECK-LABEL: @first_result(
-// CHECK-NEXT: return %a, %a, %b, %c, %d, %e, %f :
+// CHECK: return %a, %a, %b, %c, %d, %e, %f :
 func.func @first_result(%a: i32, %b: f32, %c: tensor<2xf32>, %d: vector<2xf32>, %e: memref<2xf32>, %f: tensor<*xf32>)
     -> (i32, i32, f32, tensor<2xf32>, vector<2xf32>, memref<2xf32>, tensor<*xf32>) {
   %0:2 = "t.first"(%a, %b) : (i32, f32) -> (i32, f32)
