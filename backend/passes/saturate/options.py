@@ -82,13 +82,26 @@ class Options:
 
     def has_choice(self, node: DagNode) -> bool:
         is_term = node.enode is not None or (node.is_result and node.children[0].enode is not None)
-        if len(self._eclasses.enodes.get(node.eclass, ())) > is_term:
+        enodes = self._eclasses.enodes.get(node.eclass, ())
+        if len(enodes) > is_term and not all(self._is_reordered(node, each) for each in enodes):
             return True
         if node.is_result and is_term and len(self._eclasses.enodes[node.children[0].eclass]) > 1:
             return True
         return any(self.dag.visible(node.eclass, node.place)) or any(
             each is not node and each.eclass == node.eclass for each in siblings(node)
         )
+
+    def _is_reordered(self, node: DagNode, enode: ENode) -> bool:
+        """Another order of the same operands, at no lower price, is not worth a plan."""
+        own = node.enode
+        if (
+            not own
+            or enode.regions
+            or enode[:2] != own[:2]
+            or price(enode, node.weight) < node.cost
+        ):
+            return False
+        return set(enode.children) == set(own.children)
 
     def may_serve(self, node: DagNode, root: DagNode) -> bool:
         """The root must not come to depend on more than it did, nor change its memory space."""
@@ -204,9 +217,9 @@ class Options:
 
     def _rebinds(self, enode: ENode, site: Site, root: DagNode) -> bool:
         """Inside a region that binds an argument, its terms mean what that one gives it."""
+        if not enode.regions or site.depth >= _DEEPEST:
+            return bool(enode.regions)
         arguments = {each for region in enode.regions for each in region.arguments}
-        if enode.regions and site.depth >= _DEEPEST:
-            return True
         while arguments and site.depth and site.outer:
             if not arguments.isdisjoint(site.bound):
                 return True
