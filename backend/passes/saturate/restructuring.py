@@ -170,7 +170,12 @@ class _Plan:
         """Return the regions to inline for it and for its terminators, if all is accounted for."""
         stated = self.stated.inlines.get(operation, ())
         regions = [region for region in operation.regions if region in stated]
-        if (operation.regions and not regions) or any(region.blocks[1:] for region in regions):
+        branches = (block for region in regions for block in region.blocks if block.successors)
+        if (
+            (operation.regions and not regions)
+            or any(r.blocks[1:] for r in regions)
+            or any(branches)
+        ):
             return None
         if not self._is_editable(operation) or not all(
             map(self._is_given, _defined_by(operation, regions))
@@ -178,9 +183,9 @@ class _Plan:
             return None
         parts: dict[Operation, Sequence[Region]] = {operation: regions}
         lasts = [op for region in regions for b in region.blocks for op in b.operations[-1:]]
-        for last in lasts if not _is_exit(operation) else filter(_is_exit, lasts):
-            inner = None if last.results else self._dissolution(last)
-            if inner is None:
+        # Where no format tells, an operation at the end is taken for the terminator.
+        for last in (op for op in lasts if _is_exit(op) or not (op.format or op.results)):
+            if (inner := self._dissolution(last)) is None:
                 return None
             parts |= inner
         return parts
