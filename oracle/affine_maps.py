@@ -18,6 +18,12 @@ def _positive(divisor: int) -> int:
     return divisor
 
 
+def checked(number: int) -> int:
+    if isinstance(number, int) and not -(2**63) <= number < 2**63:
+        raise OverflowError
+    return number
+
+
 # By falling precedence.
 _OPERATORS: tuple[dict[str, Callable[[int, int], int]], ...] = (
     {
@@ -46,13 +52,16 @@ class AffineMap(NamedTuple):
 
 
 @lru_cache(maxsize=4096)
-def affine_map(text: str) -> AffineMap:
-    """A set is a map to the truth of each of its constraints."""
+def affine_map(text: str, is_checked: bool = False) -> AffineMap:
+    """A set is a map to the truth of each of its constraints.
+
+    A checked map raises `OverflowError` where a part of it needs more than 64 bits.
+    """
     found = re.fullmatch(r"affine_(?:map|set)<([^>:]*?) ?(?:->|:) ?\((.*)\)>", text)
     if found is None:
         raise unsupported(f"the map {text}")
     names = re.findall(r"[\w$.]+", found[1])
-    reader = _Reader(found[2], names)
+    reader = _Reader(found[2], names, is_checked)
     results = reader.separated() if found[2].strip() else []
     words = re.split(r", ?", found[2]) if found[2] else []
     plain = tuple(names.index(word) if word in names else None for word in words)
@@ -61,9 +70,9 @@ def affine_map(text: str) -> AffineMap:
 
 
 class _Reader(Cursor):
-    def __init__(self, text: str, names: list[str]) -> None:
+    def __init__(self, text: str, names: list[str], is_checked: bool) -> None:
         super().__init__(text)
-        self._names = names
+        self._names, self._is_checked = names, is_checked
 
     def separated(self) -> list[_Expression]:
         expressions = [self._binary(len(_OPERATORS) - 1)]
@@ -79,6 +88,7 @@ class _Reader(Cursor):
             self.advance()
             self.accept("=")
             left = _applied(apply, [left, self._binary(level - 1)])
+            left = _applied(checked, [left]) if self._is_checked else left
         return left
 
     def _factor(self) -> _Expression:

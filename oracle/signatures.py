@@ -11,7 +11,7 @@ from eggcrate.frontend.ir.flags import BITS, flag_attributes
 from eggcrate.frontend.limits import NEWEST_LLVM
 from eggcrate.frontend.rewriter.printer import OperationSpec, print_operation, violation
 
-# The types of the operands, and last that of the result.
+# The types of the operands, and then those of the results.
 Signature = tuple[str, ...]
 # What the formats need to see, and what does not matter to the types.
 _ATTRIBUTES = {
@@ -24,12 +24,17 @@ _ATTRIBUTES = {
 
 def is_elementwise(name: str) -> bool:
     format = BUILT_IN.format_of(name) if name.startswith(("arith.", "index.", "math.")) else None
-    return bool(format and len(format.by_kind["results"]) == 1)
+    return bool(format and format.by_kind["results"])
+
+
+def result_count(name: str) -> int:
+    format = BUILT_IN.format_of(name)
+    return len(format.by_kind["results"]) if format else 1
 
 
 def scalar_spec(name: str, signature: Sequence[str]) -> OperationSpec:
-    *operands, result = map(literals.scalar, signature)
-    return OperationSpec(name, [("%x", each) for each in operands], [result])
+    types, count = [*map(literals.scalar, signature)], result_count(name)
+    return OperationSpec(name, [("%x", each) for each in types[:-count]], types[-count:])
 
 
 @cache

@@ -192,6 +192,10 @@ class Pair:
             for position, n in enumerate(self.moved, count):
                 results.insert(n, new.contents[position])
         shown, hidden = self._differences(old, new)
+        if (shown or hidden) and self._is_affine and not loose.is_loose:
+            # What an affine expression gives when it overflows was never promised.
+            old = self._execute(self.before, arguments, replace(loose, is_loose=True))
+            shown, hidden = self._differences(old, new)
         if (shown or hidden) and freedoms.is_parallel(self.before):
             # What depends on the order of parallel iterations was never promised.
             other = self._execute(self.before, arguments, loose, reverses=True)

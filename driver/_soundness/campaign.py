@@ -277,5 +277,5 @@ class Campaign:
         use = self._use(rule) if rule else None
         self._blamed_rule = rule
         program = self._harness.with_functions(program)
-        arguments = found.arguments or program.inputs[0]
+        arguments = found.arguments or next(iter(program.inputs), ())
         return Counterexample(found.property, found.message, str(program), arguments, use)

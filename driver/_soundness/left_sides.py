@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from eggcrate.backend.engine.language.operation_terms import read_operation
 from eggcrate.backend.engine.language.rule import Rule
-from eggcrate.backend.engine.language.sexpr import Node
+from eggcrate.backend.engine.language.sexpr import Node, RuleError, walk
 from eggcrate.backend.passes.saturate.constants import CONSTANTS
 from eggcrate.frontend.diagnostics import ReadError
 from eggcrate.frontend.formats.registry import Catalog
@@ -14,6 +14,9 @@ from eggcrate.frontend.ir.flags import BITS
 from eggcrate.frontend.ir.literals import Attribute
 from eggcrate.frontend.parser.attributes import parse_attribute, parse_type
 from eggcrate.oracle.specimens import Pattern
+
+# The tables of terms that are parts of an operation's value, with the column of the operation.
+_PARTS = {"result-of": 1, "at": 0}
 
 
 class Replacement(NamedTuple):
@@ -34,11 +37,18 @@ def is_rewrite(rule: Rule) -> bool:
     """Tell whether a rule rewrites an operation, rather than works out a helper term."""
     if rule.node.head in ("rewrite", "birewrite", "refine"):  # Its `:cost` is a rule too.
         sides = rule.node.items[1 : 2 + (rule.node.head == "birewrite")]
-        named = (term for side in sides if side.head == "=" for term in side.items[1:])
-        return any(map(_is_operation, (*sides, *named)))
+        return any(map(_is_operation, sides))
     ends = {end for each in replacements(rule) for end in each[: 1 + each.is_equality]}
+    for table, cells in reversed(rule.premises) if ends else ():
+        if table.name in _PARTS and cells[-1] in ends:
+            ends = {*ends, cells[_PARTS[table.name]]}
     matched = (atom for atom in rule.premises if atom.cells[-1:] and atom.cells[-1] in ends)
     return bool(ends) and any(a.table.operation or a.table.name in CONSTANTS for a in matched)
+
+
+def is_about_elements(rule: Rule) -> bool:
+    """Such a rewrite changes a program only in fusion, together with others."""
+    return any(table.name == "at" for table in rule.reads)
 
 
 def _attribute(node: Node) -> Attribute | str:
@@ -58,8 +68,16 @@ def _pattern(node: Node, equations: Mapping[str, Node], catalog: Catalog) -> Pat
         return _pattern(next(each for each in node.items[1:] if each.items), equations, catalog)
     if node.head == "negative-zero":
         return Pattern("float", literal=-0.0)
+    if node.head in ("exprs", "region", "at"):
+        return Pattern(
+            node.head, operands=[_pattern(e, equations, catalog) for e in node.items[1:]]
+        )
+    if node.head == "result":
+        index = int(node.items[1].text) if node.items[1].text.isdecimal() else None
+        return Pattern("result", "", index, [_pattern(node.items[2], equations, catalog)])
     if "." not in node.head and node.head not in ("int", "float"):
-        return Pattern(variable=node.text or "_")
+        is_list = node.head in ("expr-cons", "no-exprs")
+        return Pattern(variable=node.text or "_" + "..." * is_list)
     written = read_operation(node, catalog)
     of = (
         parse_type(written.type.contents) if written.type and written.type.text[:1] == '"' else None
@@ -78,17 +96,24 @@ def _pattern(node: Node, equations: Mapping[str, Node], catalog: Catalog) -> Pat
         attributes={name: _attribute(value) for name, value in written.attributes.items()},
         type=of,
         flags=flags,
+        regions=[_pattern(each, equations, catalog) for each in written.regions],
     )
 
 
 def _is_operation(node: Node) -> bool:
+    if node.head in ("=", "result", "at"):
+        return any(map(_is_operation, node.items[1:]))
     return "." in node.head or node.head in ("int", "float")
 
 
 def _equations(facts: Sequence[Node]) -> dict[str, Node]:
-    pairs = (fact.items[1:] for fact in facts if fact.head == "=")
+    pairs = (each.items[1:] for fact in facts for each in walk(fact) if each.head == "=")
     sides = (each for pair in pairs for each in (pair, pair[::-1]))
-    return {name.text: term for name, term in sides if name.text and _is_operation(term)}
+    return {
+        name.text: term
+        for name, term in sides
+        if name.text and (_is_operation(term) or term.head in ("exprs", "region"))
+    }
 
 
 def _renamed(pattern: Pattern) -> Pattern:
@@ -104,14 +129,19 @@ def patterns_of(node: Node, catalog: Catalog) -> Iterator[Pattern]:
     else:
         words = [each.text for each in node.items]
         conditions = node.items[words.index(":when") + 1].items if ":when" in words else ()
-        equations = _equations(conditions)
         sides = list(node.items[1 : 2 + (node.head == "birewrite")])
+        equations = _equations([*sides, *conditions])
     for side in sides:
         try:
             pattern = _pattern(side, equations, catalog)
-        except ReadError:
+        except (ReadError, RuleError):  # A variable may be a list without saying so by its name.
             continue
         yield pattern
-        if node.head == "rule" and pattern.operands and not pattern.operands[0].name:
+        if (
+            node.head == "rule"
+            and "." in pattern.name
+            and pattern.operands
+            and not pattern.operands[0].name
+        ):
             # Such a rule may hand over to others that match chains, as that of matmul does.
             yield pattern._replace(operands=[_renamed(pattern), *pattern.operands[1:]])

@@ -10,6 +10,7 @@ from eggcrate._soundness.trial import Trial, Violation, run_entry
 from eggcrate.frontend.diagnostics import Diagnostic
 from eggcrate.frontend.ir.core import Chunk
 from eggcrate.frontend.source import Source
+from eggcrate.oracle.judgement import is_defined
 
 # A pass may refuse a generated program, but not with one of these.
 _BROKEN = ("invalid-rule", "invalid-ir", "syntax")
@@ -59,7 +60,9 @@ class Pass:
             yield from self._second_run(chosen, edited, remarks)
         for number, (index, text) in enumerate(zip(chosen, edited.texts, strict=True)):
             if text != self.trial.programs[index]:
-                self.trial.tally.comparisons[self.name] += 1
+                self.trial.tally.comparisons[self.name] += any(
+                    map(is_defined, self.trial.runs[index])
+                )
                 yield from self._other_results(index, edited.chunks[number], remarks[number])
             if (promise := PROMISES[self.name]).cures:
                 before, after = self.trial.file.findings[index], edited.findings[number]

@@ -109,7 +109,7 @@ class _Site:
         if end.form == "implicit" or self._program.startswith("module"):
             return None
         visible = [each for each in self._values if _is_visible(each, last)]
-        lines, of = [*body.lines], body.type.text
+        lines, of = [*body.lines], ", ".join(each.text for _, each in body.results)
         for number, text in enumerate(body.parameters):
             fitting = [each.name for each in visible if each.type and each.type.text == text]
             if fitting and chance.random() < 0.7:
@@ -120,7 +120,9 @@ class _Site:
             else:
                 chosen = chance.choice(edge_values(element_of(parse_type(text)).text))
                 lines.insert(0, f"%x{number} = {constant_text(chosen, parse_type(text))}")
-        lines.append(f"func.call @use({body.result}) : ({of}) -> ()")
+        lines.append(
+            f"func.call @use({', '.join(name for name, _ in body.results)}) : ({of}) -> ()"
+        )
         at = end.start - self._start
         before, after = self._program[:at], self._program[at:]
         indent = before[before.rfind("\n") :]

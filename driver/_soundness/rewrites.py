@@ -8,20 +8,24 @@ from collections.abc import Callable, Sequence
 from copy import copy
 from dataclasses import replace
 from functools import partial
+from itertools import chain
 from random import Random
 from typing import Literal, NamedTuple
-from weakref import WeakKeyDictionary
+from weakref import WeakKeyDictionary, proxy
 
 from eggcrate._api.session import Session
 from eggcrate._config.options import InputError
+from eggcrate._soundness.contrast import Contrast, Outcome
 from eggcrate._soundness.generated_file import GeneratedFile
 from eggcrate._soundness.harness import Harness
+from eggcrate._soundness.left_sides import is_about_elements
 from eggcrate._soundness.left_sides import is_rewrite as is_rewrite
 from eggcrate._soundness.left_sides import patterns_of as patterns_of
 from eggcrate._soundness.passes import Pass
 from eggcrate._soundness.proofs import shapes
 from eggcrate._soundness.proofs.models import Suspicion
 from eggcrate._soundness.proofs.prover import Prover
+from eggcrate._soundness.seeds import Seeds, varied
 from eggcrate._soundness.trial import Tally, Trial, Violation
 from eggcrate.backend.engine.language.rule import Rule
 from eggcrate.backend.facts import Facts
@@ -37,10 +41,20 @@ _SPECIMENS = 40
 # Further batches are tried while the rewrite has changed fewer specimens than this.
 _MOST_BATCHES, _ENOUGH_CHANGES = 5, 5
 _MOST_REPLAYS = 6
+# Programs from tests come in batches of these sizes, of which the first gets varied constants.
+_SEED_BATCHES = (slice(0, 6), slice(6, 30), slice(30, 150))
 _REVERSE = "; the left side took the place of the right, which `refine` would not allow"
 _Output = tuple[Source, list[Diagnostic]]
 Status = Literal["proved", "tested", "untried", "refuted"]
-_SHARED: WeakKeyDictionary[Harness, Specimens] = WeakKeyDictionary()
+
+
+class _Shared(NamedTuple):
+    specimens: Specimens
+    seeds: Seeds
+    contrast: Contrast
+
+
+_SHARED: WeakKeyDictionary[Harness, _Shared] = WeakKeyDictionary()
 
 
 class Judgement(NamedTuple):
@@ -53,10 +67,18 @@ class Judgement(NamedTuple):
     violation: Violation | None = None
 
 
-def specimens(harness: Harness) -> Specimens:
+def _shared(harness: Harness) -> _Shared:
     if harness not in _SHARED:
-        _SHARED[harness] = Specimens(harness.generator, harness.catalog)
+        seeds = Seeds(harness.catalog)
+        # The built-in rewrites have these tests anyway, and are many.
+        examples = seeds.operations if harness.has_own_rules else lambda name: ()
+        made = Specimens(harness.generator, harness.catalog, examples)
+        _SHARED[harness] = _Shared(made, seeds, Contrast(proxy(harness)))
     return _SHARED[harness]
+
+
+def specimens(harness: Harness) -> Specimens:
+    return _shared(harness).specimens
 
 
 def specimens_of(rule: Rule, specimens: Specimens, catalog: Catalog, seed: int) -> list[Program]:
@@ -120,18 +142,50 @@ class _Examination:
         self._harness, self._rule, self._seed, self._deadline = harness, rule, seed, deadline
         self._specimens: list[Program] = []
         self._batches = self._symbolic = 0
-        self._before = harness.tally.comparisons["saturate"]
-
-    @property
-    def _changes(self) -> int:
-        return self._harness.tally.comparisons["saturate"] - self._before
+        self._is_users = rule in harness.library.user_rules
+        # How many programs it has changed that ran alike, and why another could not be run.
+        self._changes, self._obstacle = 0, ""
 
     def _force(self, programs: Sequence[Program]) -> Judgement | None:
-        harness, rule = self._harness, self._rule
-        found = harness.counted(
-            lambda s: try_rewrite(s, rule, programs, harness.mode, harness.tally)
+        harness, rule, tally = self._harness, self._rule, Tally()
+        found, fired = harness.watched(
+            lambda s: try_rewrite(s, rule, programs, harness.mode, tally)
         )
+        harness.fired.update(fired)
+        harness.tally.add(tally)
+        if any(harness.rules[index].node is rule.node for index in fired):
+            self._changes += tally.comparisons["saturate"]
         return _refuted(programs, found) if found else None
+
+    def _contrast(
+        self, method: Callable[[Rule, Sequence[str]], Outcome], texts: Sequence[str]
+    ) -> Judgement | None:
+        programs = [self._harness.with_functions(Program(each)) for each in dict.fromkeys(texts)]
+        agreed, found, obstacle = method(self._rule, programs) if programs else Outcome()
+        self._changes += agreed
+        self._obstacle = self._obstacle or obstacle
+        return _refuted(programs, found) if found else None
+
+    def _test_seeds(self) -> Judgement | None:
+        """Force it on the functions of tests. If that changes none, let the other rules help."""
+        rule, shared = self._rule, _shared(self._harness)
+        chance = Random(f"{self._seed} {rule.node}")
+        methods = [shared.contrast.alone] * (not is_about_elements(rule))
+        for method in (*methods, shared.contrast.together):
+            tiers = shared.seeds.tiers(rule, self._is_users)
+            # Specimens get a search for arguments on which they are defined here.
+            for tier in chain([[*map(str, self._specimens[:_SPECIMENS])]] * self._is_users, tiers):
+                for batch in filter(None, map(tier.__getitem__, _SEED_BATCHES)):
+                    if time.monotonic() > self._deadline:
+                        return None
+                    variants = [varied(each, chance) for each in batch[:3] * 2]
+                    if refuted := self._contrast(method, batch + variants * (method in methods)):
+                        return refuted
+                    if self._changes and not self._is_users:
+                        return None
+            if self._changes:
+                break
+        return None
 
     def _test(self) -> Judgement | None:
         harness, seed = self._harness, self._seed + self._batches
@@ -139,7 +193,7 @@ class _Examination:
         programs = [*map(harness.with_functions, made)]
         self._specimens += programs
         self._batches += 1
-        return self._force(programs) if programs else None
+        return self._force(programs) if programs and not is_about_elements(self._rule) else None
 
     def _test_more(self) -> Judgement | None:
         while self._specimens and self._changes < _ENOUGH_CHANGES and self._batches < _MOST_BATCHES:
@@ -183,6 +237,8 @@ class _Examination:
             return refuted
         if self._changes and not prover.is_scalar and (refuted := self._prove_shapes()):
             return refuted
+        if (self._is_users or not self._changes) and (refuted := self._test_seeds()):
+            return refuted
         if self._symbolic:
             checked = counted(self._symbolic, "specimen")
             return Judgement(
@@ -191,6 +247,7 @@ class _Examination:
         if self._changes or prover.types:
             return Judgement("tested", prover.types, prover.obstacle)
         cause = "it changes no specimen" if self._specimens else "it has no specimen"
+        cause = f"what it changes cannot be run ({self._obstacle})" if self._obstacle else cause
         return Judgement("untried", (), f"{cause}, and {prover.obstacle}")
 
 

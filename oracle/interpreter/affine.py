@@ -14,6 +14,9 @@ from eggcrate.oracle.machine import Machine, runs
 from eggcrate.oracle.numbers import wrap
 from eggcrate.oracle.values import Buffer, poison, poison_in, undefined, unsupported
 
+# A pass may take it that none happens, as upstream's do.
+_OVERFLOW = "an affine expression overflows"
+
 
 def _applied(op: Operation, name: str, inputs: Sequence[Any]) -> list[int]:
     return affine_map(op.attributes[name].text)(inputs)
@@ -23,7 +26,11 @@ def _applied(op: Operation, name: str, inputs: Sequence[Any]) -> list[int]:
 def _apply(m: Machine, op: Operation, *inputs: Any) -> Any:
     if found := poison_in(inputs):
         return found
-    return wrap((max if op.name == "affine.max" else min)(_applied(op, "map", inputs)), 64)
+    try:
+        results = affine_map(op.attributes["map"].text, m.mode.is_loose)(inputs)
+    except OverflowError:
+        return poison(_OVERFLOW)
+    return wrap((max if op.name == "affine.max" else min)(results), 64)
 
 
 @runs("affine", "load")
@@ -105,4 +112,6 @@ def _linearize(m: Machine, op: Operation, *operands: Any) -> Any:
     is_outside = any(n < 0 for n in digits[:-1]) or any(map(ge, digits, sizes))
     if "disjoint" in op.attributes and is_outside:
         return poison("an index is outside the basis, which disjoint rules out")
-    return wrap(sum(digit * prod(sizes[:n]) for n, digit in enumerate(digits)), 64)
+    total = sum(digit * prod(sizes[:n]) for n, digit in enumerate(digits))
+    overflows = m.mode.is_loose and isinstance(total, int) and wrap(total, 64) != total
+    return poison(_OVERFLOW) if overflows else wrap(total, 64)

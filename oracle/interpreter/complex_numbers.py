@@ -9,8 +9,8 @@ from typing import Any
 from eggcrate.frontend.ir.core import Operation
 from eggcrate.oracle.interpreter.elementwise import lift
 from eggcrate.oracle.machine import Machine, runs
-from eggcrate.oracle.numbers import read_number, round_to
-from eggcrate.oracle.values import poison_in, unsupported
+from eggcrate.oracle.numbers import from_bits, read_number, round_to, to_bits, width_of
+from eggcrate.oracle.values import poison, poison_in, unsupported
 
 _Function = Callable[..., Any]
 _FUNCTIONS: dict[str, _Function] = {
@@ -52,6 +52,23 @@ def complex_function(name: str, part: str) -> _Function:
     if name not in _FUNCTIONS:
         raise unsupported(f"{name} on complex numbers")
     return compute
+
+
+@runs("complex", "bitcast")
+def _bitcast(m: Machine, op: Operation, operand: Any) -> Any:
+    """The real part has the low bits."""
+    old, new = op.operands[0].type, op.results[0].type
+    assert old
+    assert new
+    if found := poison_in([operand]):
+        return found
+    parts = [operand.real, operand.imag] if old.element else [operand]
+    if m.mode.is_loose and any(each != each for each in parts):
+        return poison("the bits of a NaN are not fixed")
+    source, target = (old.element or old).text, (new.element or new).text
+    bits = sum(to_bits(each, source) << n * width_of(source) for n, each in enumerate(parts))
+    low, high = (from_bits(each, target) for each in divmod(bits, 1 << width_of(target))[::-1])
+    return complex(low, high) if new.element else low
 
 
 @runs("complex", " ".join([*_FUNCTIONS, "constant"]))

@@ -7,7 +7,7 @@ from functools import reduce
 from typing import Any
 
 from eggcrate.frontend.ir.core import Operation
-from eggcrate.frontend.ir.literals import DYNAMIC
+from eggcrate.frontend.ir.literals import DYNAMIC, Type
 from eggcrate.oracle.affine_maps import affine_map
 from eggcrate.oracle.interpreter.complex_numbers import complex_function
 from eggcrate.oracle.interpreter.control import decided
@@ -16,7 +16,15 @@ from eggcrate.oracle.interpreter.floats import float_function
 from eggcrate.oracle.interpreter.integers import integer_function
 from eggcrate.oracle.machine import Machine, runs
 from eggcrate.oracle.numbers import convert, from_bits, is_float, to_bits, unsigned, width_of
-from eggcrate.oracle.values import Array, Poison, indices_of, poison, poison_in, unsupported
+from eggcrate.oracle.values import (
+    Array,
+    Poison,
+    indices_of,
+    poison,
+    poison_in,
+    undefined,
+    unsupported,
+)
 
 _MASKABLE = ("transfer_read", "transfer_write", "reduction", "multi_reduction", "contract", "yield")
 _PUNCTUATION = {"newline": "\n", "comma": ", ", "open": "( ", "close": " )", "no_punctuation": ""}
@@ -190,6 +198,29 @@ def _insert_slice(m: Machine, op: Operation, part: Array, destination: Array) ->
     offsets = op.attributes["offsets"].integers()
     changes = ((_shifted(index, offsets), part[index]) for index in indices_of(part.shape))
     return Array(destination.patched(changes), destination.shape)
+
+
+def _window(m: Machine, op: Operation, part: Type | None, whole: Array) -> slice:
+    """The position of a scalable part is scaled too."""
+    assert part
+    first = op.attributes["pos"].integer * (m.mode.vscale if "[" in part.shape[0] else 1)
+    last = first + m.shape(part)[0]
+    if last > len(whole.elements):
+        raise undefined("the part lies outside the vector")
+    return slice(first, last)
+
+
+@runs("vector", "scalable.extract")
+def _extract_scalable(m: Machine, op: Operation, source: Array) -> Array:
+    elements = source.elements[_window(m, op, op.results[0].type, source)]
+    return Array(elements, (len(elements),))
+
+
+@runs("vector", "scalable.insert")
+def _insert_scalable(m: Machine, op: Operation, part: Array, destination: Array) -> Array:
+    elements = [*destination.elements]
+    elements[_window(m, op, op.operands[0].type, destination)] = part.elements
+    return Array(elements, destination.shape)
 
 
 @runs("vector", "shuffle")

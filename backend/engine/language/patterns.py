@@ -10,6 +10,7 @@ from eggcrate.backend.engine.language.compile import Translated, arguments_of
 from eggcrate.backend.engine.language.operation_terms import Written, operation_table
 from eggcrate.backend.engine.language.rule import Rule
 from eggcrate.backend.engine.language.sexpr import Node
+from eggcrate.backend.engine.language.subsumption import subsume
 from eggcrate.backend.engine.language.symbols import Namespace, Sort, Table
 from eggcrate.backend.engine.language.term_types import TypingTranslator
 from eggcrate.frontend.diagnostics import counted, suggestion
@@ -93,6 +94,16 @@ class PatternTranslator(TypingTranslator):
         for condition in conditions:
             asker.call(condition, self.schema.tables[f"demand-{self.table(condition).name}"])
         rule.demand = asker.rule
+
+    def _action(self, node: Node) -> None:
+        if node.head != "subsume" or self.namespace.find("subsume"):
+            return super()._action(node)
+        # It is matched once more, since a new term would lack its flags and its type.
+        (term,), self.is_matching = arguments_of(node, 1), True
+        self.unstated_flags, stated = [], self.unstated_flags
+        subsume(self.rule, self.term(term, None)[0], term)
+        self.is_matching, self.unstated_flags = False, stated
+        return None
 
     def _mask(self, node: Node) -> int:
         if not node.text.startswith('"'):

@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 from eggcrate.backend.engine.language.patterns import PatternTranslator
 from eggcrate.backend.engine.language.rule import Atom, Rule
 from eggcrate.backend.engine.language.sexpr import Node
+from eggcrate.backend.engine.language.subsumption import subsume
 from eggcrate.backend.engine.language.symbols import Namespace, Table
 
 Options = Mapping[str, Node]
@@ -68,6 +69,8 @@ def rewrite_rules(
             raise left.error("only an expression can be refined")
         else:
             translator.union(left, sort, old, translator.term(right, sort)[0])
+        if ":subsume" in options:
+            subsume(rule, old, left)
         rule.phase = phase_in(options)
         if not rule.given_name:
             rule.given_name = f"{left.head}->{right.head or right.text}"

@@ -17,5 +17,5 @@ def subsume(rule: Rule, output: str, node: Node) -> None:
 
 
 def _gives(atom: Atom, output: str) -> bool:
-    is_term = atom.table.kind == "constructor" and atom.table.name != "term-of"
+    is_term = atom.table.kind == "constructor" and atom.table.name not in ("term-of", "result-of")
     return is_term and atom.cells[-1] == output

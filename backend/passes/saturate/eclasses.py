@@ -1,6 +1,6 @@
 """The e-nodes of each e-class, read from a saturated e-graph."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 
 from eggcrate.backend.engine.language.operation_terms import sizes_of
 from eggcrate.backend.engine.language.rewrites import Pricing
-from eggcrate.backend.engine.language.symbols import Sort, Table
+from eggcrate.backend.engine.language.subsumption import PROHIBITIVE_COST
+from eggcrate.backend.engine.language.symbols import Sort, Table, plain_name
 from eggcrate.backend.extraction import EClass
 from eggcrate.backend.facts import Facts
 from eggcrate.backend.passes.saturate import constants
@@ -111,6 +112,9 @@ class EClasses:
         }
         self._specs: dict[tuple[Table | None, tuple[Any, ...]], OperationSpec | None] = {}
         self._indices: dict[EClass, dict[tuple[Table | None, tuple[EClass, ...]], list[ENode]]] = {}
+        tables = {a.table for pack in packs for rule in pack.rules for a in rule.subsumed}
+        rows = ((table, row) for table in tables for row in self._graph.subsumed_rows(table.name))
+        self._subsumed = {self._subsumption(*each) for each in rows}
         self.enodes: defaultdict[EClass, list[ENode]] = defaultdict(list)
         flat = (t for t in saturation.filled if t.operation and not t.operation.has_lists)
         for table in (
@@ -144,9 +148,18 @@ class EClasses:
         first = last - (table.operation.operands if table.operation else 0)
         for *row, eclass in self._graph.raw_rows(table.name):
             cost, regions = prices.get((*row,), usual), [*map(self._region, row[last:])]
+            if self._subsumed and self._subsumption(table, (*row, eclass)) in self._subsumed:
+                cost = PROHIBITIVE_COST
             if None not in regions:
                 parts = (*row[:first],), (*row[first:last],), cost, (*filter(None, regions),)
                 self.enodes[eclass].append(ENode(table, *parts))
+
+    def _subsumption(self, table: Table, row: Sequence[Any]) -> Hashable:
+        """It also holds for the term with its operands commuted, or spelled as lists."""
+        pairs = zip(table.inputs, row, strict=False)
+        cells = ((self._list(c) or ()) if sort.name == "Exprs" else (c,) for sort, c in pairs)
+        counts = Counter(each for group in cells for each in group)
+        return plain_name(table), row[-1], frozenset(counts.items())
 
     def _prices(self, pricing: Pricing, table: Table) -> Iterator[tuple[tuple[Any, ...], int]]:
         """Yield rows of the table with their costs, also where the pattern has lists."""

@@ -1,5 +1,6 @@
 """One instance of a rewrite as z3's terms: its conditions, and the value of each expression."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
@@ -9,9 +10,18 @@ from typing import Any
 
 import z3
 
-from eggcrate._soundness.proofs.instances import NUMBERS, VARIANTS, Instance, operands_of, type_of
+from eggcrate._soundness.proofs.instances import (
+    NUMBERS,
+    POISON,
+    VARIANTS,
+    Instance,
+    operands_of,
+    own_signatures,
+    type_of,
+)
 from eggcrate._soundness.proofs.primitives import COMPARISONS, Primitives, Unknown
 from eggcrate._soundness.proofs.reals import OverReals
+from eggcrate._soundness.proofs.results import is_branch, position_of
 from eggcrate._soundness.proofs.unfolding import (
     Case,
     Row,
@@ -31,7 +41,7 @@ from eggcrate.oracle.scalars.definitions import (
     evaluate_under,
     refines,
 )
-from eggcrate.oracle.signatures import is_valid, possible_flags
+from eggcrate.oracle.signatures import is_valid, possible_flags, result_count
 from eggcrate.oracle.symbolic.algebra import Symbolic
 
 _WORDS = {word: bit for word, bit in BITS.items() if word != "fast"}
@@ -128,6 +138,11 @@ class Encoding:
                 self._matched[row] = self._integer(row.cells[1], row.cells[2])
             elif row.table.name == "float-constant":
                 self._matched[row] = self._float(row.cells[1], row.cells[2])
+            elif row.table.name == "infinity" and is_variable(row.cells[1]):
+                self._bind(row.cells[1], sign := self._free(f"{row.cells[2]} sign", "i64"))
+                self.conditions.append(z3.Or(sign == 1, sign == -1))
+            elif row.table.name == "not-a-number" and is_variable(row.cells[1]):
+                self._bind(row.cells[1], self._free(f"{row.cells[2]} payload", "i64"))
             elif row.table.name == "constant":
                 self._matched[row] = self._spelled(row.cells[1], row.cells[0])
         attributes = (r for r in self.case.rows if r.table.name == "typed-number" and not r.is_made)
@@ -252,9 +267,17 @@ class Encoding:
             own = self.algebra.variable(cells[0], self.type(cells[0])).is_poison
             other = self.number(cells[1])
             return other._replace(is_poison=self._logic.any(own, other.is_poison))
+        t = self.algebra(of := self.type(cells[-1]))
+        if row.table.operation and row.table.operation.name == POISON:
+            return Number(self._free(cells[-1], of), True)
         if row.table.operation and row.table.operation.name not in NUMBERS:
             return self._computed(row, row.table.operation.name)
-        t = self.algebra(of := self.type(cells[-1]))
+        if name in ("infinity", "not-a-number") and isinstance(self.algebra, OverReals):
+            raise Unprovable("it has no meaning over the reals")
+        if name == "infinity":
+            return Number(t.ite(self.value(cells[1]) > 0, *map(t.constant, (math.inf, -math.inf))))
+        if name == "not-a-number":
+            return Number(t.constant(math.nan))
         if name == "negative-zero":
             return Number(t.constant(-0.0))
         number = self.value(self._stated(cells[2]) if row.table.operation else cells[1])
@@ -279,16 +302,24 @@ class Encoding:
                 return cells[0]
         raise Unprovable("the solver knows constants only as numbers")
 
+    def signature(self, row: Row) -> tuple[str, ...] | None:
+        """Return the types of the whole operation, if they are valid."""
+        assert row.table.operation
+        own = tuple(map(self.type, (*operands_of(row), row.cells[-1])))
+        if result_count(name := row.table.operation.name) == 1:
+            return own if is_valid(name, own) else None
+        return own_signatures(row, tuple(sorted({*own, "i1"}))).get(own)
+
     def _computed(self, row: Row, name: str) -> Number:
         operands, output, logic = operands_of(row), row.cells[-1], self._logic
         numbers = [*map(self.number, operands)]
         signature = tuple(map(self.type, (*operands, output)))
-        if not is_valid(name, signature):
+        if not (whole := self.signature(row)):
             self._invalid.append(True)
             return self.algebra.variable(output, signature[-1])
         flags, possible = self.value(row.cells[1]), possible_flags(name)
         if row.is_made and row.cells[1]:
-            banned = sum(bit for bit in _WORDS.values() if not is_valid(name, signature, bit))
+            banned = sum(bit for bit in _WORDS.values() if not is_valid(name, whole, bit))
             self._invalid.append(flags & banned != 0)
         is_real = isinstance(self.algebra, OverReals)
         has = {
@@ -298,6 +329,7 @@ class Encoding:
         }
         variant = VARIANTS[name][1][self.instance[row.cells[2]]] if name in VARIANTS else ""
         operator = Operator(name, signature[:-1], signature[-1], variant=variant)
+        operator = operator._replace(position=position_of(row))
         outcome = evaluate_under(self.algebra, operator, numbers, has)
         faults = [condition for condition, _ in outcome.undefined]
         if isinstance(self.algebra, OverReals):
@@ -310,7 +342,17 @@ class Encoding:
         return any(each in self._undefined for each in self.cone(expression))
 
     def is_undefined(self, expression: str) -> Any:
-        return self._logic.any(*(self._undefined.get(e, False) for e in self.cone(expression)))
+        row, logic = self.operation(expression), self._logic
+        faults = [*map(self.is_undefined, operands_of(row))] if row else []
+        if row and is_branch(row):
+            flag = self.number(operands_of(row)[0])
+            takes_second = logic.is_zero(flag.value)
+            faults[1:] = (
+                logic.all(logic.no(takes_second), faults[1]),
+                logic.all(takes_second, faults[2]),
+            )
+            faults.append(flag.is_poison)
+        return logic.any(self._undefined.get(expression, False), *faults)
 
     def guard(self, old: str, new: str) -> Iterator[Any]:
         """The old one is defined, and extraction lets no further value that may be poison in."""

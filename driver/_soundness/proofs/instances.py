@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from eggcrate._soundness.proofs.results import BRANCH, position_of
 from eggcrate._soundness.proofs.unfolding import (
     Case,
     Row,
@@ -15,7 +16,7 @@ from eggcrate._soundness.proofs.unfolding import (
 from eggcrate.backend.engine.language.sexpr import quoted
 from eggcrate.oracle.numbers import FLOATS, is_float, width_of
 from eggcrate.oracle.scalars.definitions import FLOAT_PREDICATES, INTEGER_PREDICATES, NAMES
-from eggcrate.oracle.signatures import is_elementwise, signatures
+from eggcrate.oracle.signatures import Signature, is_elementwise, signatures
 
 # A counterexample is easiest to read at 8 bits. Rules compute with 64.
 _WIDTHS = (8, 1, 2, 3, 7, 16, 32, 64, 65, 128)
@@ -27,6 +28,8 @@ VARIANTS: dict[str, tuple[str, dict[Any, str]]] = {
     "index.cmp": ("pred", {quoted(quoted(p)): p for p in INTEGER_PREDICATES}),
 }
 NUMBERS = ("arith.constant", "index.constant")
+POISON = "ub.poison"
+_FLOAT_CONSTANTS = ("float-constant", "rounded", "negative-zero", "infinity", "not-a-number")
 
 Instance = dict[Term, Any]
 # Some cells, and the values that they can have together.
@@ -45,11 +48,21 @@ def type_of(expression: str) -> str:
 
 def check_known(rows: Sequence[Row]) -> None:
     for name, _, attributes, *_ in filter(None, (row.table.operation for row in rows)):
-        if not is_elementwise(name) or name not in (*NAMES, *NUMBERS):
+        is_scalar = is_elementwise(name) and name in (*NAMES, *NUMBERS)
+        if not (is_scalar or name in (BRANCH, POISON)):
             raise Unprovable(f"{name} is no scalar operation that the solver knows")
         usual = ("value",) if name in NUMBERS else VARIANTS.get(name, ())[:1]
         if attributes != usual:
             raise Unprovable(f"the solver does not know these attributes of {name}")
+
+
+def own_signatures(row: Row, types: tuple[str, ...]) -> dict[Signature, Signature]:
+    """For the types of its operands and of its own result, return those of the whole operation."""
+    assert row.table.operation
+    name, count = row.table.operation.name, row.table.operation.operands
+    if name == POISON:
+        return {(each,): (each,) for each in types}
+    return {(*s[:count], s[count + position_of(row)]): s for s in signatures(name, types)}
 
 
 def types_for(cases: Sequence[Case], own_numbers: Sequence[int]) -> tuple[str, ...]:
@@ -70,8 +83,7 @@ def _constraints(case: Case, types: tuple[str, ...]) -> Iterator[_Constraint]:
     for row in case.rows:
         name, cells, operation = row.table.name, row.cells, row.table.operation
         if is_expression(row):
-            is_real = "float" in name or name in ("rounded", "negative-zero")
-            kinds = types if operation else FLOATS if is_real else integers
+            kinds = types if operation else FLOATS if name in _FLOAT_CONSTANTS else integers
             yield (cells[0], type_of(cells[-1])), [(each, each) for each in kinds]
         if operation and operation.name in VARIANTS:
             variants[cells[2]] = list(VARIANTS[operation.name][1])
@@ -79,7 +91,7 @@ def _constraints(case: Case, types: tuple[str, ...]) -> Iterator[_Constraint]:
         # What a rule makes may be invalid, and that is for the proof to find.
         if operation and not row.is_made:
             known = integers if operation.name == "arith.constant" else None
-            options = [(each,) for each in known] if known else signatures(operation.name, types)
+            options = [(each,) for each in known] if known else [*own_signatures(row, types)]
             yield [*map(type_of, (*operands_of(row), cells[-1]))], options
         elif name in ("type", "becomes"):
             yield (type_of(cells[0]), cells[1] if name == "type" else type_of(cells[1])), same

@@ -6,13 +6,14 @@ from typing import Any, NamedTuple
 
 from eggcrate._soundness.proofs.encoding import Encoding
 from eggcrate._soundness.proofs.instances import NUMBERS, VARIANTS, operands_of
+from eggcrate._soundness.proofs.results import is_branch, position_of
 from eggcrate._soundness.proofs.unfolding import Row
 from eggcrate.frontend.formats.registry import BUILT_IN
 from eggcrate.frontend.ir import literals
 from eggcrate.frontend.ir.flags import BITS, flag_attributes
 from eggcrate.frontend.rewriter.printer import print_operation
 from eggcrate.oracle.numbers import is_float
-from eggcrate.oracle.signatures import scalar_spec
+from eggcrate.oracle.signatures import result_count, scalar_spec
 from eggcrate.oracle.specimens import constant_text, function_text
 from eggcrate.oracle.values import POISON
 from eggcrate.oracle.writer import Program, with_inputs
@@ -57,6 +58,10 @@ class _Function:
         encoding, of = self._encoding, self._encoding.type(expression)
         number = encoding.algebra.read(self._model, encoding.number(expression), of)
         row = next(iter(encoding.rows.get(expression, ())), None)
+        if row and is_branch(row):
+            return self._branch(row, of)
+        if row and row.table.operation and row.table.operation.name == "ub.poison":
+            return self._emit(f"ub.poison : {of}")
         if row and row.table.operation and row.table.operation.name not in NUMBERS:
             return self._operation(row, row.table.operation.name)
         if row and row.table.operation and row.table.operation.name == "index.constant":
@@ -73,6 +78,17 @@ class _Function:
             return self._emit(f"arith.divui {name}, {one} : {of}")
         return name
 
+    def _branch(self, row: Row, of: str) -> str:
+        condition, *arms = operands_of(row)
+        name = self._emit(f"scf.if {self.name(condition)} -> ({of}) {{")
+        for arm, end in zip(arms, ("} else {", "}"), strict=True):
+            outer, first = dict(self._names), len(self._lines)
+            yielded = self.name(arm)
+            self._lines.append(f"scf.yield {yielded} : {of}")
+            self._lines[first:] = (*(f"  {line}" for line in self._lines[first:]), end)
+            self._names = {e: n for e, n in self._names.items() if e in outer or n[1] == "x"}
+        return name
+
     def _operation(self, row: Row, name: str) -> str:
         encoding, operands = self._encoding, operands_of(row)
         attributes = flag_attributes(self._integer(encoding.value(row.cells[1])))
@@ -83,10 +99,15 @@ class _Function:
             attributes[key] = (
                 literals.integer(value) if is_number else literals.string(words[value])
             )
-        spec = scalar_spec(name, [*map(encoding.type, (*operands, row.cells[-1]))])
+        own = [*map(encoding.type, (*operands, *row.cells[-1:] * result_count(name)))]
+        spec = scalar_spec(name, encoding.signature(row) or own)
         named = [(self.name(each), literals.scalar(encoding.type(each))) for each in operands]
         spec = replace(spec, operands=named, attributes=attributes)
-        return self._emit(print_operation(spec, BUILT_IN))
+        result = self._emit(print_operation(spec, BUILT_IN))
+        if not spec.results[1:]:
+            return result
+        self._lines[-1] = self._lines[-1].replace(" = ", f":{len(spec.results)} = ", 1)
+        return f"{result}#{position_of(row)}"
 
     def program(self, written: Sequence[str], returned: Sequence[str]) -> Program:
         for expression in written:

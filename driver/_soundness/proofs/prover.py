@@ -11,6 +11,7 @@ from eggcrate._soundness.proofs.encoding import Encoding, NoMatch
 from eggcrate._soundness.proofs.instances import Instance, check_known, instances, types_for
 from eggcrate._soundness.proofs.models import Suspicion, suspicion
 from eggcrate._soundness.proofs.reals import OverReals
+from eggcrate._soundness.proofs.results import by_result
 from eggcrate._soundness.proofs.solving import Answer, Question, Solver
 from eggcrate._soundness.proofs.unfolding import Case, Row, Unfolder, Unprovable
 from eggcrate.backend.engine.language.rule import Rule
@@ -81,8 +82,9 @@ class Prover:
         self.is_scalar = False
         check_known([Row(*atom) for rule in rules for atom in (*rule.premises, *rule.conclusions)])
         unfolder = Unfolder(library)
-        cases = [_matched_first(case) for rule in rules for case in unfolder.cases(rule)]
+        cases = [case for rule in rules for case in unfolder.cases(rule)]
         check_known([row for case in cases for row in case.rows])
+        cases = [_matched_first(each) for case in cases for each in by_result(case)]
         self.is_scalar = True
         types = types_for(cases, [*_numbers_in(self._node)])
         groups: list[list[tuple[Case, Instance]]] = [[] for _ in types]

@@ -25,7 +25,10 @@ Term = Any
 _NUMBERS = (*CONSTANTS, "wrapped", "rounded")
 _BASIC = {*_NUMBERS, "type", "bit-width", "becomes", "constant"}
 _BASIC |= {"integer-type", "named-type", "typed-number", "spelled"}
-_SHAPES = ("tensor-type", "vector-type", "memref-type", "unranked-type")
+# What holds the results and the regions of an operation together.
+COMPOUND = {"result-of", "tuple-of", "region-of", "expr-cons", "no-exprs", "type-cons", "no-types"}
+_BASIC |= COMPOUND
+_SHAPES = ("tensor-type", "vector-type", "memref-type", "unranked-type", "dense-constant")
 # After these, a function has one of the values that its rules gave it.
 _CHOOSING = {f":merge {each}" for each in ("old", "new")}
 _CHOOSING |= {f":merge ({f} {pair})" for f in ("min", "max") for pair in ("old new", "new old")}
@@ -261,7 +264,12 @@ class Unfolder:
         """A helper term reaches the program only as what further rules turn it into."""
         if row.table in above or plain_name(row.table.sorts[-1]) != "Expr":
             raise Unprovable(f"it makes the term '{plain_name(row.table)}'")
-        for rule in map(self._renamed, self._readers[row.table]):
+        readers = [*map(self._renamed, self._readers[row.table])]
+        # What a rule hands on to a relation is lost from sight, and would be left unproved.
+        handed = (each for rule in readers for each in rule.conclusions if not rule.replacements)
+        if not readers or any(each.table.kind == "relation" for each in handed):
+            raise Unprovable(f"it makes the term '{plain_name(row.table)}'")
+        for rule in readers:
             premises = rule.premises
             for premise in (each for each in premises if each.table is row.table):
                 for ends in (each[:2] for each in rule.replacements if premise.cells[-1] in each):

@@ -1,0 +1,67 @@
+"""Learns the valid types and attributes of operations from programs that hold them."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping
+from functools import cached_property
+
+from eggcrate.frontend.formats.registry import Catalog
+from eggcrate.frontend.ir.core import Operation, Program, Value
+from eggcrate.frontend.ir.flags import split_flags
+from eggcrate.frontend.parser.generic import SEGMENT_ATTRIBUTES
+from eggcrate.frontend.parser.reader import read
+from eggcrate.frontend.rewriter.printer import OperationSpec
+from eggcrate.frontend.source import Source
+from eggcrate.oracle.generation import Generator
+from eggcrate.oracle.region_samples import RegionSample, is_sample, region_programs
+
+Example = tuple[Operation, Program]
+# It gives further operations of a name.
+Examples = Callable[[str], Iterable[Example]]
+
+
+def _literal(value: Value) -> str:
+    """An index, a size or a bound is only valid within a range, so it keeps its number."""
+    stated = value.owner.attributes.get("value") if value.owner.name == "arith.constant" else None
+    return str(stated.integer) if stated and stated.type and stated.type.text == "index" else ""
+
+
+class Samples:
+    def __init__(self, generator: Generator, catalog: Catalog, examples: Examples) -> None:
+        self._generator, self._catalog, self._examples = generator, catalog, examples
+        self._known: dict[str, list[OperationSpec]] = {}
+
+    @cached_property
+    def _generated(self) -> Mapping[str, list[Example]]:
+        flat = (name for name, kind in self._generator.kinds.items() if not kind.blocks)
+        texts = dict.fromkeys(text for name in flat for text in self._generator.samples(name))
+        source = Source("", "// -----\n".join((*texts, *region_programs())))
+        program, found = read(source, True, self._catalog)[0], defaultdict(list)
+        for operation in program.operations:
+            found[operation.name].append((operation, program))
+        return found
+
+    def of(self, name: str) -> list[OperationSpec]:
+        if name not in self._known:
+            examples = (*self._generated.get(name, ()), *self._examples(name))
+            specs = filter(None, (_sample(*each) for each in examples))
+            self._known[name] = [*{_key(each): each for each in specs}.values()]
+        return self._known[name]
+
+
+def _key(spec: OperationSpec) -> str:
+    operands = [(literal, of.text) for literal, of in spec.operands]
+    return str((operands, [each.text for each in (*spec.results, *spec.attributes.values())]))
+
+
+def _sample(op: Operation, program: Program) -> OperationSpec | None:
+    results = [value.type for value in op.results if value.type]
+    if not results or len(results) < len(op.results) or op.form not in ("custom", "generic"):
+        return None
+    operands = [(_literal(value), value.type) for value in op.operands if value.type]
+    attributes = split_flags(op.attributes)[1]
+    for name in SEGMENT_ATTRIBUTES if op.format else ():
+        attributes.pop(name, None)
+    parts = op.name, operands, results, attributes, op.operand_sizes
+    if not op.regions:
+        return OperationSpec(*parts)
+    return RegionSample(*parts, operation=op, program=program) if is_sample(op) else None
