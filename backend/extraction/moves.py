@@ -29,7 +29,7 @@ class LocalSearch:
         gains = 1
         while gains and self._work > 0:
             gains = sum(self._replan(goal) for goal in open_goals if uses[goal] and self._work > 0)
-            gains += sum(self._drop(goal) for goal in shared if uses[goal] > 1 and self._work > 0)
+            gains += sum(self._drop(goal) for goal in shared if uses[goal] and self._work > 0)
             gains += sum(self._add(goal) for goal in shared if not uses[goal] and self._work > 0)
 
     def _replan(self, goal: int) -> bool:

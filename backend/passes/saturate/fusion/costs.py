@@ -40,23 +40,34 @@ class Costs:
     def copy(self, tensor: Value, at: Operation) -> int:
         return self._weight(at) * (self._kernel + 2 * self._moving(tensor))
 
-    def accumulator(self, result: Value, kernel: Kernel) -> int:
+    def element(self, result: Value, kernel: Kernel) -> int:
+        """Return what it costs the kernel to read, or to write, each element of a result."""
         return self._weight(kernel.operation) * self._moving(result)
 
     def arithmetic(self, cost: int, kernel: Kernel) -> int:
         return self._weight(kernel.operation) * cost * volume(kernel.extents)
 
+    def is_wasteful(self, producer: Kernel, cost: int, user: Kernel) -> bool:
+        """Tell whether to repeat the producer's arithmetic costs far more than storing it does."""
+        added = self.arithmetic(cost, user) - self.arithmetic(cost, producer)
+        return added > 2 * self.copy(producer.outputs[0].result, user.operation)
+
     def index(self, index: Index, kernel: Kernel) -> int:
-        cost = self._sum * (not index.is_simple) + self._division * index.divisions
-        return self.arithmetic(cost, kernel)
+        return self.arithmetic(self._sum * (not index.is_simple), kernel) + self._dividing(
+            index, kernel
+        )
+
+    def _dividing(self, index: Index, kernel: Kernel) -> int:
+        """A division leaves the loops on which it does not depend."""
+        outer = kernel.extents[: max(index.loops)[0] + 1] if index.divisions else ()
+        return self._weight(kernel.operation) * self._division * index.divisions * volume(outer)
 
     def load(self, tensor: Value, indices: Sequence[Index], kernel: Kernel) -> int:
         """An element is moved once, however often it is read. A sum becomes part of a stride."""
         count = volume([extent for _, extent in {loop for i in indices for loop in i.loops}])
         sums = self._sum * count * sum(not index.is_simple for index in indices)
-        divisions = self._division * sum(index.divisions for index in indices)
         moved = self._weight(kernel.operation) * (self._moving(tensor, count) + sums)
-        return moved + self.arithmetic(divisions, kernel)
+        return moved + sum(self._dividing(index, kernel) for index in indices)
 
     def stated(self, operation: Operation, eclasses: EClasses) -> int | None:
         """Return the cost of an operation as it is, unless that is the cost of its kernel."""

@@ -8,10 +8,12 @@ from eggcrate.backend.passes.saturate.eclasses import ENode
 from eggcrate.backend.passes.saturate.fusion.emit import KernelWriter, empty
 from eggcrate.backend.passes.saturate.fusion.kernels import Kernel, sizes_of
 from eggcrate.backend.passes.saturate.fusion.planning import (
+    ExtraOutput,
     Goal,
     Initial,
     Load,
     Planner,
+    Scalar,
     within,
 )
 from eggcrate.backend.passes.saturate.fusion.tensors import is_tensor
@@ -38,8 +40,21 @@ class _Fusion:
         self._uncounted = set(self._gone)
         self._used: list[Value] = []
 
+    def _add_outputs(self) -> set[Operation]:
+        """Give the reductions their extra outputs, and return the operations that these replace."""
+        extras = (self._plan[op].payload for op in self._planner.operations if op in self._plan)
+        replaced = set()
+        for reduction, output, computed in [e for e in extras if isinstance(e, ExtraOutput)]:
+            reduction.outputs = [*reduction.outputs, output]
+            self._plan[Scalar(reduction, output.element)] = computed
+            self._rewriter.erase(output.result.owner)
+            replaced.add(output.result.owner)
+        self._uncounted |= replaced
+        return replaced
+
     def edit(self) -> Sequence[Change]:
-        staying = [op for op in self._planner.operations if op in self._plan]
+        replaced = self._add_outputs()
+        staying = [op for op in self._planner.operations if op in self._plan and op not in replaced]
         changes = [change for op in staying if (change := self._edit(op))]
         for value in self._used:
             if (owner := self._tensors.base(value).owner) in self._gone:

@@ -72,7 +72,7 @@ class Kernels:
         self._pointwise = {row[0] for row in graph.raw_rows("pointwise")}
         self._nests, self._extents = self._by_loop("loop-nest"), self._by_loop("loop-extent")
         self._reductions = self._by_loop("reduction-loop")
-        self._bounds = self._by_loop("loop-bound")
+        self._bounds = self._by_loop("loop-axis")
         self._accumulators = self._by_loop("accumulator")
 
     def _by_loop(self, table: str) -> Mapping[EClass, dict[int, list[Any]]]:

@@ -12,17 +12,25 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from eggcrate.backend.extraction import EClass, Option, solve
+from eggcrate.backend.passes.saturate.eclasses import ENode
 from eggcrate.backend.passes.saturate.fusion.costs import Costs
 from eggcrate.backend.passes.saturate.fusion.elements import variation
 from eggcrate.backend.passes.saturate.fusion.indices import Index
-from eggcrate.backend.passes.saturate.fusion.kernels import Kernel, Kernels, sizes_of, volume
+from eggcrate.backend.passes.saturate.fusion.kernels import (
+    Kernel,
+    Kernels,
+    Output,
+    sizes_of,
+    volume,
+)
 from eggcrate.backend.passes.saturate.fusion.tensors import Tensors, is_tensor, nested
 from eggcrate.backend.passes.saturate.scopes import Scope
 from eggcrate.backend.passes.saturate.sweep import Sweep
 from eggcrate.frontend.ir.core import Operation, Value
 
-# A kernel may take in so many producers in one sweep, nearest first.
-_MOST_PRODUCERS = 16
+# In one sweep a kernel may take in so many producers, nearest first. One that has other users
+# too counts as several, since it is seldom worth computing twice.
+_MOST_PRODUCERS, _SHARED_PRODUCER = 24, 6
 
 
 class Scalar(NamedTuple):
@@ -43,9 +51,19 @@ class Load(NamedTuple):
     indices: Sequence[Index]
 
 
+class ExtraOutput(NamedTuple):
+    """Multi-output fusion: a reduction also stores the tensor that it is the first to read."""
+
+    reduction: Kernel
+    output: Output
+    # How the reduction has the element, in place of a load.
+    computed: Option[Any]
+
+
 Goal = Operation | Scalar | Initial
-# An operation or an `Initial` has a `Kernel`, or None if it stays as it is. A `Scalar` has a value
-# from outside, a `Load`, an `Index`, an `Initial` for an accumulator, or an e-node.
+# An operation or an `Initial` has a `Kernel`, or None if it stays as it is. An operation can also
+# have an `ExtraOutput`. A `Scalar` has a value from outside, a `Load`, an `Index`, an `Initial`
+# for an accumulator, or an e-node.
 Plan = Mapping[Goal, Option[Any]]
 
 
@@ -63,6 +81,10 @@ def within(kernel: Kernel, plan: Plan) -> list[Scalar]:
     return [*found]
 
 
+def _is_load_of(way: object, tensor: Value) -> bool:
+    return isinstance(way, Load) and way.tensor is tensor
+
+
 class Planner:
     def __init__(self, sweep: Sweep, scope: Scope) -> None:
         saturation, self.eclasses = sweep.own(scope, variation=variation(sweep.facts, scope))
@@ -72,7 +94,7 @@ class Planner:
         self._reads = {eclass: (x, indices) for x, indices, eclass in graph.raw_rows("at")}
         self._producers = Counter[Kernel]()
         self._first_destinations: dict[Value, Value] = {}
-        self.options = cache(self._options)
+        self.options, self._arithmetic = cache(self._options), cache(self._count_arithmetic)
         # The operations that fusion may change or delete, each with its kernel if it has one.
         self.operations: dict[Operation, Kernel | None] = {}
         inside: set[Operation] = set()
@@ -120,6 +142,11 @@ class Planner:
                 pending += (each for each in first.subgoals if isinstance(each, Scalar))
         return body
 
+    def _count_arithmetic(self, kernel: Kernel) -> int:
+        """Return the cost of one iteration's operations."""
+        ways = (option.payload for option in (self.as_written(kernel) or {}).values())
+        return sum(way.cost for way in ways if isinstance(way, ENode))
+
     def cost_as_written(self, operation: Operation) -> float:
         pending: list[Goal] = [operation]
         for goal in pending:
@@ -127,7 +154,7 @@ class Planner:
             pending += (g for g in subgoals if not isinstance(g, Operation) and g not in pending)
         return sum(self.options(goal)[0].cost for goal in pending)
 
-    def solve(self) -> Plan:
+    def solve(self) -> dict[Goal, Option[Any]]:
         others = (op for op in self._scope.places.operations if op not in self.operations)
         views = self.tensors.sources
         users = (op for op in others if not (op.results and op.results[0] in views))
@@ -160,8 +187,29 @@ class Planner:
             starts = [Initial(result) for result in updated if result not in tensors.overwritten]
             yield Option(stated or 0, None, [*needs, *self._stored(operands), *starts])
         if kernel:
-            starts = [Initial(each.result) for each in kernel.outputs if not kernel.is_pointwise]
+            written = (each.result for each in kernel.outputs if not kernel.is_pointwise)
+            starts = [Initial(result) for result in written if result not in tensors.overwritten]
             yield self._launch(kernel, [*needs, *starts])
+            if extra := self._extra_output(operation.results[0]):
+                cost = self._costs.element(extra.output.result, extra.reduction)
+                yield Option(cost, extra, [*extra.computed.subgoals, *needs])
+
+    def _extra_output(self, tensor: Value) -> ExtraOutput | None:
+        user, operation = self.tensors.first_users.get(tensor), tensor.owner
+        host = self.operations.get(user) if user and self.tensors.uses[tensor] > 1 else None
+        if not (user and host) or host.is_pointwise or operation.results[1:]:
+            return None
+        is_alike = user.block is operation.block and tuple(host.extents) == sizes_of(tensor)
+        own = self._kernels.tabulation(tensor, user)
+        if not (is_alike and own and self.tensors.may_recompute(tensor, user)):
+            return None
+        (output,), body = own.outputs, self.as_written(host) or {}
+        loads = (goal for goal, way in body.items() if _is_load_of(way.payload, tensor))
+        is_read_once = user.operands.count(tensor) == 1 and self.options(user)[0].payload is host
+        if not is_read_once or [*loads] != [Scalar(host, output.element)]:
+            return None
+        enode = self.eclasses.enodes[output.element][0]
+        return ExtraOutput(host, output, Option(0, enode, [Scalar(host, *enode.children)]))
 
     def _first_destination(self, result: Value) -> Value:
         """It stays in any case, and so can stand in for the later ones."""
@@ -200,7 +248,7 @@ class Planner:
                 yield Option(self._costs.index(index, kernel), index)
             return
         if result := kernel.accumulators.get(eclass):
-            cost = self._costs.accumulator(result, kernel)
+            cost = self._costs.element(result, kernel)
             yield Option(cost, Initial(result), [Initial(result)])
         if eclass in self._reads and eclass != kernel.own_element:
             tensor = self.tensors.visible(self._reads[eclass][0], kernel.operation)
@@ -218,6 +266,10 @@ class Planner:
                 yield Option(cost, enode, [Scalar(kernel, child) for child in enode.children])
 
     def _may_take_in(self, tensor: Value, kernel: Kernel) -> bool:
-        self._producers[kernel] += 1
+        own = self.operations.get(tensor.owner)
+        if own and self._costs.is_wasteful(own, self._arithmetic(own), kernel):
+            return False
+        is_shared = own and self.tensors.uses[tensor] > 1 and self._arithmetic(own)
+        self._producers[kernel] += _SHARED_PRODUCER if is_shared else 1
         is_near = self._producers[kernel] <= _MOST_PRODUCERS
         return is_near and self.tensors.may_recompute(tensor, kernel.operation)

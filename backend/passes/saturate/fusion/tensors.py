@@ -32,6 +32,7 @@ class Tensors:
         views = ((source, view) for op, source, view in facts.rows("views") if op in scope.terms)
         self.sources = {view: source for source, view in views if is_tensor(source)}
         self.uses = Counter(value for op in places.operations for value in op.operands)
+        self.first_users = {v: op for op in reversed(places.operations) for v in op.operands}
         self._values = defaultdict[EClass, list[Value]](list)
         shadowed = places.shadowed()
         for value in places.of:
@@ -41,9 +42,11 @@ class Tensors:
 
     def visible(self, eclass: EClass, at: Operation) -> Value | None:
         """Return a value of the class that the operation may use, best one that it does use."""
+        if eclass not in self._values:
+            return None
         places = self._scope.places.of
         place = places[at]
-        values = [v for v in self._values.get(eclass, ()) if places[v].dominates(place)]
+        values = [value for value in self._values[eclass] if places[value].dominates(place)]
         used = (value for value in values if value in self._used_in(at))
         unsealed = (value for value in values if places[value].position > place.info.seal)
         return next(used, None) or next(unsealed, None)
