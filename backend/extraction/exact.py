@@ -74,7 +74,7 @@ class Part:
         """Offer the solution of an integer program, with a variable for each option."""
         import highspy
 
-        solver = highspy.Highs()
+        solver = highspy.Highs()  # type: ignore[no-untyped-call]
         settings = {"output_flag": False, "threads": 1, "mip_max_nodes": nodes, "mip_rel_gap": 0.0}
         for name, setting in settings.items():
             solver.setOptionValue(name, setting)

@@ -60,7 +60,7 @@ class Graph(Generic[Goal, Payload]):
                 self.users[subgoal].append(goal_number)
 
     def _number(self, goals: Iterable[Goal]) -> tuple[int, ...]:
-        found = {}
+        found: dict[int, None] = {}
         for goal in goals:
             if (number := self.numbers.get(goal)) is None:
                 self.goals.append(goal)

@@ -1,6 +1,7 @@
 """Makes the nodes that a plan asks for."""
 
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from itertools import islice, permutations
 from typing import NamedTuple
 
@@ -38,7 +39,7 @@ class Building:
         self.made: list[DagNode] = []
         self.chosen: list[tuple[EClass, ENode]] = []
         self.reused: list[DagNode] = []
-        self._options, self._plan = options, plan
+        self._options, self._plan, self._partners = options, plan, partners
         self._pooled = [sources for each in partners for sources in each.allowance]
         self._dag, self._eclasses = options.dag, options.dag.eclasses
         # The operands of what is copied, which the plan may lack.
@@ -111,9 +112,21 @@ class Building:
             way = options.making(enode, goal, root)
             operands = zip(way.subgoals, node.children, strict=True)
             self._operands |= {subgoal: Option(0, child) for subgoal, child in operands}
-        if way.payload and (objection := options.objection(way.payload, goal, root)):
+        made = way.payload
+        if isinstance(made, ENode) and (objection := options.objection(made, goal, root)):
             raise Refusal(objection)
+        if isinstance(made, ENode) and made.name in self._dag.hazards.trapping and self._is_split:
+            raise Refusal("it may trap")
         return way
+
+    @cached_property
+    def _is_split(self) -> bool:
+        """Tell whether an effect lies between the partners. It may be the guard of a later one."""
+        first, last = (self._partners[n].anchor if self._partners else None for n in (0, -1))
+        if not (first and last and first.block):
+            return False
+        between = (op for op in first.block.operations if first.id <= op.id < last.id)
+        return any(operation not in self._dag.of for operation in between)
 
     def _open(self, goal: Goal, enode: ENode) -> list[NewRegion]:
         """Begin the regions of a new operation, and bind their arguments."""
@@ -154,7 +167,7 @@ class Building:
         original = self._dag.originals.get(enode)
         new.sources = self._dag.sources.make(
             [child.sources for child in children],
-            original.sources.own if original else None,
+            self._dag.license(original.sources.own, self._root) if original else None,
             enode.name in self._dag.hazards.trapping,
         )
         is_fresh = all(c.is_private or c.is_constant for c in children) and not regions

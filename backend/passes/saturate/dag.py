@@ -10,7 +10,12 @@ from eggcrate.backend.passes.saturate.constants import INTEGER
 from eggcrate.backend.passes.saturate.dominance import SCALE, BlockInfo, Place
 from eggcrate.backend.passes.saturate.eclasses import EClasses, ENode
 from eggcrate.backend.passes.saturate.hazards import Hazards
-from eggcrate.backend.passes.saturate.poison import NO_SOURCES, PoisonSources, SourceTable
+from eggcrate.backend.passes.saturate.poison import (
+    NO_SOURCES,
+    PoisonSources,
+    SourceTable,
+    may_cover,
+)
 from eggcrate.backend.passes.saturate.scopes import Scope
 from eggcrate.frontend.ir.core import Operation, Value
 from eggcrate.frontend.ir.flags import BITS
@@ -121,6 +126,8 @@ class Dag:
         self.total = 0
         self.sources = SourceTable()
         self._surcharge = surcharge
+        # For a source of poison in a region, the class of the operation that holds it.
+        self._answering: dict[EClass, EClass] = {}
         self._by_class: defaultdict[EClass, list[DagNode]] = defaultdict(list)
         self._shadowed = scope.places.shadowed()
         # Since the last commit: the replacements, and the nodes that began or ceased to count.
@@ -142,11 +149,16 @@ class Dag:
                 self._make_replaceable(value)
         for value in (v for v in scope.replaceable if not v.is_result):
             self._make_replaceable(value)
+        around: dict[int, int] = {}
         for operation in scope.places.operations:
-            seal = scope.places.of.get(operation, _NOWHERE).info.seal
+            info = scope.places.of.get(operation, _NOWHERE).info
+            if info.parent and info.parent.seal != info.seal:
+                around[info.seal] = info.parent.seal
             for operand in map(self._node, operation.operands):
-                if operand.place.position <= seal and seal not in operand.seals:
+                seal = info.seal
+                while operand.place.position <= seal and seal not in operand.seals:
                     operand.seals |= {seal}
+                    seal = around.get(seal, 0)
         for node in held.get(scope.operation, ()):
             self.use(node)
         self._flipped.clear()
@@ -176,11 +188,7 @@ class Dag:
             node.enode, node.weight = self.eclasses.enode_of(operation, term), place.info.weight
             node.cost = price(node.enode, node.weight, self._surcharge)
             node.overwrites = operation in self.scope.overwriting and not operation.regions
-            node.sources = self.sources.make(
-                [child.sources for child in children[: len(children) - node.overwrites]],
-                node.eclass if self._may_make_poison(operation) else None,
-                operation.name in self.hazards.trapping,
-            )
+            node.sources = self._sources(node, operation)
             self.originals.setdefault(node.enode, node)
             self.movable += results
         for result in node.results:
@@ -188,6 +196,26 @@ class Dag:
             result.sources = node.sources if term else result.sources
         if term and node.results:
             self.offer(node)
+
+    def _sources(self, node: DagNode, operation: Operation) -> PoisonSources:
+        """An operation answers for the poison that its regions make. Their arguments add none."""
+        inside, read = self._split(node)
+        makers = [each.sources.own for each in inside if each.sources.own is not None]
+        makers = [each for each in makers if not self.eclasses.is_argument(each)]
+        self._answering |= dict.fromkeys(makers, node.eclass)
+        return self.sources.make(
+            [each.sources for each in read],
+            node.eclass if makers or self._may_make_poison(operation) else None,
+            operation.name in self.hazards.trapping or any(n.sources.may_trap for n in inside),
+        )
+
+    def license(self, own: EClass, root: DagNode) -> EClass | None:
+        """Return that source of poison, or one that holds it, if the root depends on it."""
+        seen = set()
+        while own is not None and not may_cover(root.allowance, self.sources.make((), own)):
+            seen.add(own)
+            own = None if self._answering.get(own) in seen else self._answering.get(own)
+        return own
 
     def _may_make_poison(self, operation: Operation) -> bool:
         terms = self.scope.terms
@@ -287,22 +315,27 @@ class Dag:
         return found
 
     def whole(self, node: DagNode) -> tuple[int, Iterable[DagNode]]:
-        """Return the cost of a node with what its regions hold, and what these read outside."""
+        """Return the cost of a node with what its regions hold, and what it reads outside."""
+        inside, read = self._split(node)
+        return node.cost + sum(each.cost for each in inside), read
+
+    def _split(self, node: DagNode) -> tuple[Sequence[DagNode], Sequence[DagNode]]:
+        """Return what a node needs in its regions, and what it reads outside them."""
         read = [child.current for child in node.children[: len(node.children) - node.overwrites]]
         if not (node.enode and node.enode.regions):
-            return node.cost, read
-        cost, seen, regions, outside = node.cost, set(), set(node.regions), []
+            return (), read
+        seen, regions, inside, outside = set(), set(node.regions), [], []
         for each in read:
             if each not in seen:
                 seen.add(each)
                 is_deeper = each.place.info.depth > node.place.info.depth
                 if each.holder in regions or (is_deeper and not node.is_new):
-                    cost += each.cost
+                    inside.append(each)
                     regions.update(each.regions)
                     read += (child.current for child in each.children)
                 else:
                     outside.append(each)
-        return cost, outside
+        return inside, outside
 
 
 def position(node: DagNode) -> int:

@@ -104,10 +104,11 @@ class Extraction:
         dag.commit()
         for node in building.made:
             dag.offer(node)
+        owners = (node.value.owner if node.value else node.anchor for node in gone)
         self._changes.append(
             Change(
                 "rewritten" if building.chosen else "merged",
-                [*dict.fromkeys(n.anchor or n.value.owner for n in gone if n.value or n.anchor)],
+                [*dict.fromkeys(filter(None, owners))],
                 _stated_cost(gone),
                 _stated_cost(come),
                 building.chosen,
@@ -136,7 +137,7 @@ class Extraction:
         return {goal: way for goal, way in extract(None, options).items() if goal}
 
     def _ways(self, goal: Goal, cone: Mapping[DagNode, None], may_add: bool) -> Iterator[Way]:
-        options, root, there = self._options, next(iter(cone)), []
+        options, root, there = self._options, next(iter(cone)), list[DagNode]()
         if goal.eclass in goal.site.bound:
             yield Option(0, None)
             return

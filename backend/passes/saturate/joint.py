@@ -8,7 +8,7 @@ from eggcrate.backend.passes.saturate.building import Plan
 from eggcrate.backend.passes.saturate.dag import DagNode, position
 from eggcrate.backend.passes.saturate.dominance import BlockInfo, Place
 from eggcrate.backend.passes.saturate.eclasses import ENode
-from eggcrate.backend.passes.saturate.options import Goal, Options, Way
+from eggcrate.backend.passes.saturate.options import Goal, Guard, Options, Way
 
 # The solver gets so many options of a block, and some more for each of its nodes.
 _OPTIONS, _OPTIONS_PER_NODE = 1_000, 10
@@ -53,6 +53,10 @@ class _Block:
             if goal not in ways:
                 ways[goal] = self._ways(goal)
                 pending += (each for way in ways[goal] for each in way.subgoals)
+        # What is safe without any guard also serves where less is asked, and so may be shared.
+        for goal in (each for each in ways if Goal(each.eclass, each.site) not in self._nodes):
+            if goal != (strict := goal._replace(guard=Guard.SPECULATION)) and strict in ways:
+                ways[goal].append(Option(0, None, [strict]))
         if self._may_share(ways):
             budget = BUDGET
         elif self._may_drop(ways, roots):
@@ -93,8 +97,8 @@ class _Block:
             ways = [options.kept(node, goal)]
         elif goal.site.depth:
             ways = []
-        elif own := self._nodes.get(plain := Goal(goal.eclass, goal.site)):
-            return [Option(0, own, [plain])]
+        elif (plain := Goal(goal.eclass, goal.site)) in self._nodes:
+            return [Option(0, None, [plain])]
         else:
             place = options.place(goal.site, root) if goal.site.anchor else self._end
             there = [*self._dag.visible(goal.eclass, place)]

@@ -135,10 +135,9 @@ class Options:
     def making(self, enode: ENode, goal: Goal, root: DagNode) -> Way:
         """Of equal ways, what is there is better by 1."""
         site, guard = goal.site, self._guard(enode, goal)
-        if guard is Guard.OPERANDS and not enode.is_result:
-            below, inside = Guard.TRAPS if enode.table else guard, Guard.NONE
-        else:
-            below = inside = guard
+        below = inside = guard
+        if guard is Guard.OPERANDS and enode.table:
+            below, inside = Guard.TRAPS, Guard.NONE
         subgoals = [Goal(child, site, below) for child in enode.children]
         for index, region in enumerate(enode.regions):
             inner = self.inner(goal, enode, index, root)
@@ -189,7 +188,7 @@ class Options:
         if guard >= Guard.TRAPS and self._leaves_guard(enode, goal):
             return "it would leave its guard"
         is_bulky = any(each.kind == "tensor" or is_tile(each) for each in spec.results)
-        if guard is Guard.SPECULATION and (is_bulky or enode.regions):
+        if guard is Guard.SPECULATION and is_bulky:
             return "it would be computed where it is not needed"
         if goal.site.anchor and root.anchor in hazards.immobile:
             return "it must stay in its block"
@@ -198,7 +197,8 @@ class Options:
         if original := self.dag.originals.get(enode):
             if goal.site.anchor and not enode.is_constant and self._lies_within(original, goal):
                 return "it is there already, and is moved if it can be"
-            if not self._may_copy(original, root):
+            own = original.sources.own
+            if own is not None and self.dag.license(own, root) is None:
                 return POISON
         return "its arguments are bound already" if self._rebinds(enode, goal.site, root) else None
 
@@ -210,10 +210,6 @@ class Options:
     def _lies_within(self, node: DagNode, goal: Goal) -> bool:
         assert goal.site.anchor
         return self.dag.scope.places.of[goal.site.anchor].position < node.place.position
-
-    def _may_copy(self, original: DagNode, root: DagNode) -> bool:
-        own = original.sources.own
-        return own is None or may_cover(root.allowance, self.dag.sources.make((), own))
 
     def _rebinds(self, enode: ENode, site: Site, root: DagNode) -> bool:
         """Inside a region that binds an argument, its terms mean what that one gives it."""
@@ -230,7 +226,7 @@ class Options:
     @cached_property
     def _arguments(self) -> dict[EClass, Place]:
         """For the class of each argument of a region, the place at which that begins."""
-        scope, found = self.dag.scope, {}
+        scope, found = self.dag.scope, dict[EClass, Place]()
         for operation, term in scope.terms.items():
             for region, own in zip(operation.regions, term.regions, strict=True):
                 if own.arguments:
