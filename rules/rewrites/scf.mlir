@@ -225,7 +225,7 @@ func.func @one_trip(%a: i8, %b: i8) -> (i8, i8, i8) {
 // CHECK-NEXT: memref.store %a, %m[%c2, %c3]
 // CHECK-NEXT: %z = arith.xori %a, %c3
 // CHECK-NEXT: scf.parallel (%i, %j) = (%c2, %c2) to (%c3, %c5) step (%c2, %c2) {
-// CHECK-NEXT: memref.store %z, %m[%i, %j]
+// CHECK-NEXT: memref.store %z, %m[%c2, %j]
 // CHECK-NEXT: }
 // CHECK-NEXT: return %z
 func.func @one_parallel_trip(%a: index, %m: memref<8x8xindex>) -> index {
@@ -291,6 +291,19 @@ func.func @shared_outputs(%t: tensor<4xi32>, %u: tensor<1xi32>) -> (tensor<4xi32
     }
   }
   return %r#0, %r#1 : tensor<4xi32>, tensor<4xi32>
+}
+
+// An unknown operation may change the output.
+// CHECK-LABEL: @unknown_update(
+// CHECK: scf.forall
+// CHECK: return %r
+func.func @unknown_update(%t: tensor<4xi32>) -> tensor<4xi32> {
+  %r = scf.forall (%i) in (1) shared_outs(%a = %t) -> tensor<4xi32> {
+    scf.forall.in_parallel {
+      "t.insert"(%a) : (tensor<4xi32>) -> ()
+    }
+  }
+  return %r : tensor<4xi32>
 }
 
 // Of the carried values, one changes, one is its twin, two are fixed, and one only feeds itself.

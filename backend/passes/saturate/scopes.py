@@ -118,6 +118,8 @@ class ScopeFinder:
         self.pure = {name for (name,) in facts.rows("pure")}
         self._terminators = Terminators(facts)
         self._opaque = {operation for (operation,) in facts.rows("opaque")}
+        self._implicit = set(facts.rows("implicit-in"))
+        self._implicit_names = {name for name, _ in self._implicit}
         self._open = {region for _, region in facts.rows("enters")}
         self._frequency = dict(facts.rows("frequency"))
         self._removable = {operation for (operation,) in facts.rows("removable")}
@@ -152,6 +154,8 @@ class ScopeFinder:
     def _is_pure(self, operation: Operation) -> bool:
         """An operation with a destination is pure on tensors only."""
         if operation.name not in self.pure or operation in self._opaque:
+            return False
+        if operation.name in self._implicit_names:
             return False
         kinds = (value.type.kind for value in operation.operands if value.type)
         return not (has_destination(operation.format) and "memref" in kinds)
@@ -221,10 +225,6 @@ class ScopeFinder:
             if is_short and all(v.type for v in arguments)
             else None
         )
-
-    @cached_property
-    def _implicit(self) -> set[tuple[str, str]]:
-        return set(self._facts.rows("implicit-in"))
 
     @cached_property
     def _reads(self) -> set[tuple[Operation, Value]]:

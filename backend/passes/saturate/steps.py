@@ -9,7 +9,7 @@ from eggcrate.backend.passes.saturate.extraction import Extraction
 from eggcrate.backend.passes.saturate.folding.step import fold
 from eggcrate.backend.passes.saturate.fusion.driver import fuse
 from eggcrate.backend.passes.saturate.motion import hoist, merge, sink
-from eggcrate.backend.passes.saturate.restructuring import restructure
+from eggcrate.backend.passes.saturate.restructuring.step import restructure
 from eggcrate.backend.passes.saturate.scopes import Scope
 from eggcrate.backend.passes.saturate.sweep import Sweep
 

@@ -1,0 +1,1 @@
+"""Simplifies control flow, whatever effects it holds."""
