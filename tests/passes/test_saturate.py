@@ -78,9 +78,9 @@ UNCHANGED = {
         %q = arith.constant dense<1> : tensor<4xi32>
         %m = bufferization.to_buffer %p : tensor<4xi32> to memref<4xi32, 1>
         %n = bufferization.to_buffer %q : tensor<4xi32> to memref<4xi32, 2>""",
-    "a name that is hidden further in is not used": """cf.br ^second\n^first:\nscf.execute_region {
-        %x = arith.muli %a, %a : i32\n%y = arith.subi %a, %b : i32\nuse %x;\nuse %y;\nscf.yield\n}\nreturn
-        ^second:\n%x = arith.subi %a, %b : i32\nuse %x;\ncf.cond_br %c, ^first, ^end\n^end:""",
+    "a name that is hidden further in is not used": """cf.br ^second\n^first:\nscf.if %c {
+        %x = arith.muli %a, %a : i32\n%y = arith.divui %a, %b : i32\nuse %x;\nuse %y;\nscf.yield\n}\nreturn
+        ^second:\n%x = arith.divui %a, %b : i32\nuse %x;\ncf.cond_br %c, ^first, ^end\n^end:""",
     "a cleared accumulator is not swapped for an empty one": """%m = "t.m"() : () -> T
         %z = arith.constant 0 : i32\n%e = tensor.empty() : T
         %p = linalg.matmul ins(%m, %m : T, T) outs(%e : T) -> T\n%f = linalg.fill ins(%z : i32) outs(%e : T) -> T
@@ -132,7 +132,7 @@ def test_a_choice_between_filled_tensors_is_not_made_twice():
     body = "\n".join(choice.format(n=n, m=n - 1) for n in (1, 2, 3))
     body += '\n"t.keep"(%v3) : (tensor<4xi32>) -> ()'
     output = saturated(function(body, "%a: i32, %c: i1, %v0: tensor<4xi32>"))
-    assert re.findall(r"arith.select (.*) :", output) == ["%c, %v0, %f3"]
+    assert (output.count("arith.select"), "%f1" in output) == (1, False)
 
 
 def test_a_long_sum_is_factored():

@@ -41,6 +41,18 @@ class Place(NamedTuple):
         return self.position < other.position <= self.info.end
 
 
+class Spot(NamedTuple):
+    """Before an operation of a block."""
+
+    info: BlockInfo
+    anchor: Operation
+
+    @property
+    def above(self) -> "Spot":
+        assert self.info.parent and self.info.anchor
+        return Spot(self.info.parent, self.info.anchor)
+
+
 _Steps = Iterator["_Steps"]
 
 

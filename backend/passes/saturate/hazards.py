@@ -4,7 +4,7 @@ from functools import cached_property
 from typing import Any
 
 from eggcrate.backend.facts import Facts
-from eggcrate.backend.passes.saturate.dominance import BlockInfo
+from eggcrate.backend.passes.saturate.dominance import BlockInfo, Spot
 from eggcrate.frontend.ir.core import Operation, Region, Value
 from eggcrate.frontend.ir.literals import Type
 
@@ -14,6 +14,7 @@ class Hazards:
 
     def __init__(self, facts: Facts) -> None:
         self._facts = facts
+        self._exits: dict[BlockInfo, tuple[int, Spot | None]] = {}
 
     def _column(self, table: str) -> set[Any]:
         return {row[0] for row in self._facts.rows(table)}
@@ -68,6 +69,28 @@ class Hazards:
         if not (info.block and info.parent and info.parent.block):
             return False
         return info.block.region is info.parent.block.region or info.block.region in self._permeable
+
+    def floor(self, info: BlockInfo) -> int:
+        """Return the least depth that an operation of the block can reach."""
+        return self._exit(info)[0]
+
+    def rarer(self, info: BlockInfo) -> Spot | None:
+        """Return the nearest spot above a block that it can reach, and that runs less often."""
+        return self._exit(info)[1]
+
+    def _exit(self, info: BlockInfo) -> tuple[int, Spot | None]:
+        """Each block builds on its parent's answer, so a long chain takes linear time."""
+        chain = [info]
+        while chain[-1] not in self._exits and (parent := chain[-1].parent):
+            chain.append(parent)
+        for each in (each for each in reversed(chain) if each not in self._exits):
+            self._exits[each] = each.depth, None
+            if each.parent and each.anchor and self.is_permeable(each):
+                spot: Spot | None = Spot(each.parent, each.anchor)
+                while spot and spot.info.weight >= each.weight:
+                    spot = self._exits[spot.info][1]
+                self._exits[each] = self._exits[each.parent][0], spot
+        return self._exits[info]
 
 
 def is_tile(of: Type | None) -> bool:

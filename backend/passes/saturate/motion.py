@@ -7,10 +7,10 @@ the blocks of its operands down to the lowest one above all its users.
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from functools import cached_property, reduce
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from eggcrate.backend.passes.saturate.changes import Change
-from eggcrate.backend.passes.saturate.dominance import SCALE, BlockInfo
+from eggcrate.backend.passes.saturate.dominance import SCALE, BlockInfo, Spot
 from eggcrate.backend.passes.saturate.hazards import is_tile
 from eggcrate.backend.passes.saturate.scopes import Scope
 from eggcrate.backend.passes.saturate.sweep import Sweep
@@ -32,24 +32,12 @@ def merge(sweep: Sweep, scope: Scope) -> Sequence[Change]:
     return _Motion(sweep, scope).merge() if scope.places.is_nested else ()
 
 
-class _Spot(NamedTuple):
-    """Before an operation of a block."""
-
-    info: BlockInfo
-    anchor: Operation
-
-    @property
-    def above(self) -> "_Spot":
-        assert self.info.parent and self.info.anchor
-        return _Spot(self.info.parent, self.info.anchor)
-
-
 class _Motion:
     def __init__(self, sweep: Sweep, scope: Scope) -> None:
         self._sweep, self._scope, self._hazards = sweep, scope, sweep.hazards
         self._places = scope.places.of
         self._order = [op for op in scope.places.postorder() if op in self._places]
-        self._moves: dict[Operation, _Spot] = {}
+        self._moves: dict[Operation, Spot] = {}
         # For what a moved operation holds, that operation.
         self._carriers: dict[Operation, Operation] = {}
         # For a block, the position of its first operation that is not pure.
@@ -61,26 +49,27 @@ class _Motion:
             depths = (self._depth(value, earliest) for value in self._inputs(operation))
             earliest[operation] = depth = max(depths, default=0)
             if depth < (own := self._home(operation).info.depth):
-                floor = self._floor(operation) if self._latest(operation) else own
+                floor = self._floor(operation) if self._placed_users(operation) else own
                 earliest[operation] = max(depth, floor)
         for operation in reversed(earliest):
-            best = spot = self._home(operation)
-            if earliest[operation] < spot.info.depth and (late := self._latest(operation)):
-                late = self._common(late, spot)
+            spot = self._home(operation)
+            if earliest[operation] < spot.info.depth and operation not in self._carriers:
+                # It must stay above those of its users that have moved.
+                users = (self._moves.get(user) for user in self._placed_users(operation))
+                spot = reduce(self._common, filter(None, users), spot)
                 # A constant is free anywhere, and a destination belongs with its user.
                 follows = self._is_free(operation) or any(map(self._is_written, operation.results))
-                if late.info.depth < spot.info.depth:
-                    best = spot = late
-                while not follows and spot.info.depth > earliest[operation]:
-                    spot = spot.above
-                    best = spot if spot.info.weight < best.info.weight else best
-                self._move(operation, best)
+                while not follows and (above := self._hazards.rarer(spot.info)):
+                    if above.info.depth < earliest[operation]:
+                        break
+                    spot = above
+                self._move(operation, spot)
         return self._edit("moved")
 
     def sink(self) -> Sequence[Change]:
         for operation in filter(self._is_movable, reversed(self._order)):
-            home, spot = self._home(operation), self._latest(operation)
-            path = []
+            home, path = self._home(operation), []
+            spot = None if self._is_free(operation) else self._latest(operation)
             while spot and spot.info.depth > home.info.depth:
                 path.append(spot)
                 spot = spot.above
@@ -118,7 +107,7 @@ class _Motion:
             rewriter.replace_uses(old, rewriter.name(new))
         return changes
 
-    def _meeting(self, group: Sequence[Operation], merged: dict[Value, Value]) -> _Spot | None:
+    def _meeting(self, group: Sequence[Operation], merged: dict[Value, Value]) -> Spot | None:
         """Return where one operation could stand for all, if none dominates the others."""
         homes = [*map(self._home, group)]
         spot, first = reduce(self._common, homes), group[0]
@@ -165,7 +154,7 @@ class _Motion:
         return len(self._users[value]) > 1 and self._is_written(value)
 
     def _may_sink(self, operation: Operation) -> bool:
-        if self._is_free(operation) or any(map(self._is_contended, self._inputs(operation))):
+        if any(map(self._is_contended, self._inputs(operation))):
             return False
         return self._hazards.affine_operands.isdisjoint(operation.results)
 
@@ -180,8 +169,9 @@ class _Motion:
         spot, hazards = self._home(operation), self._hazards
         if any(map(self._is_contended, operation.results)):
             return spot.info.depth
-        needs_guard = any(map(self._needs_guard, (operation, *_inside(operation))))
-        while hazards.is_permeable(spot.info) and (not needs_guard or self._is_reached(spot)):
+        if not any(map(self._needs_guard, (operation, *_inside(operation)))):
+            return hazards.floor(spot.info)
+        while hazards.is_permeable(spot.info) and self._is_reached(spot):
             spot = spot.above
         return spot.info.depth
 
@@ -192,7 +182,7 @@ class _Motion:
         is_partial = is_open or operation.name in self._hazards.guarded
         return is_partial and operation not in self._hazards.speculatable
 
-    def _is_reached(self, spot: _Spot) -> bool:
+    def _is_reached(self, spot: Spot) -> bool:
         """Tell whether the spot runs when the operation around it does, before any effect."""
         block = spot.info.block
         assert block
@@ -225,31 +215,35 @@ class _Motion:
                 users[value].append(operation)
         return users
 
-    def _home(self, operation: Operation) -> _Spot:
-        return _Spot(self._places[operation].info, operation)
+    def _home(self, operation: Operation) -> Spot:
+        return Spot(self._places[operation].info, operation)
 
-    def _latest(self, operation: Operation) -> _Spot | None:
-        """Return the last spot that comes before all users, where these now are."""
+    def _placed_users(self, operation: Operation) -> list[Operation]:
+        """Return its users, or what has moved with them inside. Nothing unless all have a place."""
         users = [user for value in operation.results for user in self._users[value]]
-        if not users or operation in self._carriers or any(u not in self._places for u in users):
+        are_placed = all(user in self._places for user in users)
+        return [self._carriers.get(user, user) for user in users if are_placed]
+
+    def _latest(self, operation: Operation) -> Spot | None:
+        """Return the last spot that comes before all users, where these now are."""
+        if operation in self._carriers or not (users := self._placed_users(operation)):
             return None
-        users = [self._carriers.get(user, user) for user in users]
         return reduce(self._common, (self._moves.get(u) or self._home(u) for u in users))
 
-    def _common(self, one: _Spot, other: _Spot) -> _Spot:
+    def _common(self, one: Spot, other: Spot) -> Spot:
         while one.info is not other.info:
             one, other = (
                 (one.above, other) if one.info.depth > other.info.depth else (one, other.above)
             )
         return min(one, other, key=lambda spot: self._places[spot.anchor].position)
 
-    def _move(self, operation: Operation, spot: _Spot) -> None:
+    def _move(self, operation: Operation, spot: Spot) -> None:
         if spot.info is not self._places[operation].info:
             self._moves[operation] = spot
             self._carriers |= dict.fromkeys(_inside(operation), operation)
 
     def _change(
-        self, kind: Literal["moved", "merged"], operations: Sequence[Operation], spot: _Spot
+        self, kind: Literal["moved", "merged"], operations: Sequence[Operation], spot: Spot
     ) -> Change:
         library = self._sweep.facts.library
         cost = (library.rewrites.costs | library.user.costs).get(operations[0].name, 1) / SCALE

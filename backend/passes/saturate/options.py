@@ -64,16 +64,14 @@ class Options:
     def goal(self, node: DagNode) -> Goal:
         info = node.place.info
         if info not in self._sites:
-            self._sites[info] = Site(info.weight, self._outside(info, info.weight, _FARTHEST))
+            self._sites[info] = Site(info.weight, self._outside(info, _FARTHEST))
         return Goal(node.eclass, self._sites[info])
 
-    def _outside(self, info: BlockInfo, weight: int, most: int) -> Site | None:
-        """Return the nearest place around a block that runs less often."""
-        while most and info.parent and info.depth > 1 and self.dag.hazards.is_permeable(info):
-            anchor, info = info.anchor, info.parent
-            if info.weight < weight:
-                return Site(info.weight, self._outside(info, info.weight, most - 1), anchor)
-        return None
+    def _outside(self, info: BlockInfo, most: int) -> Site | None:
+        spot = self.dag.hazards.rarer(info) if most else None
+        if spot is None:
+            return None
+        return Site(spot.info.weight, self._outside(spot.info, most - 1), spot.anchor)
 
     def place(self, site: Site, root: DagNode) -> Place:
         while site.depth and site.outer:
