@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 from copy import copy
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
+from typing import TypeVar
 from zlib import crc32
 
 from eggcrate.backend.engine.language.compile import Translated, arguments_of
@@ -29,6 +30,16 @@ _SUFFIXES = {"Exprs": "-list", "RegionTerm": "-region"}
 class TermRule(Rule):
     # The rule that asks for the rows of `invariant` that this one needs.
     demand: Rule | None = None
+
+
+_Forked = TypeVar("_Forked")
+
+
+def _fork(original: _Forked) -> _Forked:
+    """Copy an object with its lists and dictionaries, so that the two can go on apart."""
+    other = copy(original)
+    vars(other).update({n: copy(v) for n, v in vars(other).items() if isinstance(v, dict | list)})
+    return other
 
 
 class PatternTranslator(TypingTranslator):
@@ -85,15 +96,12 @@ class PatternTranslator(TypingTranslator):
 
     def _demand(self, conditions: Sequence[Node]) -> None:
         """Invariance would list pairs, so it is derived only where the other facts hold."""
-        rule, asker = self.rule, copy(self)
-        for name, held in vars(self).items():
-            if isinstance(held, dict | list):
-                setattr(asker, name, copy(held))
-        asker.rule = replace(rule, **{n: [*v] for n, v in vars(rule).items() if type(v) is list})
+        asker = _fork(self)
+        asker.rule = _fork(self.rule)
         asker.is_matching = False
         for condition in conditions:
             asker.call(condition, self.schema.tables[f"demand-{self.table(condition).name}"])
-        rule.demand = asker.rule
+        self.rule.demand = asker.rule
 
     def _action(self, node: Node) -> None:
         if node.head != "subsume" or self.namespace.find("subsume"):

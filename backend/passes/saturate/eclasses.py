@@ -210,7 +210,7 @@ class EClasses:
         names = "expr-cons", "no-exprs"
         return {row[-1]: row[:-1] for name in names for row in self._graph.raw_rows(name)}
 
-    def _list(self, cell: Any) -> tuple[EClass, ...] | None:
+    def _list(self, cell: Any) -> tuple[Any, ...] | None:
         """None if no rule has worked it out."""
         items: list[EClass] = []
         while (link := self._links.get(cell)) and len(items) < _DEEPEST_TERM:

@@ -256,8 +256,8 @@ class ScopeFinder:
                 attributes.pop(name, None)
         names = sorted(attributes)
         signature = flat_signature(operation.name, format, sizes, names, len(regions))
-        cells = (flags, *(_attribute_term(attributes[name]) for name in names))
-        return Term(operation_table(self._schema, signature), cells, (*regions,))
+        cells = [_attribute_term(attributes[name]) for name in names]
+        return Term(operation_table(self._schema, signature), (flags, *cells), (*regions,))
 
 
 def _attribute_term(attribute: Attribute) -> Ground:
