@@ -36,6 +36,8 @@ class Settings:
     # The release of LLVM that will read the output.
     llvm_version: int = NEWEST_LLVM
     repairs_spaces: bool = False
+    # Whether --saturate says what it changes, which takes time.
+    remarks: bool = False
     # What gives the rows of each table that a pass computes from other facts.
     computed_tables: Mapping[str, Callable[["Facts"], Rows]] = field(
         default_factory=dict, hash=False
@@ -113,6 +115,10 @@ class Facts:
     def decoded(self, fact: tuple[Any, ...]) -> tuple[Any, ...]:
         table = fact[0]
         return tuple(map(self._decoder.cell, table.sorts[: len(table.columns)], fact[1:]))
+
+    def entities(self, sort: str) -> Sequence[Any]:
+        """Return the program's parts of a sort, such as "Value", by their ids."""
+        return self._decoder.entities(sort)
 
     def _spell(self, table: Table, row: Sequence[Any]) -> list[str]:
         named = Selection(self.program).named

@@ -8,10 +8,11 @@ from eggcrate._api.compare import compare
 from eggcrate._api.comparison import Comparison
 from eggcrate._api.dialects import import_dialect
 from eggcrate._api.opt import PASSES, opt
-from eggcrate._api.query import query, relations, tables, why
+from eggcrate._api.query import query, relations, tables, why, why_not
 from eggcrate._api.report import graph, report
 from eggcrate._api.results import (
     Answer,
+    Attempt,
     ClaimUse,
     Counterexample,
     Execution,
@@ -31,12 +32,15 @@ from eggcrate._api.soundness import programs, soundness, test
 from eggcrate._codes import Code
 from eggcrate._config.options import InputError, Options
 from eggcrate._render.diagnostics import render
+from eggcrate.backend.engine.runtime.timing import Timing
+from eggcrate.backend.engine.runtime.timing import measuring as timing
 from eggcrate.frontend.diagnostics import Diagnostic, Note
 from eggcrate.oracle.values import Tensor
 
 __all__ = [
     "PASSES",
     "Answer",
+    "Attempt",
     "ClaimUse",
     "Code",
     "Comparison",
@@ -56,6 +60,7 @@ __all__ = [
     "Soundness",
     "Step",
     "Tensor",
+    "Timing",
     "Verdict",
     "check",
     "codes",
@@ -74,5 +79,7 @@ __all__ = [
     "soundness",
     "tables",
     "test",
+    "timing",
     "why",
+    "why_not",
 ]

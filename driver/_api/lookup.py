@@ -2,21 +2,28 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
-from eggcrate._api.results import Answer, Cell, Part, Relation, Step, typed_row
+from eggcrate._api.results import Answer, Attempt, Cell, Part, Relation, Step, typed_row
 from eggcrate._api.session import Session
 from eggcrate._codes import all_codes
-from eggcrate._config.options import PatternError
+from eggcrate._config.options import InputError, NamesRule, PatternError
 from eggcrate.backend.engine.language.modules import Module
-from eggcrate.backend.engine.language.sexpr import RuleError, read_nodes
+from eggcrate.backend.engine.language.sexpr import RuleError
 from eggcrate.backend.engine.language.symbols import ENTITIES, Table, plain_name
 from eggcrate.backend.engine.provenance.why import Reason, explain
 from eggcrate.backend.engine.runtime.stratify import Library
 from eggcrate.backend.facts import Facts
-from eggcrate.backend.queries import find_relation, match_pattern
+from eggcrate.backend.queries import (
+    PATTERN,
+    find_relation,
+    find_rules,
+    pattern_nodes,
+    read_question,
+)
 from eggcrate.backend.selection import Selection, offset_of, position
-from eggcrate.frontend.diagnostics import UnknownName, counted, suggestion
+from eggcrate.frontend.diagnostics import UnknownName, counted, has_errors, suggestion
 from eggcrate.frontend.facts.operations import operation_tables
 from eggcrate.frontend.ir.core import Block, Operation, Region, Value
 from eggcrate.frontend.source import Source
@@ -31,18 +38,36 @@ def answer(session: Session, source: Source, question: str) -> Answer:
     table = None if is_pattern else find_relation(session.library, question)
     facts = session.facts(session.read(source)[0])
     selection = Selection(facts.program)
-    if table is None:
-        pattern = Source("<query>", question)
-        try:
-            table = match_pattern(facts, selection, read_nodes(pattern))
-        except RuleError as error:
-            if error.diagnostic.file != pattern.name:
-                raise
-            raise PatternError([error.diagnostic]) from None
+    with _pattern_errors():
+        table, rows = _rows(facts, selection, question, table)
     columns = tuple(table.columns)
-    rows = sorted(facts.rows_of(table), key=position)
     cells = (tuple(_cell(facts, selection, cell) for cell in row) for row in rows)
     return Answer(columns, tuple(typed_row(columns, row) for row in cells), _sorts(table))
+
+
+def _rows(
+    facts: Facts, selection: Selection, text: str, table: Table | None
+) -> tuple[Table, list[tuple[Any, ...]]]:
+    if table and not facts.library.is_rewriting(table):
+        return table, sorted(facts.rows_of(table), key=position)
+    question = None if table else read_question(facts, selection, pattern_nodes(text))
+    if question and not question.is_about_terms(facts.library):
+        facts.evaluation.ask(question.rule)
+        return question.answer, sorted(facts.rows_of(question.answer), key=position)
+    from eggcrate.backend.passes.saturate.reasons import questions
+
+    question = question or questions.all_rows(facts, text)
+    return question.answer, questions.matches(facts, question)
+
+
+@contextmanager
+def _pattern_errors() -> Iterator[None]:
+    try:
+        yield
+    except RuleError as error:
+        if error.diagnostic.file != PATTERN:
+            raise
+        raise PatternError([error.diagnostic]) from None
 
 
 def _is_code(session: Session, name: str) -> bool:
@@ -59,6 +84,10 @@ def _sorts(table: Table) -> tuple[str, ...]:
 def _cell(facts: Facts, selection: Selection, cell: Any) -> Cell:
     if not isinstance(cell, Value | Operation | Region | Block):
         return selection.named(cell)
+    return _part(facts, selection, cell)
+
+
+def _part(facts: Facts, selection: Selection, cell: Value | Operation | Region | Block) -> Part:
     part = Part(selection.named(cell))
     part.sort = "Op" if isinstance(cell, Operation) else type(cell).__name__
     part.line, part.column = facts.program.source.place(offset_of(cell))
@@ -69,16 +98,20 @@ def _cell(facts: Facts, selection: Selection, cell: Any) -> Cell:
 def derivations(
     session: Session, source: Source, relation: str, words: Sequence[str], in_full: bool
 ) -> list[tuple[Step, ...]]:
+    if relation == "=":
+        return _term_derivations(session, source, relation, words, in_full)
     if _is_code(session, relation):
         if len(words) > 1 or not re.fullmatch("[0-9]+|_", words[0] if words else "_"):
             raise UnknownName(f"'{relation}' is a diagnostic code, which takes just a line")
         tables = [find_relation(session.library, name) for name in ("error", "warning", "remark")]
         words = [words[0] if words else "_", relation]
     else:
-        tables = [find_relation(session.library, relation)]
+        tables = [_relation_to_derive(session.library, relation)]
     if len(words) > len(columns := tables[0].columns):
         listed = f"{counted(len(columns), 'column')} ({' '.join(columns)})"
         raise UnknownName(f"'{relation}' has {listed}, not {len(words)}")
+    if session.library.is_rewriting(tables[0]):
+        return _term_derivations(session, source, relation, words, in_full)
     facts = session.facts(session.read(source)[0], keeps_matches=True)
     selection = Selection(facts.program)
     found = [reasons for table in tables for reasons in explain(facts, table, words, in_full)]
@@ -87,6 +120,75 @@ def derivations(
             hint = suggestion(word, selection.known_names(word))
             raise UnknownName(f"the program has no value {word}{hint}")
     return [tuple(_step(facts, selection, reason) for reason in reasons) for reasons in found]
+
+
+def _relation_to_derive(library: Library, name: str) -> Table:
+    try:
+        return find_relation(library, name)
+    except UnknownName as error:
+        try:
+            find_rules(library, name)
+        except UnknownName as other:
+            is_nearer = "did you mean" in str(other) and "did you mean" not in str(error)
+            raise (other if is_nearer else error) from None
+    raise NamesRule(f"'{name}' is a rule, and `why_not` tells what became of it")
+
+
+def _term_derivations(
+    session: Session, source: Source, relation: str, words: Sequence[str], in_full: bool
+) -> list[tuple[Step, ...]]:
+    from eggcrate.backend.passes.saturate.reasons import questions
+
+    facts = session.facts(session.read(source)[0])
+    selection = Selection(facts.program)
+    with _pattern_errors():
+        found = questions.derivations(facts, relation, words, in_full)
+    return [tuple(_step(facts, selection, reason) for reason in reasons) for reasons in found]
+
+
+def attempts(session: Session, source: Source, name: str, word: str | None) -> list[Attempt]:
+    from eggcrate.backend.passes.saturate.reasons.misses import outcomes
+
+    facts = session.facts(session.read(source)[0])
+    rules, selection = find_rules(facts.library, name), Selection(facts.program)
+    values = None if word in (None, "_") else _values(facts, selection, str(word))
+    misses, told = outcomes(facts, rules, values)
+    if has_errors(told):
+        raise InputError(told)
+    found = []
+    for (rule, value, offset), miss in sorted(misses.items(), key=lambda p: p[0].offset or 0):
+        line, column = (None, None) if offset is None else source.place(offset)
+        attempt = Attempt(
+            rule.name,
+            rule.node.source.name,
+            rule.node.source.place(rule.node.offset)[0],
+            miss.outcome,
+            miss.message,
+            str(value) or None if isinstance(value, str) else _part(facts, selection, value),
+            miss.part or None,
+            *(miss.costs or (None, None)),
+            source.name,
+            line,
+            column,
+            source.line(line) if line else "",
+        )
+        found.append((miss.rank, attempt))
+    return [attempt for _, attempt in sorted(found, key=lambda pair: pair[0], reverse=True)]
+
+
+def _values(facts: Facts, selection: Selection, word: str) -> list[Value]:
+    """A line or an operation stands for its results."""
+    program = facts.program
+    parts = selection.parts(word)
+    if word.isdecimal():
+        parts = [o for o in program.operations if str(program.source.place(o.start)[0]) == word]
+    values = [
+        v for each in parts for v in ([each] if isinstance(each, Value) else each.results[:1])
+    ]
+    if not values:
+        hint = suggestion(word, selection.known_names(word))
+        raise UnknownName(f"the program has no value {'on line ' * word.isdecimal()}{word}{hint}")
+    return values
 
 
 def _step(facts: Facts, selection: Selection, reason: Reason) -> Step:

@@ -1,6 +1,7 @@
 """`opt`: runs passes."""
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from eggcrate._api import in_session_of
 from eggcrate._api.check import verified
@@ -9,8 +10,11 @@ from eggcrate._config.options import InputError, Options, Verification
 from eggcrate._config.severities import switched
 from eggcrate._files import Input, source_of
 from eggcrate.backend.passes import REGISTRY
-from eggcrate.frontend.diagnostics import suggestion
+from eggcrate.frontend.diagnostics import Diagnostic, has_errors, suggestion
 from eggcrate.frontend.source import Source
+
+if TYPE_CHECKING:
+    from eggcrate._api.session import Session
 
 PASSES = tuple(REGISTRY)
 
@@ -33,11 +37,18 @@ def opt(
         hint = suggestion(unknown[0], PASSES) or f"; they are {', '.join(PASSES)}"
         raise ValueError(f"'{unknown[0]}' is none of the passes{hint}")
     text = source_of(source, name)
+
+    def work(session: "Session") -> tuple[Source, list[Diagnostic], list[Diagnostic]]:
+        result, found = session.transform(text, passes)
+        return result, found, [] if verify_diagnostics else session.rule_warnings(text, found)
+
     try:
-        result, found = in_session_of(options, lambda session: session.transform(text, passes))
+        result, found, of_rules = in_session_of(options, work)
+        if has_errors(of_rules):
+            raise InputError(of_rules)
     except InputError as error:
         if not verify_diagnostics or any(d.file != text.name for d in error.diagnostics):
             raise
-        result, found = Source(text.name, ""), list(error.diagnostics)
+        result, found, of_rules = Source(text.name, ""), list(error.diagnostics), []
     found = switched(text, found, options.codes if options else {}, keeps_errors=True)
-    return Output(result.text, tuple(verified(text, found, verify_diagnostics)))
+    return Output(result.text, (*of_rules, *verified(text, found, verify_diagnostics)))

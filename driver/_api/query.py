@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from eggcrate._api import in_session_of
-from eggcrate._api.results import Answer, Relation, Step
+from eggcrate._api.results import Answer, Attempt, Relation, Step
 from eggcrate._config.options import Options
 from eggcrate._files import Input, source_of
-from eggcrate._render.derivations import show_derivations
+from eggcrate._render.derivations import show_attempts, show_derivations
 from eggcrate._render.notebook import Shown
 from eggcrate._render.tables import show_relations
 
@@ -39,7 +39,8 @@ def why(
 ) -> list[tuple[Step, ...]]:
     """Return a derivation of each row that begins with the arguments. Its last step is the row.
 
-    For a diagnostic code in place of the relation, the one argument is a line.
+    For a diagnostic code in place of the relation, the one argument is a line. The relation "="
+    takes two values or terms.
     """
     from eggcrate._api.lookup import derivations
 
@@ -48,6 +49,25 @@ def why(
     text, words = source_of(source, name), [str(argument) for argument in arguments]
     found = in_session_of(options, lambda s: derivations(s, text, relation, words, full))
     return Shown(found, lambda shown: show_derivations(shown, "text", full))
+
+
+def why_not(
+    source: Input,
+    rule: str,
+    value: str | None = None,
+    options: Options | None = None,
+    *,
+    name: str | None = None,
+) -> list[Attempt]:
+    """Return what became of a rule at a value, or at each where it might apply, the best first.
+
+    The rule is given by its name, or by its place, such as "mine.egg:12".
+    """
+    from eggcrate._api.lookup import attempts
+
+    text = source_of(source, name)
+    found = in_session_of(options, lambda session: attempts(session, text, rule, value))
+    return Shown(found, lambda shown: show_attempts(shown, "text", in_full=False))
 
 
 def relations(options: Options | None = None, *, dialect: str | None = None) -> list[Relation]:

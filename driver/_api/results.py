@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from eggcrate import rules as built_in
 from eggcrate._render.diagnostics import render
 from eggcrate._render.notebook import as_block, as_table
-from eggcrate.frontend.diagnostics import Diagnostic, counted
+from eggcrate.frontend.diagnostics import Diagnostic, counted, has_errors
 
 if TYPE_CHECKING:
     import networkx
@@ -112,6 +112,28 @@ class Step:
 
 
 @dataclass(frozen=True)
+class Attempt:
+    """How far a rule got at one value, or else in the whole program."""
+
+    rule: str
+    rule_file: str
+    rule_line: int
+    # "applied", "not-chosen", "too-dear", "unsafe", "condition-failed" or "no-match".
+    outcome: str
+    message: str
+    value: str | None
+    # The condition, or the part of the pattern, that failed first.
+    part: str | None
+    # If it matched: the cost of what would go, and of what would come.
+    cost_before: float | None
+    cost_after: float | None
+    file: str
+    line: int | None
+    column: int | None
+    source_line: str = field(default="", repr=False, compare=False)
+
+
+@dataclass(frozen=True)
 class Output:
     """What passes made of a program, and their diagnostics."""
 
@@ -145,10 +167,13 @@ class Verdict:
     # The number of rules under test, and a warning at each that no test made match.
     rules: int
     unfired: tuple[Diagnostic, ...]
+    # A warning at each loaded rule that can never apply.
+    inapplicable: tuple[Diagnostic, ...] = ()
 
     @property
     def passed(self) -> bool:
-        return bool(self.failures) and not any(self.failures.values())
+        is_denied = has_errors(self.inapplicable)
+        return bool(self.failures) and not any(self.failures.values()) and not is_denied
 
     def _repr_html_(self) -> str:
         return as_block(render(diagnostics_of(self)) + show_verdict(self))
@@ -157,7 +182,7 @@ class Verdict:
 def diagnostics_of(verdict: Verdict) -> list[Diagnostic]:
     """A faulty rule file fails each of its tests, and is reported once."""
     failures = (failure for each in verdict.failures.values() for failure in each)
-    return list(dict.fromkeys([*failures, *verdict.unfired]))
+    return list(dict.fromkeys([*failures, *verdict.inapplicable, *verdict.unfired]))
 
 
 def show_verdict(verdict: Verdict) -> str:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 from eggcrate._config.options import LLVM_VERSIONS, InputError, Options, read_errors, settings_of
 from eggcrate._config.rule_files import rule_sources
+from eggcrate._config.severities import switched
 from eggcrate._files import distinct_sources
 from eggcrate.backend.engine.language.sexpr import RuleError
 from eggcrate.backend.engine.runtime.timing import phase
@@ -69,6 +70,17 @@ class Session:
 
         settings = replace(settings_of(self.options), computed_tables=COMPUTED_TABLES)
         return Facts(program, self.library, settings, self.fired, keeps_matches)
+
+    def rule_warnings(self, source: Source, found: Sequence[Diagnostic] = ()) -> list[Diagnostic]:
+        """Warn of each rule that can never apply, unless a pass has said so at an operation."""
+        if not self._rule_files:
+            return []
+        from eggcrate.backend.inapplicable import inapplicable
+
+        told = " ".join(each.message for each in found if each.code == "not-rewritten")
+        rules = inapplicable(self.library, source.text)
+        untold = (each.warning for each in rules if f"cannot match {each.impure}:" not in told)
+        return switched(Source("", ""), untold, self.options.codes)
 
     def check(self, source: Source) -> tuple["Facts", list[Diagnostic]]:
         from eggcrate.backend.findings import findings

@@ -38,7 +38,8 @@ def execute(words: Sequence[str]) -> int:
     """Run a command on the standard streams, and return its exit status."""
     arguments = parse_arguments(words)
     try:
-        with _timed() if arguments.timing else nullcontext():
+        is_json = arguments.command == "opt" and arguments.format == "json"
+        with _timed("json" if is_json else "text") if arguments.timing else nullcontext():
             return COMMANDS[arguments.command](arguments)
     except InputError as error:
         show(error.diagnostics, sys.stderr, arguments)
@@ -57,7 +58,7 @@ def execute(words: Sequence[str]) -> int:
 
 
 @contextmanager
-def _timed() -> Iterator[None]:
+def _timed(format: str) -> Iterator[None]:
     """A command that fails or is interrupted shows its times too, as a slow rule may be why."""
     from eggcrate.backend.engine.runtime.timing import measuring
 
@@ -65,4 +66,4 @@ def _timed() -> Iterator[None]:
         with measuring() as timing:
             yield
     finally:
-        write(show_timing(timing), sys.stderr)
+        write(show_timing(timing, format), sys.stderr)

@@ -8,7 +8,7 @@ from pathlib import Path
 from eggcrate._api.check import codes, explain
 from eggcrate._api.dialects import import_dialect
 from eggcrate._api.opt import opt
-from eggcrate._api.query import query, relations, why
+from eggcrate._api.query import query, relations, why, why_not
 from eggcrate._api.report import graph, report
 from eggcrate._api.results import diagnostics_of, show_execution, show_verdict
 from eggcrate._api.run import run
@@ -26,9 +26,10 @@ from eggcrate._cli.terminal import (
     standard_input,
     write,
 )
-from eggcrate._config.options import InputError
-from eggcrate._files import write_atomically
-from eggcrate._render.derivations import show_derivations
+from eggcrate._config.options import InputError, NamesRule
+from eggcrate._files import source_of, write_atomically
+from eggcrate._render.derivations import show_attempts, show_derivations
+from eggcrate._render.diagnostics import render
 from eggcrate._render.tables import show_answer, show_codes, show_relations, show_soundness
 from eggcrate._render.text import printable, printed
 from eggcrate._workers import cores
@@ -44,9 +45,20 @@ def _query(arguments: Namespace) -> int:
 
 def _why(arguments: Namespace) -> int:
     source, name = input_of(arguments.file)
+    if arguments.file == "-":  # It may be needed twice.
+        source = source_of(source, name).text
     relation, words = arguments.relation, arguments.words
     options = options_for(arguments, arguments.file)
-    derivations = why(source, relation, words, options, name=name, full=arguments.full)
+    try:
+        if arguments.rule:
+            raise NamesRule
+        derivations = why(source, relation, words, options, name=name, full=arguments.full)
+    except NamesRule:
+        if words[1:]:
+            raise UsageError(f"the rule '{relation}' takes one value at most") from None
+        attempts = why_not(source, relation, *words or [None], options, name=name)
+        write(show_attempts(attempts, arguments.format, arguments.full), sys.stdout)
+        return CLEAN
     asked = printable(" ".join([relation, *words]))
     if not derivations:
         write(f"eggcrate: no row matches '{asked}', so there is nothing to derive\n", sys.stderr)
@@ -82,7 +94,8 @@ def _test(arguments: Namespace) -> int:
         raise UsageError("found no test: a .mlir file with expected-... or CHECK comments")
     show(diagnostics_of(verdict), sys.stdout, arguments)
     write(show_verdict(verdict), sys.stdout)
-    return ERRORS if not verdict.passed or (arguments.deny_warnings and verdict.unfired) else CLEAN
+    has_warnings = verdict.unfired or verdict.inapplicable
+    return ERRORS if not verdict.passed or (arguments.deny_warnings and has_warnings) else CLEAN
 
 
 def _run(arguments: Namespace) -> int:
@@ -130,15 +143,21 @@ def _opt(arguments: Namespace) -> int:
             source, passes, options, name=name, verify_diagnostics=arguments.verify_diagnostics
         )
     except InputError as error:
+        if arguments.format == "json":
+            write(render(error.diagnostics, format="json"), sys.stderr)
+            return ERRORS
         show(error.diagnostics, sys.stderr, arguments)
         has_conflict = any(each.code == "space-conflict" for each in error.diagnostics)
         if has_conflict and "repair-memory-spaces" not in passes:
             write("eggcrate: put --repair-memory-spaces first to insert copies\n", sys.stderr)
         return ERRORS
     shown = [d for d in output.diagnostics if arguments.remarks or not _is_summed_up(d)]
-    show(shown, sys.stderr, arguments)
-    if left_out := len(output.diagnostics) - len(shown):
-        write(f"{counted(left_out, 'remark')} (--remarks shows each)\n", sys.stderr)
+    if arguments.format == "json":
+        write(render(output.diagnostics, format="json"), sys.stderr)
+    else:
+        show(shown, sys.stderr, arguments)
+        if left_out := len(output.diagnostics) - len(shown):
+            write(f"{counted(left_out, 'remark')} (--remarks shows each)\n", sys.stderr)
     if arguments.verify_diagnostics and (output.diagnostics or not output.text):
         return ERRORS if output.diagnostics else CLEAN
     deliver(output.text, arguments.output)

@@ -72,7 +72,7 @@ def _numbers(text: str) -> list[Any]:
 
 
 def _add_reporting(parser: Parser) -> None:
-    parser.switch("--remarks", "show each remark, not their number")
+    parser.switch("--remarks", "show each remark, and have --saturate make some")
     parser.switch("--verify-diagnostics", "hold the diagnostics against expected-error comments")
     # As an optional value, the mode would swallow a FILE that follows the flag.
     for mode, value, help in (
@@ -112,6 +112,7 @@ def _opt(parser: Parser) -> None:
         "file", nargs="?", metavar="FILE", help=f"{_FILE_HELP}, which is the default"
     )
     parser.output("OUT", "write to this file, which may be FILE", "-")
+    parser.formats("json")
     _add_reporting(parser)
     add_passes(parser)
     add_switches(parser)
@@ -126,13 +127,14 @@ def _query(parser: Parser) -> None:
 
 def _why(parser: Parser) -> None:
     parser.add_argument("file", metavar="FILE", help=_FILE_HELP)
-    parser.add_argument("relation", metavar="RELATION", help="or the code of a diagnostic")
+    parser.add_argument("relation", metavar="RELATION", help="or =, a rule, or a diagnostic's code")
     parser.add_argument(
         "words",
         nargs="*",
         metavar="ARG",
-        help="the row's first cells: a name, a line, or _ for any",
+        help="the row's first cells: a name, a line, a term, or _ for any",
     )
+    parser.switch("--rule", "RELATION is a rule, even if a relation has that name")
     parser.switch("--full", "show every step, private ones too")
     parser.formats("json")
 
@@ -273,9 +275,14 @@ _COMMANDS = {
     ),
     "why": _Command(
         _why,
-        "show how a fact or a finding was derived",
-        "FILE RELATION [ARG...] [options]",
-        ["model.mlir space %tile", "kernel.mlir use-after-free 12"],
+        "show how a fact was derived, or why a rule did not apply",
+        "FILE RELATION [ARG...] [options]\n       eggcrate why FILE RULE [VALUE] [options]",
+        [
+            "model.mlir space %tile",
+            "kernel.mlir use-after-free 12",
+            "kernel.mlir = %r '(arith.shli %x (int 3))'",
+            "kernel.mlir scale-twice %r --rules mine.egg",
+        ],
     ),
     "report": _Command(
         _report,

@@ -22,6 +22,7 @@ _PLAIN_OPTIONS = (
     "use_encoding_for_memory_space",
     "gpu_allocs",
     "llvm_version",
+    "remarks",
 )
 
 
@@ -31,6 +32,7 @@ def parse_test_flags(words: Sequence[str]) -> argparse.Namespace:
     add_passes(parser)
     add_switches(parser)
     add_shared_options(parser)
+    parser.add_argument("--remarks", action="store_true")
     flags, unknown = parser.parse_known_args(with_two_dashes(words, parser))
     if unknown:
         raise ValueError(f"'{unknown[0]}' is neither a pass nor a shared option")

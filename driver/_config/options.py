@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Literal
 
 from eggcrate._config.severities import LEVELS, Level
 from eggcrate._files import source_of
-from eggcrate.frontend.diagnostics import Diagnostic, ReadError
+from eggcrate.frontend.diagnostics import Diagnostic, ReadError, UnknownName
 from eggcrate.frontend.limits import NEWEST_LLVM
 from eggcrate.frontend.source import Source
 
@@ -42,6 +42,8 @@ class Options:
     device_numbers: Mapping[str, int] = field(default_factory=dict, hash=False)
     gpu_allocs: Literal["copy", "host-shared"] = "copy"
     llvm_version: int = LLVM_VERSIONS[-1]
+    # Whether --saturate says what it changes. The other passes always make their remarks.
+    remarks: bool = False
     # What becomes of the diagnostics of a code.
     codes: Mapping[str, Level] = field(default_factory=dict, hash=False)
 
@@ -107,6 +109,7 @@ def settings_of(options: Options) -> "Settings":
         options.device_numbers,
         options.gpu_allocs == "host-shared",
         options.llvm_version,
+        remarks=options.remarks,
     )
 
 
@@ -125,6 +128,10 @@ class InputError(Exception):
 
 class PatternError(InputError, LookupError):
     """The pattern of a query has a mistake."""
+
+
+class NamesRule(UnknownName):
+    """`why` was given a rule in place of a relation."""
 
 
 @contextmanager

@@ -71,6 +71,8 @@ def render(
         gutter = 1 + len(str(max(item.line for item in items)))
         for item in items:
             lines.append(headline(item, colour))
+            if isinstance(item, Note) and not item.source_line:
+                continue
             lines += (_passage if "\n" in item.source_line else _excerpt)(item, gutter, colour)
         lines.append("")
     return "".join(f"{line}\n" for line in lines)

@@ -99,19 +99,24 @@ def _escaped(markdown: str) -> str:
     return re.sub("[<|]", r"\\\g<0>", markdown)
 
 
-def show_timing(timing: "Timing") -> str:
+def show_timing(timing: "Timing", format: str = "text") -> str:
+    lists = {"rule": timing.costliest(_COSTLIEST_RULES), "rewrite": timing.rewrites}
+    if format == "json":
+        costs = {f"{name}s": [each._asdict() for each in held] for name, held in lists.items()}
+        return json.dumps({"phases": timing.phases, **costs}) + "\n"
     total = sum(timing.phases.values())
 
     def spent(seconds: float) -> list[str]:
         return [f"{seconds:7.3f}", f"{seconds / total if total else 0:5.0%}"]
 
     phases = [*timing.phases.items(), ("total", total)]
-    rules = [
-        [*spent(rule.seconds), f"{rule.matches:9,}", f"{rule.name} ({rule.file}:{rule.line})"]
-        for rule in timing.costliest(_COSTLIEST_RULES)
-    ]
     tables = [[["seconds", "share", "phase"], *([*spent(time), name] for name, time in phases)]]
-    tables += [[["seconds", "share", "  matches", "rule"], *rules]] * bool(rules)
+    for name, costs in lists.items():
+        rows = [
+            [*spent(each.seconds), f"{each.matches:9,}", f"{each.name} ({each.file}:{each.line})"]
+            for each in costs
+        ]
+        tables += [[["seconds", "share", "  matches", name], *rows]] * bool(rows)
     return "\n".join(map(aligned, tables))
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from eggcrate._test_runner.discovery import name_if_built_in
 from eggcrate.backend.engine.language.rule import Rule
 from eggcrate.backend.engine.runtime.stratify import Library
+from eggcrate.backend.inapplicable import inapplicable
 from eggcrate.frontend.diagnostics import Diagnostic, diagnose
 from eggcrate.frontend.source import Source
 
@@ -21,6 +22,7 @@ class Coverage:
         self._watched = {self._identity(file): file for file in files}
         self._loaded: set[str] = set()
         self._files: dict[str, str] = {}
+        self._warnings: dict[tuple[str, int], Diagnostic] = {}
 
     @staticmethod
     def _identity(file: str) -> str:
@@ -31,6 +33,7 @@ class Coverage:
         self._texts |= other._texts
         self._fired |= other._fired
         self._loaded |= other._loaded
+        self._warnings |= other._warnings
 
     def has_loaded(self, file: str) -> bool:
         return self._identity(file) in self._loaded
@@ -46,6 +49,7 @@ class Coverage:
         packs = (library.built_in, library.rewrites, library.user)
         rules = [r for pack in packs for r in (*pack.rules, *(p.rule for p in pack.pricings))]
         awaited = set()
+        self._warnings |= {self._key(each.rule): each.warning for each in inapplicable(library)}
         for rule in rules:
             file, _ = key = self._key(rule)
             self._loaded.add(file)
@@ -59,6 +63,10 @@ class Coverage:
 
     def note_fired(self, rules: set[Rule]) -> None:
         self._fired.update(map(self._key, rules))
+
+    def never_applying(self) -> list[Diagnostic]:
+        """Only a test can show that an attribute which no format names does occur."""
+        return [self._warnings[key] for key in sorted(self._warnings.keys() - self._fired)]
 
     def unfired(self) -> Iterator[Diagnostic]:
         for file, offset in sorted(self.rules.keys() - self._fired):

@@ -61,7 +61,8 @@ def run_tests(
                 in_session(own, lambda session: coverage.note_rules(session.library))
             except InputError as error:
                 failures[file] = error.diagnostics
-    return Verdict(failures, len(coverage.rules), tuple(coverage.unfired()))
+    warnings = switched(Source("", ""), coverage.never_applying(), options.codes)
+    return Verdict(failures, len(coverage.rules), tuple(coverage.unfired()), tuple(warnings))
 
 
 def _run_share(

@@ -125,10 +125,13 @@ class Constraint:
         parts += map(self._compile, arguments[len(parts) :])
         return lambda op, bound: function(*[part(op, bound) for part in parts])
 
+    def is_about(self, operation: str) -> bool:
+        member = operation.partition(".")[2]
+        return not self.members or (member in self.members) != (self.members[0] == "except")
+
     def violation(self, instance: Instance, is_strict: bool = False) -> str | None:
         """Say what the operation needs. A type that nothing states passes, unless `is_strict`."""
-        member = instance.name.partition(".")[2]
-        if self.members and (member in self.members) == (self.members[0] == "except"):
+        if not self.is_about(instance.name):
             return None
         lists = [instance.types.get(name, ()) for name in self._fields]
         for types in product(*lists):

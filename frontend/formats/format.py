@@ -8,12 +8,16 @@ from typing import Any
 
 from eggcrate.frontend.formats.compiler import calls_of, compile_syntax
 from eggcrate.frontend.formats.constraints import Constraint, Instance
+from eggcrate.frontend.formats.custom_directives import CustomDirective
 from eggcrate.frontend.formats.directives import Series
 from eggcrate.frontend.formats.fields import KINDS, Field, FieldKind, parse_fields, split
 from eggcrate.frontend.formats.operation_state import OperationState
 from eggcrate.frontend.formats.type_rules import TypeRule, compile_type_rule
 from eggcrate.frontend.ir.core import Block, Operation, Region, Value
 from eggcrate.frontend.ir.literals import Attribute, Type
+
+# The directives that give their attribute a value whenever they are read.
+_ALWAYS_SET = ("attribute", "keyword", "enum", "integer", "float", "string", "mixed")
 
 
 class Format:
@@ -75,6 +79,29 @@ class Format:
     def choices(self, attribute: str) -> list[str]:
         """Return the words by which the syntax spells an attribute's numbers."""
         return next((words for name, *words in self._calls("enum") if name == attribute), [])
+
+    @cached_property
+    def attribute_names(self) -> set[str]:
+        """Those that its syntax, types and constraints name. A dictionary may hold further ones."""
+        texts = (*self._spellings(), *self.type_texts.values(), *(c.text for c in self.constraints))
+        return {name for text in texts for name in re.findall(r"\$(\w+)", text)} - {*self.fields}
+
+    def required_attributes(self, name: str) -> list[str]:
+        """Return those without which an operation of this name is invalid, as far as is known."""
+        spelled = [
+            {
+                argument
+                for item in syntax.items
+                if isinstance(item, CustomDirective) and item.name in _ALWAYS_SET
+                for argument in item.arguments[:2]
+            }
+            for syntax in self.syntaxes
+        ]
+        found = set.intersection(*spelled) if spelled else set()
+        for each in self.constraints:
+            if each.is_about(name) and not re.search(r"\b(has|or|implies)\b", each.text):
+                found.update(re.findall(r"\$(\w+)", each.text))
+        return sorted(found & self.attribute_names)
 
     def _calls(self, directive: str) -> list[list[str]]:
         return [call for text in self._spellings() for call in calls_of(directive, text)]

@@ -52,7 +52,6 @@ def test_a_pattern_can_name_parts_of_the_program(pattern):
         ("(spaec v s)", "did you mean 'space'"),
         ("(space v)", "takes 2 arguments"),
         ("(space v s", "never closed"),
-        ("(becomes a b)", "only while --saturate runs"),
         ("space v s", "needs parentheses"),
     ],
 )

@@ -103,7 +103,7 @@ class Written:
     def is_list(self, index: int) -> bool:
         return self.has_lists and not self.fields[index].is_single
 
-    def _model(self, field: str) -> str:
+    def model(self, field: str) -> str:
         """The field or the type that the format gives a field's type by."""
         texts, seen = self.format.type_texts if self.format else {}, set()
         while field in texts and field not in seen:
@@ -113,8 +113,8 @@ class Written:
 
     def typed_like(self, field: Field) -> list[int]:
         """Return the operands that have the type of this field."""
-        model = self._model(field.name)
-        return [n for n, other in enumerate(self.fields) if self._model(other.name) == model]
+        model = self.model(field.name)
+        return [n for n, other in enumerate(self.fields) if self.model(other.name) == model]
 
     @property
     def typed_like_result(self) -> list[int]:
@@ -127,7 +127,7 @@ class Written:
         return alike if is_one else []
 
     def fixed_type(self, field: Field) -> Type | None:
-        model = self._model(field.name)
+        model = self.model(field.name)
         try:
             return parse_type(model) if self.format and model not in self.format.fields else None
         except ReadError:

@@ -80,6 +80,13 @@ class Rule:
         return {*(table.name for table in self.writes), *(merge.sort for merge in self.merges)}
 
     @property
+    def is_rewrite(self) -> bool:
+        """Tell whether a file has it, and it matches an operation and replaces an expression."""
+        replaces = any(merge.sort.name == "Expr" for merge in self.merges)
+        replaces |= any(table.name == "becomes" for table in self.writes)
+        return bool(self.node.head) and replaces and any(table.operation for table in self.reads)
+
+    @property
     def name(self) -> str:
         """A rule without a name is called after the first things that it reads and writes."""
         if self.given_name:

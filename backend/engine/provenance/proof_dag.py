@@ -38,7 +38,7 @@ class _Search:
 
 class SharedProofs(Proofs):
     def __init__(self, evaluation: Evaluation, library: Library, most_steps: int) -> None:
-        super().__init__(evaluation, library, explains_guards=False)
+        super().__init__(evaluation.graph, evaluation.supplied, library.is_recursive, False)
         self.steps: dict[Claim, Inference] = {}
         # The claims whose premises are left out, as the steps were used up.
         self.cut: set[Claim] = set()
@@ -65,7 +65,7 @@ class SharedProofs(Proofs):
             return Inference(claim, None, ())
         if isinstance(claim, Transfer):
             return self._transfer(claim)
-        match = self.matches[claim.match] if isinstance(claim, Equality) else self._match_for(claim)
+        match = self.match_of(claim)
         return Inference(claim, match, self._premises(match, ()) if match else ())
 
     def _premises(self, match: Match, told: Collection[Claim]) -> list[Claim]:

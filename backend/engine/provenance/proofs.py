@@ -1,15 +1,15 @@
 """Finds short derivations among the matches that an evaluation has kept."""
 
-from collections import defaultdict, deque
+from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
 from heapq import heapify, heappop, heappush
+from itertools import count
+from math import inf
 from typing import Any, NamedTuple
 
-from eggcrate.backend.engine.language.rule import Atom
+from eggcrate.backend.engine.language.rule import Atom, Rule
 from eggcrate.backend.engine.language.symbols import ENTITIES, Table
-from eggcrate.backend.engine.runtime.demand import Evaluation
-from eggcrate.backend.engine.runtime.egraph import Witness
-from eggcrate.backend.engine.runtime.stratify import Library
+from eggcrate.backend.engine.runtime.egraph import EGraph, Witness
 
 # A table, and then egglog's value for each of its sorts.
 Fact = tuple[Any, ...]
@@ -44,14 +44,23 @@ class Inference(NamedTuple):
 
 
 class Proofs:
-    def __init__(self, evaluation: Evaluation, library: Library, explains_guards: bool) -> None:
-        self._explains_guards = explains_guards
-        self._library = library
-        witnesses = evaluation.graph.witnesses
+    def __init__(
+        self,
+        graph: EGraph,
+        supplied: Collection[Table],
+        is_recursive: Callable[[Rule], bool],
+        explains_guards: bool,
+    ) -> None:
+        """The `supplied` tables had rows before any rule ran."""
+        self._explains_guards, self._is_recursive = explains_guards, is_recursive
+        self._told_atoms: dict[Rule, tuple[list[Atom], list[Atom]]] = {}
+        witnesses = [each for each in graph.witnesses if self._matters(each.rule)]
         self._merged = {m.sort for witness in witnesses for m in witness.rule.merges}
+        # The matches whose premises are being derived. No path may lead through their unions.
+        self._open: set[int] = set()
         self.matches: list[Match] = []
         for witness in witnesses:
-            self.matches += self._read(witness, evaluation.graph.raw_rows(witness.table.name))
+            self.matches += self._read(witness, graph.raw_rows(witness.table.name))
         self._makers: defaultdict[Fact, list[Match]] = defaultdict(list)
         for match in self.matches:
             for fact in match.conclusions:
@@ -62,7 +71,7 @@ class Proofs:
                 self._settings[fact[:-1]].append(fact)
         self._chosen: dict[Fact, Match | None] = {}
         self._terms: dict[tuple[Fact, int], Fact | None] = {}
-        self._choose(evaluation.supplied)
+        self._choose(supplied)
         self._unions: defaultdict[Fact, list[tuple[Fact, Equality]]] = defaultdict(list)
         for index, match in enumerate(self.matches):
             for merge in match.witness.rule.merges if match.witness else ():
@@ -71,19 +80,26 @@ class Proofs:
                     self._unions[left].append((right, Equality(left, right, index)))
                     self._unions[right].append((left, Equality(left, right, index)))
 
-    def _told(self, atoms: Sequence[Atom]) -> list[Atom]:
-        return [
-            atom
-            for atom in atoms
-            if atom.table.name not in ENTITIES.values()
-            and (self._explains_guards or not atom.table.is_guard)
-        ]
+    def _matters(self, rule: Rule) -> bool:
+        return True
+
+    def _is_told(self, table: Table) -> bool:
+        return table.name not in ENTITIES.values() and (self._explains_guards or not table.is_guard)
+
+    def _told(self, rule: Rule) -> tuple[list[Atom], list[Atom]]:
+        """Return the premises and the conclusions that a match keeps."""
+        if rule not in self._told_atoms:
+            self._told_atoms[rule] = (
+                [atom for atom in rule.premises if self._is_told(atom.table)],
+                [atom for atom in rule.conclusions if self._is_told(atom.table)],
+            )
+        return self._told_atoms[rule]
 
     def _read(self, witness: Witness, rows: Sequence[Sequence[Any]]) -> Iterator[Match]:
         column = {cell: n for n, cell in enumerate(witness.cells)}
         premises, conclusions = (
-            [(atom.table, [column[cell] for cell in atom.cells]) for atom in self._told(atoms)]
-            for atoms in (witness.rule.premises, witness.rule.conclusions)
+            [(atom.table, [column[cell] for cell in atom.cells]) for atom in atoms]
+            for atoms in self._told(witness.rule)
         )
         for row in rows:
             cell = row.__getitem__
@@ -97,6 +113,7 @@ class Proofs:
     def _choose(self, supplied: Collection[Table]) -> None:
         """Give each fact the match with the smallest tree, by Knuth's form of Dijkstra's search."""
         matches, sizes = [*self.matches], [1.0] * len(self.matches)
+        self._sizes = sizes
         queue: list[tuple[float, int, Match]] = []
         for fact in dict.fromkeys(fact for match in self.matches for fact in match.premises):
             if fact not in self._makers and (parts := self._settings.get(fact[:-1])):
@@ -133,9 +150,9 @@ class Proofs:
     def _places(self, match: Match, cell: str) -> Iterator[tuple[Fact, int]]:
         """Yield the rows and columns in which a cell stands, those that name a term first."""
         assert match.witness
-        rule = match.witness.rule
-        premises = list(zip(self._told(rule.premises), match.premises, strict=True))
-        made = zip(self._told(rule.conclusions), match.conclusions, strict=True)
+        read, written = self._told(match.witness.rule)
+        premises = list(zip(read, match.premises, strict=True))
+        made = zip(written, match.conclusions, strict=True)
         for atom, fact in (*made, *premises):
             if atom.table.kind == "constructor" and atom.cells[-1] == cell:
                 yield fact, len(fact) - 1
@@ -149,7 +166,7 @@ class Proofs:
 
     def _cell_of(self, match: Match, fact: Fact, column: int) -> str:
         assert match.witness
-        atoms = self._told(match.witness.rule.conclusions)
+        atoms = self._told(match.witness.rule)[1]
         return atoms[match.conclusions.index(fact)].cells[column - 1]
 
     def term_in(self, fact: Fact, column: int) -> Fact | None:
@@ -174,17 +191,22 @@ class Proofs:
     def is_merged(self, fact: Fact, column: int) -> bool:
         return fact[0].sorts[column - 1] in self._merged
 
+    def _length(self, equality: Equality) -> float:
+        return 1
+
     def _path(self, start: Fact, is_goal: Callable[[Fact], bool]) -> tuple[Fact, list[Equality]]:
         """Return the nearest goal, and the unions that lead from it to the start."""
         reached: dict[Fact, tuple[Fact, Equality] | None] = {start: None}
-        queue = deque([start])
-        while queue and not is_goal(queue[0]):
-            term = queue.popleft()
-            for other, equality in self._unions.get(term, ()):
-                if other not in reached:
-                    reached[other] = term, equality
-                    queue.append(other)
-        term = goal = queue[0] if queue else start
+        lengths, order = {start: 0.0}, count(1)
+        queue = [(0.0, 0, start)]
+        while queue and not is_goal(queue[0][2]):
+            length, _, term = heappop(queue)
+            for other, equality in self._unions.get(term, ()) if length == lengths[term] else ():
+                further = length + self._length(equality)
+                if further < lengths.get(other, inf) and equality.match not in self._open:
+                    reached[other], lengths[other] = (term, equality), further
+                    heappush(queue, (further, next(order), other))
+        term = goal = queue[0][2] if queue else start
         path = []
         while step := reached[term]:
             term = step[0]
@@ -196,7 +218,7 @@ class Proofs:
         return {
             self._term(match, self._cell_of(match, fact, column)): match
             for match in (self._makers.get(fact, ()) if fact[0].kind == "relation" else ())
-            if match.witness and not self._library.is_recursive(match.witness.rule)
+            if match.witness and not self._is_recursive(match.witness.rule)
         }
 
     def _prefer_nearest(self, fact: Fact, column: int, wanted: Fact) -> None:
@@ -234,25 +256,32 @@ class Proofs:
                 premises += self._path(wanted, term.__eq__)[1]
         return premises
 
-    def derive(self, goal: Fact) -> list[Inference]:
-        """Return the steps to a fact, each after its premises."""
+    def match_of(self, claim: Claim) -> Match | None:
+        return self.matches[claim.match] if isinstance(claim, Equality) else self._match_for(claim)
+
+    def derive(self, *goals: Claim) -> list[Inference]:
+        """Return the steps to some claims, each after its premises."""
         steps: dict[Claim, Inference] = {}
         begun: set[Claim] = set()
         stack: list[tuple[Inference, Iterator[Claim]]] = []
 
         def begin(claim: Claim) -> None:
-            is_union = isinstance(claim, Equality)
-            match = self.matches[claim[2]] if is_union else self._match_for(claim)
+            match = self.match_of(claim)
             begun.add(claim)
+            if isinstance(claim, Equality):
+                self._open.add(claim.match)
             step = Inference(claim, match, self._premises(match, begun) if match else ())
             stack.append((step, iter(step.premises)))
 
-        begin(goal)
-        while stack:
-            step, rest = stack[-1]
+        remaining = iter(goals)
+        while True:
+            rest = stack[-1][1] if stack else remaining
             if premise := next((claim for claim in rest if claim not in begun), None):
                 begin(premise)
+            elif not stack:
+                return list(steps.values())
             else:
-                stack.pop()
+                step = stack.pop()[0]
+                if isinstance(step.claim, Equality):
+                    self._open.discard(step.claim.match)
                 steps[step.claim] = step._replace(premises=[p for p in step.premises if p in steps])
-        return list(steps.values())

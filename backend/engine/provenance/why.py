@@ -1,6 +1,6 @@
 """Answers `why`: the steps by which rules derived a fact."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from eggcrate.backend.engine.language.rule import Rule
@@ -67,7 +67,9 @@ def explain(facts: Facts, table: Table, words: Sequence[str], in_full: bool) -> 
         ]
     if not goals:
         return []
-    teller = _Teller(facts, Proofs(facts.evaluation, library, in_full or table.is_guard), in_full)
+    graph, supplied = facts.evaluation.graph, facts.evaluation.supplied
+    proofs = Proofs(graph, supplied, library.is_recursive, in_full or table.is_guard)
+    teller = _Teller(facts, proofs, in_full)
     return [teller.tell(goal) for goal in goals]
 
 
@@ -101,7 +103,7 @@ class _Teller:
                 or self._in_full
                 or self._is_shown(step, step.claim in read_by_users)
             ):
-                premises = self._shown_premises(step, by_claim, numbers)
+                premises = shown_premises(step.premises, by_claim, numbers)
                 numbers[step.claim] = len(reasons)
                 reasons.append(Reason(*self._row(step.claim), _rule(step), premises))
         return reasons
@@ -130,18 +132,6 @@ class _Teller:
 
     def _read_by_users(self, steps: Iterable[Inference]) -> set[Claim]:
         return {claim for step in steps if self._is_users(step) for claim in step.premises}
-
-    @staticmethod
-    def _shown_premises(
-        step: Inference, by_claim: dict[Claim, Inference], numbers: dict[Claim, int]
-    ) -> list[int]:
-        seen, pending = set(step.premises), list(step.premises)
-        while pending:
-            if (claim := pending.pop()) not in numbers:
-                further = set(by_claim[claim].premises) - seen
-                seen |= further
-                pending += further
-        return sorted(numbers[claim] for claim in seen if claim in numbers)
 
     def _is_users(self, step: Inference) -> bool:
         return _rule(step) in self._facts.library.user_rules
@@ -174,6 +164,19 @@ class _Teller:
             ):
                 cells[column - 1] = self._term(term, depth)
         return cells
+
+
+def shown_premises(
+    claims: Sequence[Claim], by_claim: Mapping[Claim, Inference], numbers: Mapping[Claim, int]
+) -> list[int]:
+    """Return the numbers of the claims. One without a number hands on its own premises."""
+    seen, pending = set(claims), list(claims)
+    while pending:
+        if (claim := pending.pop()) not in numbers:
+            further = set(by_claim[claim].premises) - seen
+            seen |= further
+            pending += further
+    return sorted({numbers[claim] for claim in seen if claim in numbers})
 
 
 def _rule(step: Inference) -> Rule | None:

@@ -47,9 +47,7 @@ class Decoder:
         if table not in self._plain:
             columns = zip(*self._graph.plain_rows(table, len(sorts)), strict=True)
             decoded = (
-                map(self._entities(sort.name).__getitem__, cells)
-                if sort.name in ENTITIES
-                else cells
+                map(self.entities(sort.name).__getitem__, cells) if sort.name in ENTITIES else cells
                 for sort, cells in zip(sorts, columns, strict=False)
             )
             self._plain[table] = list(zip(*decoded, strict=True))
@@ -67,7 +65,7 @@ class Decoder:
             return Term("")
         table, row = maker
         if sort.name in ENTITIES:
-            return self._entities(sort.name)[self.cell(table.inputs[0], row[0])]
+            return self.entities(sort.name)[self.cell(table.inputs[0], row[0])]
         pairs = zip(table.inputs, row, strict=False)
         return Term(plain_name(table), tuple(self.cell(s, v, depth + 1) for s, v in pairs))
 
@@ -86,7 +84,7 @@ class Decoder:
                             makers.setdefault(row[-1], (table, row))
         return self._makers[sort]
 
-    def _entities(self, sort: str) -> Sequence[Any]:
+    def entities(self, sort: str) -> Sequence[Any]:
         program = self._terms.program
         if sort == "Type":
             return self._terms.types

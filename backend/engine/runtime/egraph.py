@@ -3,22 +3,28 @@
 import os
 import re
 import tempfile
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cache, partial
 from importlib import import_module
 from types import ModuleType
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from eggcrate.backend.engine.language.rule import Rule
+from eggcrate.backend.engine.language.rule import Atom, Merge, Rule
+from eggcrate.backend.engine.language.sexpr import Node
 from eggcrate.backend.engine.language.symbols import BASE_SORTS, ENTITIES, Sort, Table
 from eggcrate.backend.engine.runtime.watchdog import at_end, stop_if_abandoned
 from eggcrate.frontend.caching import locked_cache
 from eggcrate.frontend.facts.structure import Row
 from eggcrate.frontend.ir.literals import hex_escaped
+from eggcrate.frontend.source import Source
 
 if TYPE_CHECKING:
     from egglog import bindings
 
+# The place of a rule that no file has.
+NOWHERE = Node(Source("", ""), 0)
+# How the name of a constructor begins that stands for a loaded term by its number.
+NUMBERED = "numbered"
 # What a cell of a tab-separated file cannot hold.
 _UNSAFE = re.compile(r"^\s|\s$|[\t\r\n\ud800-\udfff]")
 
@@ -52,12 +58,14 @@ class EGraph:
         self.keeps_matches = keeps_matches
         self.witnesses: list[Witness] = []
         self._graph: bindings.EGraph = _core().EGraph()
-        self._declared: set[Sort | Table] = set()
+        self._declared: dict[Sort | Table, None] = {}
+        # Each constructor that was loaded, with the fact that matches the rows of its file.
+        self._loads: list[tuple[Table, str]] = []
         self._frozen: dict[str, bindings.FrozenFunction] | None = None
         self._names = 0
         # Counts the commands that may have changed a table.
         self.version = 0
-        self._numberings: dict[Sort, str] = {}
+        self._numberings: dict[Sort, Table] = {}
         at_end(self.close)
 
     def close(self) -> None:
@@ -94,11 +102,15 @@ class EGraph:
     def declare(self, item: Sort | Table) -> None:
         if item in self._declared:
             return
-        self._declared.add(item)
+        self._declared[item] = None
         for sort in item.parts if isinstance(item, Sort) else item.sorts:
             self.declare(sort)
         if item.declaration:
             self.run(item.declaration)
+
+    @property
+    def tables(self) -> list[Table]:
+        return [each for each in self._declared if isinstance(each, Table)]
 
     def size(self, table: Table) -> int:
         if table not in self._declared:
@@ -134,10 +146,27 @@ class EGraph:
         if table.output:
             call = f"({table.name} {' '.join(terms[:-1])})"
             action = f"({'set' if table.kind == 'function' else 'union'} {call} {terms[-1]})"
-        self.run(
-            f"(rule ((= ?row ({raw} {' '.join(cells)}))) ({action}) :ruleset {ruleset})"
-            f" (run {ruleset} 1)"
-        )
+        fact = f"(= ?row ({raw} {' '.join(cells)}))"
+        self.run(f"(rule ({fact}) ({action}) :ruleset {ruleset}) (run {ruleset} 1)")
+        if table.kind == "constructor":
+            self._loads.append((table, fact))
+
+    def definitions(self, sorts: Collection[Sort]) -> Iterator[Rule]:
+        """Yield the loading of terms of these sorts as rules, which would now add nothing."""
+        by_name = {table.name: table for table in self.tables}
+        for table, fact in (each for each in self._loads if each[0].output in sorts):
+            rule, cells = Rule(NOWHERE, facts=[fact]), []
+            for index, sort in enumerate(table.sorts):
+                cell = f"?{index}"
+                makers = [by_name[name] for name in ("value-id", "term-of") if sort.name == "Expr"]
+                for maker in makers or filter(None, [self._numberings.get(sort)]):
+                    rule.actions.append(f"(let {cell}- ({maker.name} {cell}))")
+                    rule.conclusions.append(Atom(maker, (cell, cell := f"{cell}-")))
+                cells.append(cell)
+            rule.actions.append(f"(let ?made ({table.name} {' '.join(cells[:-1])}))")
+            rule.conclusions.append(Atom(table, (*cells[:-1], "?made")))
+            rule.merges.append(Merge(table.sorts[-1], cells[-1], "?made"))
+            yield rule
 
     def _numbered(self, sort: Sort, number: str) -> str:
         """Return the term that a cell of a loaded row stands for."""
@@ -150,9 +179,10 @@ class EGraph:
         if sort.name == "Expr":
             return f"(term-of (value-id {number}))"
         if sort not in self._numberings:
-            self._numberings[sort] = self.fresh_name("numbered")
-            self.run(f"(constructor {self._numberings[sort]} (i64) {sort.name})")
-        return f"({self._numberings[sort]} {number})"
+            name = self.fresh_name(NUMBERED)
+            self._numberings[sort] = Table(name, "constructor", [Sort("i64", "")], sort, ())
+            self.declare(self._numberings[sort])
+        return f"({self._numberings[sort].name} {number})"
 
     def plain_rows(self, table: Table, width: int) -> list[list[Any]]:
         """Return the first columns of a table that holds no terms but the program's parts.

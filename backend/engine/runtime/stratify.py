@@ -40,14 +40,14 @@ def _rewriting_tables(rules: Sequence[Rule]) -> set[Table]:
                     raise rule.node.error(f"{reason}, so it cannot add to '{table.name}'")
             found.update(rule.writes)
     for rule in (rule for rule in rules if found & _mentions(rule)):
-        _check_conditions(rule, found)
+        check_conditions(rule, found)
     for absence in (absence for rule in rules for absence in rule.absences):
         if absence.table in found or holds_terms(absence.table):
             raise absence.node.error("'not' cannot ask about expressions, as they keep growing")
     return found
 
 
-def _check_conditions(rule: Rule, rewriting: Collection[Table]) -> None:
+def check_conditions(rule: Rule, rewriting: Collection[Table]) -> None:
     """--saturate has an e-graph of its own, into which only plain rows can be carried."""
     for table in (*rule.reads, *(absence.table for absence in rule.absences)):
         for sort in table.sorts if table not in rewriting and not holds_terms(table) else ():
@@ -110,6 +110,20 @@ class Library:
         if len(other.rules) < len(self.rules):
             other._order()
         return other
+
+    def asking(self, questions: Iterable[Rule]) -> "Library":
+        """Return a library whose --saturate ends in these rules. They write only new tables."""
+        other = copy(self)
+        other.user_rewrites = [*self.user_rewrites, *(replace(q, phase="last") for q in questions)]
+        return other
+
+    def namespace_of(self, rule: Rule) -> Namespace:
+        """Return the names that a rule of the user's, or a built-in rewrite, sees."""
+        parts = (part for module in self.user_modules for part in module.parts)
+        own = (names for names, nodes in parts if any(node is rule.node for node in nodes))
+        return (
+            next(own, None) or (self.user if rule in self.user_rules else self.rewrites).namespace
+        )
 
     @cached_property
     def rewrites(self) -> Pack:

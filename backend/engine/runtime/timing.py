@@ -2,7 +2,7 @@
 
 import time
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import TYPE_CHECKING, NamedTuple
@@ -27,6 +27,7 @@ class Timing:
         self.phases: dict[str, float] = defaultdict(float)
         self._seconds: dict[Rule, float] = defaultdict(float)
         self._matches: dict[Rule, int] = defaultdict(int)
+        self._expected: set[Rule] = set()
         self._phase, self._since = _OTHER, time.perf_counter()
 
     def switch_to(self, phase: str) -> str:
@@ -40,14 +41,36 @@ class Timing:
         self._seconds[rule] += seconds
         self._matches[rule] += matches
 
-    def costliest(self, count: int) -> list[RuleCost]:
-        found = []
-        for rule in sorted(self._seconds, key=self._seconds.__getitem__, reverse=True)[:count]:
-            source, spent = rule.node.source, (self._seconds[rule], self._matches[rule])
-            found.append(
-                RuleCost(rule.name, source.name, source.place(rule.node.offset)[0], *spent)
+    def expect(self, rules: Iterable["Rule"]) -> None:
+        """Have these listed as rewrites, even if they never match."""
+        for rule in rules:
+            self._expected.add(rule)
+            self.charge(rule, 0, 0)
+
+    def costliest(self, count: int | None = None) -> list[RuleCost]:
+        return self._costs(rule for rule, seconds in self._seconds.items() if seconds)[:count]
+
+    @property
+    def rewrites(self) -> list[RuleCost]:
+        """The user's rules about expressions, and the built-in rewrites that have matched."""
+        matched = (rule for rule, count in self._matches.items() if count and rule.is_rewrite)
+        listed = {id(rule.node) for rule in (*matched, *self._expected)}
+        return self._costs(rule for rule in self._seconds if id(rule.node) in listed)
+
+    def _costs(self, rules: Iterable["Rule"]) -> list[RuleCost]:
+        """The rules that one command gives are counted together."""
+        totals: dict[tuple[str, int], RuleCost] = {}
+        for rule in rules:
+            source, offset = rule.node.source, rule.node.offset
+            first = RuleCost(rule.name, source.name, source.place(offset)[0], 0, 0)
+            total = totals.get(
+                key := (source.name + rule.name * (not rule.node.head), offset), first
             )
-        return found
+            totals[key] = total._replace(
+                seconds=total.seconds + self._seconds[rule],
+                matches=total.matches + self._matches[rule],
+            )
+        return sorted(totals.values(), key=lambda total: total.seconds, reverse=True)
 
 
 _current: ContextVar[Timing | None] = ContextVar("timing", default=None)

@@ -1,11 +1,14 @@
 """--saturate: rewrites pure operations into the cheapest equal ones that the rules can find."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 
+from eggcrate.backend.engine.runtime import timing
 from eggcrate.backend.facts import Facts
+from eggcrate.backend.passes.saturate.changes import Change
 from eggcrate.backend.passes.saturate.emit import BadRewrite
+from eggcrate.backend.passes.saturate.reasons.inert import inert_rewrites
 from eggcrate.backend.passes.saturate.saturation import Limits
 from eggcrate.backend.passes.saturate.scopes import Scope
 from eggcrate.backend.passes.saturate.steps import STEPS, Step, rewrite
@@ -24,20 +27,38 @@ _PROHIBITIVE = 2**64
 _Agenda = Mapping[int, Sequence[Step]]
 
 
+# It is called after each step, while the step's e-graph is still there and has kept its matches.
+Watcher = Callable[[Sweep, Scope, Sequence[Change]], None]
+
+
 def run(facts: Facts) -> tuple[Source, list[Diagnostic]]:
+    if clock := timing.current_timing():
+        clock.expect(rule for rule in facts.library.user_rewrites if rule.facts)
+    if not facts.settings.remarks:
+        return sweeps(facts)
+    from eggcrate.backend.passes.saturate.reasons.remarks import Remarks
+
+    remarks = Remarks()
+    source, diagnostics = sweeps(facts, remarks)
+    return source, diagnostics if has_errors(diagnostics) else [*diagnostics, *remarks]
+
+
+def sweeps(facts: Facts, watcher: Watcher | None = None) -> tuple[Source, list[Diagnostic]]:
     """Patterns do not see through a one-way rewrite, so what has changed is saturated afresh."""
-    diagnostics = list(_inert_rewrites(facts))
+    diagnostics = list(inert_rewrites(facts))
     agenda: _Agenda | None = None
     for count in range(1, MOST_SWEEPS + 1):
-        sweep = Sweep(facts, LIMITS, agenda)
+        sweep = Sweep(facts, LIMITS, agenda, keeps_matches=watcher is not None)
         try:
-            agenda = _visit(sweep, agenda, diagnostics, is_last=count == MOST_SWEEPS)
-            source = sweep.blobs.updated(text_of(sweep.rewriter))
+            agenda = _visit(sweep, agenda, diagnostics, count == MOST_SWEEPS, watcher)
+            with timing.phase("writing MLIR"):
+                source = sweep.blobs.updated(text_of(sweep.rewriter))
         except BadRewrite as error:
             return facts.program.source, [error.diagnostic(facts.program.source)]
         if source is facts.program.source:
             break
-        facts, errors = facts.of(source)
+        with timing.phase("reading MLIR"):
+            facts, errors = facts.of(source)
         diagnostics += (
             replace(e, code=BadRewrite.code, message=BadRewrite(0, e.message).message)
             for e in errors
@@ -58,12 +79,23 @@ def force(facts: Facts) -> tuple[Source, list[Diagnostic]]:
         return facts.program.source, [error.diagnostic(facts.program.source)]
 
 
-def _visit(sweep: Sweep, agenda: _Agenda | None, told: list[Diagnostic], is_last: bool) -> _Agenda:
+def _visit(
+    sweep: Sweep,
+    agenda: _Agenda | None,
+    told: list[Diagnostic],
+    is_last: bool,
+    watcher: Watcher | None = None,
+) -> _Agenda:
     """Edit each scope once, and return what is left to do."""
     left = {}
     for number, scope in sweep.scopes.items():
-        steps = STEPS if agenda is None else agenda[number]
-        step, changes = next(((s, found) for s in steps if (found := s(sweep, scope))), (None, ()))
+        for step in STEPS if agenda is None else agenda[number]:
+            sweep.latest = None
+            changes = step(sweep, scope)
+            if watcher and (changes or sweep.latest or step is rewrite):
+                watcher(sweep, scope, changes)
+            if changes:
+                break
         if stop := sweep.stops.get(scope):
             cause = f", with '{stop.rule.name}' matching most" if stop.rule else ""
             told.append(_limit_warning(sweep, scope, stop.limit + cause))
@@ -85,23 +117,3 @@ def _limit_warning(sweep: Sweep, scope: Scope, limit: str) -> Diagnostic:
     message = f"saturation stopped at {limit}; this is the best program found so far"
     source = sweep.facts.program.source
     return diagnose(source, scope.operation.start, "warning", "saturation-limit", message)
-
-
-def _inert_rewrites(facts: Facts) -> Iterator[Diagnostic]:
-    """Say why a user's rewrite does nothing, where that is easy to overlook."""
-    reads = ((t, rule) for rule in facts.library.user_rewrites for t in rule.reads)
-    wanted = {table.operation.name: rule for table, rule in reads if table.operation}
-    pure = {name for (name,) in facts.rows("pure")} if wanted else set()
-    for operation in facts.program.operations if wanted else ():
-        name = operation.name
-        if name in wanted and (name not in pure or operation.form == "opaque"):
-            rule = wanted.pop(name)
-            cause = (
-                "no format describes its syntax"
-                if name in pure
-                else f'nothing says (pure "{name}")'
-            )
-            message = f"the rule '{rule.name}' cannot match {name}: {cause}"
-            yield diagnose(
-                facts.program.source, operation.start, "warning", "not-rewritten", message
-            )

@@ -72,6 +72,9 @@ class Sweep:
         self.latest = self._own, EClasses(self.facts, self._own, self._bracketed)
         return self.latest
 
+    def is_own(self, eclasses: EClasses) -> bool:
+        return eclasses is not self._eclasses
+
     def is_alone(self, scope: Scope) -> bool:
         """Tell whether the scope has the present e-graph to itself."""
         return self._batch == [scope]
