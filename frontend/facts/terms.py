@@ -7,8 +7,9 @@ from typing import Any
 
 from eggcrate.frontend.facts.affine_terms import map_text, read_map
 from eggcrate.frontend.ir import literals
-from eggcrate.frontend.ir.layouts import buffer_type
-from eggcrate.frontend.ir.literals import Attribute, Type
+from eggcrate.frontend.ir.affine import Strides
+from eggcrate.frontend.ir.layouts import BufferType, buffer_type
+from eggcrate.frontend.ir.literals import DYNAMIC, Attribute, Type
 from eggcrate.frontend.parser.attributes import parse_attribute, parse_type
 
 # A constructor's name, then its arguments: numbers, strings and further terms.
@@ -65,6 +66,30 @@ def _layout(memref: Type) -> list[int] | None:
     return [DYNAMIC_SIZE if n is None else n for n in numbers] if is_plain else None
 
 
+def buffer_term(given: Type) -> Ground | None:
+    """Return a memref type as a `buffer-type`. That equals its `type_term`, and can be built."""
+    if given.kind != "memref" or not given.element or given.shape == ("*",):
+        return None
+    buffer = buffer_type(given)
+    layout, sizes = buffer.layout, [*map(_size, given.shape)]
+    if isinstance(layout, str) or buffer.text != given.text or len(sizes) > LONGEST_LIST:
+        return None
+    entries = (
+        [DYNAMIC if n is None else n for n in (layout.offset, *layout.steps)] if layout else []
+    )
+    if not all(DYNAMIC <= n < -DYNAMIC for n in (*sizes, *entries)):
+        return None
+    parts = chain("cons", sizes), type_term(given.element), chain("cons", entries)
+    return "buffer-type", *parts, buffer.space
+
+
+def _buffer_text(sizes: Ground, element: Ground, layout: Ground, space: str) -> str:
+    entries = [None if n == DYNAMIC else n for n in _items(layout)]
+    shape = tuple(str(n) if n >= 0 else "?" for n in _items(sizes))
+    strides = Strides(entries[0], tuple(entries[1:])) if entries else None
+    return BufferType(shape, type_of_term(element).text, strides, space).text
+
+
 def results_term(types: Sequence[Ground]) -> Ground:
     """Return the type of an operation with these results."""
     return types[0] if len(types) == 1 else chain("type-cons", types, "no-types")
@@ -85,6 +110,8 @@ def type_of_term(term: Ground) -> Type:
             str(n) if n >= 0 else f"[{-n}]" if kind == "vector" else "?" for n in _items(term[1])
         )
         text = f"{kind}<{'x'.join([*sizes, type_of_term(term[2]).text])}>"
+    elif term[0] == "buffer-type":
+        text = _buffer_text(*term[1:])
     elif term[0] in ("type-cons", "no-types"):
         raise ValueError("these are the types of several results")
     else:

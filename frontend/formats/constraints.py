@@ -31,7 +31,8 @@ _OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
 # The members that a constraint is about, its condition and its message.
 _Parts = tuple[str | None, Tree[Token], str | None]
 # These take all the types of a field at once.
-_OF_LISTS = ("count", "indexed_by", "joins", "arguments", "ends_in")
+_OF_REGIONS = ("arguments", "ends_in")
+_OF_LISTS = ("count", "indexed_by", "joins", *_OF_REGIONS)
 # In a message, `{rank(a)}` is a value, and `{rank(a): axis}` a count of something.
 _HOLE = re.compile(r"\{([^{}:]+)(?:: ([^{}]+))?\}")
 # What evaluation raises if an attribute, an axis or an element is lacking.
@@ -79,6 +80,7 @@ class Constraint:
         # The fields that stand for each of their types in turn.
         self._fields: dict[str, None] = {}
         self._known = fields
+        self._reads_regions = False
         self._test = self._compile(tree)
         holes = (text for text, _ in _HOLE.findall(self._message or ""))
         self._holes = {text: self._compile(_parse(text)[1]) for text in holes}
@@ -119,6 +121,7 @@ class Constraint:
         if len(signature(function).parameters) != len(arguments):
             raise ValueError(f"wrong number of arguments for '{name}'")
         parts: list[_Expression] = []
+        self._reads_regions |= name in _OF_REGIONS
         if name in _OF_LISTS and arguments[0].data == "name":
             field = _need("field", str(arguments[0].children[0]), [*self._known, "operands"])
             parts.append(lambda op, bound: op.types.get(field) or op.regions.get(field, ()))
@@ -132,6 +135,8 @@ class Constraint:
     def violation(self, instance: Instance, is_strict: bool = False) -> str | None:
         """Say what the operation needs. A type that nothing states passes, unless `is_strict`."""
         if not self.is_about(instance.name):
+            return None
+        if self._reads_regions and not instance.regions:
             return None
         lists = [instance.types.get(name, ()) for name in self._fields]
         for types in product(*lists):

@@ -247,8 +247,7 @@ func.func @one_parallel_trip(%a: index, %m: memref<8x8xindex>) -> index {
 }
 
 // CHECK-LABEL: @one_thread(
-// CHECK-NEXT: %c1 = arith.constant 1
-// CHECK-NEXT: %r = tensor.insert_slice %u into %t[%c1] [2] [1]
+// CHECK-NEXT: %r = tensor.insert_slice %u into %t[1] [2] [1]
 // CHECK-NEXT: return %r
 func.func @one_thread(%t: tensor<4xi32>, %u: tensor<2xi32>) -> tensor<4xi32> {
   %c1 = arith.constant 1 : index

@@ -22,6 +22,7 @@ _CONSTANTS = {
     "int": ("integer-constant", "wrapped", "i64"),
     "float": ("float-constant", "rounded", "f64"),
 }
+_EMPTY = "tensor.empty"
 # `substituted` and `invariant` have a table for each sort that they take.
 _SUFFIXES = {"Exprs": "-list", "RegionTerm": "-region"}
 
@@ -271,7 +272,25 @@ class PatternTranslator(TypingTranslator):
             self._root = self._root or [output] * (not self._depth)
         elif not is_root:
             self._set_type(output, of_type)
+            if node.head == _EMPTY and not (written.operands or written.attributes):
+                return self._with_sizes(output, of_type)
         return output
+
+    def _with_sizes(self, empty: str, of_type: str) -> str:
+        """If its type is dynamic, a new tensor gets the sizes of what the type is taken from."""
+        typed = [
+            atom.cells[0] if atom.table.name == "type" else atom.cells[-1]
+            for atom in self.rule.premises
+            if (atom.table.name == "type" and atom.cells[1] == of_type)
+            or (atom.table.operation and atom.cells[0] == of_type)
+        ]
+        if not typed:
+            return empty
+        sized = self._row("empty-like", next((e for e in self._root if e in typed), typed[0]))
+        self._set_type(sized, of_type)
+        self._row("tentative", empty)
+        self._row("becomes", sized, empty)
+        return sized
 
     def _operation_cells(self, written: Written, of_type: str) -> list[str]:
         flags = "0"

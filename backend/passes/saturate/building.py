@@ -170,7 +170,12 @@ class Building:
             self._dag.license(original.sources.own, self._root) if original else None,
             enode.name in self._dag.hazards.trapping,
         )
-        is_fresh = all(c.is_private or c.is_constant for c in children) and not regions
+        others = (
+            self._eclasses.type_of(c.eclass)
+            for c in children
+            if not c.is_private and not c.is_constant
+        )
+        is_fresh = all(each and each.text == "index" for each in others) and not regions
         is_tensor = [each.kind for each in spec.results] == ["tensor"]
         new.is_private = is_fresh and is_tensor and not enode.is_constant
         if spec.results[1:]:

@@ -187,10 +187,16 @@ class Dag:
         if term:
             node.enode, node.weight = self.eclasses.enode_of(operation, term), place.info.weight
             node.cost = price(node.enode, node.weight, self._surcharge)
-            node.overwrites = operation in self.scope.overwriting and not operation.regions
+            is_plain = not operation.regions and not _has_dynamic_size(operation)
+            node.overwrites = operation in self.scope.overwriting and is_plain
             node.sources = self._sources(node, operation)
             self.originals.setdefault(node.enode, node)
             self.movable += results
+        elif len(results) == 1:
+            if _has_dynamic_size(operation):
+                node.sources = self.sources.make([each.sources for each in (node, *children)])
+            if self.eclasses.enodes.get(node.eclass) and node.value not in self.scope.replaceable:
+                self.movable.append(node)
         for result in node.results:
             result.anchor, result.children, result.cost = operation, [node], OPERAND
             result.sources = node.sources if term else result.sources
@@ -316,6 +322,8 @@ class Dag:
 
     def whole(self, node: DagNode) -> tuple[int, Iterable[DagNode]]:
         """Return the cost of a node with what its regions hold, and what it reads outside."""
+        if not (node.enode or node.is_result):  # It is no term, so its operands are not planned.
+            return node.cost, []
         inside, read = self._split(node)
         return node.cost + sum(each.cost for each in inside), read
 
@@ -336,6 +344,11 @@ class Dag:
                 else:
                     outside.append(each)
         return inside, outside
+
+
+def _has_dynamic_size(operation: Operation) -> bool:
+    """Such a result depends on what gives it its sizes, even if it reads nothing of that."""
+    return any(value.type and "?" in value.type.shape for value in operation.results)
 
 
 def position(node: DagNode) -> int:

@@ -49,6 +49,7 @@ _SPELLINGS = [
     "integer-type",
     "tensor-type",
     "vector-type",
+    "buffer-type",
     "memref-type",
     "unranked-type",
     "named-type",
@@ -346,15 +347,24 @@ class EClasses:
 
     def is_too_new(self, enode: ENode) -> bool:
         """Tell whether the operation is valid, but not in the release that will read it."""
-        spec = self.spec(enode) if self._llvm < NEWEST_LLVM else None
-        if spec is None:
+        if self._llvm >= NEWEST_LLVM or not self._is_invalid(enode, self._llvm):
             return False
-        types = [*filter(None, map(self.type_of, enode.children))]
-        if len(types) < len(enode.children):
-            return True
-        whole = replace(spec, operands=[("", each) for each in types])
-        older, newest = (violation(whole, self._catalog, n) for n in (self._llvm, NEWEST_LLVM))
-        return bool(older and not newest)
+        return not (self._is_invalid(enode, NEWEST_LLVM) and all(map(self.type_of, enode.children)))
+
+    def is_misfit(self, eclass: EClass, enode: ENode) -> bool:
+        """Tell whether the operation is invalid, and a rule has said that it may be."""
+        return eclass in self._tentative and self._is_invalid(enode, NEWEST_LLVM)
+
+    def _is_invalid(self, enode: ENode, llvm: int) -> bool:
+        spec, types = self.spec(enode), [*filter(None, map(self.type_of, enode.children))]
+        if spec is None or len(types) < len(enode.children):
+            return spec is not None
+        whole = replace(spec, operands=[("", t) for t in types], regions=[()] * len(enode.regions))
+        return bool(violation(whole, self._catalog, llvm))
+
+    @cached_property
+    def _tentative(self) -> set[EClass]:
+        return {row[0] for row in self._graph.raw_rows("tentative")}
 
     @cached_property
     def _types(self) -> dict[EClass, Any]:

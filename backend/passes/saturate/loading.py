@@ -7,7 +7,7 @@ from typing import Any
 from eggcrate.backend.engine.language.symbols import Table
 from eggcrate.backend.passes.saturate.scopes import Scope, Term
 from eggcrate.frontend.facts.structure import Row
-from eggcrate.frontend.facts.terms import Ground, chain, results_term, type_term
+from eggcrate.frontend.facts.terms import Ground, buffer_term, chain, results_term, type_term
 from eggcrate.frontend.ir.core import Operation, Value
 
 
@@ -56,7 +56,9 @@ class Rows:
         for value in scope.values():
             assert value.type
             if value.type.text not in self._type_numbers:
-                self._type_numbers[value.type.text] = self._number(type_term(value.type))
+                number = self._type_numbers[value.type.text] = self._number(type_term(value.type))
+                if parts := buffer_term(value.type):
+                    self.of[self._tables[parts[0]]].append((*map(self._number, parts[1:]), number))
             self._typed[value.id] = self._type_numbers[value.type.text]
         for operation, term in scope.terms.items():
             self._add(operation, term, number_of(operation))

@@ -1,0 +1,161 @@
+// Chains of reshapes. Each result of a function is a case of its own.
+// flags: --saturate
+
+// CHECK-LABEL: @tensor_reshaped_and_back(
+// CHECK: return %a, %b :
+func.func @tensor_reshaped_and_back(%a: tensor<6xf32>, %b: tensor<2x3xf32>)
+    -> (tensor<6xf32>, tensor<2x3xf32>) {
+  %0 = tensor.expand_shape %a [[0, 1]] output_shape [2, 3] : tensor<6xf32> into tensor<2x3xf32>
+  %1 = tensor.collapse_shape %0 [[0, 1]] : tensor<2x3xf32> into tensor<6xf32>
+  %2 = tensor.collapse_shape %b [[0, 1]] : tensor<2x3xf32> into tensor<6xf32>
+  %3 = tensor.expand_shape %2 [[0, 1]] output_shape [2, 3] : tensor<6xf32> into tensor<2x3xf32>
+  return %1, %3 : tensor<6xf32>, tensor<2x3xf32>
+}
+
+// CHECK-LABEL: @tensor_in_another_shape(
+// CHECK-NEXT: %0 = tensor.collapse_shape %a [[0, 1]] :
+// CHECK-NEXT: %1 = tensor.expand_shape %0 [[0, 1]] output_shape [3, 2] :
+// CHECK-NEXT: return %1 :
+func.func @tensor_in_another_shape(%a: tensor<2x3xf32>) -> tensor<3x2xf32> {
+  %0 = tensor.collapse_shape %a [[0, 1]] : tensor<2x3xf32> into tensor<6xf32>
+  %1 = tensor.expand_shape %0 [[0, 1]] output_shape [3, 2] : tensor<6xf32> into tensor<3x2xf32>
+  return %1 : tensor<3x2xf32>
+}
+
+// CHECK-LABEL: @dynamic_tensor_and_back(
+// CHECK-NEXT: return %a :
+func.func @dynamic_tensor_and_back(%a: tensor<?xf32>, %n: index) -> tensor<?xf32> {
+  %0 = tensor.expand_shape %a [[0, 1]] output_shape [%n, 4] : tensor<?xf32> into tensor<?x4xf32>
+  %1 = tensor.collapse_shape %0 [[0, 1]] : tensor<?x4xf32> into tensor<?xf32>
+  return %1 : tensor<?xf32>
+}
+
+// CHECK-LABEL: @dynamic_tensor_regrouped(
+// CHECK-NEXT: %0 = tensor.expand_shape %a [[0, 1], [2]] output_shape [%n, 4, %n] :
+// CHECK: %1 = tensor.collapse_shape %0 [[0], [1, 2]] :
+// CHECK-NEXT: return %1 :
+func.func @dynamic_tensor_regrouped(%a: tensor<?x?xf32>, %n: index) -> tensor<?x?xf32> {
+  %0 = tensor.expand_shape %a [[0, 1], [2]] output_shape [%n, 4, %n] : tensor<?x?xf32>
+      into tensor<?x4x?xf32>
+  %1 = tensor.collapse_shape %0 [[0], [1, 2]] : tensor<?x4x?xf32> into tensor<?x?xf32>
+  return %1 : tensor<?x?xf32>
+}
+
+// CHECK-LABEL: @tensor_collapsed_twice(
+// CHECK-NEXT: %1 = tensor.collapse_shape %a [[0, 1, 2, 3], [4]] : tensor<2x3x4x5x6xf32> into
+// CHECK-SAME: tensor<120x6xf32>
+// CHECK-NEXT: return %1 :
+func.func @tensor_collapsed_twice(%a: tensor<2x3x4x5x6xf32>) -> tensor<120x6xf32> {
+  %0 = tensor.collapse_shape %a [[0, 1], [2], [3], [4]] : tensor<2x3x4x5x6xf32>
+      into tensor<6x4x5x6xf32>
+  %1 = tensor.collapse_shape %0 [[0, 1, 2], [3]] : tensor<6x4x5x6xf32> into tensor<120x6xf32>
+  return %1 : tensor<120x6xf32>
+}
+
+// CHECK-LABEL: @tensor_expanded_twice(
+// CHECK-NEXT: %1 = tensor.expand_shape %a [[0], [1, 2, 3]] output_shape [2, 3, 4, 5] :
+// CHECK-SAME: tensor<2x60xf32> into tensor<2x3x4x5xf32>
+// CHECK-NEXT: return %1 :
+func.func @tensor_expanded_twice(%a: tensor<2x60xf32>) -> tensor<2x3x4x5xf32> {
+  %0 = tensor.expand_shape %a [[0], [1, 2]] output_shape [2, 3, 20] : tensor<2x60xf32>
+      into tensor<2x3x20xf32>
+  %1 = tensor.expand_shape %0 [[0], [1], [2, 3]] output_shape [2, 3, 4, 5]
+      : tensor<2x3x20xf32> into tensor<2x3x4x5xf32>
+  return %1 : tensor<2x3x4x5xf32>
+}
+
+// CHECK-LABEL: @memref_reshaped_and_back(
+// CHECK: return %a, %b :
+func.func @memref_reshaped_and_back(%a: memref<6xf32>, %b: memref<2x3xf32>)
+    -> (memref<6xf32>, memref<2x3xf32>) {
+  %0 = memref.expand_shape %a [[0, 1]] output_shape [2, 3] : memref<6xf32> into memref<2x3xf32>
+  %1 = memref.collapse_shape %0 [[0, 1]] : memref<2x3xf32> into memref<6xf32>
+  %2 = memref.collapse_shape %b [[0, 1]] : memref<2x3xf32> into memref<6xf32>
+  %3 = memref.expand_shape %2 [[0, 1]] output_shape [2, 3] : memref<6xf32> into memref<2x3xf32>
+  return %1, %3 : memref<6xf32>, memref<2x3xf32>
+}
+
+// CHECK-LABEL: @memref_in_another_shape(
+// CHECK-NEXT: %0 = memref.collapse_shape %a [[0, 1]] :
+// CHECK-NEXT: %1 = memref.expand_shape %0 [[0, 1]] output_shape [3, 2] :
+// CHECK-NEXT: return %1 :
+func.func @memref_in_another_shape(%a: memref<2x3xf32>) -> memref<3x2xf32> {
+  %0 = memref.collapse_shape %a [[0, 1]] : memref<2x3xf32> into memref<6xf32>
+  %1 = memref.expand_shape %0 [[0, 1]] output_shape [3, 2] : memref<6xf32> into memref<3x2xf32>
+  return %1 : memref<3x2xf32>
+}
+
+// CHECK-LABEL: @dynamic_memref_and_back(
+// CHECK-NEXT: return %a :
+func.func @dynamic_memref_and_back(%a: memref<?xf32>, %n: index) -> memref<?xf32> {
+  %0 = memref.expand_shape %a [[0, 1]] output_shape [%n, 4] : memref<?xf32> into memref<?x4xf32>
+  %1 = memref.collapse_shape %0 [[0, 1]] : memref<?x4xf32> into memref<?xf32>
+  return %1 : memref<?xf32>
+}
+
+// CHECK-LABEL: @dynamic_memref_regrouped(
+// CHECK-NEXT: %0 = memref.expand_shape %a [[0, 1], [2]] output_shape [%n, 4, %n] :
+// CHECK: %1 = memref.collapse_shape %0 [[0], [1, 2]] :
+// CHECK-NEXT: return %1 :
+func.func @dynamic_memref_regrouped(%a: memref<?x?xf32>, %n: index) -> memref<?x?xf32> {
+  %0 = memref.expand_shape %a [[0, 1], [2]] output_shape [%n, 4, %n] : memref<?x?xf32>
+      into memref<?x4x?xf32>
+  %1 = memref.collapse_shape %0 [[0], [1, 2]] : memref<?x4x?xf32> into memref<?x?xf32>
+  return %1 : memref<?x?xf32>
+}
+
+// CHECK-LABEL: @memref_collapsed_twice(
+// CHECK-NEXT: %1 = memref.collapse_shape %a [[0, 1, 2, 3], [4]] : memref<2x3x4x5x6xf32> into
+// CHECK-SAME: memref<120x6xf32>
+// CHECK-NEXT: return %1 :
+func.func @memref_collapsed_twice(%a: memref<2x3x4x5x6xf32>) -> memref<120x6xf32> {
+  %0 = memref.collapse_shape %a [[0, 1], [2], [3], [4]] : memref<2x3x4x5x6xf32>
+      into memref<6x4x5x6xf32>
+  %1 = memref.collapse_shape %0 [[0, 1, 2], [3]] : memref<6x4x5x6xf32> into memref<120x6xf32>
+  return %1 : memref<120x6xf32>
+}
+
+// CHECK-LABEL: @memref_expanded_twice(
+// CHECK-NEXT: %1 = memref.expand_shape %a [[0], [1, 2, 3]] output_shape [2, 3, 4, 5] :
+// CHECK-SAME: memref<2x60xf32> into memref<2x3x4x5xf32>
+// CHECK-NEXT: return %1 :
+func.func @memref_expanded_twice(%a: memref<2x60xf32>) -> memref<2x3x4x5xf32> {
+  %0 = memref.expand_shape %a [[0], [1, 2]] output_shape [2, 3, 20] : memref<2x60xf32>
+      into memref<2x3x20xf32>
+  %1 = memref.expand_shape %0 [[0], [1], [2, 3]] output_shape [2, 3, 4, 5]
+      : memref<2x3x20xf32> into memref<2x3x4x5xf32>
+  return %1 : memref<2x3x4x5xf32>
+}
+
+// CHECK-LABEL: @collapsed_to_rank_zero(
+// CHECK-NEXT: %1 = tensor.collapse_shape %a [] : tensor<1x1xf32> into tensor<f32>
+// CHECK-NEXT: return %1 :
+func.func @collapsed_to_rank_zero(%a: tensor<1x1xf32>) -> tensor<f32> {
+  %0 = tensor.collapse_shape %a [[0, 1]] : tensor<1x1xf32> into tensor<1xf32>
+  %1 = tensor.collapse_shape %0 [] : tensor<1xf32> into tensor<f32>
+  return %1 : tensor<f32>
+}
+
+// CHECK-LABEL: @reshape_twice(
+// CHECK: %1 = tensor.reshape %a(%t) : (tensor<?xf32>, tensor<2xindex>) -> tensor<?x?xf32>
+// CHECK-NEXT: return %1 :
+func.func @reshape_twice(%a: tensor<?xf32>, %s: tensor<2xindex>, %t: tensor<2xindex>)
+    -> tensor<?x?xf32> {
+  %0 = tensor.reshape %a(%s) : (tensor<?xf32>, tensor<2xindex>) -> tensor<?x?xf32>
+  %1 = tensor.reshape %0(%t) : (tensor<?x?xf32>, tensor<2xindex>) -> tensor<?x?xf32>
+  return %1 : tensor<?x?xf32>
+}
+
+// The types agree, and 2 x 12 has become 6 x 4.
+// CHECK-LABEL: @regrouped_under_one_type(
+// CHECK: return %1, %3 :
+func.func @regrouped_under_one_type(%a: tensor<?x?xf32>, %m: memref<?x?xf32>)
+    -> (tensor<?x?xf32>, memref<?x?xf32>) {
+  %0 = tensor.expand_shape %a [[0], [1, 2]] output_shape [2, 3, 4]
+    : tensor<?x?xf32> into tensor<?x?x?xf32>
+  %1 = tensor.collapse_shape %0 [[0, 1], [2]] : tensor<?x?x?xf32> into tensor<?x?xf32>
+  %2 = memref.collapse_shape %m [[0, 1]] : memref<?x?xf32> into memref<?xf32>
+  %3 = memref.expand_shape %2 [[0, 1]] output_shape [6, 4] : memref<?xf32> into memref<?x?xf32>
+  return %1, %3 : tensor<?x?xf32>, memref<?x?xf32>
+}
+
