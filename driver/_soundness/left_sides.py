@@ -15,9 +15,6 @@ from eggcrate.frontend.ir.literals import Attribute
 from eggcrate.frontend.parser.attributes import parse_attribute, parse_type
 from eggcrate.oracle.specimens import Pattern
 
-# The tables of terms that are parts of an operation's value, with the column of the operation.
-_PARTS = {"result-of": 1, "at": 0}
-
 
 class Replacement(NamedTuple):
     """Two variables of a rule. If they are equal, each may stand for the other."""
@@ -39,11 +36,10 @@ def is_rewrite(rule: Rule) -> bool:
         sides = rule.node.items[1 : 2 + (rule.node.head == "birewrite")]
         return any(map(_is_operation, sides))
     ends = {end for each in replacements(rule) for end in each[: 1 + each.is_equality]}
-    for table, cells in reversed(rule.premises) if ends else ():
-        if table.name in _PARTS and cells[-1] in ends:
-            ends = {*ends, cells[_PARTS[table.name]]}
+    picked = (atom.cells for atom in rule.premises if atom.table.name == "result-of")
+    ends |= {whole for _, whole, result in picked if result in ends}
     matched = (atom for atom in rule.premises if atom.cells[-1:] and atom.cells[-1] in ends)
-    return bool(ends) and any(a.table.operation or a.table.name in CONSTANTS for a in matched)
+    return any(a.table.operation or a.table.name in (*CONSTANTS, "at") for a in matched)
 
 
 def is_about_elements(rule: Rule) -> bool:
@@ -101,9 +97,9 @@ def _pattern(node: Node, equations: Mapping[str, Node], catalog: Catalog) -> Pat
 
 
 def _is_operation(node: Node) -> bool:
-    if node.head in ("=", "result", "at"):
+    if node.head in ("=", "result"):
         return any(map(_is_operation, node.items[1:]))
-    return "." in node.head or node.head in ("int", "float")
+    return "." in node.head or node.head in ("int", "float", "at")
 
 
 def _equations(facts: Sequence[Node]) -> dict[str, Node]:

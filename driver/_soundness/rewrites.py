@@ -174,7 +174,8 @@ class _Examination:
         for method in (*methods, shared.contrast.together):
             tiers = shared.seeds.tiers(rule, self._is_users)
             # Specimens get a search for arguments on which they are defined here.
-            for tier in chain([[*map(str, self._specimens[:_SPECIMENS])]] * self._is_users, tiers):
+            own = [[*map(str, self._specimens[:_SPECIMENS])]] * (self._is_users or not methods)
+            for tier in chain(own, tiers):
                 for batch in filter(None, map(tier.__getitem__, _SEED_BATCHES)):
                     if time.monotonic() > self._deadline:
                         return None

@@ -150,7 +150,8 @@ class Seeds:
         path = name if is_users else os.fspath(built_in.FOLDER / name.removeprefix("rules/"))
         tests = files_in(os.path.dirname(path), ".mlir") if os.path.isfile(path) else []
         stem = os.path.basename(path).partition(".")[0]
-        return [each for each in tests if os.path.basename(each).partition(".")[0] == stem]
+        stems = {each: os.path.basename(each).partition(".")[0] for each in tests}
+        return [each for each in tests if stems[each] in (stem, stem.partition("_")[0])]
 
     def operations(self, name: str) -> Iterator[Example]:
         """Yield those of this name in the built-in tests."""
