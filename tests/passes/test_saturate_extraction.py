@@ -17,6 +17,10 @@ RULES = """
 (refine (t.unless c (region (exprs) (exprs a))) (arith.select c (int 0) a))
 (refine (t.sum n k)
         (scf.for k n k k (region (exprs i acc) (exprs (arith.xori acc (arith.muli n k))))))
+(pure "t.root")
+(cost (t.root _ :type (tensor-type (list _ _) _)) 500)
+(rewrite (t.root (linalg.transpose a into :permutation p))
+         (linalg.transpose (t.late a :type (type a)) into :permutation p))
 (rule ((= s (t.sin x)) (= c (t.cos y)) (= t (type x)))
       ((let both (t.sincos x y :type (tuple-type t t)))
        (union s (result 0 both)) (union c (result 1 both))))
@@ -56,6 +60,11 @@ func.func @together(%x: f32, %y: f32) -> (f32, f32) {
   %c = "t.cos"(%late) : (f32) -> f32
   return %s, %c : f32, f32
 }
+func.func @destination(%a: tensor<2x3xi8>, %into: tensor<3x2xi8>) -> tensor<3x2xi8> {
+  %t = linalg.transpose ins(%a : tensor<2x3xi8>) outs(%into : tensor<3x2xi8>) permutation = [1, 0]
+  %r = "t.root"(%t) : (tensor<3x2xi8>) -> tensor<3x2xi8>
+  return %r : tensor<3x2xi8>
+}
 func.func @apart(%x: f32) -> (f32, f32) {
   %s = "t.sin"(%x) : (f32) -> f32
   %y = "t.read"() : () -> f32
@@ -84,6 +93,7 @@ def names(text, function):
         ("guards", "unless divsi yield constant subi select"),
         ("loop", "muli for xori yield"),
         ("together", "late sincos"),
+        ("destination", "late"),
         ("apart", "sin read cos"),
     ],
 )

@@ -66,9 +66,9 @@ class Building:
                 if not results[-1].is_private:
                     self._built[key] = results[-1]
             elif key in self._built:
-                results.append(self._allowed(self._built[key].current, allowance))
+                results.append(self._allowed(self._built[key].current, goal, allowance))
             elif isinstance((way := self._way(goal, not (pending or results))).payload, DagNode):
-                results.append(self._allowed(way.payload.current, allowance))
+                results.append(self._allowed(way.payload.current, goal, allowance))
                 self.reused.append(results[-1])
             else:
                 if enode := way.payload:
@@ -82,8 +82,9 @@ class Building:
             raise Refusal("it changes the memory space")
         return results[0]
 
-    def _allowed(self, node: DagNode, allowance: Sequence[PoisonSources]) -> DagNode:
-        if not self._dag.sources.covers(allowance, node.sources, len(self._plan)):
+    def _allowed(self, node: DagNode, goal: Goal, allowance: Sequence[PoisonSources]) -> DagNode:
+        sources, size = self._dag.sources, len(self._plan)
+        if not (goal.is_overwritten or sources.covers(allowance, node.sources, size)):
             raise Refusal(POISON)
         return node
 
@@ -163,10 +164,10 @@ class Building:
         place, anchor = self._options.place(site, self._root), site.anchor or self._root.anchor
         new = DagNode(goal.eclass, place, None, anchor, enode, children, price(enode, site.weight))
         new.is_new, new.weight, new.regions = True, site.weight, regions
-        new.holder = self._regions.get(site)
+        new.holder, new.overwrites = self._regions.get(site), self._options.overwrites(enode)
         original = self._dag.originals.get(enode)
         new.sources = self._dag.sources.make(
-            [child.sources for child in children],
+            [child.sources for child in children[: len(children) - new.overwrites]],
             self._dag.license(original.sources.own, self._root) if original else None,
             enode.name in self._dag.hazards.trapping,
         )

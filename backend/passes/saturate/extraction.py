@@ -143,7 +143,7 @@ class Extraction:
             return
         if not goal.site.depth:
             there += self._dag.visible(goal.eclass, options.place(goal.site, root))
-            there = [node for node in there if options.may_serve(node, root)]
+            there = [n for n in there if goal.is_overwritten or options.may_serve(n, root)]
             if free := next((i for i in there if i not in cone and (i.uses or not i.cost)), None):
                 yield Option(0, free)
                 return

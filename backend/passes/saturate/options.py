@@ -49,6 +49,8 @@ class Goal(NamedTuple):
     eclass: EClass
     site: Site
     guard: Guard = Guard.NONE
+    # If so, it is a destination that is not read, so its poison does not matter.
+    is_overwritten: bool = False
 
 
 # A node that is there, or a new one of an e-node. None stands for its one subgoal, or an argument.
@@ -118,7 +120,7 @@ class Options:
 
     def made(self, goal: Goal, root: DagNode, present: Collection[ENode | None]) -> Iterator[Way]:
         """Yield the ways that make something, but for e-nodes that are present."""
-        eclass, site, _ = goal
+        eclass, site = goal[:2]
         enodes = self._eclasses.enodes.get(eclass, ())
         first = enodes[0] if enodes else None
         if first and first.is_constant and not first.cost and self._eclasses.spec(first):
@@ -137,11 +139,23 @@ class Options:
         if guard is Guard.OPERANDS and enode.table:
             below, inside = Guard.TRAPS, Guard.NONE
         subgoals = [Goal(child, site, below) for child in enode.children]
+        if self.overwrites(enode):
+            subgoals[-1] = subgoals[-1]._replace(is_overwritten=True)
         for index, region in enumerate(enode.regions):
             inner = self.inner(goal, enode, index, root)
             subgoals += (Goal(each, inner, inside) for each in region.yields)
         cost = price(enode, site.weight) if enode.table or enode.is_result else 0
         return Option(cost + 1, enode, subgoals)
+
+    def overwrites(self, enode: ENode) -> bool:
+        """Tell whether it ignores what its destination holds, as all of its name here do."""
+        return bool(enode.table and enode.children) and enode.name in self._overwriting
+
+    @cached_property
+    def _overwriting(self) -> set[str]:
+        scope = self.dag.scope
+        readers = (op for op in scope.terms if op.regions or op not in scope.overwriting)
+        return {op.name for op in scope.overwriting} - {op.name for op in readers}
 
     def _guard(self, enode: ENode, goal: Goal) -> Guard:
         """What stands for an operation with regions must not take a trap out of them."""
