@@ -70,7 +70,7 @@ class Rows:
             self.of[self._tables["implicit-argument"]].append((operation.results[0].id, template))
         self._add_closed(scope)
         if any(term.regions for term in scope.terms.values()):
-            self.of[self._tables["term-of"]] += _twins(scope)
+            self.of[self._tables["alpha-equivalent"]] += _twins(scope)
 
     def _add(self, operation: Operation, term: Term, number: int) -> None:
         results = operation.results
