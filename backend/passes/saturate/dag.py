@@ -192,11 +192,8 @@ class Dag:
             node.sources = self._sources(node, operation)
             self.originals.setdefault(node.enode, node)
             self.movable += results
-        elif len(results) == 1:
-            if _has_dynamic_size(operation):
-                node.sources = self.sources.make([each.sources for each in (node, *children)])
-            if self.eclasses.enodes.get(node.eclass) and node.value not in self.scope.replaceable:
-                self.movable.append(node)
+        elif len(results) == 1 and _has_dynamic_size(operation):
+            node.sources = self.sources.make([each.sources for each in (node, *children)])
         for result in node.results:
             result.anchor, result.children, result.cost = operation, [node], OPERAND
             result.sources = node.sources if term else result.sources

@@ -363,6 +363,10 @@ class EClasses:
         return bool(violation(whole, self._catalog, llvm))
 
     @cached_property
+    def cannot_trap(self) -> set[EClass]:
+        return {row[0] for row in self._graph.raw_rows("cannot-trap")}
+
+    @cached_property
     def _tentative(self) -> set[EClass]:
         return {row[0] for row in self._graph.raw_rows("tentative")}
 

@@ -192,7 +192,8 @@ class Options:
         if root.anchor is None:
             return "only a value that is there can stand for this one"
         hazards, guard = self.dag.hazards, self._guard(enode, goal)
-        if enode.name in hazards.trapping and (guard >= Guard.TRAPS or not root.sources.may_trap):
+        is_excused = root.sources.may_trap or goal.eclass in self._eclasses.cannot_trap
+        if enode.name in hazards.trapping and (guard >= Guard.TRAPS or not is_excused):
             return "it may trap"
         spec = self._eclasses.spec(enode)
         if spec is None:

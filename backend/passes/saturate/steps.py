@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from eggcrate.backend.passes.saturate.casts import fold_casts
+from eggcrate.backend.passes.saturate.casts import fold_casts, fold_sizes
 from eggcrate.backend.passes.saturate.changes import Change
 from eggcrate.backend.passes.saturate.dag import Dag
 from eggcrate.backend.passes.saturate.emit import Emission
@@ -34,4 +34,14 @@ def rewrite(sweep: Sweep, scope: Scope, surcharge: int = 0) -> Sequence[Change]:
 
 
 # In each sweep, a scope takes these in turn until one changes it. The next sweep starts over.
-STEPS: Sequence[Step] = (restructure, hoist, rewrite, fold_casts, fold, merge, fuse, sink)
+STEPS: Sequence[Step] = (
+    restructure,
+    hoist,
+    rewrite,
+    fold_casts,
+    fold_sizes,
+    fold,
+    merge,
+    fuse,
+    sink,
+)
