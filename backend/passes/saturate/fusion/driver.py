@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from eggcrate.backend.passes.saturate.changes import Change
 from eggcrate.backend.passes.saturate.dominance import SCALE
 from eggcrate.backend.passes.saturate.eclasses import ENode
+from eggcrate.backend.passes.saturate.fusion.elements import Elements
 from eggcrate.backend.passes.saturate.fusion.emit import KernelWriter, empty
 from eggcrate.backend.passes.saturate.fusion.kernels import Kernel, sizes_of
 from eggcrate.backend.passes.saturate.fusion.planning import (
@@ -24,11 +25,10 @@ from eggcrate.frontend.rewriter import Builder, Name, Rewriter, type_of
 
 
 def fuse(sweep: Sweep, scope: Scope) -> Sequence[Change]:
-    """Code in which nothing has a destination is not lowered to loops, so it is left alone."""
-    has_tensors = (op for op in scope.terms if op.results and is_tensor(op.results[0]))
-    if not any(has_tensors) or not any(o in scope.terms for o, _, _ in sweep.facts.rows("updates")):
+    if not any(op.results and is_tensor(op.results[0]) for op in scope.terms):
         return ()
-    return _Fusion(Planner(sweep, scope), sweep.rewriter).edit()
+    kernels = sweep.shared(Elements).kernels(scope)
+    return _Fusion(Planner(sweep, scope, kernels), sweep.rewriter).edit() if kernels else ()
 
 
 class _Fusion:
@@ -72,7 +72,8 @@ class _Fusion:
     def _edit(self, operation: Operation) -> Change | None:
         kernel, rewriter = self._plan[operation].payload, self._rewriter
         is_new = kernel and not self._is_as_written(operation, kernel)
-        results = [each.result for each in kernel.outputs] if is_new else operation.results
+        updated = (each for each in operation.results if each in self._tensors.destinations)
+        results = [each.result for each in kernel.outputs] if is_new else [*updated]
         old = [self._tensors.destinations.get(result) for result in results]
         refills = [k for k in map(self._refill, results) if k]
         if not (is_new or refills or any(each and self._is_gone(each) for each in old)):
@@ -82,9 +83,10 @@ class _Fusion:
         if is_new:
             self._write(builder, kernel, destinations, [*map(rewriter.name, results)])
         else:
-            first = len(operation.operands) - len(destinations)
-            for index, destination in enumerate(destinations, first):
-                rewriter.set_operand(operation, index, destination)
+            for result, destination in zip(results, destinations, strict=True):
+                rewriter.set_operand(
+                    operation, self._tensors.destination_index(result), destination
+                )
         return self._change(operation, [kernel, *refills] if kernel else refills)
 
     def _is_as_written(self, operation: Operation, kernel: Kernel) -> bool:

@@ -66,8 +66,10 @@ def _hides_bound(index: Index) -> bool:
 
 class Kernels:
     def __init__(self, graph: EGraph, eclasses: EClasses) -> None:
-        self._graph, self._eclasses = graph, eclasses
+        self._graph, self.eclasses = graph, eclasses
         self.indices = Indices(graph)
+        # For each class of an `at`, its tensor and its indices.
+        self.reads = {eclass: (x, indices) for x, indices, eclass in graph.raw_rows("at")}
         self._tabulations = {x: element for x, element, _ in graph.raw_rows("tabulation")}
         self._pointwise = {row[0] for row in graph.raw_rows("pointwise")}
         self._nests, self._extents = self._by_loop("loop-nest"), self._by_loop("loop-extent")
@@ -89,8 +91,8 @@ class Kernels:
 
     def tabulation(self, tensor: Value, operation: Operation) -> Kernel | None:
         """Return a kernel that computes each element, at the place of the operation."""
-        element = self._tabulations.get(self._eclasses.class_of(tensor))
-        if element is None or not self._eclasses.enodes.get(element):
+        element = self._tabulations.get(self.eclasses.class_of(tensor))
+        if element is None or not self.eclasses.enodes.get(element):
             return None
         extents = sizes_of(tensor)
         output = Output(tensor, [loop_index(*pair) for pair in enumerate(extents)], element)
@@ -98,9 +100,9 @@ class Kernels:
 
     def loop_nest(self, operation: Operation) -> Kernel | None:
         """Return the operation's own loops, with an output for each result."""
-        eclass = self._eclasses.class_of(operation)
+        eclass = self.eclasses.class_of(operation)
         nests, extents = self._nests[eclass], self._extents[eclass]
-        operands = {self._eclasses.class_of(value): value for value in operation.operands}
+        operands = {self.eclasses.class_of(value): value for value in operation.operands}
         outputs = []
         for number, result in enumerate(operation.results):
             indices = self.indices.indices(nests[number][1]) if number in nests else None

@@ -14,7 +14,6 @@ from typing import Any, NamedTuple
 from eggcrate.backend.extraction import EClass, Option, solve
 from eggcrate.backend.passes.saturate.eclasses import ENode
 from eggcrate.backend.passes.saturate.fusion.costs import Costs
-from eggcrate.backend.passes.saturate.fusion.elements import variation
 from eggcrate.backend.passes.saturate.fusion.indices import Index
 from eggcrate.backend.passes.saturate.fusion.kernels import (
     Kernel,
@@ -26,6 +25,7 @@ from eggcrate.backend.passes.saturate.fusion.kernels import (
 from eggcrate.backend.passes.saturate.fusion.tensors import Tensors, is_tensor, nested
 from eggcrate.backend.passes.saturate.scopes import Scope
 from eggcrate.backend.passes.saturate.sweep import Sweep
+from eggcrate.frontend.facts.terms import DYNAMIC_SIZE
 from eggcrate.frontend.ir.core import Operation, Value
 
 # In one sweep a kernel may take in so many producers, nearest first. One that has other users
@@ -86,12 +86,10 @@ def _is_load_of(way: object, tensor: Value) -> bool:
 
 
 class Planner:
-    def __init__(self, sweep: Sweep, scope: Scope) -> None:
-        saturation, self.eclasses = sweep.own(scope, variation=variation(sweep.facts, scope))
-        graph, self._scope = saturation.graph, scope
+    def __init__(self, sweep: Sweep, scope: Scope, kernels: Kernels) -> None:
+        self._scope, self._kernels, self.eclasses = scope, kernels, kernels.eclasses
         self.tensors = Tensors(sweep, scope, self.eclasses)
-        self._kernels, self._costs = Kernels(graph, self.eclasses), Costs(sweep.facts, scope)
-        self._reads = {eclass: (x, indices) for x, indices, eclass in graph.raw_rows("at")}
+        self._costs, self._reads = Costs(sweep.facts, scope), kernels.reads
         self._producers = Counter[Kernel]()
         self._first_destinations: dict[Value, Value] = {}
         self.options, self._arithmetic = cache(self._options), cache(self._count_arithmetic)
@@ -108,8 +106,12 @@ class Planner:
             return False
         self.operations[operation] = None
         kernel = self._kernels.loop_nest(operation)
-        has_size = results[0] in tensors.destinations or "?" not in str(results[0].type)
-        if kernel is None and has_size and operation.operands and not results[1:]:
+        # Without a destination, a kernel would write to a new tensor of the default space.
+        is_plain = DYNAMIC_SIZE not in sizes_of(results[0]) and tensors.has_default_space(
+            results[0]
+        )
+        has_place = results[0] in tensors.destinations or is_plain
+        if kernel is None and has_place and operation.operands and not results[1:]:
             kernel = self._kernels.tabulation(results[0], operation)
         self.operations[operation] = kernel = kernel and self._trimmed(kernel)
         if not (kernel or results[0] in tensors.destinations):

@@ -23,14 +23,27 @@ def nested(operation: Operation) -> Iterator[Operation]:
         pending += each.children()
 
 
+class _Facts:
+    def __init__(self, sweep: Sweep) -> None:
+        rows = sweep.facts.rows
+        self.destinations: dict[Value, Value] = {r: dest for _, dest, r in rows("updates")}
+        self.destination_indices: dict[Value, int] = {r: n for _, n, r in rows("updates-operand")}
+        self.overwritten = {result for _, result in rows("overwrites")}
+        self.sources = {view: source for _, source, view in rows("views") if is_tensor(source)}
+        self.default_spaces = {None, *(space for (space,) in rows("default-space"))}
+        # The tensors whose storage can be written or freed.
+        self.held = {value for value, _ in rows("stands-for-memref")}
+        self.held |= {value for _, value in rows("frees") if is_tensor(value)}
+
+
 class Tensors:
     def __init__(self, sweep: Sweep, scope: Scope, eclasses: EClasses) -> None:
         self._sweep, self._scope = sweep, scope
-        facts, places = sweep.facts, scope.places
-        self.destinations: dict[Value, Value] = {r: dest for _, dest, r in facts.rows("updates")}
-        self.overwritten = {result for _, result in facts.rows("overwrites")}
-        views = ((source, view) for op, source, view in facts.rows("views") if op in scope.terms)
-        self.sources = {view: source for source, view in views if is_tensor(source)}
+        facts, places = sweep.shared(_Facts), scope.places
+        self._facts, self.destinations = facts, facts.destinations
+        self.overwritten = facts.overwritten
+        results = (op.results[0] for op in scope.terms if len(op.results) == 1)
+        self.sources = {view: facts.sources[view] for view in results if view in facts.sources}
         self.uses = Counter(value for op in places.operations for value in op.operands)
         self.first_users = {v: op for op in reversed(places.operations) for v in op.operands}
         self._values = defaultdict[EClass, list[Value]](list)
@@ -57,13 +70,22 @@ class Tensors:
             tensor = self.sources[tensor]
         return tensor
 
+    def destination_index(self, result: Value) -> int:
+        operands = result.owner.operands
+        last = len(operands) - len(result.owner.results) + result.owner.results.index(result)
+        if last >= 0 and operands[last] is self.destinations[result]:
+            return self._facts.destination_indices.get(result, last)
+        return self._facts.destination_indices.get(
+            result, operands.index(self.destinations[result])
+        )
+
     def is_copied(self, destination: Value, user: Operation) -> bool:
         """Tell whether bufferization must copy a tensor, before the user may write over it."""
         is_constant = destination.owner in self._scope.terms and not destination.owner.operands
         return is_constant or self.uses[destination] > 1 or destination.block is not user.block
 
     def has_default_space(self, tensor: Value) -> bool:
-        return self._sweep.space_of(tensor) in self._default_spaces
+        return self._sweep.space_of(tensor) in self._facts.default_spaces
 
     def may_recompute(self, tensor: Value, user: Operation) -> bool:
         """A tensor that is placed apart stays there, and no read of a buffer passes an effect."""
@@ -74,16 +96,10 @@ class Tensors:
         return not self._segments or self._segments.get(tensor.owner) == self._segments[user]
 
     @cached_property
-    def _default_spaces(self) -> set[str | None]:
-        return {None, *(space for (space,) in self._sweep.facts.rows("default-space"))}
-
-    @cached_property
     def _segments(self) -> dict[Operation, int]:
         """Number the runs of pure operations, if a tensor's storage can be written or freed."""
-        scope, facts = self._scope, self._sweep.facts
-        held = [value for value, _ in facts.rows("stands-for-memref")]
-        held += (value for _, value in facts.rows("frees") if is_tensor(value))
-        if not any(value in scope.places.of for value in held):
+        scope = self._scope
+        if self._facts.held.isdisjoint(scope.places.of):
             return {}
         found, number = {}, 0
         for block in dict.fromkeys(op.block for op in scope.places.operations):

@@ -12,6 +12,7 @@ from eggcrate.backend.engine.provenance.why import Reason
 from eggcrate.backend.engine.runtime.egraph import EGraph
 from eggcrate.backend.facts import Facts
 from eggcrate.backend.passes.saturate.driver import LIMITS
+from eggcrate.backend.passes.saturate.saturation import Variation
 from eggcrate.backend.passes.saturate.sweep import Sweep
 from eggcrate.backend.queries import Question, find_relation, pattern_nodes, read_question
 from eggcrate.backend.selection import Selection, offset_of
@@ -30,7 +31,9 @@ def _graphs(facts: Facts, questions: Sequence[Question], keeps_matches: bool) ->
     for scope in sweep.scopes.values():
         has_rows = scope.terms or scope.removable or scope.replaceable
         if has_rows and all(part in scope.places.of for part in named):
-            yield sweep.own(scope)[0].graph
+            own = sweep.batches([scope], lambda _: Variation())
+            yield own.saturation(scope).graph
+            own.close()
     sweep.close()
 
 
