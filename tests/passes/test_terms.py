@@ -87,6 +87,8 @@ def test_the_docs_rules_build_and_inline_regions(tmp_path):
     text = """func.func @f(%a: i32, %n: index, %t: tensor<?xf32>, %k: f32) {
   %power = "npu.power"(%a, %n) : (i32, index) -> i32
   %shifted = "npu.shift"(%t, %k) : (tensor<?xf32>, f32) -> tensor<?xf32>
+  %abs = "npu.abs"(%t) : (tensor<?xf32>) -> tensor<?xf32>
+  "t.use"(%abs) : (tensor<?xf32>) -> ()
   %x, %y = "npu.swap"(%power, %a) : (i32, i32) -> (i32, i32)
   "npu.section"() ({
     "t.use"(%y, %shifted) : (i32, tensor<?xf32>) -> ()
@@ -97,5 +99,11 @@ def test_the_docs_rules_build_and_inline_regions(tmp_path):
     output = eggcrate.opt(text, ["saturate"], eggcrate.Options(rules=[tmp_path / "page.egg"]))
     assert output.diagnostics == ()
     assert "npu." not in output.text
-    for words in (" = scf.for", "%shifted = linalg.generic", '\n  "t.use"('):
+    for words in (
+        " = scf.for",
+        "tensor.dim %t",
+        "linalg.abs",
+        "%shifted = linalg.generic",
+        '\n  "t.use"(',
+    ):
         assert words in output.text
