@@ -289,7 +289,7 @@ func.func @results_beyond_64_bits() -> (i128, i128, i128, i128, i128, i128) {
 }
 
 // CHECK-LABEL: @unsigned_beyond_63_bits(
-// CHECK: %0 = arith.divui %c-7, %c3 :
+// CHECK: %0 = arith.constant 6148914691236517203 :
 // CHECK-NEXT: %1 = arith.extui %c-7 :
 // CHECK-NEXT: return %0, %1 :
 func.func @unsigned_beyond_63_bits() -> (i64, i128) {
@@ -549,13 +549,11 @@ func.func @each_step_rounds() -> f16 {
   return %1 : f16
 }
 
-// CHECK-LABEL: @negative_zero_stays(
-// CHECK: %0 = arith.mulf %c-3.0, %c0.0 :
-// CHECK-NEXT: %1 = arith.divf %c0.0, %c-3.0 :
-// CHECK-NEXT: %2 = arith.negf %c0.0 :
-// CHECK-NEXT: %3 = arith.divf %c-3.0, %c0.0 :
-// CHECK-NEXT: return %0, %1, %2, %3 :
-func.func @negative_zero_stays() -> (f32, f32, f32, f32) {
+// CHECK-LABEL: @negative_zero(
+// CHECK: %0 = arith.constant -0.0 :
+// CHECK-NEXT: %3 = arith.constant 0xFF800000 :
+// CHECK-NEXT: return %0, %0, %0, %3 :
+func.func @negative_zero() -> (f32, f32, f32, f32) {
   %c-3.0 = arith.constant -3.0 : f32
   %c0.0 = arith.constant 0.0 : f32
   %0 = arith.mulf %c-3.0, %c0.0 : f32
@@ -565,15 +563,14 @@ func.func @negative_zero_stays() -> (f32, f32, f32, f32) {
   return %0, %1, %2, %3 : f32, f32, f32, f32
 }
 
-// CHECK-LABEL: @overflow_and_subnormals_stay(
-// CHECK: %0 = arith.mulf %c300.0, %c300.0 :
-// CHECK-NEXT: %1 = arith.mulf %c0.003, %c0.003 :
-// CHECK-NEXT: %2 = arith.mulf %c3.0e30_f32, %c3.0e30_f32 :
-// CHECK-NEXT: %3 = arith.mulf %c3.0e-20_f32, %c3.0e-20_f32 :
-// CHECK-NEXT: %4 = arith.mulf %c3.0e30_bf16, %c3.0e30_bf16 :
-// CHECK-NEXT: %5 = arith.mulf %big, %big :
-// CHECK-NEXT: return %0, %1, %2, %3, %4, %5 :
-func.func @overflow_and_subnormals_stay() -> (f16, f16, f32, f32, bf16, bf16) {
+// CHECK-LABEL: @overflow_and_subnormals(
+// CHECK: %0 = arith.constant 0x7C00 :
+// CHECK-NEXT: %1 = arith.constant 9.0e-06 :
+// CHECK-NEXT: %2 = arith.constant 0x7F800000 :
+// CHECK-NEXT: %3 = arith.constant 9.0e-40 :
+// CHECK-NEXT: %4 = arith.constant 0x7F80 :
+// CHECK-NEXT: %5 = arith.constant 9.0e-40 :
+func.func @overflow_and_subnormals() -> (f16, f16, f32, f32, bf16, bf16) {
   %c300.0 = arith.constant 300.0 : f16
   %c0.003 = arith.constant 0.003 : f16
   %c3.0e30_f32 = arith.constant 3.0e30 : f32
@@ -602,7 +599,7 @@ func.func @unknown_precision() -> f8E5M2 {
 // CHECK-LABEL: @float_casts(
 // CHECK: %0 = arith.constant 0.10000000149011612 : f64
 // CHECK-NEXT: %1 = arith.constant 2052.0 : f16
-// CHECK-NEXT: %2 = arith.truncf %c2051.0 downward :
+// CHECK-NEXT: %2 = arith.constant 2050.0 : f16
 // CHECK-NEXT: %3 = arith.constant -3.0 : f32
 // CHECK-NEXT: %4 = arith.constant 16777220.0 : f32
 // CHECK-NEXT: return %0, %1, %2, %3, %4 :
@@ -620,11 +617,11 @@ func.func @float_casts() -> (f64, f16, f16, f32, f32) {
 }
 
 // 2^53 + 2^29 + 1 is just above a tie in f32, and f64 would make it one.
-// CHECK-LABEL: @would_round_twice(
-// CHECK: %0 = arith.sitofp %big :
-// CHECK-NEXT: %1 = arith.sitofp %big2 :
+// CHECK-LABEL: @rounds_once(
+// CHECK: %0 = arith.constant 9007200000000000.0 :
+// CHECK-NEXT: %1 = arith.constant -9007200000000000.0 :
 // CHECK-NEXT: return %0, %1 :
-func.func @would_round_twice() -> (f32, f32) {
+func.func @rounds_once() -> (f32, f32) {
   %big = arith.constant 9007199791611905 : i64
   %big2 = arith.constant -9007199791611905 : i64
   %0 = arith.sitofp %big : i64 to f32

@@ -69,7 +69,7 @@ func.func @remui_by_one(%a: i8) -> i8 {
 // CHECK-LABEL: @not_neutral(
 // CHECK: %0 = arith.subi %c0, %a :
 // CHECK-NEXT: %1 = arith.divsi %c1, %a :
-// CHECK-NEXT: %2 = arith.shrui %c0, %a :
+// CHECK-NEXT: %2 = arith.shrui %c-1, %a :
 // CHECK-NEXT: %3 = arith.andi %a, %c1 :
 // CHECK-NEXT: %4 = arith.xori %a, %c-1 :
 // CHECK-NEXT: %5 = arith.ori %a, %c1 :
@@ -84,7 +84,7 @@ func.func @not_neutral(%a: i8) -> (i8, i8, i8, i8, i8, i8, i8, i8, i8) {
   %c2 = arith.constant 2 : i8
   %0 = arith.subi %c0, %a : i8
   %1 = arith.divsi %c1, %a : i8
-  %2 = arith.shrui %c0, %a : i8
+  %2 = arith.shrui %c-1, %a : i8
   %3 = arith.andi %a, %c1 : i8
   %4 = arith.xori %a, %c-1 : i8
   %5 = arith.ori %a, %c1 : i8

@@ -25,8 +25,8 @@ func.func @known_mask(%a: vector<2xi8>, %b: vector<2xi8>) -> (vector<2xi8>, vect
 }
 
 // CHECK-LABEL: @the_condition(
-// CHECK: %1 = arith.select %p, %false, %true :
-// CHECK-NEXT: %2 = arith.select %p, %c-1_i8, %c0_i8 :
+// CHECK: %1 = arith.xori %p, %true :
+// CHECK-NEXT: %2 = arith.extsi %p :
 // CHECK-NEXT: return %p, %1, %2 :
 func.func @the_condition(%p: i1) -> (i1, i1, i8) {
   %true = arith.constant true

@@ -17,6 +17,7 @@ from eggcrate.frontend.parser.generic import SEGMENT_ATTRIBUTES
 # The attributes that a primitive knows. Any other might change what the operation means.
 _ATTRIBUTES = {
     "constant": ("value",),
+    "poison": ("value",),
     "compare": ("predicate",),
     "convert": ("roundingmode",),
     "reshape": ("reassociation", "static_output_shape"),
@@ -40,6 +41,7 @@ _ONLY_IN_BODY = ("index", "assert")
 # These move elements, and make a splat of a splat. The next ones do not.
 _VIEWS = ("reshape", "transpose", "broadcast", "extract", "extract-slice")
 _JOINS = ("insert", "insert-slice", "from-elements", "concat", "shuffle", "pack", "pad")
+_MAY_DROP_POISON = (*_JOINS, *_WITH_BODY, "select", "affine")
 
 # The bytes by which the constants may grow for each operation that goes.
 _CREDIT_OF_ARITHMETIC, _CREDIT_OF_MOVE = 1024, 128
@@ -99,6 +101,8 @@ class Finder:
         self.constants: dict[Value, Candidate] = {}
         # Each comes after those that it needs.
         self.computed: dict[Value, Candidate] = {}
+        # For each value that is all poison, the operation that first made it.
+        self.poisoned: dict[Value, Operation] = {}
 
     def visit(self, operations: Iterable[Operation]) -> None:
         inside: set[Operation] = set()
@@ -108,6 +112,8 @@ class Finder:
                 continue
             if primitive == "constant":
                 self._add_constant(operation)
+            elif primitive == "poison" or not self.poisoned.keys().isdisjoint(operation.operands):
+                self._add_poison(operation, primitive)
             elif primitive not in _ONLY_IN_BODY and (
                 found := self._candidate(operation, primitive)
             ):
@@ -130,6 +136,12 @@ class Finder:
                 is_splat = not (name or text.startswith(("dense<[", 'dense<"', "dense<elided")))
                 origin = 1 if is_splat else count_of(value)
                 self.constants[value] = Candidate(operation, (), 0, is_splat, origin)
+
+    def _add_poison(self, operation: Operation, primitive: str) -> None:
+        if primitive not in _MAY_DROP_POISON and self._is_known(operation):
+            sources = (self.poisoned.get(each) for each in read_operands(operation, primitive))
+            if source := operation if primitive == "poison" else next(filter(None, sources), None):
+                self.poisoned |= dict.fromkeys(operation.results, source)
 
     def _is_static(self, value: Value) -> bool:
         of = value.type
@@ -188,7 +200,8 @@ class Finder:
         credit = _CREDIT_OF_ARITHMETIC * sum(each != "constant" for each in inner)
         if primitive in (*_VIEWS, *_JOINS, *_WITH_BODY):
             repeats = primitive not in _JOINS and count > max(map(count_of, inputs), default=0)
-            credit += 1 if repeats and not is_splat else _CREDIT_OF_MOVE
+            is_tensor = _kinds(operation.results) == {"tensor"}
+            credit += 1 if repeats and is_tensor and not is_splat else _CREDIT_OF_MOVE
         else:
             credit += _CREDIT_OF_ARITHMETIC
         return Candidate(operation, inputs, credit, is_splat, origin)

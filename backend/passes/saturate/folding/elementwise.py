@@ -200,6 +200,7 @@ def _of_floats(name: str, operands: Sequence[Numbers], result: Element) -> Numbe
         return _rounded(_singly(partial(_fma, own.width < 64), *reals).astype(np.float64), own)
     if name in _EXACT:
         guess, is_exact = _EXACT[name]
+        _require(operands[-1].element.width > 1, "true might be 1 or -1")
         found = _rounded(guess(*reals), own)
         # A power that is computed by its reciprocal could overflow on the way.
         _require((found.real == 0) | (np.abs(found.real) >= least), "it is too small")

@@ -26,7 +26,7 @@ from eggcrate.frontend.ir.literals import Attribute
 from eggcrate.frontend.ir.symbols import has_trait
 
 PRIMITIVES = elementwise.NAMES.union(
-    MOVES, ("constant", "loops", "generate", "pad", "index", "affine", "assert")
+    MOVES, ("constant", "poison", "loops", "generate", "pad", "index", "affine", "assert")
 )
 
 _Values = MutableMapping[Value, Numbers]
@@ -122,6 +122,8 @@ class Evaluator:
         assert of
         if primitive == "constant":
             found = [decode(attributes["value"], of, element, self._text, self._resources)]
+        elif primitive == "poison":
+            raise ValueError("it has no value")
         elif primitive == "index":
             found = [element.wrapped(position[attributes["dim"].integer])]
         elif primitive == "affine":

@@ -24,7 +24,8 @@ class _UnknownPrimitive(BadRewrite):
 
 
 def fold(sweep: Sweep, scope: Scope) -> Sequence[Change]:
-    return _Folding(sweep, scope).run()
+    folding = _Folding(sweep, scope)
+    return folding.spread_poison() or folding.run()
 
 
 def _primitives(facts: Facts) -> Mapping[str, str]:
@@ -41,6 +42,15 @@ class _Folding:
         self._finder = Finder(*self._context)
         self._finder.visit(each for each in scope.places.operations if each in scope.places.of)
         self._users: defaultdict[Value, list[Operation]] = defaultdict(list)
+
+    def spread_poison(self) -> Sequence[Change]:
+        sources = {value.owner: source for value, source in self._finder.poisoned.items()}
+        changes = []
+        for operation, source in sources.items():
+            if operation is not source and self._is_in_default_space(operation):
+                self._replace(operation, source.name, {value: {} for value in operation.results})
+                changes.append(self._change([operation]))
+        return changes
 
     def run(self) -> Sequence[Change]:
         candidates = [*dict.fromkeys(self._finder.computed.values())]
@@ -68,14 +78,13 @@ class _Folding:
         changes, told = [], set[Operation]()
         for each in chosen:
             attributes = {
-                value: encode(evaluator.values[value], value.type, self._resources)
+                value: {"value": encode(evaluator.values[value], value.type, self._resources)}
                 for value in each.operation.results
                 if value.type and not gone.issuperset(self._users[value])
             }
-            self._replace(each.operation, attributes)
+            self._replace(each.operation, OPERATION, attributes)
             if attributes:
-                chain = self._chain(each, gone, told)
-                changes.append(Change("folded", chain, self._cost(chain), rule="evaluates-as"))
+                changes.append(self._change(self._chain(each, gone, told)))
         for value in dict.fromkeys(value for each in chosen for value in each.inputs):
             if value in self._finder.constants and gone.issuperset(self._users[value]):
                 self._sweep.rewriter.erase(value.owner)
@@ -104,16 +113,19 @@ class _Folding:
         tensors = (v for v in operation.results if v.type and v.type.kind == "tensor")
         return all(self._sweep.space_of(v) in (None, default and default.as_space) for v in tensors)
 
-    def _replace(self, operation: Operation, attributes: Mapping[Value, Attribute]) -> None:
+    def _replace(
+        self, operation: Operation, maker: str, results: Mapping[Value, Mapping[str, Attribute]]
+    ) -> None:
+        """Make each of these results by an operation without operands."""
         rewriter = self._sweep.rewriter
         builder = Builder(rewriter, rewriter.replace(operation))
         is_generic = operation.form == "generic" and operation.format is not None
-        for value, attribute in attributes.items():
+        for value, attributes in results.items():
             name = rewriter.name(value)
             if "#" in value.name:
                 name = rewriter.fresh("cst", value.type, self._scope.operation)
                 rewriter.replace_uses(value, name)
-            builder.create(OPERATION, [], [name], {"value": attribute}, prefers_generic=is_generic)
+            builder.create(maker, [], [name], attributes, prefers_generic=is_generic)
 
     def _chain(self, end: Candidate, gone: set[Operation], told: set[Operation]) -> list[Operation]:
         """Return the operations that go with the end of a chain, and with no earlier one."""
@@ -126,9 +138,10 @@ class _Folding:
                     chain.append(source)
         return [each.operation for each in chain]
 
-    def _cost(self, operations: Sequence[Operation]) -> float:
+    def _change(self, chain: Sequence[Operation]) -> Change:
         eclasses, terms = self._sweep.eclasses(self._scope), self._scope.terms
-        return sum(eclasses.enode_of(op, terms[op]).cost if op in terms else 1 for op in operations)
+        cost = sum(eclasses.enode_of(op, terms[op]).cost if op in terms else 1 for op in chain)
+        return Change("folded", chain, cost, rule="evaluates-as")
 
 
 def _without(candidates: Sequence[Candidate], failed: set[Operation]) -> list[Candidate]:
