@@ -69,9 +69,13 @@ class Costs:
         moved = self._weight(kernel.operation) * (self._moving(tensor, count) + sums)
         return moved + sum(self._dividing(index, kernel) for index in indices)
 
+    def is_priced(self, operation: Operation) -> bool:
+        """Tell whether the user says what such an operation costs."""
+        return operation.name in self._priced
+
     def stated(self, operation: Operation, eclasses: EClasses) -> int | None:
         """Return the cost of an operation as it is, unless that is the cost of its kernel."""
-        if operation.name in self._priced:
+        if self.is_priced(operation):
             cost = eclasses.enode_of(operation, self._scope.terms[operation]).cost
             return self._weight(operation) * cost
         if operation.name not in self._assembling:

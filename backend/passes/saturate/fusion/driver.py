@@ -112,17 +112,22 @@ class _Fusion:
         return option.payload if option else None
 
     def _destination(self, builder: Builder, result: Value) -> Name:
-        tensor, of = self._tensors.destinations.get(result), type_of(result)
+        tensor = self._tensors.destinations.get(result)
         if tensor is None:
-            return empty(builder, of, ())
+            return self._empty(builder, result, result.owner.operands[-1])
         while self._is_gone(tensor):
             tensor = self._tensors.destinations[tensor]
         if (kernel := self._refill(result)) is None:
             return self._rewriter.name(tensor)
-        axes = (axis for axis, size in enumerate(sizes_of(result)) if size < 0)
-        fresh = empty(builder, of, [builder.dim(self._rewriter.name(tensor), n) for n in axes])
-        self._write(builder, kernel, [fresh], [filled := builder.fresh("init", of)])
+        filled = builder.fresh("init", result.type)
+        self._write(builder, kernel, [self._empty(builder, result, tensor)], [filled])
         return filled
+
+    def _empty(self, builder: Builder, result: Value, like: Value) -> Name:
+        axes = [axis for axis, size in enumerate(sizes_of(result)) if size < 0]
+        self._used += [like] * bool(axes)
+        sizes = [builder.dim(self._rewriter.name(like), axis) for axis in axes]
+        return empty(builder, type_of(result), sizes)
 
     def _write(
         self, builder: Builder, kernel: Kernel, outs: Sequence[Name], results: Sequence[Name]

@@ -25,7 +25,6 @@ from eggcrate.backend.passes.saturate.fusion.kernels import (
 from eggcrate.backend.passes.saturate.fusion.tensors import Tensors, is_tensor, nested
 from eggcrate.backend.passes.saturate.scopes import Scope
 from eggcrate.backend.passes.saturate.sweep import Sweep
-from eggcrate.frontend.facts.terms import DYNAMIC_SIZE
 from eggcrate.frontend.ir.core import Operation, Value
 
 # In one sweep a kernel may take in so many producers, nearest first. One that has other users
@@ -106,12 +105,7 @@ class Planner:
             return False
         self.operations[operation] = None
         kernel = self._kernels.loop_nest(operation)
-        # Without a destination, a kernel would write to a new tensor of the default space.
-        is_plain = DYNAMIC_SIZE not in sizes_of(results[0]) and tensors.has_default_space(
-            results[0]
-        )
-        has_place = results[0] in tensors.destinations or is_plain
-        if kernel is None and has_place and operation.operands and not results[1:]:
+        if kernel is None and operation.operands and not results[1:]:
             kernel = self._kernels.tabulation(results[0], operation)
         self.operations[operation] = kernel = kernel and self._trimmed(kernel)
         if not (kernel or results[0] in tensors.destinations):
@@ -184,6 +178,10 @@ class Planner:
         updated = [result for result in operation.results if result in tensors.destinations]
         needs = self._stored(map(self._first_destination, updated))
         stated = self._costs.stated(operation, self.eclasses)
+        if stated and kernel and self._costs.is_priced(operation):
+            # Its kernel is the same work, and so is no gain until something is fused into it.
+            body = (self.as_written(kernel) or {}).values()
+            stated = min(stated, self._costs.launch(kernel) + sum(int(each.cost) for each in body))
         if stated is not None or not kernel:
             operands = Counter(operation.operands) - Counter(map(tensors.destinations.get, updated))
             starts = [Initial(result) for result in updated if result not in tensors.overwritten]
@@ -203,7 +201,8 @@ class Planner:
             return None
         is_alike = user.block is operation.block and tuple(host.extents) == sizes_of(tensor)
         own = self._kernels.tabulation(tensor, user)
-        if not (is_alike and own and self.tensors.may_recompute(tensor, user)):
+        can_move = self.tensors.has_room(tensor) and self.tensors.may_recompute(tensor, user)
+        if not (is_alike and own and can_move):
             return None
         (output,), body = own.outputs, self.as_written(host) or {}
         loads = (goal for goal, way in body.items() if _is_load_of(way.payload, tensor))
@@ -269,6 +268,8 @@ class Planner:
 
     def _may_take_in(self, tensor: Value, kernel: Kernel) -> bool:
         own = self.operations.get(tensor.owner)
+        if not self.tensors.has_room(kernel.outputs[0].result):
+            return False
         if own and self._costs.is_wasteful(own, self._arithmetic(own), kernel):
             return False
         is_shared = own and self.tensors.uses[tensor] > 1 and self._arithmetic(own)

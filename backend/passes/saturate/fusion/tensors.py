@@ -9,6 +9,7 @@ from eggcrate.backend.passes.saturate.eclasses import EClasses
 from eggcrate.backend.passes.saturate.scopes import Scope
 from eggcrate.backend.passes.saturate.sweep import Sweep
 from eggcrate.frontend.ir.core import Operation, Value
+from eggcrate.frontend.rewriter import type_of
 
 
 def is_tensor(value: Value) -> bool:
@@ -31,6 +32,7 @@ class _Facts:
         self.overwritten = {result for _, result in rows("overwrites")}
         self.sources = {view: source for _, source, view in rows("views") if is_tensor(source)}
         self.default_spaces = {None, *(space for (space,) in rows("default-space"))}
+        self.scalarizable = {name for (name,) in rows("scalarizable")}
         # The tensors whose storage can be written or freed.
         self.held = {value for value, _ in rows("stands-for-memref")}
         self.held |= {value for _, value in rows("frees") if is_tensor(value)}
@@ -86,6 +88,13 @@ class Tensors:
 
     def has_default_space(self, tensor: Value) -> bool:
         return self._sweep.space_of(tensor) in self._facts.default_spaces
+
+    def has_room(self, result: Value) -> bool:
+        """Tell whether a kernel could write it: to its destination, or to an empty tensor."""
+        if result in self.destinations:
+            return True
+        has_size = "?" not in type_of(result).shape or result.owner.name in self._facts.scalarizable
+        return has_size and self.has_default_space(result)
 
     def may_recompute(self, tensor: Value, user: Operation) -> bool:
         """A tensor that is placed apart stays there, and no read of a buffer passes an effect."""
