@@ -12,6 +12,7 @@ from typing import Any
 from eggcrate import rules
 from eggcrate.backend.engine.language.commands import Pack, add_rules
 from eggcrate.backend.engine.language.modules import Module, exported, link, load
+from eggcrate.backend.engine.language.on_demand import OnDemand
 from eggcrate.backend.engine.language.rule import Footprint, Mention, Rule, name_of
 from eggcrate.backend.engine.language.sexpr import read_nodes
 from eggcrate.backend.engine.language.symbols import Namespace, Sort, Table, documentation
@@ -37,20 +38,22 @@ def _sources(paths: Iterable[Path]) -> list[Source]:
     return [Source.decode(built_in_name(path), path.read_bytes()) for path in paths]
 
 
-def _load_whole(name: str, paths: Iterable[Path], namespace: Namespace) -> Pack:
+def _linked(name: str, paths: Iterable[Path], namespace: Namespace) -> Module:
     sources = _sources(paths)
     commands = [command for source in sources for command in read_nodes(source)]
-    return load(link([Module(name, namespace, sources, commands)]), namespace)
+    return link([Module(name, namespace, sources, commands)])[0]
 
 
 @locked_cache()
 def schema() -> Pack:
-    return _load_whole("schema", rules.SCHEMA, Namespace.root())
+    module = _linked("schema", rules.SCHEMA, Namespace.root())
+    return load([module], module.namespace)
 
 
 @locked_cache()
-def rewrites() -> Pack:
-    return _load_whole("rewrites", rules.rewrites(), Namespace("rewrites::", schema().namespace))
+def rewrites() -> OnDemand:
+    namespace = Namespace("rewrites::", schema().namespace)
+    return OnDemand(_linked("rewrites", rules.rewrites(), namespace))
 
 
 @locked_cache()

@@ -23,7 +23,6 @@ def specialised(library: Library, program: Program) -> Library:
     if not new:
         return library
     other = copy(library)
-    other.rewrites = library.rewrites
     other.user = replace(library.user, rules=[*library.user.rules, *new])
     other.user_rules = {*library.user_rules, *new}
     other.user_rewrites = [*library.user_rewrites, *new]

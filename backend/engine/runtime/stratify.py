@@ -67,6 +67,7 @@ class Library:
 
     def __init__(self, user_files: Sequence[Source] = (), catalog: Catalog = BUILT_IN) -> None:
         self.schema = built_in.schema()
+        self._dropped: Sequence[Callable[[Rule], bool]] = ()
         self.modules, self.built_in = built_in.analyses()
         public = Namespace(schema=self.schema.namespace, catalog=catalog)
         own = self.user_modules = modules.link(
@@ -105,7 +106,8 @@ class Library:
             return [rule for rule in rules if not is_dropped(rule)]
 
         other = copy(self)
-        other.rewrites = replace(self.rewrites, rules=kept(self.rewrites.rules))
+        other._dropped = [*self._dropped, is_dropped]
+        vars(other).pop("rewrites", None)
         other.user_rewrites, other.rules = kept(self.user_rewrites), kept(self.rules)
         if len(other.rules) < len(self.rules):
             other._order()
@@ -128,7 +130,17 @@ class Library:
     @cached_property
     def rewrites(self) -> Pack:
         """The built-in rules of --saturate. Nothing else pays for loading them."""
-        return built_in.rewrites()
+        return self._kept(built_in.rewrites().whole())
+
+    def _kept(self, pack: Pack) -> Pack:
+        return replace(pack, rules=[r for r in pack.rules if not any(d(r) for d in self._dropped)])
+
+    def for_operations(self, names: Iterable[str]) -> "Library":
+        """Return a library with just the built-in rewrites that these operations can lead to."""
+        made = (t.operation.name for r in self.user_rewrites for t in r.writes if t.operation)
+        other = copy(self)
+        other.rewrites = self._kept(built_in.rewrites().reachable({*names, *made}))
+        return other
 
     def is_rewriting(self, table: Table) -> bool:
         """Tell whether a table has rows only while --saturate runs."""

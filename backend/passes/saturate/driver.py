@@ -1,8 +1,8 @@
 """--saturate: rewrites pure operations into the cheapest equal ones that the rules can find."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import partial
 
 from eggcrate.backend.engine.runtime import timing
 from eggcrate.backend.facts import Facts
@@ -19,13 +19,10 @@ from eggcrate.frontend.source import Source
 
 # For one scope. Its own operations raise the number of terms.
 LIMITS = Limits(terms=250_000, rounds=10_000, seconds=60)
+# So often may one step change a scope.
 MOST_SWEEPS = 16
 _COSTLY_TERMS = 20_000
 _PROHIBITIVE = 2**64
-
-# For the number of each scope that another sweep may improve, the steps that it takes there.
-_Agenda = Mapping[int, Sequence[Step]]
-
 
 # It is called after each step, while the step's e-graph is still there and has kept its matches.
 Watcher = Callable[[Sweep, Scope, Sequence[Change]], None]
@@ -45,75 +42,84 @@ def run(facts: Facts) -> tuple[Source, list[Diagnostic]]:
 
 def sweeps(facts: Facts, watcher: Watcher | None = None) -> tuple[Source, list[Diagnostic]]:
     """Patterns do not see through a one-way rewrite, so what has changed is saturated afresh."""
-    diagnostics = list(inert_rewrites(facts))
-    agenda: _Agenda | None = None
-    for count in range(1, MOST_SWEEPS + 1):
-        sweep = Sweep(facts, LIMITS, agenda, keeps_matches=watcher is not None)
+    schedule = _Schedule(watcher)
+    diagnostics = schedule.warnings
+    diagnostics += inert_rewrites(facts)
+    while True:
+        sweep = Sweep(facts, LIMITS, schedule.agenda, keeps_matches=watcher is not None)
         try:
-            agenda = _visit(sweep, agenda, diagnostics, count == MOST_SWEEPS, watcher)
+            schedule.visit(sweep)
             with timing.phase("writing MLIR"):
                 source = sweep.blobs.updated(text_of(sweep.rewriter))
         except BadRewrite as error:
             return facts.program.source, [error.diagnostic(facts.program.source)]
         if source is facts.program.source:
-            break
+            return source, diagnostics
         with timing.phase("reading MLIR"):
             facts, errors = facts.of(source)
         diagnostics += (
             replace(e, code=BadRewrite.code, message=BadRewrite(0, e.message).message)
             for e in errors
         )
-        if not agenda or has_errors(diagnostics):
-            break
-    return source, diagnostics
+        if not schedule.agenda or has_errors(diagnostics):
+            return source, diagnostics
 
 
 def force(facts: Facts) -> tuple[Source, list[Diagnostic]]:
     """Apply the rewrites once, wherever they match and whatever they cost. That is for tests."""
     sweep = Sweep(facts, LIMITS)
-    agenda = dict.fromkeys(sweep.scopes, (partial(rewrite, surcharge=_PROHIBITIVE),))
     try:
-        _visit(sweep, agenda, [], is_last=False)
+        for scope in sweep.scopes.values():
+            rewrite(sweep, scope, surcharge=_PROHIBITIVE)
         return text_of(sweep.rewriter), []
     except BadRewrite as error:
         return facts.program.source, [error.diagnostic(facts.program.source)]
+    finally:
+        sweep.close()
 
 
-def _visit(
-    sweep: Sweep,
-    agenda: _Agenda | None,
-    told: list[Diagnostic],
-    is_last: bool,
-    watcher: Watcher | None = None,
-) -> _Agenda:
-    """Edit each scope once, and return what is left to do."""
-    left = {}
-    for number, scope in sweep.scopes.items():
-        for step in STEPS if agenda is None else agenda[number]:
-            sweep.latest = None
-            changes = step(sweep, scope)
-            if watcher and (changes or sweep.latest or step is rewrite):
-                watcher(sweep, scope, changes)
-            if changes:
-                break
-        if stop := sweep.stops.get(scope):
-            cause = f", with '{stop.rule.name}' matching most" if stop.rule else ""
-            told.append(_limit_warning(sweep, scope, stop.limit + cause))
-        elif changes and is_last:
-            told.append(_limit_warning(sweep, scope, f"{MOST_SWEEPS} sweeps"))
-        elif changes:
-            is_done = step is rewrite and _is_not_worth_repeating(sweep, scope)
-            left[number] = [each for each in STEPS if not (is_done and each is rewrite)]
-    sweep.close()
-    return {number: steps for number, steps in left.items() if steps}
+class _Schedule:
+    """Decides which steps each scope takes in the next sweep. Scopes go by their numbers."""
+
+    def __init__(self, watcher: Watcher | None) -> None:
+        self.warnings: list[Diagnostic] = []
+        # Before the first sweep it is None: all scopes take all steps.
+        self.agenda: dict[int, Sequence[Step]] | None = None
+        self._watcher = watcher
+        self._changes: Counter[tuple[int, Step]] = Counter()
+        # The steps that have met a limit in each scope. The others go on without them.
+        self._retired: defaultdict[int, set[Step]] = defaultdict(set)
+
+    def visit(self, sweep: Sweep) -> None:
+        agenda, self.agenda = self.agenda, {}
+        for number, scope in sweep.scopes.items():
+            for step in STEPS if agenda is None else agenda[number]:
+                if self._take(step, sweep, number):
+                    is_done = step is rewrite and _is_not_worth_repeating(sweep, scope)
+                    skipped = self._retired[number] | ({step} if is_done else set())
+                    self.agenda[number] = [each for each in STEPS if each not in skipped]
+                    break
+        sweep.close()
+
+    def _take(self, step: Step, sweep: Sweep, number: int) -> bool:
+        """Tell whether the step has changed the scope."""
+        scope, sweep.latest = sweep.scopes[number], None
+        changes = step(sweep, scope)
+        if self._watcher and (changes or sweep.latest or step is rewrite):
+            self._watcher(sweep, scope, changes)
+        self._changes[number, step] += bool(changes)
+        if stop := sweep.stops.pop(scope, None):
+            limit = stop.limit + (f", with '{stop.rule.name}' matching most" if stop.rule else "")
+        else:
+            limit = f"{MOST_SWEEPS} sweeps" * (self._changes[number, step] == MOST_SWEEPS)
+        if limit and not self._retired[number]:
+            message = f"saturation stopped at {limit}; this is the best program found so far"
+            source, start = sweep.facts.program.source, scope.operation.start
+            self.warnings.append(diagnose(source, start, "warning", "saturation-limit", message))
+        self._retired[number].update([step] * bool(limit))
+        return bool(changes)
 
 
 def _is_not_worth_repeating(sweep: Sweep, scope: Scope) -> bool:
     saturation = sweep.saturation(scope)
     return sweep.is_alone(scope) and saturation.is_exhaustive and saturation.size > _COSTLY_TERMS
-
-
-def _limit_warning(sweep: Sweep, scope: Scope, limit: str) -> Diagnostic:
-    message = f"saturation stopped at {limit}; this is the best program found so far"
-    source = sweep.facts.program.source
-    return diagnose(source, scope.operation.start, "warning", "saturation-limit", message)

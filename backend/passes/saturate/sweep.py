@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import cached_property
 from typing import Any, TypeVar, cast
 
+from eggcrate.backend.engine.runtime.timing import phase
 from eggcrate.backend.facts import Facts
 from eggcrate.backend.passes.saturate.batches import Batches
 from eggcrate.backend.passes.saturate.conditions import Conditions
@@ -33,6 +34,9 @@ class Sweep:
         keeps_matches: bool = False,
     ) -> None:
         """`wanted` holds the numbers of the scopes to visit, which no sweep changes."""
+        with phase("loading rules"):
+            names = {operation.name for operation in facts.program.operations}
+            facts.library = facts.library.for_operations(names)
         self.facts, self.rewriter = facts, Rewriter(facts.program)
         self._limits, self._keeps_matches = limits, keeps_matches
         finder = ScopeFinder(facts)

@@ -43,7 +43,7 @@ class Choices:
     def rules(self, change: Change) -> list[Rule]:
         """Follow the choice down from the old values. A class leads from one term to the next."""
         if change.kind == "fused":
-            classes = map(self.eclasses.class_of, change.operations)
+            classes = (self.eclasses.class_of(v) for op in change.operations for v in op.results)
             return [*{n: r for each in classes for n, r in self._readers[each].items()}.values()]
         proofs, claims = self.proofs, list[Claim]()
         olds = (value for operation in change.operations for value in operation.results)
@@ -66,13 +66,13 @@ class Choices:
 
     @cached_property
     def _readers(self) -> defaultdict[Hashable, dict[int, Rule]]:
-        """For the class of each operation, the rules that say what its elements are."""
+        """For the class of each tensor, the rules that say what its elements are."""
         found: defaultdict[Hashable, dict[int, Rule]] = defaultdict(dict)
         for match in self.proofs.matches:
             rule = match.witness.rule if match.witness else None
-            if rule and rule.node.head and self._tables["at"] in rule.reads:
-                for fact in (each for each in match.premises if each[0].operation):
-                    found[fact[-1]].setdefault(id(rule.node), rule)
+            if rule and rule.node.head and (rule.merges or self._tables["becomes"] in rule.writes):
+                for fact in (each for each in match.premises if each[0].name == "at"):
+                    found[fact[1]].setdefault(id(rule.node), rule)
         return found
 
     def spell(self, change: Change) -> str:

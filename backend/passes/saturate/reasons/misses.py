@@ -71,7 +71,7 @@ def outcomes(
         if probe.rule in library.rules:
             found[site] = _analysis(facts, probe, value)
         elif site not in found and (value or probe.rule not in tried):
-            message = "it cannot be reached" if value else _unmatched(first.part)
+            message = "it is gone before any rewrite runs" if value else _unmatched(first.part)
             if "." in probe.operation and not value:
                 message = f"the program has no {probe.operation}"
             found[site] = Miss("no-match", message, 0, str(first.part.node))
@@ -114,10 +114,11 @@ class _Watcher:
 
     def __call__(self, sweep: Sweep, scope: Scope, changes: Sequence[Change]) -> None:
         choices = self._latest.of(sweep)
+        if changes and not choices:
+            return
         if choices and (self._look is None or self._look.choices is not choices):
             self._look = _Look(choices)
         look = self._look if choices else None
-        is_input = sweep.facts.program is self._program
         values = [each for each in scope.places.of if isinstance(each, Value)]
         if self._asked:
             names = {each.name for each in self._asked}
@@ -128,7 +129,7 @@ class _Watcher:
             for value in filter(trial.is_candidate, values) if not self._asked else values:
                 site = Site(probe.rule, *self._site(sweep, value))
                 miss = trial.at(value)
-                if is_input or miss.outcome != "no-match":
+                if isinstance(site.value, Value) or miss.outcome != "no-match":
                     self._keep(site, miss)
             if look and not probe.root and not self._asked:
                 self._keep(Site(probe.rule, "", None), trial.at(None))
