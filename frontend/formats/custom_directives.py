@@ -10,6 +10,7 @@ from eggcrate.frontend.formats.directives import Directive, miscounted_types
 from eggcrate.frontend.formats.operation_state import Mention, OperationState, Parser
 from eggcrate.frontend.formats.printing import DICTIONARY, Printer, Unprintable
 from eggcrate.frontend.ir import literals
+from eggcrate.frontend.ir.affine import parse_map
 from eggcrate.frontend.ir.literals import Attribute
 from eggcrate.frontend.parser.attributes import starts_attribute, starts_type
 from eggcrate.frontend.parser.lexer import is_string, is_value, is_word
@@ -377,6 +378,24 @@ def _bare_map(parser: Parser, state: OperationState, name: str) -> None:
     parser.skip_parentheses()
     body = parser.normalised(parser.text[start : parser.previous_end])
     state.attributes[name] = Attribute("layout", f"affine_map<{body}>")
+
+
+def _print_applied_map(printer: Printer, operands: str, name: str) -> list[str]:
+    stated = printer.attributes.pop(name, None)
+    if not (stated and (found := parse_map(stated.text))):
+        raise Unprintable(name) if stated is None else Unprintable
+    names, count = printer.names.pop(operands, []), len(found.dimensions)
+    symbols = f"[{', '.join(names[count:])}]" * bool(names[count:])
+    return [f"{_source_text(stated)}({', '.join(names[:count])}){symbols}"]
+
+
+@_directive("applied-map", starts_attribute, _print_applied_map)
+def _applied_map(parser: Parser, state: OperationState, operands: str, name: str) -> None:
+    """A map, its dimensions in parentheses, and any symbols in brackets."""
+    state.attributes[name] = parser.attribute()
+    state.mentions[operands] = parser.enclosed("(", parser.value, ")")
+    if parser.token == "[":
+        state.mentions[operands] += parser.enclosed("[", parser.value, "]")
 
 
 @_directive("affine-bound", _begins("%" + _NUMBER))

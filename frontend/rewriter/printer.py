@@ -47,9 +47,9 @@ def print_operation(spec: OperationSpec, catalog: Catalog, prefers_generic: bool
     sizes = spec.operand_sizes or format.usual_sizes(len(spec.operands))
     if sizes is None:
         return _generic(spec)
-    # The syntax of an affine map's operands tells dimensions from symbols, and the fields do not.
+    # A loop's syntax tells the dimensions of a bound from its symbols, and the fields do not.
     has_symbols = any(re.match(r"affine_map<\([^)]*\)\[", a.text) for a in spec.attributes.values())
-    if not (prefers_generic or has_symbols) or "hidden-body" in format.traits:
+    if not (prefers_generic or (has_symbols and spec.regions)) or "hidden-body" in format.traits:
         for syntax in format.syntaxes:
             try:
                 text = syntax.text(_printer(spec, format, sizes))

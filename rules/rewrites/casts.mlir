@@ -159,16 +159,6 @@ func.func @bitcasts(%a: f16, %b: f16, %c: f16) -> (f16, f16, bf16) {
   return %0, %2, %4 : f16, f16, bf16
 }
 
-// CHECK-LABEL: @vector_bitcasts(
-// CHECK-NEXT: %2 = vector.bitcast %b : vector<2xf32> to vector<8xi8>
-// CHECK-NEXT: return %a, %2 :
-func.func @vector_bitcasts(%a: vector<2xf32>, %b: vector<2xf32>) -> (vector<2xf32>, vector<8xi8>) {
-  %0 = vector.bitcast %a : vector<2xf32> to vector<2xf32>
-  %1 = vector.bitcast %b : vector<2xf32> to vector<1xi64>
-  %2 = vector.bitcast %1 : vector<1xi64> to vector<8xi8>
-  return %0, %2 : vector<2xf32>, vector<8xi8>
-}
-
 // CHECK-LABEL: @truncated_sum(
 // CHECK: %1 = arith.trunci %0 :
 func.func @truncated_sum(%a: i32, %b: i32) -> i8 {

@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from eggcrate.frontend.ir.cfg import BlockGraph
 from eggcrate.frontend.ir.core import Block, Operation, Region, Value
-from eggcrate.frontend.ir.symbols import has_trait
 from eggcrate.frontend.rewriter import is_closed
 
 # Weights are integers, so that their sums are exact. No block is rarer than 1 in this many.
@@ -122,9 +121,8 @@ class Places:
             if info:
                 info.end = self._position
 
-        is_masked = has_trait(region.owner, "yields-last")
         for block in region.blocks[:1]:
-            yield visit(block, None if is_masked else outer, region.owner)
+            yield visit(block, outer, region.owner)
         for block in dominated[None]:
             yield visit(block, None, region.owner)
 

@@ -58,6 +58,8 @@ _SPELLINGS = [
 ]
 # An empty list does not show that these hold other things than numbers.
 _ARRAYS = frozenset({"indexing_maps", "iterator_types", "in_bounds"})
+# Their numbers are always in brackets.
+_STRIDED_SLICES = ("vector.extract_strided_slice", "vector.insert_strided_slice")
 
 
 class ERegion(NamedTuple):
@@ -339,7 +341,8 @@ class EClasses:
             value = constants.constant_attribute(enode.table.name, cells, type_of_term(of_type))
             return OperationSpec(enode.name, (), results, {"value": value})
         terms: Mapping[str, Ground] = dict(zip(signature.attributes, cells[1:], strict=True))
-        attributes = {n: attribute_of_term(t, n in self._bracketed) for n, t in terms.items()}
+        bracketed = terms if signature.name in _STRIDED_SLICES else self._bracketed
+        attributes = {n: attribute_of_term(t, n in bracketed) for n, t in terms.items()}
         attributes |= flag_attributes(cells[0])
         format = self._catalog.format_of(signature.name)
         sizes = sizes_of(signature, format) if format else None

@@ -157,6 +157,9 @@ class ScopeFinder:
             return False
         if operation.name in self._implicit_names:
             return False
+        # Such a parent, like vector.mask, changes what its one operation means.
+        if operation.parent and has_trait(operation.parent, "yields-last"):
+            return False
         kinds = (value.type.kind for value in operation.operands if value.type)
         return not (has_destination(operation.format) and "memref" in kinds)
 

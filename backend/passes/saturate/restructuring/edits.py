@@ -75,6 +75,13 @@ class Edits:
 
     def _define(self) -> None:
         plan, rewriter, name = self._plan, self._rewriter, self._rewriter.name
+        # The operation in a vector.mask need not name its result.
+        for other in dict.fromkeys(
+            v for v in plan.forwarded.values() if v.is_result and not v.name
+        ):
+            new = rewriter.fresh("unmasked", other.type)
+            rewriter.replace_definition(other, new)
+            rewriter.replace_uses(other, new)
         for value, other in plan.forwarded.items():
             rewriter.replace_uses(value, name(other))
         for value in plan.made:

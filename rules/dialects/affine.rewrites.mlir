@@ -1,0 +1,97 @@
+// What --saturate does with affine loops and accesses.
+// flags: --saturate
+
+// CHECK-LABEL: @unused(
+// CHECK-NEXT: return
+func.func @unused(%m: memref<4xi8>, %i: index, %n: index) {
+  %true = arith.constant true
+  cf.assert %true, "holds"
+  affine.for %k = 0 to %n {
+    %0 = affine.load %m[%k] : memref<4xi8>
+    %1 = affine.vector_load %m[%k] : memref<4xi8>, vector<2xi8>
+  }
+  return
+}
+
+// CHECK-LABEL: @trips(
+// CHECK-NEXT: %c1 = arith.constant 1 : index
+// CHECK-NEXT: %old = affine.load %m[%c1]
+// CHECK-NEXT: affine.store %x, %m[%c1]
+// CHECK-NEXT: affine.for %k = 0 to 4 {
+// CHECK-NEXT: affine.store %x, %m[%k]
+// CHECK-NEXT: affine.yield
+// CHECK-NEXT: }
+// CHECK-NEXT: return %x, %old, %x, %y
+func.func @trips(%m: memref<4xi8>, %x: i8, %y: i8) -> (i8, i8, i8, i8) {
+  %0 = affine.for %k = 3 to 3 iter_args(%a = %x) -> i8 {
+    affine.store %a, %m[%k] : memref<4xi8>
+    affine.yield %y : i8
+  }
+  %1 = affine.for %k = 1 to 3 step 2 iter_args(%a = %x) -> i8 {
+    %old = affine.load %m[%k] : memref<4xi8>
+    affine.store %a, %m[%k] : memref<4xi8>
+    affine.yield %old : i8
+  }
+  %2:3 = affine.for %k = 0 to 4 iter_args(%a = %x, %b = %x, %c = %y) -> (i8, i8, i8) {
+    affine.store %a, %m[%k] : memref<4xi8>
+    affine.yield %a, %y, %y : i8, i8, i8
+  }
+  return %0, %1, %2#0, %2#1 : i8, i8, i8, i8
+}
+
+// Only the division by a number leaves a loop that may not run.
+// CHECK-LABEL: @guards(
+// CHECK-NEXT: %a = affine.apply affine_map<()[x] -> (x floordiv 3)>()[%i]
+// CHECK-NEXT: %c:2 = affine.delinearize_index %i into (5)
+// CHECK-NEXT: %d = affine.linearize_index [%i, %n] by (7)
+// CHECK-NEXT: affine.for %k = 0 to %n {
+// CHECK-NEXT: %b = affine.apply affine_map<()[x, y] -> (x floordiv y)>()[%i, %n]
+// CHECK-NEXT: affine.store %a, %m[0]
+// CHECK-NEXT: affine.store %b, %m[1]
+// CHECK-NEXT: affine.store %c#0, %m[2]
+// CHECK-NEXT: affine.store %d, %m[3]
+// CHECK-NEXT: }
+// CHECK-NEXT: return
+func.func @guards(%m: memref<4xindex>, %i: index, %n: index) {
+  affine.for %k = 0 to %n {
+    %a = affine.apply affine_map<()[x] -> (x floordiv 3)>()[%i]
+    %b = affine.apply affine_map<()[x, y] -> (x floordiv y)>()[%i, %n]
+    %c:2 = affine.delinearize_index %i into (5) : index, index
+    %d = affine.linearize_index [%i, %n] by (7) : index
+    affine.store %a, %m[0] : memref<4xindex>
+    affine.store %b, %m[1] : memref<4xindex>
+    affine.store %c#0, %m[2] : memref<4xindex>
+    affine.store %d, %m[3] : memref<4xindex>
+  }
+  return
+}
+
+// A product of symbols is a symbol only while it is made of indices, so it stays as it is.
+// CHECK-LABEL: @operands(
+// CHECK-NEXT: affine.parallel (%k) = (0) to (%n) {
+// CHECK-NEXT: %i = arith.muli %n, %n
+// CHECK-NEXT: affine.if affine_set<(i)
+// CHECK-NEXT: affine.vector_store %v, %m[symbol(%i)]
+// CHECK-NEXT: }
+// CHECK-NEXT: affine.for %j = %n to 8 {
+// CHECK-NEXT: affine.prefetch %m[%j], read, locality<0>, data
+// CHECK-NEXT: affine.dma_start %m[%j], %m[%k], %tag[0], %n
+// CHECK-NEXT: affine.dma_wait %tag[0], %n
+// CHECK-NEXT: }
+// CHECK-NEXT: }
+// CHECK-NEXT: return
+func.func @operands(%m: memref<8xi8>, %tag: memref<1xi32>, %n: index, %v: vector<2xi8>) {
+  %c = memref.cast %m : memref<8xi8> to memref<?xi8>
+  affine.parallel (%k) = (0) to (%n) {
+    %i = arith.muli %n, %n : index
+    affine.if affine_set<(i) : (i >= 0)>(%k) {
+      affine.vector_store %v, %c[symbol(%i)] : memref<?xi8>, vector<2xi8>
+    }
+    affine.for %j = %n to 8 {
+      affine.prefetch %m[%j], read, locality<0>, data : memref<8xi8>
+      affine.dma_start %m[%j], %m[%k], %tag[0], %n : memref<8xi8>, memref<8xi8>, memref<1xi32>
+      affine.dma_wait %tag[0], %n : memref<1xi32>
+    }
+  }
+  return
+}
