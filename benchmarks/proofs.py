@@ -4,58 +4,71 @@ Exits with 1 if one is refuted or untried, or if docs/proofs.md gives other coun
 """
 
 import sys
+import time
 from argparse import ArgumentParser
-from collections import Counter
+from collections import Counter, defaultdict
 from functools import cache
 from pathlib import Path
 
 from eggcrate import Options
 from eggcrate._soundness.harness import Harness
-from eggcrate._soundness.rewrites import Judgement, is_rewrite, judge
+from eggcrate._soundness.left_sides import is_about_elements
+from eggcrate._soundness.rewrites import Judgement, judge, rewrites_of
 from eggcrate._workers import collect_rarely, cores, in_order
 from eggcrate.backend.engine.language.rule import Rule
 from eggcrate.oracle.signatures import is_elementwise
 
 PAGE = Path(__file__).parents[1] / "docs/proofs.md"
+KINDS = "Integers and floats", "Tensors, vectors, memrefs, loops", "Elements, for fusion"
 
 
 @cache
-def loaded() -> tuple[Harness, list[Rule]]:
-    harness = Harness(Options())
-    return harness, [*filter(is_rewrite, harness.rules)]
+def loaded() -> tuple[Harness, dict[str, list[Rule]]]:
+    """The rewrites of a file share the work on its tests."""
+    harness, files = Harness(Options()), defaultdict(list)
+    for rule in rewrites_of(harness):
+        files[Path(rule.node.source.name).stem].append(rule)
+    return harness, files
 
 
-def judged(index: int) -> Judgement:
-    harness, rewrites = loaded()
-    return judge(harness, rewrites[index], seed=0)
+def judged(file: str) -> tuple[list[Judgement], float]:
+    harness, files = loaded()
+    started = time.process_time()
+    found = [judge(harness, rule, seed=0, surveys=True) for rule in files[file]]
+    return found, time.process_time() - started
 
 
-def is_scalar(rule: Rule) -> bool:
-    return all(is_elementwise(table.operation.name) for table in rule.reads if table.operation)
+def kind_of(rule: Rule, judgement: Judgement) -> str:
+    names = [table.operation.name for table in rule.reads if table.operation]
+    is_scalar = judgement.types or (names and all(map(is_elementwise, names)))
+    return KINDS[2 if is_about_elements(rule) else 0 if is_scalar else 1]
 
 
 def main() -> int:
     parser = ArgumentParser(description=__doc__)
+    parser.add_argument("files", nargs="*", help="only these of rules/rewrites/, such as floats")
     parser.add_argument("--jobs", type=int, default=cores())
+    arguments = parser.parse_args()
     collect_rarely()  # As in a worker. When terms are freed can sway z3's search.
-    rewrites, counts = loaded()[1], Counter[tuple[bool, str]]()
-    judgements = in_order(judged, range(len(rewrites)), parser.parse_args().jobs)
-    for rule, (status, types, reason, program, violation) in zip(rewrites, judgements, strict=True):
-        counts.update((is_scalar(rule), key) for key in ("all", status, f"{status} {reason}"))
-        if status != "proved":
-            proved = f" (proved for {' '.join(types)})" * bool(types)
-            why = f"{violation.message}\n{program}" if violation else reason
-            print(f"{status}: {rule.name}{proved}: {why}", flush=True)
-    keys = ("all", "proved", "proved over the reals", "tested")
-    rows = [
-        f"| {kind} | {' | '.join(str(counts[of_scalars, key]) for key in keys)} |"
-        for kind, of_scalars in (
-            ("Integers and floats", True),
-            ("Tensors, vectors, memrefs", False),
-        )
-    ]
-    print(*rows, sep="\n")
-    if is_stale := not set(rows) <= set(PAGE.read_text().splitlines()):
+    files, counts, seconds = loaded()[1], Counter[tuple[str, str]](), 0.0
+    if unknown := set(arguments.files) - files.keys():
+        parser.error(f"no file of rewrites is called {min(unknown)}")
+    chosen = arguments.files or [*files]
+    for file, (found, spent) in zip(chosen, in_order(judged, chosen, arguments.jobs), strict=True):
+        print(f"{file}.egg: {len(found)} rewrites in {spent:.0f} s", flush=True)
+        seconds += spent
+        for rule, judgement in zip(files[file], found, strict=True):
+            status, types, reason, program, violation = judgement
+            keys = "all", status, f"{status} {reason}"
+            counts.update((kind_of(rule, judgement), key) for key in keys)
+            if status != "proved":
+                proved = f" (proved for {' '.join(types)})" * bool(types)
+                why = f"{violation.message}\n{program}" if violation else reason
+                print(f"  {status}: {rule.name}{proved}: {why}", flush=True)
+    columns = "all", "proved", "proved over the reals", "tested"
+    rows = [f"| {k} | {' | '.join(str(counts[k, each]) for each in columns)} |" for k in KINDS]
+    print(*rows, f"{seconds:.0f} s of CPU time", sep="\n")
+    if is_stale := not (arguments.files or set(rows) <= set(PAGE.read_text().splitlines())):
         print(f"{PAGE.name} gives other counts than these")
     return int(is_stale or any(status in ("refuted", "untried") for _, status in counts))
 

@@ -15,7 +15,7 @@ from eggcrate._config.options import Options
 from eggcrate._soundness.harness import Harness
 from eggcrate._soundness.planting import relations_read
 from eggcrate._soundness.properties import PROPERTIES
-from eggcrate._soundness.rewrites import is_rewrite, judge
+from eggcrate._soundness.rewrites import judge, rewrites_of
 from eggcrate._soundness.searches import Search, searches_of
 from eggcrate._soundness.shrinking import blame, false_claim, shrink
 from eggcrate._soundness.trial import Tally, Violation
@@ -177,7 +177,7 @@ class Campaign:
 
     def _try_rewrites(self) -> Counterexample | None:
         harness = self._harness
-        rewrites = [rule for rule in harness.rules if is_rewrite(rule)]
+        rewrites = rewrites_of(harness)
         if not harness.has_own_rules:  # They are many, so they get a share of the budget.
             count = min(len(rewrites), self._budget.programs // _PROGRAMS_PER_REWRITE)
             rewrites = Random(self._budget.seed).sample(rewrites, count)

@@ -1,6 +1,6 @@
 """Finds the programs that --saturate changes in another way for a rewrite, and runs those."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -38,7 +38,7 @@ class Outcome(NamedTuple):
     obstacle: str = ""
 
 
-def _outputs(saturate: _Saturate, programs: Sequence[str], session: Session) -> list[Output]:
+def outputs_of(saturate: _Saturate, programs: Sequence[str], session: Session) -> list[Output]:
     """A batch with an error is halved, until that has its program."""
     source = Source("<generated>", SEPARATOR.join(programs))
     program, errors = read(source, True, session.catalog)
@@ -51,7 +51,11 @@ def _outputs(saturate: _Saturate, programs: Sequence[str], session: Session) -> 
         error = next(each.message for each in errors if each.severity == "error")
         return [Output(programs[0], error * is_readable)]
     halves = programs[: len(programs) // 2], programs[len(programs) // 2 :]
-    return [each for half in halves for each in _outputs(saturate, half, session)]
+    return [each for half in halves for each in outputs_of(saturate, half, session)]
+
+
+def _is_none(rule: Rule) -> bool:
+    return False
 
 
 class Contrast:
@@ -59,21 +63,22 @@ class Contrast:
 
     def __init__(self, harness: Harness) -> None:
         self._harness = harness
-        self._known: dict[tuple[_Saturate, str], Output] = {}
+        self._known: dict[Hashable, Output] = {}
+        self._findings: dict[tuple[str, Output], Finding] = {}
 
     def _saturated(
         self, saturate: _Saturate, programs: Sequence[str], drops: Callable[[Rule], bool]
     ) -> tuple[list[Output], list[int]]:
         library = self._harness.library.without(drops)
-        return self._harness.watched(partial(_outputs, saturate, programs), library)
+        return self._harness.watched(partial(outputs_of, saturate, programs), library)
 
     def _shared(
         self, saturate: _Saturate, programs: Sequence[str], drops: Callable[[Rule], bool]
     ) -> list[Output]:
-        if new := [each for each in programs if (saturate, each) not in self._known]:
+        if new := [each for each in programs if (saturate, drops, each) not in self._known]:
             outputs, _ = self._saturated(saturate, new, drops)
-            self._known.update(zip(((saturate, each) for each in new), outputs, strict=True))
-        return [self._known[saturate, each] for each in programs]
+            self._known.update(zip(((saturate, drops, each) for each in new), outputs, strict=True))
+        return [self._known[saturate, drops, each] for each in programs]
 
     def alone(self, rule: Rule, programs: Sequence[str]) -> Outcome:
         """Force the rewrite, whether it pays or not."""
@@ -88,14 +93,14 @@ class Contrast:
         plain = dict(zip(changed, self._shared(driver.force, changed, is_rewrite), strict=True))
         return self._judged(programs, outputs, [plain.get(p, Output(p)) for p in programs])
 
-    def together(self, rule: Rule, programs: Sequence[str]) -> Outcome:
-        """Run the whole pass, with the rule and without."""
+    def together(self, saturate: _Saturate, rule: Rule, programs: Sequence[str]) -> Outcome:
+        """Run all the rules, and all but this one."""
         harness = self._harness
-        outputs = self._shared(driver.run, programs, lambda other: False)
+        outputs = self._shared(saturate, programs, _is_none)
         changed = [each for each, new in zip(programs, outputs, strict=True) if new != (each, "")]
         if not changed:
             return Outcome()
-        others = self._saturated(driver.run, changed, lambda other: other.node is rule.node)[0]
+        others = self._saturated(saturate, changed, lambda other: other.node is rule.node)[0]
         without = dict(zip(changed, others, strict=True))
         found = self._judged(programs, outputs, [without.get(p, Output(p)) for p in programs])
         if found != Outcome():
@@ -111,19 +116,19 @@ class Contrast:
         agreed, obstacle = 0, ""
         differing = [n for n, each in enumerate(outputs) if each != others[n]]
         for index in differing[:_MOST_COMPARED]:
-            found = self._compared(programs[index], outputs[index])
+            found = self.compared(programs[index], outputs[index])
             if found.verdict == "unknown":
                 obstacle = obstacle or found.reason
             elif found.verdict != "refuted":
                 agreed += 1
-            elif self._compared(programs[index], others[index]).verdict != "refuted":
+            elif self.compared(programs[index], others[index]).verdict != "refuted":
                 message = f"after --saturate, {found.reason}" if found.trial else found.reason
                 arguments = tuple(found.trial.arguments) if found.trial else ()
                 return Outcome(agreed, Violation(index, "saturate", message, arguments))
         self._harness.tally.comparisons["saturate"] += agreed
         return Outcome(agreed, None, obstacle)
 
-    def _compared(self, program: str, output: Output) -> Finding:
+    def compared(self, program: str, output: Output) -> Finding:
         def compare(session: Session) -> Finding:
             stop_if_abandoned()
             source = Source("<generated>", program + SEPARATOR + output.text)
@@ -133,6 +138,8 @@ class Contrast:
             before, after = (part.functions[ENTRY] for part in parts_of(both))
             return decide(before, after, self._harness.mode, _BUDGET)
 
-        return (
-            Finding("refuted", output.error) if output.error else self._harness.watched(compare)[0]
-        )
+        if output.error:
+            return Finding("refuted", output.error)
+        if (program, output) not in self._findings:
+            self._findings[program, output] = self._harness.watched(compare)[0]
+        return self._findings[program, output]

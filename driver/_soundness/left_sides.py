@@ -7,6 +7,7 @@ from eggcrate.backend.engine.language.operation_terms import read_operation
 from eggcrate.backend.engine.language.rule import Rule
 from eggcrate.backend.engine.language.sexpr import Node, RuleError, walk
 from eggcrate.backend.passes.saturate.constants import CONSTANTS
+from eggcrate.backend.passes.saturate.saturation import HELPER_FILES
 from eggcrate.frontend.diagnostics import ReadError
 from eggcrate.frontend.formats.registry import Catalog
 from eggcrate.frontend.ir import literals
@@ -40,6 +41,20 @@ def is_rewrite(rule: Rule) -> bool:
     ends |= {whole for _, whole, result in picked if result in ends}
     matched = (atom for atom in rule.premises if atom.cells[-1:] and atom.cells[-1] in ends)
     return any(a.table.operation or a.table.name in (*CONSTANTS, "at") for a in matched)
+
+
+def is_step(rule: Rule, is_users: bool) -> bool:
+    """Tell whether a plain rule has a part in rewrites whose operations other rules match.
+
+    Each of the built-in ones has a name.
+    """
+    if rule.node.head != "rule" or is_rewrite(rule):
+        return False
+    if is_users:
+        return any(not each.is_equality for each in replacements(rule))
+    relations = (table for table in rule.writes if table.kind == "relation")
+    relates = any(sum(sort.name == "Expr" for sort in each.sorts) > 1 for each in relations)
+    return relates and bool(rule.given_name) and not rule.node.source.name.endswith(HELPER_FILES)
 
 
 def is_about_elements(rule: Rule) -> bool:

@@ -18,7 +18,7 @@ from eggcrate._config.options import InputError
 from eggcrate._soundness.contrast import Contrast, Outcome
 from eggcrate._soundness.generated_file import GeneratedFile
 from eggcrate._soundness.harness import Harness
-from eggcrate._soundness.left_sides import is_about_elements
+from eggcrate._soundness.left_sides import is_about_elements, is_step
 from eggcrate._soundness.left_sides import is_rewrite as is_rewrite
 from eggcrate._soundness.left_sides import patterns_of as patterns_of
 from eggcrate._soundness.passes import Pass
@@ -26,6 +26,7 @@ from eggcrate._soundness.proofs import shapes
 from eggcrate._soundness.proofs.models import Suspicion
 from eggcrate._soundness.proofs.prover import Prover
 from eggcrate._soundness.seeds import Seeds, varied
+from eggcrate._soundness.survey import Survey
 from eggcrate._soundness.trial import Tally, Trial, Violation
 from eggcrate.backend.engine.language.rule import Rule
 from eggcrate.backend.facts import Facts
@@ -37,7 +38,8 @@ from eggcrate.oracle.machine import Mode
 from eggcrate.oracle.specimens import Specimens
 from eggcrate.oracle.writer import Program
 
-_SPECIMENS = 40
+# The built-in rewrites are many.
+_SPECIMENS, _BUILT_IN_SPECIMENS = 40, 10
 # Further batches are tried while the rewrite has changed fewer specimens than this.
 _MOST_BATCHES, _ENOUGH_CHANGES = 5, 5
 _MOST_REPLAYS = 6
@@ -45,6 +47,7 @@ _MOST_REPLAYS = 6
 _SEED_BATCHES = (slice(0, 6), slice(6, 30), slice(30, 150))
 _REVERSE = "; the left side took the place of the right, which `refine` would not allow"
 _Output = tuple[Source, list[Diagnostic]]
+_Method = Callable[[Rule, Sequence[str]], Outcome]
 Status = Literal["proved", "tested", "untried", "refuted"]
 
 
@@ -52,6 +55,7 @@ class _Shared(NamedTuple):
     specimens: Specimens
     seeds: Seeds
     contrast: Contrast
+    survey: Survey
 
 
 _SHARED: WeakKeyDictionary[Harness, _Shared] = WeakKeyDictionary()
@@ -73,7 +77,8 @@ def _shared(harness: Harness) -> _Shared:
         # The built-in rewrites have these tests anyway, and are many.
         examples = seeds.operations if harness.has_own_rules else lambda name: ()
         made = Specimens(harness.generator, harness.catalog, examples)
-        _SHARED[harness] = _Shared(made, seeds, Contrast(proxy(harness)))
+        contrast = Contrast(proxy(harness))
+        _SHARED[harness] = _Shared(made, seeds, contrast, Survey(proxy(harness), seeds, contrast))
     return _SHARED[harness]
 
 
@@ -81,11 +86,17 @@ def specimens(harness: Harness) -> Specimens:
     return _shared(harness).specimens
 
 
-def specimens_of(rule: Rule, specimens: Specimens, catalog: Catalog, seed: int) -> list[Program]:
+def rewrites_of(harness: Harness) -> list[Rule]:
+    return [r for r in harness.rules if is_rewrite(r) or is_step(r, harness.has_own_rules)]
+
+
+def specimens_of(
+    rule: Rule, specimens: Specimens, catalog: Catalog, seed: int, count: int = _SPECIMENS
+) -> list[Program]:
     """The shortest come first."""
     chance = Random(f"{seed} {rule.node}")
     patterns = patterns_of(rule.node, catalog)
-    found = (program for each in patterns for program in specimens.of(each, chance, _SPECIMENS))
+    found = (program for each in patterns for program in specimens.of(each, chance, count))
     return sorted(found, key=lambda program: program.count("\n"))
 
 
@@ -157,30 +168,32 @@ class _Examination:
             self._changes += tally.comparisons["saturate"]
         return _refuted(programs, found) if found else None
 
-    def _contrast(
-        self, method: Callable[[Rule, Sequence[str]], Outcome], texts: Sequence[str]
-    ) -> Judgement | None:
+    def _noted(self, programs: Sequence[str], outcome: Outcome) -> Judgement | None:
+        self._changes += outcome.agreed
+        self._obstacle = self._obstacle or outcome.obstacle
+        return outcome.violation and _refuted([*map(Program, programs)], outcome.violation)
+
+    def _contrast(self, method: _Method, texts: Sequence[str]) -> Judgement | None:
         programs = [self._harness.with_functions(Program(each)) for each in dict.fromkeys(texts)]
-        agreed, found, obstacle = method(self._rule, programs) if programs else Outcome()
-        self._changes += agreed
-        self._obstacle = self._obstacle or obstacle
-        return _refuted(programs, found) if found else None
+        return self._noted(programs, method(self._rule, programs))
 
     def _test_seeds(self) -> Judgement | None:
         """Force it on the functions of tests. If that changes none, let the other rules help."""
         rule, shared = self._rule, _shared(self._harness)
         chance = Random(f"{self._seed} {rule.node}")
-        methods = [shared.contrast.alone] * (not is_about_elements(rule))
-        for method in (*methods, shared.contrast.together):
+        together = [partial(shared.contrast.together, e) for e in (driver.force, driver.run)]
+        is_fusing = is_about_elements(rule)
+        methods: list[_Method] = [shared.contrast.alone, *together]
+        for method in methods[2 if is_fusing else 0 if is_rewrite(rule) else 1 :]:
             tiers = shared.seeds.tiers(rule, self._is_users)
             # Specimens get a search for arguments on which they are defined here.
-            own = [[*map(str, self._specimens[:_SPECIMENS])]] * (self._is_users or not methods)
+            own = [[*map(str, self._specimens[:_SPECIMENS])]] * (self._is_users or is_fusing)
             for tier in chain(own, tiers):
                 for batch in filter(None, map(tier.__getitem__, _SEED_BATCHES)):
                     if time.monotonic() > self._deadline:
                         return None
                     variants = [varied(each, chance) for each in batch[:3] * 2]
-                    if refuted := self._contrast(method, batch + variants * (method in methods)):
+                    if refuted := self._contrast(method, batch + variants * self._is_users):
                         return refuted
                     if self._changes and not self._is_users:
                         return None
@@ -190,7 +203,8 @@ class _Examination:
 
     def _test(self) -> Judgement | None:
         harness, seed = self._harness, self._seed + self._batches
-        made = specimens_of(self._rule, specimens(harness), harness.catalog, seed)
+        count = _SPECIMENS if self._is_users or self._batches else _BUILT_IN_SPECIMENS
+        made = specimens_of(self._rule, specimens(harness), harness.catalog, seed, count)
         programs = [*map(harness.with_functions, made)]
         self._specimens += programs
         self._batches += 1
@@ -198,7 +212,7 @@ class _Examination:
 
     def _test_more(self) -> Judgement | None:
         while self._specimens and self._changes < _ENOUGH_CHANGES and self._batches < _MOST_BATCHES:
-            if time.monotonic() > self._deadline:
+            if time.monotonic() > self._deadline or is_about_elements(self._rule):
                 break
             if refuted := self._test():
                 return refuted
@@ -228,15 +242,20 @@ class _Examination:
                     return refuted
         return None
 
-    def judgement(self) -> Judgement:
-        prover = Prover(self._harness.library, self._rule, self._deadline)
-        if refuted := self._test() or self._prove(prover):
+    def judgement(self, surveys: bool) -> Judgement:
+        rule, prover = self._rule, Prover(self._harness.library, self._rule, self._deadline)
+        if refuted := (self._test() if is_rewrite(rule) else None) or self._prove(prover):
             return refuted
         if not prover.obstacle:
             return Judgement("proved", prover.types, prover.provisos)
-        if refuted := self._test_more():
+        is_forced, surveys = self._changes, surveys and not prover.is_scalar
+        if surveys and (refuted := self._noted(*_shared(self._harness).survey.of(rule))):
             return refuted
-        if self._changes and not prover.is_scalar and (refuted := self._prove_shapes()):
+        if not (surveys and self._changes):
+            if refuted := self._test_more():
+                return refuted
+            is_forced = self._changes
+        if is_forced and not prover.is_scalar and (refuted := self._prove_shapes()):
             return refuted
         if (self._is_users or not self._changes) and (refuted := self._test_seeds()):
             return refuted
@@ -256,7 +275,10 @@ def _refuted(programs: Sequence[Program], found: Violation) -> Judgement:
     return Judgement("refuted", program=programs[found.program], violation=found)
 
 
-def judge(harness: Harness, rule: Rule, seed: int, seconds: float | None = None) -> Judgement:
+def judge(
+    harness: Harness, rule: Rule, seed: int, seconds: float | None = None, surveys: bool = False
+) -> Judgement:
+    """`surveys` pays where all the built-in rewrites of a file are judged."""
     deadline = time.monotonic() + (math.inf if seconds is None else seconds)
     gc.collect(0)  # The command collects rarely, and the last proof's terms take many megabytes.
-    return _Examination(harness, rule, seed, deadline).judgement()
+    return _Examination(harness, rule, seed, deadline).judgement(surveys)

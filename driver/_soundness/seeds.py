@@ -27,6 +27,8 @@ class Seed(NamedTuple):
     text: str
     # The name of each operation, and of each pair of a user and what defines its operand.
     features: frozenset[str | tuple[str, str]]
+    # If so, it has several results, each of which is also a seed.
+    is_joint: bool = False
 
 
 def _features(operations: Iterable[Operation]) -> frozenset[str | tuple[str, str]]:
@@ -67,7 +69,8 @@ class _Cutter:
                 continue
             for values in (*([each] for each in end.operands), end.operands):
                 kept = _needed(values, body)
-                yield self._seed(function, self._function(block.arguments, kept, values), kept)
+                seed = self._seed(function, self._function(block.arguments, kept, values), kept)
+                yield seed._replace(is_joint=len(values) > 1)
 
     def _of(self, operation: Operation) -> str:
         return self._text[operation.start : operation.end]
@@ -158,6 +161,11 @@ class Seeds:
         for path in self._holding(self._built_in(), [name]):
             program = self._of_file(path)[1]
             yield from ((each, program) for each in program.operations if each.name == name)
+
+    def cases(self, rule: Rule) -> list[str]:
+        """Return the programs of a built-in rule's own tests that have one result at most."""
+        seeds = (each for path in self._beside(rule, False) for each in self._of_file(path)[0])
+        return [each.text for each in seeds if not each.is_joint]
 
     def tiers(self, rule: Rule, is_users: bool) -> Iterator[list[str]]:
         """Yield programs from the rule's own tests, and then from the built-in ones.

@@ -86,13 +86,13 @@ class Equalities(Proofs):
         terms = (fact for fact in reversed(self._chosen) if fact[0].kind == "constructor")
         return {(fact[0].output, fact[-1]): fact for fact in terms}
 
-    def rules_behind(self, claims: Sequence[Claim]) -> list[Rule]:
+    def rules_behind(self, claims: Sequence[Claim], in_full: bool = False) -> list[Rule]:
         """Return one rule for each command that the claims rest on, but for built-in helpers."""
         steps = (step for step in self.derive(*claims) if step.match and step.match.witness)
         found: dict[int, Rule] = {}
         for step in steps:
             rule = _rule(step)
-            if rule and id(rule.node) not in found and self._row(step, in_full=False):
+            if rule and id(rule.node) not in found and (in_full or self._row(step, in_full=False)):
                 found[id(rule.node)] = rule
         return [*found.values()]
 

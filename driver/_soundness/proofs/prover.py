@@ -6,7 +6,7 @@ from typing import Any
 
 import z3
 
-from eggcrate._soundness.left_sides import Replacement
+from eggcrate._soundness.left_sides import Replacement, replacements
 from eggcrate._soundness.proofs.encoding import Encoding, NoMatch
 from eggcrate._soundness.proofs.instances import Instance, check_known, instances, types_for
 from eggcrate._soundness.proofs.models import Suspicion, suspicion
@@ -80,6 +80,8 @@ class Prover:
         library = self._library
         rules = [r for r in (*library.rewrites.rules, *library.user.rules) if r.node is self._node]
         self.is_scalar = False
+        if not any(map(replacements, rules)):
+            raise Unprovable("it is a step towards other rewrites")
         check_known([Row(*atom) for rule in rules for atom in (*rule.premises, *rule.conclusions)])
         unfolder = Unfolder(library)
         cases = [case for rule in rules for case in unfolder.cases(rule)]

@@ -40,7 +40,7 @@ class Choices:
         begin = enode.table, *enode.cells, *enode.children
         return next((term for term in terms if term[: len(begin)] == begin), None)
 
-    def rules(self, change: Change) -> list[Rule]:
+    def rules(self, change: Change, in_full: bool = False) -> list[Rule]:
         """Follow the choice down from the old values. A class leads from one term to the next."""
         if change.kind == "fused":
             classes = (self.eclasses.class_of(v) for op in change.operations for v in op.results)
@@ -62,7 +62,7 @@ class Choices:
                         reached[fact[column]] = term
         for term in filter(None, map(self.spelling.term_of, change.reused)):
             claims += proofs.between(reached.get(term[-1]), term)
-        return proofs.rules_behind(claims)
+        return proofs.rules_behind(claims, in_full)
 
     @cached_property
     def _readers(self) -> defaultdict[Hashable, dict[int, Rule]]:
