@@ -47,14 +47,27 @@ def transformed(job: str, chunks: Sequence[str]) -> Iterator[str | None]:
         yield from transformed(job, chunks[len(chunks) // 2 :])
 
 
-def changes(job: str, corpus: dict[str, str]) -> Iterator[tuple[str, str, str]]:
+def changes(job: str, corpus: dict[str, str]) -> Iterator[tuple[str, str, str, bool]]:
+    """--saturate must also refuse no chunk, and write none that mlir-opt refuses."""
     words = next((words for jobs, words in _WORDS.items() if re.fullmatch(jobs, job)), "")
     names = [name for name, text in corpus.items() if re.search(words, text)]
     for first in range(0, len(names), _BATCH):
         batch = names[first : first + _BATCH]
-        for name, after in zip(batch, transformed(job, [corpus[n] for n in batch]), strict=True):
-            if after and after != corpus[name]:
-                yield name, corpus[name], after
+        outputs = dict(zip(batch, transformed(job, [corpus[n] for n in batch]), strict=True))
+        changed = {n: after for n, after in outputs.items() if after and after != corpus[n]}
+        is_valid = [True] * len(changed)
+        if job == "saturate" and changed:
+            is_valid = [*map(bool, transformed("verify-each", [*changed.values()]))]
+        for (name, after), is_accepted in zip(changed.items(), is_valid, strict=True):
+            yield name, corpus[name], after, is_accepted
+        for name in (n for n in batch if job == "saturate" and outputs[n] is None):
+            yield name, corpus[name], corpus[name], False
+
+
+def keep(folder: Path | None, name: str, before: str, after: str) -> None:
+    if folder:
+        (folder / f"{name}.before.mlir").write_text(before)
+        (folder / f"{name}.after.mlir").write_text(after)
 
 
 def main() -> int:
@@ -78,7 +91,14 @@ def main() -> int:
     for job in arguments.jobs:
         verdicts: Counter[str] = Counter()
         started = time.process_time()
-        for name, before, after in changes(job, corpus):
+        for name, before, after, is_valid in changes(job, corpus):
+            if not is_valid:
+                verdicts["invalid"] += 1
+                print(
+                    f"{job} {name} {'is refused' if before is after else 'is invalid'}", flush=True
+                )
+                keep(arguments.keep, f"{job}-{name}", before, after)
+                continue
             try:
                 found = eggcrate.compare(before, after, **budget)
             except eggcrate.InputError as error:
@@ -89,13 +109,12 @@ def main() -> int:
                 print(
                     f"{job} {name} @{each.function} '{each.arguments}': {each.reason}", flush=True
                 )
-                for side, text in (("before", before), ("after", after)) if arguments.keep else ():
-                    (arguments.keep / f"{job}-{name}.{side}.mlir").write_text(text)
+                keep(arguments.keep, f"{job}-{name}", before, after)
         counts = ", ".join(f"{count} {verdict}" for verdict, count in sorted(verdicts.items()))
         print(
             f"--{job}: {counts or 'no change'} ({time.process_time() - started:.0f} s)", flush=True
         )
-        is_ours_refuted |= job in eggcrate.PASSES and "refuted" in verdicts
+        is_ours_refuted |= job in eggcrate.PASSES and bool({"refuted", "invalid"} & {*verdicts})
     return int(is_ours_refuted)
 
 
