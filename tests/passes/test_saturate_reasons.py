@@ -90,13 +90,13 @@ def test_many_changes_of_a_kind_are_summed_up_also_in_json(tmp_path):
 @pytest.mark.parametrize(
     ("rule", "value", "outcome", "words"),
     [
-        ("second", "%b", "applied", "cost 6 -> 1"),
         ("dear", "5", "too-dear", "cost 1 -> 50"),
-        ("mine.egg:6", "%r", "unsafe", "may trap"),
         ("deep", "%o", "no-match", 'nothing says (pure "t.effect")'),
         ("large", "%w", "condition-failed", "(> n 3) does not hold, with n = 0"),
         ("plain", None, "condition-failed", "(> n 9) does not hold, with n = 0"),
         *[
+            ("second", "%b", "applied", "cost 6 -> 1"),
+            ("mine.egg:6", "%r", "unsafe", "may trap"),
             ("deep", "%g", "no-match", "also has the attribute 'mode'"),
             ("deep", "%p", "no-match", "%p, a result of arith.andi"),
             ("less", None, "no-match", ":predicate slt, where the program has sgt"),

@@ -81,9 +81,11 @@ class Rule:
 
     @property
     def is_rewrite(self) -> bool:
-        """Tell whether a file has it, and it matches an operation and replaces an expression."""
+        """Tell whether it is no mere helper: it has a name, or replaces an operation."""
         replaces = any(merge.sort.name == "Expr" for merge in self.merges)
         replaces |= any(table.name == "becomes" for table in self.writes)
+        if any(item.text == ":name" for item in self.node.items):
+            return replaces or any(s.name == "Expr" for t in self.writes for s in t.sorts)
         return bool(self.node.head) and replaces and any(table.operation for table in self.reads)
 
     @property

@@ -31,16 +31,20 @@ class Equalities(Proofs):
     def __init__(self, facts: Facts, graph: EGraph, in_full: bool = False) -> None:
         self._library, self._in_full = facts.library, in_full
         sorts = facts.library.schema.namespace.sorts
-        stratum = Stratum(graph)
+        self._expression, stratum = sorts["Expr"], Stratum(graph)
         for rule in graph.definitions([sorts[n] for n in TERM_SORTS if n not in _PLAIN_SORTS]):
             stratum.add(rule, ())
         stratum.step()
-        super().__init__(graph, (), _reads_what_it_writes, explains_guards=False)
+        super().__init__(graph, graph.loaded, _reads_what_it_writes, explains_guards=False)
         self._merged -= {sorts[name] for name in _PLAIN_SORTS}
         self.spelling = Spelling(facts, graph)
 
     def _is_told(self, table: Table) -> bool:
+        names = {sort.name for sort in table.sorts}
+        is_plain = names.isdisjoint({*TERM_SORTS} - {*_PLAIN_SORTS}) and not is_users(table.name)
         if table.kind == "constructor" and table.sorts[-1].name in _PLAIN_SORTS:
+            return False
+        if is_plain and self._library.is_rewriting(table):
             return False
         return super()._is_told(table) and table.name != "type"
 
@@ -133,7 +137,8 @@ class Equalities(Proofs):
         table: Table = claim[0]
         is_condition = not self._library.is_rewriting(table)
         is_replacement = table.name == "becomes" and (is_wanted or self._is_stated(rule))
-        if not (in_full or is_condition or is_replacement or is_users(table.name)):
+        is_stage = is_wanted and table.kind == "relation" and self._expression in table.sorts
+        if not (in_full or is_condition or is_replacement or is_stage or is_users(table.name)):
             return None
         columns = range(1, len(table.sorts) + 1)
         if match and match.witness:

@@ -59,7 +59,7 @@ class EGraph:
         self.witnesses: list[Witness] = []
         self._graph: bindings.EGraph = _core().EGraph()
         self._declared: dict[Sort | Table, None] = {}
-        # Each constructor that was loaded, with the fact that matches the rows of its file.
+        # Each table that was loaded, with the fact that matches the rows of its file.
         self._loads: list[tuple[Table, str]] = []
         self._frozen: dict[str, bindings.FrozenFunction] | None = None
         self._names = 0
@@ -148,13 +148,18 @@ class EGraph:
             action = f"({'set' if table.kind == 'function' else 'union'} {call} {terms[-1]})"
         fact = f"(= ?row ({raw} {' '.join(cells)}))"
         self.run(f"(rule ({fact}) ({action}) :ruleset {ruleset}) (run {ruleset} 1)")
-        if table.kind == "constructor":
-            self._loads.append((table, fact))
+        self._loads.append((table, fact))
+
+    @property
+    def loaded(self) -> set[Table]:
+        return {table for table, _ in self._loads}
 
     def definitions(self, sorts: Collection[Sort]) -> Iterator[Rule]:
         """Yield the loading of terms of these sorts as rules, which would now add nothing."""
         by_name = {table.name: table for table in self.tables}
-        for table, fact in (each for each in self._loads if each[0].output in sorts):
+        for table, fact in self._loads:
+            if table.kind != "constructor" or table.output not in sorts:
+                continue
             rule, cells = Rule(NOWHERE, facts=[fact]), []
             for index, sort in enumerate(table.sorts):
                 cell = f"?{index}"

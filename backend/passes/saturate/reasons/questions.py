@@ -139,7 +139,8 @@ class _Teller:
                     if term != start and (is_plain or proofs.spelling.is_leaf(term)):
                         other = proofs.spelling.value_of(term) or proofs.spell(term)
                         found.setdefault((cells[0], other), claims + proofs.between(start, term))
-        return [proofs.tell(found[row], relation, row) for row in sorted(found, key=_position)]
+        rows = [row for row in found if relation != "becomes" or row[0] != row[1]] or found
+        return [proofs.tell(found[row], relation, row) for row in sorted(rows, key=_position)]
 
     def _cell(self, match: Match, word: str, named: str) -> Any:
         if word == _ANY:

@@ -45,7 +45,8 @@ class Remarks:
             choices = self._choices.of(sweep) if is_chosen else None
             rules = choices.rules(change) if choices else stating_rules(sweep.facts, change)
             rules.sort(key=lambda rule: rule not in sweep.facts.library.user_rules)
-            code = "rewritten" if rules and change.kind == "merged" else change.kind
+            is_lone = change.kind == "fused" and not (rules or change.operations[1:])
+            code = "rewritten" if is_lone or (rules and change.kind == "merged") else change.kind
             new = choices.spell(change) if choices and change.kind != "fused" else ""
             told = _tell(source, scope, change._replace(kind=code), new, rules)
             named = change.rule, *told.names[:1], *(id(rule.node) for rule in rules)
