@@ -16,6 +16,8 @@ from eggcrate.frontend.parser.attributes import parse_attribute, parse_type
 Ground = tuple[Any, ...]
 
 DYNAMIC_SIZE = -1
+# What costs take a dynamic size to be. It is large, so that work is saved before launches are.
+ASSUMED_SIZE = 1024
 LONGEST_LIST = 64
 _DEEPEST_ARRAY = 8
 

@@ -79,9 +79,8 @@ func.func @already_best(%a: tensor<3x9xi32>, %b: tensor<9x2xi32>, %c: tensor<2x8
 // The best is (A B) (C D), at 10 + 28 + 35.
 // CHECK-LABEL: @four_matrices(
 // CHECK: %0 = linalg.matmul ins(%a, %b :
-// CHECK: %c0_i32 = arith.constant 0 : i32
-// CHECK-NEXT: %empty = tensor.empty() : tensor<1x7xi32>
-// CHECK-NEXT: %fill = linalg.fill ins(%c0_i32 : i32) outs(%empty : tensor<1x7xi32>) ->
+// CHECK: %empty = tensor.empty() : tensor<1x7xi32>
+// CHECK-NEXT: %fill = linalg.fill ins(%c0_i32{{.*}} : i32) outs(%empty : tensor<1x7xi32>) ->
 // CHECK-SAME: tensor<1x7xi32>
 // CHECK-NEXT: %matmul = linalg.matmul ins(%c, %d : tensor<1x4xi32>, tensor<4x7xi32>) outs(%fill :
 // CHECK-SAME: tensor<1x7xi32>) -> tensor<1x7xi32>
@@ -187,11 +186,11 @@ func.func @wide_result(%a: tensor<8x2xi32>, %b: tensor<2x9xi32>, %c: tensor<9x3x
   return %1 : tensor<8x3xi64>
 }
 
+// A dynamic size is taken to be large.
 // CHECK-LABEL: @dynamic_rows(
-// CHECK: %0 = linalg.fill ins(%c0_i32 :
-// CHECK-NEXT: %1 = linalg.matmul ins(%a, %b :
-// CHECK: %2 = linalg.matmul ins(%1, %c :
-// CHECK: return %2 :
+// CHECK: %matmul = linalg.matmul ins(%b, %c :
+// CHECK-NEXT: %2 = linalg.matmul ins(%a, %matmul :
+// CHECK-NEXT: return %2 :
 func.func @dynamic_rows(%a: tensor<?x2xi32>, %b: tensor<2x9xi32>, %e: tensor<?x9xi32>,
     %c: tensor<9x3xi32>, %d: tensor<?x3xi32>) -> tensor<?x3xi32> {
   %c0_i32 = arith.constant 0 : i32
@@ -204,9 +203,10 @@ func.func @dynamic_rows(%a: tensor<?x2xi32>, %b: tensor<2x9xi32>, %e: tensor<?x9
 }
 
 // CHECK-LABEL: @dynamic_columns(
-// CHECK: %0 = linalg.matmul ins(%a, %b :
-// CHECK: %1 = linalg.matmul ins(%0, %c :
-// CHECK: return %1 :
+// CHECK: %dim = tensor.dim %c, %c1 :
+// CHECK-NEXT: %empty = tensor.empty(%dim) : tensor<2x?xi32>
+// CHECK: %matmul = linalg.matmul ins(%b, %c :
+// CHECK-NEXT: %1 = linalg.matmul ins(%a, %matmul :
 func.func @dynamic_columns(%a: tensor<8x2xi32>, %b: tensor<2x9xi32>, %c: tensor<9x?xi32>,
     %d: tensor<8x?xi32>) -> tensor<8x?xi32> {
   %c0_splat = arith.constant dense<0> : tensor<8x9xi32>
@@ -269,7 +269,8 @@ func.func @times_a_column(%a: tensor<2x4xi32>, %b: tensor<4x3xi32>, %c: tensor<3
 }
 
 // CHECK-LABEL: @dynamic_rows_outside(
-// CHECK: %1 = linalg.matmul ins(%a, %0 :
+// CHECK: %matmul = linalg.matmul ins(%a, %b :
+// CHECK-NEXT: %1 = linalg.matmul ins(%matmul, %c :
 func.func @dynamic_rows_outside(%a: tensor<?x9xi32>, %b: tensor<9x2xi32>, %c: tensor<2x8xi32>,
     %d: tensor<?x8xi32>) -> tensor<?x8xi32> {
   %e = tensor.empty() : tensor<9x8xi32>

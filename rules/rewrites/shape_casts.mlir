@@ -125,3 +125,113 @@ func.func @memref_ends_differ(%a: memref<4xf32>)
       memref<4xf32, strided<[1], offset: 3>>
 }
 
+// CHECK-LABEL: @any_axis(
+// CHECK-NEXT: %0 = tensor.dim %t, %i : tensor<?x4xf32>
+// CHECK-NEXT: %1 = memref.dim %m, %i : memref<?x4xf32>
+// CHECK-NEXT: return %0, %1 :
+func.func @any_axis(%t: tensor<?x4xf32>, %m: memref<?x4xf32>, %i: index) -> (index, index) {
+  %a = tensor.cast %t : tensor<?x4xf32> to tensor<*xf32>
+  %0 = tensor.dim %a, %i : tensor<*xf32>
+  %b = memref.cast %m : memref<?x4xf32> to memref<*xf32>
+  %1 = memref.dim %b, %i : memref<*xf32>
+  return %0, %1 : index, index
+}
+
+// CHECK-LABEL: @ranks(
+// CHECK-NEXT: %0 = arith.constant 2 : index
+// CHECK-NEXT: %1 = arith.constant 1 : index
+// CHECK-NEXT: return %0, %1 :
+func.func @ranks(%t: tensor<?x4xf32>, %m: memref<4xf32>) -> (index, index) {
+  %a = tensor.cast %t : tensor<?x4xf32> to tensor<*xf32>
+  %0 = tensor.rank %a : tensor<*xf32>
+  %b = memref.cast %m : memref<4xf32> to memref<*xf32>
+  %1 = memref.rank %b : memref<*xf32>
+  return %0, %1 : index, index
+}
+
+// CHECK-LABEL: @two_spaces(
+// CHECK-NEXT: %1 = memref.memory_space_cast %m : memref<4xf32> to memref<4xf32, 2>
+// CHECK-NEXT: return %1 :
+func.func @two_spaces(%m: memref<4xf32>) -> memref<4xf32, 2> {
+  %0 = memref.memory_space_cast %m : memref<4xf32> to memref<4xf32, 1>
+  %1 = memref.memory_space_cast %0 : memref<4xf32, 1> to memref<4xf32, 2>
+  return %1 : memref<4xf32, 2>
+}
+
+// A cast that only forgets is folded into its users. One that promises a size stays.
+// CHECK-LABEL: @into_accesses(
+// CHECK-NEXT: %b = memref.cast %d : memref<?xf32> to memref<4xf32>
+// CHECK-NEXT: memref.copy %b, %m : memref<4xf32> to memref<4xf32>
+// CHECK-NEXT: %x = memref.load %m[%i] : memref<4xf32>
+// CHECK-NEXT: memref.store %x, %b[%i] : memref<4xf32>
+// CHECK-NEXT: return %x :
+func.func @into_accesses(%m: memref<4xf32>, %d: memref<?xf32>, %i: index) -> f32 {
+  %a = memref.cast %m : memref<4xf32> to memref<?xf32, strided<[?], offset: ?>>
+  %b = memref.cast %d : memref<?xf32> to memref<4xf32>
+  memref.copy %b, %a : memref<4xf32> to memref<?xf32, strided<[?], offset: ?>>
+  %x = memref.load %a[%i] : memref<?xf32, strided<[?], offset: ?>>
+  memref.store %x, %b[%i] : memref<4xf32>
+  return %x : f32
+}
+
+// CHECK-LABEL: @through_destinations(
+// CHECK-NEXT: %p = linalg.matmul ins(%a, %a :
+// CHECK: %q = linalg.matmul ins(%a, %a :
+// CHECK: %cast_0 = tensor.cast %q : tensor<2x2xf32> to tensor<?x?xf32>
+// CHECK-NEXT: return %cast_0 :
+func.func @through_destinations(%a: tensor<2x2xf32>, %d: tensor<2x2xf32>) -> tensor<?x?xf32> {
+  %x = tensor.cast %a : tensor<2x2xf32> to tensor<?x?xf32>
+  %y = tensor.cast %d : tensor<2x2xf32> to tensor<?x?xf32>
+  %p = linalg.matmul ins(%x, %x : tensor<?x?xf32>, tensor<?x?xf32>) outs(%y : tensor<?x?xf32>)
+      -> tensor<?x?xf32>
+  %q = linalg.matmul ins(%x, %x : tensor<?x?xf32>, tensor<?x?xf32>) outs(%p : tensor<?x?xf32>)
+      -> tensor<?x?xf32>
+  return %q : tensor<?x?xf32>
+}
+
+// CHECK-LABEL: @sizes_that_contradict(
+// CHECK-NEXT: scf.if %never
+// CHECK-NEXT: %x = memref.cast %a : memref<4xf32> to memref<?xf32>
+// CHECK-NEXT: %y = memref.cast %b : memref<5xf32> to memref<?xf32>
+// CHECK-NEXT: memref.copy %x, %y : memref<?xf32> to memref<?xf32>
+// CHECK: return
+func.func @sizes_that_contradict(%a: memref<4xf32>, %b: memref<5xf32>, %never: i1) {
+  %x = memref.cast %a : memref<4xf32> to memref<?xf32>
+  %y = memref.cast %b : memref<5xf32> to memref<?xf32>
+  scf.if %never {
+    memref.copy %x, %y : memref<?xf32> to memref<?xf32>
+  }
+  return
+}
+
+// CHECK-LABEL: @constant_sizes(
+// CHECK-NEXT: %m = memref.alloc() {alignment = 64 : i64} : memref<2xf32>
+// CHECK-NEXT: memref.store %x, %m[%n] : memref<2xf32>
+// CHECK-NEXT: %r = memref.load %m[%n] : memref<2xf32>
+// CHECK-NEXT: memref.dealloc %m : memref<2xf32>
+// CHECK-NEXT: %e = tensor.empty(%n) : tensor<?x3xf32>
+// CHECK-NEXT: %f = linalg.fill ins(%x : f32) outs(%e : tensor<?x3xf32>) -> tensor<?x3xf32>
+// CHECK-NEXT: %cast_1 = tensor.cast %f : tensor<?x3xf32> to tensor<?x?xf32>
+// CHECK-NEXT: return %r, %cast_1 :
+func.func @constant_sizes(%x: f32, %n: index) -> (f32, tensor<?x?xf32>) {
+  %c2 = arith.constant 2 : index
+  %c3 = arith.constant 3 : index
+  %m = memref.alloc(%c2) {alignment = 64} : memref<?xf32>
+  memref.store %x, %m[%n] : memref<?xf32>
+  %r = memref.load %m[%n] : memref<?xf32>
+  memref.dealloc %m : memref<?xf32>
+  %e = tensor.empty(%n, %c3) : tensor<?x?xf32>
+  %f = linalg.fill ins(%x : f32) outs(%e : tensor<?x?xf32>) -> tensor<?x?xf32>
+  return %r, %f : f32, tensor<?x?xf32>
+}
+
+// The result lies in the space of the destination, so the source cannot stand for it.
+// CHECK-LABEL: @other_space(
+// CHECK-NEXT: %d = bufferization.alloc_tensor() {memory_space = 3} : tensor<4xf32>
+// CHECK-NEXT: %r = tensor.insert_slice %a into %d[0] [4] [1] : tensor<4xf32> into tensor<4xf32>
+// CHECK-NEXT: return %r :
+func.func @other_space(%a: tensor<4xf32>) -> tensor<4xf32> {
+  %d = bufferization.alloc_tensor() {memory_space = 3} : tensor<4xf32>
+  %r = tensor.insert_slice %a into %d[0] [4] [1] : tensor<4xf32> into tensor<4xf32>
+  return %r : tensor<4xf32>
+}

@@ -9,8 +9,10 @@ from eggcrate.backend.engine.language.rule import Atom, Rule
 from eggcrate.backend.engine.language.sexpr import Node
 from eggcrate.backend.engine.language.subsumption import subsume
 from eggcrate.backend.engine.language.symbols import Namespace, Table
+from eggcrate.frontend.facts.terms import ASSUMED_SIZE
 
 Options = Mapping[str, Node]
+_SIZED_TYPES = ("tensor-type", "buffer-type")
 
 
 class Pricing(NamedTuple):
@@ -131,6 +133,7 @@ def _operation(atoms: Sequence[Atom], output: str, node: Node) -> Atom:
 
 def _price(translator: PatternTranslator, root: Atom, cost: Node) -> Pricing:
     translator.is_matching = False
+    _assume_sizes(translator)
     number = translator.schema.sorts["i64"]
     name = translator.namespace.unique_name("prices")
     prices = Table(name, "relation", [*root.table.inputs, number], None, ())
@@ -139,3 +142,19 @@ def _price(translator: PatternTranslator, root: Atom, cost: Node) -> Pricing:
     assert root.table.operation
     rule.given_name = rule.given_name or f"cost of {root.table.operation.name}"
     return Pricing(rule, root.table, prices)
+
+
+def _assume_sizes(translator: PatternTranslator) -> None:
+    """In a cost, a variable that holds a dynamic size of a type is large, and not -1."""
+    premises = translator.rule.premises
+    links = {atom.cells[2]: atom.cells[:2] for atom in premises if atom.table.name == "cons"}
+    lists = [atom.cells[0] for atom in premises if atom.table.name in _SIZED_TYPES]
+    sizes = set()
+    for rest in lists:
+        while rest in links:
+            size, rest = links.pop(rest)
+            sizes.add(size)
+    for name, (text, sort) in translator.variables.items():
+        if text in sizes:
+            assumed = f"(- {text} (* (min {text} 0) {ASSUMED_SIZE + 1}))"
+            translator.variables[name] = assumed, sort

@@ -1,7 +1,7 @@
 """The rules that hold for every operation. Each is written out for a table once that has rows."""
 
 from collections.abc import Collection, Iterator, Sequence
-from functools import lru_cache, reduce
+from functools import cached_property, lru_cache, reduce
 from itertools import islice
 
 from eggcrate.backend.engine.language.operation_terms import (
@@ -60,6 +60,11 @@ class Generator:
 
     def first_result(self, table: Table) -> Rule:
         return self.rule("first-result", f"(= e {_row(table)})", "(result-of 0 e)", op=table)
+
+    def sizes(self, table: Table) -> Iterator[Rule]:
+        for n in _columns(table, "Expr"):
+            facts = f"(open-size _ e _) (= e {_row(table)}) (of-tensors (type c{n}))"
+            yield self.rule("keeps-sizes", facts, f"(sized-like e c{n})", op=table)
 
     def height(self, table: Table) -> Rule:
         facts = f"(= e {_row(table)}) {_height_below(table)}"
@@ -141,7 +146,7 @@ class Generation:
     def __init__(self, facts: Facts, rules: Sequence[Rule], nested: Collection[Table]) -> None:
         self.generator = Generator(facts.library.rewrites.namespace)
         self._schema, self._catalog = facts.library.schema.namespace, facts.program.catalog
-        self._nested = nested
+        self._facts, self._nested = facts, nested
         self._read = {table for rule in rules for table in rule.reads}
         self._written = {table for rule in rules for table in rule.writes}
         self._picked = {table for rule in rules for table in _picked_from(rule)}
@@ -166,6 +171,7 @@ class Generation:
     ) -> Iterator[Rule]:
         tables = self._schema.tables
         terms = [tables[name] for name in (*CONSTANTS, "result-of") if tables[name] in filled]
+        asks_sizes = self._facts.library.rewrites.namespace.tables["open-size"] in filled
         for table in (*terms, *sorted((t for t in filled if t.operation), key=order_of)):
             if table in self._picked:
                 yield self.generator.first_result(table)
@@ -173,8 +179,15 @@ class Generation:
                 yield from self._flattening(graph, table) if table in self._written else ()
                 continue
             yield from self._listing(table)
+            own = table.operation
+            if asks_sizes and own and own.name in self._size_keepers and not own.attributes:
+                yield from self.generator.sizes(table)
             if table in self._nested or table in made or not table.operation:
                 yield from self._binding(table, filled)
+
+    @cached_property
+    def _size_keepers(self) -> set[str]:
+        return {name for (name,) in self._facts.rows("keeps-sizes")}
 
     def _binding(self, table: Table, filled: Collection[Table]) -> Iterator[Rule]:
         substitutes, asks = (

@@ -10,13 +10,10 @@ from eggcrate.backend.engine.runtime.egraph import EGraph
 from eggcrate.backend.extraction import EClass
 from eggcrate.backend.passes.saturate.eclasses import EClasses
 from eggcrate.backend.passes.saturate.fusion.indices import Index, Indices, loop_index
-from eggcrate.frontend.facts.terms import DYNAMIC_SIZE
+from eggcrate.frontend.facts.terms import ASSUMED_SIZE, DYNAMIC_SIZE
 from eggcrate.frontend.ir.affine import parse_map
 from eggcrate.frontend.ir.core import Operation, Value
 from eggcrate.frontend.rewriter import type_of
-
-# A dynamic size is taken to be large, so that nothing is computed twice just to save a launch.
-_ASSUMED_SIZE = 1024
 
 
 def sizes_of(tensor: Value) -> tuple[int, ...]:
@@ -24,7 +21,7 @@ def sizes_of(tensor: Value) -> tuple[int, ...]:
 
 
 def volume(sizes: Collection[int]) -> int:
-    return prod(_ASSUMED_SIZE if size == DYNAMIC_SIZE else size for size in sizes)
+    return prod(ASSUMED_SIZE if size == DYNAMIC_SIZE else size for size in sizes)
 
 
 class Output(NamedTuple):
