@@ -9,6 +9,7 @@ from functools import partial
 
 from eggcrate._api.session import Session
 from eggcrate._soundness.contrast import Contrast, Outcome, Output, outputs_of
+from eggcrate._soundness.generated_file import SEPARATOR
 from eggcrate._soundness.harness import Harness
 from eggcrate._soundness.seeds import Seeds
 from eggcrate._soundness.trial import Violation
@@ -33,15 +34,14 @@ class Survey:
         self._programs: defaultdict[int, dict[str, None]] = defaultdict(dict)
 
     def _saturate(self, facts: Facts) -> tuple[Source, list[Diagnostic]]:
-        program, latest = facts.program, LatestChoices()
-        texts = [program.source.text[span.start : span.end].strip() for span in program.spans]
+        texts, latest = facts.program.source.text.split(SEPARATOR), LatestChoices()
 
         def watch(sweep: Sweep, scope: Scope, changes: Sequence[Change]) -> None:
             if choices := latest.of(sweep) if changes else None:
                 roots = [chunk.operations[0] for chunk in sweep.facts.program.chunks]
                 text = texts[roots.index([scope.operation, *scope.operation.ancestors()][-1])]
                 for rule in (r for each in changes for r in choices.rules(each, in_full=True)):
-                    self._programs[id(rule.node)][text + "\n"] = None
+                    self._programs[id(rule.node)][text] = None
 
         return driver.sweeps(facts, watch)
 
