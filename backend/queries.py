@@ -1,15 +1,16 @@
 """Finds the table that answers a query: a relation by its name, or the matches of a pattern."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import count, islice
 from typing import NamedTuple
 
+from eggcrate.backend.engine.language.built_in import source_of
 from eggcrate.backend.engine.language.compile import Translated, Translator
 from eggcrate.backend.engine.language.operation_terms import read_operation
 from eggcrate.backend.engine.language.patterns import PatternTranslator
 from eggcrate.backend.engine.language.rule import Rule
-from eggcrate.backend.engine.language.sexpr import Node, RuleError, read_nodes
+from eggcrate.backend.engine.language.sexpr import Node, RuleError, quoted, read_nodes
 from eggcrate.backend.engine.language.symbols import Namespace, Sort, Table, plain_name
 from eggcrate.backend.engine.runtime.stratify import Library, check_conditions
 from eggcrate.backend.facts import Facts
@@ -43,14 +44,13 @@ def find_relation(library: Library, name: str) -> Table:
 def find_rules(library: Library, name: str) -> list[Rule]:
     """Return a rule for each command of this name, or at this place, such as `mine.egg:12`.
 
-    The user's rules hide the built-in rewrites.
+    The user's rules hide the built-in rewrites, and those the rules of the analyses.
     """
     file, _, line = name.rpartition(":")
     known: list[str] = []
-    for pack in (library.user, None):
-        pack = pack or library.rewrites
+    for rules in _candidates(library, name):
         found: dict[int, Rule] = {}
-        for rule in (*pack.rules, *(each.rule for each in pack.pricings)):
+        for rule in rules:
             source = rule.node.source
             is_there = f"/{source.name}".endswith(f"/{file}") and line.isdecimal()
             if rule.facts and rule.node.head in _COMMANDS:
@@ -61,6 +61,20 @@ def find_rules(library: Library, name: str) -> list[Rule]:
             return [*found.values()]
     advice = "; give its :name, or its place, as in mine.egg:12"
     raise UnknownName(f"unknown rule '{name}'{suggestion(name, known) or advice}")
+
+
+def _candidates(library: Library, name: str) -> Iterator[Sequence[Rule]]:
+    """A built-in rule is translated only when it is looked at."""
+    yield [*library.user.rules, *(each.rule for each in library.user.pricings)]
+    yield [*library.rewrites.rules, *(each.rule for each in library.rewrites.pricings)]
+    file = name.rpartition(":")[0]
+    sources = (source for module in library.modules for source in module.sources)
+    near = {
+        s.name
+        for s in sources
+        if quoted(name) in s.text or s.name.endswith(f"/{file}") or s.name == file
+    }
+    yield [rule for rule in library.built_in.rules if source_of(rule).name in near]
 
 
 def _spans(node: Node, line: int) -> bool:

@@ -33,12 +33,12 @@ def check(
     if isinstance(source, os.PathLike) and os.path.isdir(source) and not dumps_under(source):
         files = map(Path, files_under(source))
         checked = (check(file, options, verify_diagnostics=verify_diagnostics) for file in files)
-        return Shown(dict.fromkeys(each for found in checked for each in found), render)
+        return Shown(dict.fromkeys(each for listed in checked for each in listed), render)
     text = source_of(source, name)
     found, of_rules = in_session_of(options, lambda s: (s.check(text)[1], s.rule_warnings(text)))
     found = switched(text, found, options.codes if options else {})
-    found = in_files(text, verified(text, found, verify_diagnostics))
-    return Shown([*(() if verify_diagnostics else of_rules), *found], render)
+    placed = in_files(text, verified(text, found, verify_diagnostics))
+    return Shown([*(() if verify_diagnostics else of_rules), *placed], render)
 
 
 def verified(source: Source, found: list[Diagnostic], mode: Verification) -> list[Diagnostic]:

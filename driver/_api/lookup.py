@@ -130,7 +130,8 @@ def _relation_to_derive(library: Library, name: str) -> Table:
             find_rules(library, name)
         except UnknownName as other:
             is_nearer = "did you mean" in str(other) and "did you mean" not in str(error)
-            raise (other if is_nearer else error) from None
+            either = UnknownName(str(other).replace("rule", "relation or rule", 1))
+            raise (either if is_nearer else error) from None
     raise NamesRule(f"'{name}' is a rule, and `why_not` tells what became of it")
 
 
@@ -166,7 +167,8 @@ def attempts(session: Session, source: Source, name: str, word: str | None) -> l
             miss.message,
             str(value) or None if isinstance(value, str) else _part(facts, selection, value),
             miss.part or None,
-            *(miss.costs or (None, None)),
+            miss.costs[0] if miss.costs else None,
+            miss.costs[1] if miss.costs else None,
             source.name,
             line,
             column,

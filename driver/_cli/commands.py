@@ -56,7 +56,7 @@ def _why(arguments: Namespace) -> int:
     except NamesRule:
         if words[1:]:
             raise UsageError(f"the rule '{relation}' takes one value at most") from None
-        attempts = why_not(source, relation, *words or [None], options, name=name)
+        attempts = why_not(source, relation, words[0] if words else None, options, name=name)
         write(show_attempts(attempts, arguments.format, arguments.full), sys.stdout)
         return CLEAN
     asked = printable(" ".join([relation, *words]))

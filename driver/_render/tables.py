@@ -102,8 +102,8 @@ def _escaped(markdown: str) -> str:
 def show_timing(timing: "Timing", format: str = "text") -> str:
     lists = {"rule": timing.costliest(_COSTLIEST_RULES), "rewrite": timing.rewrites}
     if format == "json":
-        costs = {f"{name}s": [each._asdict() for each in held] for name, held in lists.items()}
-        return json.dumps({"phases": timing.phases, **costs}) + "\n"
+        fields = {f"{name}s": [each._asdict() for each in held] for name, held in lists.items()}
+        return json.dumps({"phases": timing.phases, **fields}) + "\n"
     total = sum(timing.phases.values())
 
     def spent(seconds: float) -> list[str]:

@@ -103,6 +103,11 @@ class _Deferred(Rule):
         return {*map(name_of, self._known(name for _, name in actions))}
 
 
+def source_of(rule: Rule) -> Source:
+    """Return a rule's file, without translating it."""
+    return rule.source if isinstance(rule, _Deferred) else rule.node.source
+
+
 class _DeferredRelation(Table):
     def __init__(self, source: Source, command: re.Match[str], namespace: Namespace) -> None:
         self.name, self.kind, self.output = namespace.prefix + command[4], "relation", None

@@ -44,7 +44,7 @@ class Equalities(Proofs):
         is_plain = names.isdisjoint({*TERM_SORTS} - {*_PLAIN_SORTS}) and not is_users(table.name)
         if table.kind == "constructor" and table.sorts[-1].name in _PLAIN_SORTS:
             return False
-        if is_plain and self._library.is_rewriting(table):
+        if is_plain and table.node and self._library.is_rewriting(table):
             return False
         return super()._is_told(table) and table.name != "type"
 

@@ -105,7 +105,8 @@ class Spelling:
         if sort.name == "TypeTerm" and (spelled := self._type(cell)):
             return quoted(spelled)
         if (sort, cell) not in self._shortest:
-            self._shortest |= extract((sort, cell), self._options)
+            root: Hashable = sort, cell
+            self._shortest |= extract(root, self._options)
         term = self._shortest.get((sort, cell))
         is_too_deep = depth > (DEEPEST if sort.name == "Expr" else 3 * DEEPEST)
         if term is None or (is_too_deep and not self.is_leaf(term)):

@@ -120,12 +120,13 @@ class Library:
         return other
 
     def namespace_of(self, rule: Rule) -> Namespace:
-        """Return the names that a rule of the user's, or a built-in rewrite, sees."""
-        parts = (part for module in self.user_modules for part in module.parts)
-        own = (names for names, nodes in parts if any(node is rule.node for node in nodes))
-        return (
-            next(own, None) or (self.user if rule in self.user_rules else self.rewrites).namespace
-        )
+        """Return the names that a rule sees."""
+        is_own = rule in self.user_rules
+        among = self.user_modules if is_own else self.modules
+        parts = (part for module in among for part in module.parts)
+        near = [names for names, nodes in parts if any(node is rule.node for node in nodes)]
+        near += (each.namespace for each in among if rule.node.source in each.sources)
+        return near[0] if near else (self.user if is_own else self.rewrites).namespace
 
     @cached_property
     def rewrites(self) -> Pack:

@@ -62,8 +62,8 @@ def outcomes(
     if rewrites:
         facts.library = library.asking(stage.rule for probe in rewrites for stage in probe.stages)
         told = driver.sweeps(facts, watcher)[1]
-    found, tried = watcher.found, {site.rule for site in watcher.found}
-    for probe, value in product(made, values or [None]):
+    found, tried = _without_repeats(watcher.found), {site.rule for site in watcher.found}
+    for probe, value in product(made, list[Value | None](values or [None])):
         site, first = (
             Site(probe.rule, value or "", value.offset if value else None),
             probe.stages[0],
@@ -76,6 +76,17 @@ def outcomes(
                 message = f"the program has no {probe.operation}"
             found[site] = Miss("no-match", message, 0, str(first.part.node))
     return found, told
+
+
+def _without_repeats(found: dict[Site, Miss]) -> dict[Site, Miss]:
+    """A value that a rewrite made is left out, if the rule got as far at one of the input's."""
+    ranks = [miss.rank for site, miss in found.items() if isinstance(site.value, Value)]
+    best = max(ranks, default=(-1, 0))
+    return {
+        site: miss
+        for site, miss in found.items()
+        if isinstance(site.value, Value) or miss.rank > best or miss.outcome == "applied"
+    }
 
 
 def _unmatched(part: Part) -> str:
@@ -191,9 +202,11 @@ class _Look:
 
 def _sides(rule: Rule) -> Sequence[str]:
     """Return the cells of the expression that a rule replaces, and of its replacement."""
+    matched = {cell for atom in rule.premises for cell in atom.cells}
     rows = [atom.cells for atom in rule.conclusions if atom.table.name == "becomes"]
     unions = [merge[1:] for merge in rule.merges if merge.sort.name == "Expr"]
-    return next(iter(rows + unions), ())
+    pairs = (*rows, *unions, *(pair[::-1] for pair in unions))
+    return next((pair for pair in pairs if pair[0] in matched), ())
 
 
 class _Trial:
@@ -279,6 +292,11 @@ class _Trial:
         using = (each for each in self._changes if any(r.node is node for r in rules(each)))
         return {operation: change for change in using for operation in change.operations}
 
+    @cached_property
+    def _deleted(self) -> set[Operation]:
+        changes = (each for each in self._changes if each.kind == "deleted")
+        return {operation for change in changes for operation in change.operations}
+
     def _applied(self, choices: Choices, value: Value) -> Miss | None:
         if (change := self._using.get(value.owner)) is None:
             return None
@@ -290,6 +308,8 @@ class _Trial:
     def _refused(
         self, choices: Choices, value: Value, matches: Sequence[tuple[int, Match]]
     ) -> Miss:
+        if value.owner in self._deleted:
+            return Miss("not-chosen", "it matched, but the value is unused and was deleted")
         enodes = dict.fromkeys(self._offer(choices, value, *each) for each in matches)
         if self._sweep.is_own(choices.eclasses) or not any(enodes):
             return Miss("not-chosen", "it matched, and gave nothing that pays")
@@ -300,7 +320,9 @@ class _Trial:
         """Return the e-node that a match has given to the value's class."""
         assert match.witness
         rule, eclass, proofs = match.witness.rule, self._class_of(value), choices.proofs
-        if any(atom.table.name == "becomes" for atom in rule.conclusions):
+        if any(
+            atom.cells == _sides(rule) for atom in rule.conclusions if atom.table.name == "becomes"
+        ):
             new = match.row[match.witness.cells.index(_sides(rule)[1])]
             return ENode(None, (), (new,), 0) if new != eclass else None
         old, new = (proofs.term_at(match, cell) for cell in _sides(rule))

@@ -6,7 +6,7 @@ from typing import Any
 
 from eggcrate.backend.engine.language.symbols import Table
 from eggcrate.backend.engine.provenance.equalities import Equalities
-from eggcrate.backend.engine.provenance.proofs import Match
+from eggcrate.backend.engine.provenance.proofs import Claim, Match
 from eggcrate.backend.engine.provenance.spelling import Spelling
 from eggcrate.backend.engine.provenance.why import Reason
 from eggcrate.backend.engine.runtime.egraph import EGraph
@@ -99,7 +99,7 @@ def derivations(facts: Facts, name: str, words: Sequence[str], in_full: bool) ->
             raise UnknownName(f"'{word}' is not one value or term; a term needs parentheses")
     selection = Selection(facts.program)
     named = [f"any{n}" if word == _ANY else word for n, word in enumerate(words)]
-    texts = [(name, _fact(name, table, named[::-1] if name == "=" else named))]
+    texts = [(name, _fact(name, table, named[::-1] if name == "=" and _ANY in words else named))]
     if name in ("=", "becomes") and _ANY not in words:
         for length in range(name == "becomes", _LONGEST_CHAIN):
             links = pairwise([words[0], *(f"via{n}" for n in range(length)), words[1]])
@@ -123,7 +123,7 @@ class _Teller:
         self._proofs, self._question, self._words, self._named = proofs, question, words, named
 
     def derivations(self, relation: str) -> list[list[Reason]]:
-        proofs, found = self._proofs, {}
+        proofs, found = self._proofs, dict[tuple[Any, ...], list[Claim]]()
         for match in proofs.matches:
             if match.witness and self._question.answer in match.witness.rule.writes:
                 cells = [
@@ -139,7 +139,7 @@ class _Teller:
                     if term != start and (is_plain or proofs.spelling.is_leaf(term)):
                         other = proofs.spelling.value_of(term) or proofs.spell(term)
                         found.setdefault((cells[0], other), claims + proofs.between(start, term))
-        rows = [row for row in found if relation != "becomes" or row[0] != row[1]] or found
+        rows = [row for row in found if relation != "becomes" or row[0] != row[1]] or [*found]
         return [proofs.tell(found[row], relation, row) for row in sorted(rows, key=_position)]
 
     def _cell(self, match: Match, word: str, named: str) -> Any:

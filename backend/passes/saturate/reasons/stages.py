@@ -94,9 +94,10 @@ class _Pruner:
             is_pattern = "." in head or head in _TERMS or (head and not (index or is_plain_rule))
             if self.following:
                 break
-            if not self._left:
-                whole = Part(sides[1], self._is_condition, sides[0].text)
-                self.following = whole if is_pattern else Part(fact, True)
+            if not self._left and is_pattern:
+                self.following = Part(sides[1], self._is_condition, sides[0].text)
+            elif not self._left:
+                self.following = Part(fact, is_condition=True)
             elif is_pattern:
                 self.facts.append(self._visit(fact))
             else:
