@@ -18,3 +18,19 @@ func.func @cubic(%a: f64, %b: f64, %c: f64, %d: f64, %x: f64) -> f64 {
   %s0 = arith.addf %s1, %d fastmath<fast> : f64
   return %s0 : f64
 }
+
+// d + x^2 (c + x^3 a), from the lowest term up
+// CHECK-LABEL: @sparse
+// CHECK-NOT: math.powf
+// CHECK: return
+func.func @sparse(%a: f64, %c: f64, %d: f64, %x: f64) -> f64 {
+  %two = arith.constant 2.0 : f64
+  %five = arith.constant 5.0 : f64
+  %x2 = math.powf %x, %two fastmath<fast> : f64
+  %x5 = math.powf %x, %five fastmath<fast> : f64
+  %t2 = arith.mulf %c, %x2 fastmath<fast> : f64
+  %t5 = arith.mulf %a, %x5 fastmath<fast> : f64
+  %s2 = arith.addf %d, %t2 fastmath<fast> : f64
+  %s5 = arith.addf %s2, %t5 fastmath<fast> : f64
+  return %s5 : f64
+}

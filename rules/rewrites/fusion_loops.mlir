@@ -234,3 +234,26 @@ func.func @batch_matmul_with_maps(%a: tensor<2x3xf32>, %b: tensor<2x3x4xf32>, %c
       -> tensor<2x2x4xf32>
   return %1 : tensor<2x2x4xf32>
 }
+
+// The small fill joins the kernel before it, and the large one does not.
+// CHECK-LABEL: @siblings(
+// CHECK: %0, %1 = linalg.generic
+// CHECK: %3 = linalg.fill
+func.func @siblings(%a: !matrix, %b: tensor<64x64xi32>, %k: i32)
+    -> (!matrix, !matrix, tensor<64x64xi32>, tensor<64x64xi32>) {
+  %0 = linalg.generic #each ins(%a : !matrix) outs(%a : !matrix) {
+  ^bb0(%x: i32, %old: i32):
+    %y = arith.muli %x, %x : i32
+    linalg.yield %y : i32
+  } -> !matrix
+  %e = tensor.empty() : !matrix
+  %1 = linalg.fill ins(%k : i32) outs(%e : !matrix) -> !matrix
+  %2 = linalg.generic #each ins(%b : tensor<64x64xi32>) outs(%b : tensor<64x64xi32>) {
+  ^bb0(%x: i32, %old: i32):
+    %y = arith.muli %x, %x : i32
+    linalg.yield %y : i32
+  } -> tensor<64x64xi32>
+  %f = tensor.empty() : tensor<64x64xi32>
+  %3 = linalg.fill ins(%k : i32) outs(%f : tensor<64x64xi32>) -> tensor<64x64xi32>
+  return %0, %1, %2, %3 : !matrix, !matrix, tensor<64x64xi32>, tensor<64x64xi32>
+}

@@ -33,9 +33,12 @@ class Costs:
         assert element
         return self._byte * int(bytes_of(element)) * (count if most is None else min(count, most))
 
+    def start(self, kernel: Kernel) -> int:
+        return self._weight(kernel.operation) * self._kernel
+
     def launch(self, kernel: Kernel) -> int:
-        written = sum(self._moving(output.result) for output in kernel.outputs)
-        return self._weight(kernel.operation) * (self._kernel + written)
+        """Return the cost of a kernel without that of its body."""
+        return self.start(kernel) + sum(self.element(o.result, kernel) for o in kernel.outputs)
 
     def copy(self, tensor: Value, at: Operation) -> int:
         return self._weight(at) * (self._kernel + 2 * self._moving(tensor))

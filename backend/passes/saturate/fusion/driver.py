@@ -1,5 +1,6 @@
 """The step of --saturate that fuses: it plans, and rewrites the kernels that have changed."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 from eggcrate.backend.passes.saturate.changes import Change
@@ -17,6 +18,7 @@ from eggcrate.backend.passes.saturate.fusion.planning import (
     Scalar,
     within,
 )
+from eggcrate.backend.passes.saturate.fusion.siblings import siblings
 from eggcrate.backend.passes.saturate.fusion.tensors import is_tensor
 from eggcrate.backend.passes.saturate.scopes import Scope
 from eggcrate.backend.passes.saturate.sweep import Sweep
@@ -39,6 +41,8 @@ class _Fusion:
         self._gone = dict.fromkeys(op for op in planner.operations if op not in self._plan)
         self._uncounted = set(self._gone)
         self._used: list[Value] = []
+        # For an operation, the later ones that join its kernel.
+        self._joining = defaultdict[Operation, list[Operation]](list)
 
     def _add_outputs(self) -> set[Operation]:
         """Give the reductions their extra outputs, and return the operations that these replace."""
@@ -63,7 +67,19 @@ class _Fusion:
         views = [view for view in self._tensors.sources if self._is_gone(view)] if changes else []
         for operation in (*self._gone, *(view.owner for view in views)) if changes else ():
             self._rewriter.erase(operation)
-        return changes
+        return changes or self._join_siblings()
+
+    def _join_siblings(self) -> Sequence[Change]:
+        """This comes last, since a kernel with several outputs is harder to fuse."""
+        for host, kernel in siblings(self._planner, self._plan):
+            for goal in within(kernel, self._plan):
+                option = self._plan[goal]
+                moved = [Scalar(host, g.eclass) for g in option.subgoals if isinstance(g, Scalar)]
+                self._plan.setdefault(Scalar(host, goal.eclass), option._replace(subgoals=moved))
+            host.outputs = [*host.outputs, *kernel.outputs]
+            self._joining[host.operation].append(kernel.operation)
+            self._rewriter.erase(kernel.operation)
+        return [change for host in [*self._joining] if (change := self._edit(host))]
 
     def _is_gone(self, tensor: Value) -> bool:
         base = self._tensors.base(tensor)
@@ -71,7 +87,9 @@ class _Fusion:
 
     def _edit(self, operation: Operation) -> Change | None:
         kernel, rewriter = self._plan[operation].payload, self._rewriter
-        is_new = kernel and not self._is_as_written(operation, kernel)
+        is_new = kernel and (
+            operation in self._joining or not self._is_as_written(operation, kernel)
+        )
         updated = (each for each in operation.results if each in self._tensors.destinations)
         results = [each.result for each in kernel.outputs] if is_new else [*updated]
         old = [self._tensors.destinations.get(result) for result in results]
@@ -79,7 +97,11 @@ class _Fusion:
         if not (is_new or refills or any(each and self._is_gone(each) for each in old)):
             return None
         builder = Builder(rewriter, (rewriter.replace if is_new else rewriter.before)(operation))
-        destinations = [self._destination(builder, result) for result in results]
+        joining = self._joining.get(operation, ())
+        destinations = [
+            empty(builder, type_of(r), ()) if r.owner in joining else self._destination(builder, r)
+            for r in results
+        ]
         if is_new:
             self._write(builder, kernel, destinations, [*map(rewriter.name, results)])
         else:
@@ -138,7 +160,7 @@ class _Fusion:
 
     def _change(self, operation: Operation, kernels: Sequence[Kernel]) -> Change:
         """A producer that goes is counted with the first of its users."""
-        operations = [operation]
+        operations = [operation, *self._joining.get(operation, ())]
         for each in operations:
             for producer in (self._tensors.base(value).owner for value in each.operands):
                 if producer in self._uncounted:
@@ -148,6 +170,8 @@ class _Fusion:
         ways = ((goal.eclass, self._plan[goal].payload) for goal in reversed(scalars))
         goals: Iterable[Goal] = (operation, *map(Initial, operation.results), *scalars)
         after = sum(self._plan[goal].cost for goal in goals if goal in self._plan)
+        joined = (r for each in self._joining.get(operation, ()) for r in each.results)
+        after += sum(self._planner.costs.element(result, kernels[0]) for result in joined)
         before = sum(map(self._planner.cost_as_written, operations))
         chosen = [(eclass, way) for eclass, way in ways if isinstance(way, ENode)]
         return Change("fused", operations, before / SCALE, after / SCALE, chosen)

@@ -88,7 +88,7 @@ class Planner:
     def __init__(self, sweep: Sweep, scope: Scope, kernels: Kernels) -> None:
         self._scope, self._kernels, self.eclasses = scope, kernels, kernels.eclasses
         self.tensors = Tensors(sweep, scope, self.eclasses)
-        self._costs, self._reads = Costs(sweep.facts, scope), kernels.reads
+        self.costs, self._reads = Costs(sweep.facts, scope), kernels.reads
         self._producers = Counter[Kernel]()
         self._first_destinations: dict[Value, Value] = {}
         self.options, self._arithmetic = cache(self._options), cache(self._count_arithmetic)
@@ -177,11 +177,11 @@ class Planner:
         kernel, tensors = self.operations[operation], self.tensors
         updated = [result for result in operation.results if result in tensors.destinations]
         needs = self._stored(map(self._first_destination, updated))
-        stated = self._costs.stated(operation, self.eclasses)
-        if stated and kernel and self._costs.is_priced(operation):
+        stated = self.costs.stated(operation, self.eclasses)
+        if stated and kernel and self.costs.is_priced(operation):
             # Its kernel is the same work, and so is no gain until something is fused into it.
             body = (self.as_written(kernel) or {}).values()
-            stated = min(stated, self._costs.launch(kernel) + sum(int(each.cost) for each in body))
+            stated = min(stated, self.costs.launch(kernel) + sum(int(each.cost) for each in body))
         if stated is not None or not kernel:
             operands = Counter(operation.operands) - Counter(map(tensors.destinations.get, updated))
             starts = [Initial(result) for result in updated if result not in tensors.overwritten]
@@ -191,7 +191,7 @@ class Planner:
             starts = [Initial(result) for result in written if result not in tensors.overwritten]
             yield self._launch(kernel, [*needs, *starts])
             if extra := self._extra_output(operation.results[0]):
-                cost = self._costs.element(extra.output.result, extra.reduction)
+                cost = self.costs.element(extra.output.result, extra.reduction)
                 yield Option(cost, extra, [*extra.computed.subgoals, *needs])
 
     def _extra_output(self, tensor: Value) -> ExtraOutput | None:
@@ -225,13 +225,13 @@ class Planner:
 
     def _launch(self, kernel: Kernel, needs: Sequence[Goal]) -> Option[Any]:
         body = (Scalar(kernel, output.element) for output in kernel.outputs)
-        return Option(self._costs.launch(kernel), kernel, [*body, *needs])
+        return Option(self.costs.launch(kernel), kernel, [*body, *needs])
 
     def _initial(self, result: Value) -> Iterator[Option[Any]]:
         """In place of a copy, the contents can be computed again, as by another fill."""
         tensor, user, tensors = self.tensors.destinations[result], result.owner, self.tensors
         is_copied = tensors.is_copied(tensor, user)
-        yield Option(self._costs.copy(tensor, user) * is_copied, None, self._stored([tensor]))
+        yield Option(self.costs.copy(tensor, user) * is_copied, None, self._stored([tensor]))
         # A fill of one element would be folded into a constant again.
         is_free = is_copied and tensors.has_default_space(tensor) and volume(sizes_of(tensor)) > 1
         if is_free and tensors.may_recompute(tensor, user):
@@ -246,31 +246,31 @@ class Planner:
             return
         if index := self._kernels.indices.index(eclass):
             if kernel.can_index([index]):
-                yield Option(self._costs.index(index, kernel), index)
+                yield Option(self.costs.index(index, kernel), index)
             return
         if result := kernel.accumulators.get(eclass):
-            cost = self._costs.element(result, kernel)
+            cost = self.costs.element(result, kernel)
             yield Option(cost, Initial(result), [Initial(result)])
         if eclass in self._reads and eclass != kernel.own_element:
             tensor = self.tensors.visible(self._reads[eclass][0], kernel.operation)
             if tensor and is_tensor(tensor):
                 indices = self._kernels.indices.indices(self._reads[eclass][1])
                 if indices is not None and kernel.can_index(indices):
-                    cost = self._costs.load(tensor, indices, kernel)
+                    cost = self.costs.load(tensor, indices, kernel)
                     yield Option(cost, Load(tensor, indices), self._stored([tensor]))
                 if not (self.eclasses.enodes.get(eclass) and self._may_take_in(tensor, kernel)):
                     return
         for enode in self.eclasses.enodes.get(eclass, ()):
             is_writable = self.eclasses.spec(enode) if enode.table else not enode.is_result
             if is_writable and not enode.regions:
-                cost = self._costs.arithmetic(enode.cost, kernel)
+                cost = self.costs.arithmetic(enode.cost, kernel)
                 yield Option(cost, enode, [Scalar(kernel, child) for child in enode.children])
 
     def _may_take_in(self, tensor: Value, kernel: Kernel) -> bool:
         own = self.operations.get(tensor.owner)
         if not self.tensors.has_room(kernel.outputs[0].result):
             return False
-        if own and self._costs.is_wasteful(own, self._arithmetic(own), kernel):
+        if own and self.costs.is_wasteful(own, self._arithmetic(own), kernel):
             return False
         is_shared = own and self.tensors.uses[tensor] > 1 and self._arithmetic(own)
         self._producers[kernel] += _SHARED_PRODUCER if is_shared else 1

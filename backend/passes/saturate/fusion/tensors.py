@@ -32,6 +32,7 @@ class _Facts:
         self.overwritten = {result for _, result in rows("overwrites")}
         self.sources = {view: source for _, source, view in rows("views") if is_tensor(source)}
         self.default_spaces = {None, *(space for (space,) in rows("default-space"))}
+        self.undefined = {value for (value,) in rows("undefined")}
         self.scalarizable = {name for (name,) in rows("scalarizable")}
         # The tensors whose storage can be written or freed.
         self.held = {value for value, _ in rows("stands-for-memref")}
@@ -65,6 +66,15 @@ class Tensors:
         used = (value for value in values if value in self._used_in(at))
         unsealed = (value for value in values if places[value].position > place.info.seal)
         return next(used, None) or next(unsealed, None)
+
+    def is_visible(self, value: Value, at: Operation) -> bool:
+        places = self._scope.places.of
+        return places[value].dominates(places[at])
+
+    def is_fresh(self, result: Value) -> bool:
+        """Tell whether its destination is an empty tensor that could as well be made anew."""
+        destination = self.destinations.get(result)
+        return destination in self._facts.undefined and self.has_default_space(result)
 
     def base(self, tensor: Value) -> Value:
         """Return the tensor that holds the elements of a view."""
