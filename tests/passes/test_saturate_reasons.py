@@ -113,6 +113,17 @@ def test_why_not_tells_how_far_a_rule_got(options, rule, value, outcome, words):
     assert (best.outcome, words in best.message) == (outcome, True), best.message
 
 
+def test_a_rule_of_fusion_is_named_and_found(rules):
+    text = """func.func @f(%a: tensor<8xf32>) -> tensor<8xf32> {
+      %r = "t.neg"(%a) : (tensor<8xf32>) -> tensor<8xf32>
+      %b = linalg.exp ins(%r : tensor<8xf32>) outs(%a : tensor<8xf32>) -> tensor<8xf32>
+      return %b : tensor<8xf32>
+    }"""
+    options = rules('(pure "t.neg") (refine (at (t.neg x) i) (arith.negf (at x i)) :name "neg")')
+    (attempt,) = eggcrate.why_not(text, "neg", None, options)
+    assert (attempt.outcome, attempt.line, "fused" in attempt.message) == ("applied", 2, True)
+
+
 def test_an_equality_is_derived_step_by_step(options):
     (steps,) = eggcrate.why(PROGRAM, "=", ["%p", "%q"], options)
     assert [(*step.arguments, step.rule) for step in steps] == [

@@ -116,7 +116,8 @@ class Library:
     def asking(self, questions: Iterable[Rule]) -> "Library":
         """Return a library whose --saturate ends in these rules. They write only new tables."""
         other = copy(self)
-        other.user_rewrites = [*self.user_rewrites, *(replace(q, phase="last") for q in questions)]
+        last = [replace(each, phase="last") for each in questions]
+        other.user_rewrites, other.user_rules = self.user_rewrites + last, self.user_rules | {*last}
         return other
 
     def namespace_of(self, rule: Rule) -> Namespace:

@@ -25,6 +25,7 @@ from eggcrate.backend.selection import Selection
 from eggcrate.frontend.diagnostics import Diagnostic
 from eggcrate.frontend.ir.core import Operation, Value
 
+_NO_GAIN = "it matched, and gave nothing that pays"
 # From the least that a rule can achieve to the most.
 Outcome = Literal["no-match", "condition-failed", "unsafe", "too-dear", "not-chosen", "applied"]
 
@@ -253,6 +254,8 @@ class _Trial:
         assert look
         if value is None or not _sides(probe.rule):
             return Miss("applied", "all its facts hold")
+        if probe.is_inner:
+            return self._applied(look.choices, value) or Miss("not-chosen", _NO_GAIN)
         if matches := look.matches(probe.rule).get(eclass):
             return self._applied(look.choices, value) or self._refused(look.choices, value, matches)
         return self._unfinished(look.choices, bindings)
@@ -301,6 +304,8 @@ class _Trial:
         if (change := self._using.get(value.owner)) is None:
             return None
         costs = change.before, change.after
+        if change.kind == "fused":
+            return Miss("applied", f"it was fused; cost {_from_to(costs)}", costs=costs)
         new = choices.spell(change) if change.operations[0] is value.owner else ""
         message = f"it became {brief(new)}" if new else "it went with what uses it"
         return Miss("applied", f"{message}; cost {_from_to(costs)}", costs=costs)
@@ -312,7 +317,7 @@ class _Trial:
             return Miss("not-chosen", "it matched, but the value is unused and was deleted")
         enodes = dict.fromkeys(self._offer(choices, value, *each) for each in matches)
         if self._sweep.is_own(choices.eclasses) or not any(enodes):
-            return Miss("not-chosen", "it matched, and gave nothing that pays")
+            return Miss("not-chosen", _NO_GAIN)
         misses = [self._attempt(value, enode) for enode in enodes if enode]
         return max(misses, key=lambda miss: (miss.rank, -(miss.costs or (0, 0))[1]))
 

@@ -13,7 +13,7 @@ from eggcrate.backend.engine.runtime.egraph import EGraph
 from eggcrate.backend.engine.runtime.stratum import Stratum
 from eggcrate.backend.queries import answer_table
 
-_ROOT = "left-side"
+_ROOT = "matched-term"
 _TERMS = ("result", "int", "float")
 _SIDES = {"rewrite": [1], "refine": [1], "birewrite": [1, 2], "cost": [1]}
 
@@ -44,6 +44,8 @@ class Probe(NamedTuple):
     root: str
     operation: str
     stages: Sequence[Stage]
+    # If so, the rule replaces a term around that operation.
+    is_inner: bool
 
 
 def probes(rule: Rule, namespace: Namespace) -> Iterator[Probe]:
@@ -51,16 +53,27 @@ def probes(rule: Rule, namespace: Namespace) -> Iterator[Probe]:
     node = rule.node
     options = dict(zip((item.text for item in node.items), node.items[1:], strict=False))
     conditions = options[":when"].items if ":when" in options else ()
-    equals, root = (node._replace(text=text, items=()) for text in ("=", _ROOT))
-    sides = (node._replace(items=(equals, root, node.items[n])) for n in _SIDES.get(node.head, ()))
-    bodies = [node.items[1].items] if node.head == "rule" else [(s, *conditions) for s in sides]
-    for facts in bodies:
-        if stages := [*_stages(rule, namespace, facts)]:
+    lefts = [node.items[n] for n in _SIDES.get(node.head, ())]
+    for left in lefts or [None]:
+        facts, is_inner = _facts(left) if left else (node.items[1].items, False)
+        if stages := [*_stages(rule, namespace, [*facts, *conditions])]:
             first = stages[0]
-            is_rooted = first.part.hole in first.answer.columns and not first.part.is_condition
-            inner = first.part.node.items[-1] if first.part.node.head == "result" else None
-            name = (inner or first.part.node).head
-            yield Probe(rule, first.part.hole * is_rooted, name * is_rooted, stages)
+            term = (
+                first.part.node.items[-1] if first.part.node.head == "result" else first.part.node
+            )
+            is_term = "." in term.head or first.part.node.head in _TERMS
+            is_rooted = is_term and first.part.hole in first.answer.columns
+            yield Probe(rule, first.part.hole * is_rooted, term.head * is_rooted, stages, is_inner)
+
+
+def _facts(left: Node) -> tuple[Sequence[Node], bool]:
+    """A term such as `(at (my.op x) i)` is about the operation in it, so that comes first."""
+    equals, root = (left._replace(text=text, items=()) for text in ("=", _ROOT))
+    inner = next((each for each in left.items[1:] if "." in each.head), None)
+    if inner is None or "." in left.head or left.head in ("=", *_TERMS):
+        return [left._replace(items=(equals, root, left))], False
+    rest = left._replace(items=tuple(root if each is inner else each for each in left.items))
+    return [left._replace(items=(equals, root, inner)), rest], True
 
 
 def _stages(rule: Rule, namespace: Namespace, facts: Sequence[Node]) -> Iterator[Stage]:
