@@ -1,5 +1,6 @@
 """The custom directives, written `name(arguments)`: syntax that many operations share."""
 
+import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from inspect import signature
@@ -10,7 +11,6 @@ from eggcrate.frontend.formats.directives import Directive, miscounted_types
 from eggcrate.frontend.formats.operation_state import Mention, OperationState, Parser
 from eggcrate.frontend.formats.printing import DICTIONARY, Printer, Unprintable
 from eggcrate.frontend.ir import literals
-from eggcrate.frontend.ir.affine import parse_map
 from eggcrate.frontend.ir.literals import Attribute
 from eggcrate.frontend.parser.attributes import starts_attribute, starts_type
 from eggcrate.frontend.parser.lexer import is_string, is_value, is_word
@@ -50,6 +50,8 @@ class CustomDirective(Directive):
         printer.emit(print_items(printer, *self.arguments))
 
     def fields(self) -> Iterable[str]:
+        if self.name in ("affine", "affine-bound", "applied-map"):
+            return self.arguments[1:]
         is_field = self.name in ("flag", "present", "result-types", "short-type")
         return self.arguments[:is_field]
 
@@ -332,7 +334,29 @@ def _braced_text(parser: Parser, state: OperationState, name: str) -> None:
     state.attributes[name] = Attribute("other", text)
 
 
-@_directive("affine", _begins("[("))
+def _take_map(printer: Printer, operands: str, name: str) -> tuple[str, list[str], list[str]]:
+    """Return the text of a map or a set, and the names of its dimensions and of its symbols."""
+    if name not in printer.attributes:
+        raise Unprintable(name)
+    text = _source_text(printer.attributes.pop(name))
+    if not (inputs := re.match(r"affine_(?:map|set)<\(([^()]*)\)", text)):
+        raise Unprintable
+    names, count = printer.names.pop(operands, []), len(inputs[1].replace(",", " ").split())
+    return text, names[:count], names[count:]
+
+
+def _print_affine(printer: Printer, operands: str, name: str) -> list[str]:
+    text, dimensions, symbols = _take_map(printer, operands, name)
+    inputs, _, results = text.removeprefix("affine_map<").removesuffix(")>").partition(" -> (")
+    spellings = [*dimensions, *(f"symbol({each})" for each in symbols)]
+    if not text.startswith("affine_map") or len(_WORD.findall(inputs)) != len(spellings):
+        raise Unprintable
+    names = dict(zip(_WORD.findall(inputs), spellings, strict=True))
+    printer.words += ["[", _WORD.sub(lambda word: names.get(word[0], word[0]), results), "]"]
+    return []
+
+
+@_directive("affine", _begins("[("), _print_affine)
 def _affine(parser: Parser, state: OperationState, operands: str, name: str) -> None:
     """Affine expressions over values, in brackets. Dimensions come before symbols."""
     dimensions: dict[str, Mention] = {}
@@ -362,6 +386,7 @@ def _affine(parser: Parser, state: OperationState, operands: str, name: str) -> 
     state.attributes[name] = _affine_map(parser, len(dimensions), len(symbols), " ".join(pieces))
 
 
+_WORD = re.compile(r"[\w$.]+")
 _AFFINE_OPERATORS = {*"+-*,()", "floordiv", "ceildiv", "mod", "min", "max"}
 
 
@@ -381,24 +406,29 @@ def _bare_map(parser: Parser, state: OperationState, name: str) -> None:
 
 
 def _print_applied_map(printer: Printer, operands: str, name: str) -> list[str]:
-    stated = printer.attributes.pop(name, None)
-    if not (stated and (found := parse_map(stated.text))):
-        raise Unprintable(name) if stated is None else Unprintable
-    names, count = printer.names.pop(operands, []), len(found.dimensions)
-    symbols = f"[{', '.join(names[count:])}]" * bool(names[count:])
-    return [f"{_source_text(stated)}({', '.join(names[:count])}){symbols}"]
+    text, dimensions, symbols = _take_map(printer, operands, name)
+    return [f"{text}({', '.join(dimensions)})" + f"[{', '.join(symbols)}]" * bool(symbols)]
 
 
 @_directive("applied-map", starts_attribute, _print_applied_map)
 def _applied_map(parser: Parser, state: OperationState, operands: str, name: str) -> None:
-    """A map, its dimensions in parentheses, and any symbols in brackets."""
+    """A map or a set, its dimensions in parentheses, and any symbols in brackets."""
     state.attributes[name] = parser.attribute()
     state.mentions[operands] = parser.enclosed("(", parser.value, ")")
     if parser.token == "[":
         state.mentions[operands] += parser.enclosed("[", parser.value, "]")
 
 
-@_directive("affine-bound", _begins("%" + _NUMBER))
+def _print_bound(printer: Printer, operands: str, name: str) -> list[str]:
+    text, _, symbols = _take_map(printer, operands, name)
+    if number := re.fullmatch(r"affine_map<\(\) -> \((-?[0-9]+)\)>", text):
+        return [number[1]]
+    if text != "affine_map<()[s0] -> (s0)>":
+        raise Unprintable
+    return symbols
+
+
+@_directive("affine-bound", _begins("%" + _NUMBER), _print_bound)
 def _affine_bound(parser: Parser, state: OperationState, operands: str, name: str) -> None:
     """A loop bound in its short form: one value or one integer."""
     if is_value(parser.token):

@@ -9,8 +9,9 @@ from eggcrate.frontend.formats.operation_state import Anchors, Dictionary, Parts
 from eggcrate.frontend.formats.printing import Printer, Unprintable
 from eggcrate.frontend.ir import literals
 from eggcrate.frontend.ir.core import Operation, Value
-from eggcrate.frontend.ir.literals import Type
+from eggcrate.frontend.ir.literals import Attribute, Type
 from eggcrate.frontend.ir.signatures import signature_places
+from eggcrate.frontend.parser.attributes import parse_attribute
 from eggcrate.frontend.parser.custom import read_custom
 from eggcrate.frontend.parser.generic import SEGMENT_ATTRIBUTES, read_generic, segment_sizes
 from eggcrate.frontend.rewriter.names import result_groups
@@ -216,11 +217,11 @@ class Headers:
             parts = read_custom(parser, operation.format, anchors)
             if node.function_type:
                 yield from self._signature(operation, node.function_type)
-            # A unit attribute may have a keyword.
+            # A unit attribute may have a keyword, and a map may be spelled with its operands.
             fields = (name for directive, _, _ in anchors.directives for name in directive.fields())
-            flags = {name for name in fields if attributes.get(name) == literals.UNIT.text}
-            attributes = {name: text for name, text in attributes.items() if name not in flags}
-            yield from self._custom(node, operation, reshaped, flags, parts, anchors)
+            spelled = {n: parse_attribute(attributes[n]) for n in fields if attributes.get(n)}
+            attributes = {name: text for name, text in attributes.items() if name not in spelled}
+            yield from self._custom(node, operation, reshaped, spelled, parts, anchors)
         yield from _attribute_splices(self._text, attributes, anchors.dictionaries)
         yield from self._renamed(node, operation, parts)
 
@@ -291,7 +292,7 @@ class Headers:
         node: Node,
         operation: Operation,
         reshaped: set[str],
-        flags: set[str],
+        spelled: Mapping[str, Attribute],
         parts: Parts,
         anchors: Anchors,
     ) -> Iterator[Splice]:
@@ -304,14 +305,14 @@ class Headers:
                     parser.skip_parentheses()
                 jump = self._jump(node.successors[index], node.passed[index])
                 yield offset, parser.previous_end, jump
-        is_intact = (reshaped | flags).isdisjoint
+        is_intact = reshaped.union(spelled).isdisjoint
         if not (stale := [each for each in anchors.directives if not is_intact(each[0].fields())]):
             return
         held = _held(node, operation)
         names = {field: [*map(self.spell, each)] for field, each in held.items()}
         names |= {field: [REGION] for field in reshaped - held.keys()}
         types = {field: types_of(each) for field, each in held.items()}
-        attributes = operation.attributes | dict.fromkeys(flags, literals.UNIT)
+        attributes = {**operation.attributes, **spelled}
         for directive, start, end in stale:
             try:
                 text = directive.text(Printer(dict(names), dict(types), dict(attributes)))

@@ -122,6 +122,11 @@ class Rewriter:
         for names in (*node.fields, *node.passed):
             names[:] = filter(None, islice(rest, len(names)))
 
+    def set_field(self, operation: Operation, field: str, names: Iterable[Name]) -> None:
+        node, format = self._formatted(operation), operation.format
+        assert format
+        node.fields[[each.name for each in format.by_kind["operands"]].index(field)] = [*names]
+
     def append_operand(self, operation: Operation, name: Name) -> None:
         """Add to its last operand field."""
         self._formatted(operation).fields[-1].append(name)

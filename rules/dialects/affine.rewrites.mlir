@@ -14,9 +14,8 @@ func.func @unused(%m: memref<4xi8>, %i: index, %n: index) {
 }
 
 // CHECK-LABEL: @trips(
-// CHECK-NEXT: %c1 = arith.constant 1 : index
-// CHECK-NEXT: %old = affine.load %m[%c1]
-// CHECK-NEXT: affine.store %x, %m[%c1]
+// CHECK-NEXT: %old = affine.load %m[1]
+// CHECK-NEXT: affine.store %x, %m[1]
 // CHECK-NEXT: affine.for %k = 0 to 4 {
 // CHECK-NEXT: affine.store %x, %m[%k]
 // CHECK-NEXT: affine.yield
@@ -92,6 +91,64 @@ func.func @operands(%m: memref<8xi8>, %tag: memref<1xi32>, %n: index, %v: vector
       affine.dma_start %m[%j], %m[%k], %tag[0], %n : memref<8xi8>, memref<8xi8>, memref<1xi32>
       affine.dma_wait %tag[0], %n : memref<1xi32>
     }
+  }
+  return
+}
+
+// CHECK-LABEL: @maps(
+// CHECK-NEXT: affine.for %k = 2 to affine_map<()[s0] -> (s0 + 3)>()[%n] {
+// CHECK-NEXT: %x = affine.load %m[%k*4 + symbol(%n), %k*4 + symbol(%n) + 2]
+// CHECK-NEXT: "affine.store"(%x, %m, %k, %n) <{map = affine_map<(d0)[s0] -> (2, d0 * 4 + s0)>}>
+// CHECK-NEXT: : (index, memref<?x?xindex>, index, index) -> ()
+// CHECK-NEXT: }
+// CHECK-NEXT: return
+func.func @maps(%m: memref<?x?xindex>, %n: index) {
+  %two = arith.constant 2 : index
+  %end = affine.apply affine_map<(n) -> (n + 3)>(%n)
+  affine.for %k = %two to %end {
+    %i = affine.apply affine_map<(k)[n] -> (k * 4 + n)>(%k)[%n]
+    %x = affine.load %m[%i, %i + %two] : memref<?x?xindex>
+    "affine.store"(%x, %m, %two, %i) <{map = affine_map<(a, b) -> (a, b)>}>
+        : (index, memref<?x?xindex>, index, index) -> ()
+  }
+  return
+}
+
+// CHECK-LABEL: @conditions(
+// CHECK-NEXT: affine.if affine_set<(d0) : (d0 <= 3)>(%n)
+// CHECK-NEXT: affine.store %n, %m[1]
+// CHECK-NEXT: }
+// CHECK-NEXT: affine.store %n, %m[2]
+// CHECK-NEXT: return %n
+func.func @conditions(%m: memref<4xindex>, %n: index) -> index {
+  %three = arith.constant 3 : index
+  affine.if affine_set<(i) : (i - 4 >= 0)>(%three) {
+    affine.store %n, %m[0] : memref<4xindex>
+  }
+  affine.if affine_set<(i, j) : (i >= 0, j <= i)>(%three, %n) {
+    affine.store %n, %m[1] : memref<4xindex>
+  }
+  %0 = affine.if affine_set<() : (2 >= 1)>() -> index {
+    affine.store %n, %m[2] : memref<4xindex>
+    affine.yield %n : index
+  } else {
+    affine.yield %three : index
+  }
+  return %0 : index
+}
+
+// CHECK-LABEL: @unused_results(
+// CHECK-NEXT: return
+func.func @unused_results(%m: memref<4xindex>, %n: index) {
+  %0 = affine.if affine_set<(i) : (i >= 0)>(%n) -> index {
+    %x = affine.load %m[0] : memref<4xindex>
+    affine.yield %x : index
+  } else {
+    affine.yield %n : index
+  }
+  %1 = affine.for %k = 0 to %n iter_args(%sum = %n) -> index {
+    %next = arith.addi %sum, %k : index
+    affine.yield %next : index
   }
   return
 }

@@ -51,9 +51,8 @@ def test_built_in_formats_pass_the_checks_of_a_users(dialect):
 # The operations and families that have a format, and that no rule names.
 WITHOUT_MEANING = {
     "they compute on scalars and vectors": """
-        affine.delinearize_index affine.linearize_index cf.assert
         complex.bitcast complex.comparison complex.constant complex.create
-        complex.powi index.bool.constant index.cast index.cmp index.constant
+        complex.powi index.bool.constant index.cast index.cmp
         index.sizeof linalg.index memref.atomic_yield arm_sme.streaming_vl
         gpu.all_reduce gpu.barrier gpu.printf gpu.rotate gpu.shuffle gpu.subgroup_broadcast
         gpu.subgroup_coordinate gpu.subgroup_mma_compute gpu.subgroup_mma_constant_matrix

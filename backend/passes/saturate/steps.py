@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
+from eggcrate.backend.passes.saturate.affine_maps import fold_into_maps
 from eggcrate.backend.passes.saturate.casts import fold_casts, fold_sizes
 from eggcrate.backend.passes.saturate.changes import Change
 from eggcrate.backend.passes.saturate.dag import Dag
@@ -40,6 +41,7 @@ STEPS: Sequence[Step] = (
     rewrite,
     fold_casts,
     fold_sizes,
+    fold_into_maps,
     fold,
     merge,
     fuse,
