@@ -113,6 +113,7 @@ class EClasses:
             for name in _SPELLINGS
             for row in self._graph.raw_rows(name)
         }
+        self._misfits: dict[ENode, bool] = {}
         self._specs: dict[tuple[Table | None, tuple[Any, ...]], OperationSpec | None] = {}
         self._indices: dict[EClass, dict[tuple[Table | None, tuple[EClass, ...]], list[ENode]]] = {}
         tables = {a.table for pack in packs for rule in pack.rules for a in rule.subsumed}
@@ -356,7 +357,9 @@ class EClasses:
 
     def is_misfit(self, eclass: EClass, enode: ENode) -> bool:
         """Tell whether the operation is invalid, and a rule has said that it may be."""
-        return eclass in self._tentative and self._is_invalid(enode, NEWEST_LLVM)
+        if eclass in self._tentative and enode not in self._misfits:
+            self._misfits[enode] = self._is_invalid(enode, NEWEST_LLVM)
+        return eclass in self._tentative and self._misfits[enode]
 
     def _is_invalid(self, enode: ENode, llvm: int) -> bool:
         spec, types = self.spec(enode), [*filter(None, map(self.type_of, enode.children))]

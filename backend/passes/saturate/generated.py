@@ -1,6 +1,6 @@
 """The rules that hold for every operation. Each is written out for a table once that has rows."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import cached_property, lru_cache, reduce
 from itertools import islice
 
@@ -38,16 +38,25 @@ class Generator:
     def to_lists(
         self, flat: Table, listed: Table, format: Format | None, sizes: Sequence[int]
     ) -> Rule:
-        row = _with_lists(flat, format, sizes)
+        row = _with_lists(flat, format, sizes, lambda items: f"(exprs {' '.join(items)})")
         facts, actions = f"(= e {_row(flat)})", f"(union e {row})"
         return self.rule("operands-as-lists", facts, actions, op=flat, listed=listed)
 
     def from_lists(
         self, flat: Table, listed: Table, format: Format | None, sizes: Sequence[int]
     ) -> Rule:
-        row = _with_lists(flat, format, sizes)
-        facts, actions = f"(= e {row})", f"(union e {_row(flat)})"
-        return self.rule("lists-as-operands", facts, actions, op=flat, listed=listed)
+        """Items are matched by their index. egglog would join chains of cells across the lists."""
+        facts: list[str] = []
+
+        def by_index(items: Sequence[str]) -> str:
+            name = f"list{len(facts)}"
+            facts.append(f"(expr-count {name} {len(items)})")
+            facts.extend(f"(expr-item {name} {n} {item})" for n, item in enumerate(items))
+            return name
+
+        row = _with_lists(flat, format, sizes, by_index)
+        matched, actions = f"(= e {row}) {' '.join(facts)}", f"(union e {_row(flat)})"
+        return self.rule("lists-as-operands", matched, actions, op=flat, listed=listed)
 
     def lengths(self, listed: Table) -> tuple[Rule, Table]:
         """Return a rule, and the relation into which it puts the lengths of each row's lists."""
@@ -130,13 +139,15 @@ def _height_below(table: Table) -> str:
     return f"{_yields(table)} (= below {heights[0] if heights else 0})"
 
 
-def _with_lists(flat: Table, format: Format | None, sizes: Sequence[int]) -> str:
+def _with_lists(
+    flat: Table, format: Format | None, sizes: Sequence[int], spell: Callable[[Sequence[str]], str]
+) -> str:
     assert flat.operation
     cells: Iterator[str] = (f"c{n}" for n in range(len(flat.inputs)))
     parts = [*islice(cells, 2 + len(flat.operation.attributes))]
     for field, size in zip(operand_fields(format), sizes, strict=True):
-        items = " ".join(islice(cells, size))
-        parts.append(items if field.is_single else f"(exprs {items})")
+        items = [*islice(cells, size)]
+        parts.append(items[0] if field.is_single else spell(items))
     return f"(listed {' '.join([*parts, *cells])})"
 
 
