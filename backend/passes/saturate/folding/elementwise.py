@@ -263,7 +263,7 @@ def apply(
     if name == "compare":
         return [result.wrapped(_compared(attributes["predicate"].integer, *operands))]
     if name.endswith("convert"):
-        mode = np.rint
+        mode = _MODES["to_nearest_even"]
         if stated := attributes.get("roundingmode"):
             mode = _MODES[stated.strings[0] if stated.strings else [*_MODES][stated.integer]]
         return [_converted(first, result, name == "convert", mode)]

@@ -2,7 +2,7 @@
 
 import math
 from collections import ChainMap
-from collections.abc import Mapping, MutableMapping, Sequence
+from collections.abc import Callable, Mapping, MutableMapping, Sequence
 from itertools import product
 
 import numpy as np
@@ -36,7 +36,7 @@ _Map = Sequence[Ground]
 # The steps of a reduction follow each other, and each costs a pass through the body.
 _MOST_STEPS = 1 << 12
 _MOST_ITERATIONS = 1 << 26
-_AFFINE = {
+_AFFINE: dict[str, Callable[[Array, Array], Array]] = {
     "affine-add": np.add,
     "affine-mul": np.multiply,
     "affine-floordiv": np.floor_divide,
