@@ -16,7 +16,7 @@ _NESTS = (
     *("j j", "j j j", "j j j j", "ij ij", "ij ij ij", "ij ij ij ij", "j", "ij"),
     *("ji ij", "kj jk", "jk kj jk", "j ij", "ij j ij", "ij i", "jk j", "ij ij i", "ij jk ik"),
 )
-_NAME = re.compile(r"[%#][\w$.-]+(?:#\d+)?")
+_NAME = re.compile(r"[%#!][\w$.-]+(?:#\d+)?")
 
 
 @dataclass(frozen=True)
@@ -34,8 +34,9 @@ class RegionSample(OperationSpec):
         operation, program = self.operation, self.program
         assert operation
         assert program
-        aliases = program.parser_at(operation).attribute_aliases
-        names = {name: each.text for name, each in aliases.items()}
+        parser = program.parser_at(operation)
+        names = {name: each.text for name, each in parser.attribute_aliases.items()}
+        names |= {name: each.text for name, each in parser.type_aliases.items()}
         names |= {old.name: new for old, new in zip(operation.operands, operands, strict=True)}
         names |= {v.name: stem + v.name[1:] for block in self.blocks for v in block.arguments}
         pieces, start, whole = [], operation.name_start, program.source.text

@@ -2,9 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
-from functools import cached_property
+from functools import cache, cached_property
 
-from eggcrate.frontend.formats.registry import Catalog
+from eggcrate.frontend.formats.registry import BUILT_IN, Catalog
 from eggcrate.frontend.ir.core import Operation, Program, Value
 from eggcrate.frontend.ir.flags import split_flags
 from eggcrate.frontend.parser.generic import SEGMENT_ATTRIBUTES
@@ -13,6 +13,7 @@ from eggcrate.frontend.rewriter.printer import OperationSpec
 from eggcrate.frontend.source import Source
 from eggcrate.oracle.generation import Generator
 from eggcrate.oracle.region_samples import RegionSample, is_sample, region_programs
+from eggcrate.oracle.writer import KINDS
 
 Example = tuple[Operation, Program]
 # It gives further operations of a name.
@@ -25,24 +26,42 @@ def _literal(value: Value) -> str:
     return str(stated.integer) if stated and stated.type and stated.type.text == "index" else ""
 
 
+def _by_name(texts: Iterable[str], catalog: Catalog) -> Mapping[str, list[Example]]:
+    program = read(Source("", "// -----\n".join(dict.fromkeys(texts))), True, catalog)[0]
+    found = defaultdict(list)
+    for operation in program.operations:
+        found[operation.name].append((operation, program))
+    return found
+
+
+@cache
+def _generated() -> Mapping[str, list[Example]]:
+    flat = (name for name, kind in KINDS.items() if not kind.blocks)
+    return _by_name((text for name in flat for text in Generator().samples(name)), BUILT_IN)
+
+
+@cache
+def _with_regions() -> Mapping[str, list[Example]]:
+    return _by_name(region_programs(), BUILT_IN)
+
+
 class Samples:
     def __init__(self, generator: Generator, catalog: Catalog, examples: Examples) -> None:
         self._generator, self._catalog, self._examples = generator, catalog, examples
         self._known: dict[str, list[OperationSpec]] = {}
 
     @cached_property
-    def _generated(self) -> Mapping[str, list[Example]]:
-        flat = (name for name, kind in self._generator.kinds.items() if not kind.blocks)
-        texts = dict.fromkeys(text for name in flat for text in self._generator.samples(name))
-        source = Source("", "// -----\n".join((*texts, *region_programs())))
-        program, found = read(source, True, self._catalog)[0], defaultdict(list)
-        for operation in program.operations:
-            found[operation.name].append((operation, program))
-        return found
+    def _own(self) -> Mapping[str, list[Example]]:
+        own = (name for name in self._generator.kinds if name not in KINDS)
+        return _by_name((t for name in own for t in self._generator.samples(name)), self._catalog)
 
     def of(self, name: str) -> list[OperationSpec]:
         if name not in self._known:
-            examples = (*self._generated.get(name, ()), *self._examples(name))
+            examples = [*self._own.get(name, ()), *self._examples(name)]
+            format = self._catalog.format_of(name)
+            if format:
+                usual = _with_regions if format.by_kind["regions"] else _generated
+                examples[:0] = usual().get(name, ())
             specs = filter(None, (_sample(*each) for each in examples))
             self._known[name] = [*{_key(each): each for each in specs}.values()]
         return self._known[name]

@@ -266,7 +266,7 @@ class _Examination:
             )
         if self._changes or prover.types:
             return Judgement("tested", prover.types, prover.obstacle)
-        cause = "it changes no specimen" if self._specimens else "it has no specimen"
+        cause = "it changes no specimen" if self._specimens else "it changes no test"
         cause = f"what it changes cannot be run ({self._obstacle})" if self._obstacle else cause
         return Judgement("untried", (), f"{cause}, and {prover.obstacle}")
 

@@ -129,6 +129,11 @@ def _wanted(rule: Rule) -> tuple[set[str], set[tuple[str, str]]]:
     return {a.table.operation.name for a in rule.premises if a.table.operation}, pairs
 
 
+def _topic(path: str) -> str:
+    """The tests of `fusion_loops.egg` are those of all `fusion*` files."""
+    return re.split("[._]", os.path.basename(path))[0]
+
+
 class Seeds:
     def __init__(self, catalog: Catalog) -> None:
         self._catalog = catalog
@@ -152,9 +157,7 @@ class Seeds:
         name = rule.node.source.name
         path = name if is_users else os.fspath(built_in.FOLDER / name.removeprefix("rules/"))
         tests = files_in(os.path.dirname(path), ".mlir") if os.path.isfile(path) else []
-        stem = os.path.basename(path).partition(".")[0]
-        stems = {each: os.path.basename(each).partition(".")[0] for each in tests}
-        return [each for each in tests if stems[each] in (stem, stem.partition("_")[0])]
+        return [each for each in tests if _topic(each) == _topic(path)]
 
     def operations(self, name: str) -> Iterator[Example]:
         """Yield those of this name in the built-in tests."""

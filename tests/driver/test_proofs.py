@@ -10,7 +10,7 @@ import eggcrate
 from eggcrate._soundness.harness import Harness
 from eggcrate._soundness.proofs.integers import AsIntegers
 from eggcrate._soundness.proofs.prover import Prover
-from eggcrate._soundness.rewrites import is_rewrite, judge
+from eggcrate._soundness.rewrites import judge, rewrites_of
 
 SMALL = """(relation small (Value))
 (rule ((constant v n) (>= n 0) (< n 8)) ((small v)))
@@ -73,6 +73,35 @@ RIGHT = {
 }
 
 
+BRANCH = "(scf.if c (region (exprs) (exprs a)) (region (exprs) (exprs b)))"
+GENERIC = "(linalg.generic a o (region (exprs x y) (exprs {})) :indexing_maps m :iterator_types i)"
+# Each with a part of its counterexample, as above.
+WRONG_COMPOUNDS = {
+    "(rewrite (result 1 (arith.mului_extended a b)) (arith.muli a b))": "mului_extended",
+    f"(refine {BRANCH} (arith.select c b a))": "scf.if",
+    f"""(refine {GENERIC.format("(arith.muli x (int 2))")}
+                {GENERIC.format("(arith.muli x x)")})""": "linalg.generic",
+    "(refine (scf.if (arith.xori c (int -1)) yes no) (scf.if c yes no))": "arith.xori",
+    "(refine (arith.mulsi_extended a (int 1)) (exprs a (int 0)))": "result 1",
+    """(refine (scf.for l u s first (region (exprs i sum) (exprs x))) x
+         :when ((invariant x (exprs i sum))))""": "scf.for",
+    """(refine (scf.if c (region (exprs) (exprs (arith.divui a (int 3))))
+                         (region (exprs) (exprs (int 411522))))
+               (int 411522) :when ((= a (int 1234569))))""": "1234569",
+}
+RIGHT_COMPOUNDS = {
+    "(refine (arith.addui_extended a (int 0)) (exprs a (int 0)))": "",
+    f"(refine {BRANCH} (arith.select c a b))": "",
+    "(refine (result 0 (arith.mului_extended a b)) (arith.muli a b))": "",
+}
+FLIP = """import eggcrate
+
+@eggcrate.operation("my.flip", "(tensor<4xf32>) -> tensor<4xf32>")
+def flip(x):
+    return x.updated(x.elements[::-1])
+"""
+
+
 def some(cases, count):
     return list(cases.items())[: None if IS_THOROUGH else count]
 
@@ -82,19 +111,19 @@ def loaded(tmp_path):
     def load(text):
         (tmp_path / "rules.egg").write_text(text)
         harness = Harness(eggcrate.Options(rules=[tmp_path / "rules.egg"]))
-        return harness, next(filter(is_rewrite, harness.rules))
+        return harness, rewrites_of(harness)[0]
 
     return load
 
 
-@pytest.mark.parametrize(("text", "shown"), some(WRONG, 5))
+@pytest.mark.parametrize(("text", "shown"), some(WRONG, 5) + some(WRONG_COMPOUNDS, 3))
 def test_a_subtly_wrong_rewrite_is_refuted(loaded, text, shown):
     found = judge(*loaded(text), seed=0)
     assert found.status == "refuted"
     assert shown in found.violation.message + found.program
 
 
-@pytest.mark.parametrize(("text", "proviso"), some(RIGHT, 4))
+@pytest.mark.parametrize(("text", "proviso"), some(RIGHT, 4) + some(RIGHT_COMPOUNDS, 1))
 def test_a_right_rewrite_is_proved(loaded, text, proviso):
     found = judge(*loaded(text), seed=0)
     assert (found.status, found.reason) == ("proved", proviso)
@@ -119,6 +148,33 @@ def test_what_is_not_proved_has_a_reason(loaded, text, obstacle):
     for _ in prover.suspicions():
         break
     assert (prover.obstacle, prover.types) == (obstacle, ())
+
+
+def test_a_wrong_rule_about_elements_is_blamed(tmp_path):
+    (tmp_path / "flip.py").write_text(FLIP)
+    (tmp_path / "flip.egg").write_text(
+        '(pure "my.flip") (refine (at (my.flip x) i) (at x i) :name "unflipped")'
+    )
+    options = eggcrate.Options(rules=[tmp_path / "flip.egg"], semantics=[tmp_path / "flip.py"])
+    found = eggcrate.soundness(options, programs=0).counterexample
+    assert (found.rule.name, "my.flip" in found.program) == ("unflipped", True)
+
+
+def test_a_rewrite_without_specimens_is_tried_on_its_tests(loaded, tmp_path):
+    (tmp_path / "rules.mlir").write_text(
+        """func.func @test(%a: tensor<?xi8>, %b: i8) -> (index, i8) {
+          %rank = tensor.rank %a : tensor<?xi8>
+          return %rank, %b : index, i8
+        }"""
+    )
+    harness, rule = loaded(
+        """(relation ranks (Expr Expr))
+        (rule ((= r (tensor.rank a))) ((ranks r a)))
+        (rule ((ranks r a)) ((becomes r (int 0 :type "index"))) :name "rank")"""
+    )
+    found = judge(harness, rule, seed=0)
+    assert found.status == "refuted"
+    assert "%a: tensor<?xi8>) -> (index)" in found.program
 
 
 def test_nothing_hard_is_proved_without_time(loaded):
