@@ -69,7 +69,8 @@ class Samples:
 
 def _key(spec: OperationSpec) -> str:
     operands = [(literal, of.text) for literal, of in spec.operands]
-    return str((operands, [each.text for each in (*spec.results, *spec.attributes.values())]))
+    attributes = [each.text for each in spec.attributes.values()]
+    return str((operands, [each.text for each in spec.results], attributes))
 
 
 def _sample(op: Operation, program: Program) -> OperationSpec | None:

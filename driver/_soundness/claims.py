@@ -117,7 +117,8 @@ def makers_of(facts: Facts) -> Mapping[_Key, Sequence[Maker]]:
 
     claimed = {claim.table for claim in facts.library.user.claims}
     makers = defaultdict(list)
-    for match in Proofs(facts.evaluation, facts.library, explains_guards=True).matches:
+    graph, supplied = facts.evaluation.graph, facts.evaluation.supplied
+    for match in Proofs(graph, supplied, facts.library.is_recursive, explains_guards=True).matches:
         premises, conclusions = (
             [fact for fact in each if is_users(fact[0].name) or fact[0] in claimed]
             for each in (match.premises, match.conclusions)

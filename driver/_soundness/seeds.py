@@ -54,8 +54,8 @@ class _Cutter:
     def __init__(self, chunk: Chunk) -> None:
         self._chunk, self._text = chunk, chunk.parser.text
         parser = chunk.parser
-        aliases = {**parser.attribute_aliases, **parser.type_aliases}
-        self._aliases = {name: each.text for name, each in aliases.items()}
+        self._aliases = {name: each.text for name, each in parser.attribute_aliases.items()}
+        self._aliases |= {name: each.text for name, each in parser.type_aliases.items()}
 
     def seeds(self) -> Iterator[Seed]:
         for function in self._chunk.signatures:

@@ -41,3 +41,13 @@ func.func @copy_of_fill(%x: f32, %a: !square, %b: !square) -> !square {
   %1 = linalg.copy ins(%0 : !square) outs(%b : !square) -> !square
   return %1 : !square
 }
+
+// On memrefs, a map is no term.
+// CHECK-LABEL: @map_writes_memory(
+// CHECK-NEXT: linalg.map
+func.func @map_writes_memory(%cells: memref<3xi8>, %x: i8) {
+  linalg.map outs(%cells : memref<3xi8>) (%old: i8) {
+    linalg.yield %x : i8
+  }
+  return
+}

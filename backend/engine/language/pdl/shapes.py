@@ -131,7 +131,7 @@ def found_shapes(pattern: Pattern, named: Mapping[str, Sequence[Operation]]) -> 
     """Yield the shapes in which a program has the pattern. `named` lists its operations."""
     choices = []
     for top in pattern.tops:
-        distinct = {}
+        distinct: dict[tuple[tuple[Operation, Shape], ...], None] = {}
         for operation in named.get(name_of(top), ()):
             if _fit(top, operation, shapes := dict[Operation, Shape]()):
                 distinct[tuple(shapes.items())] = None

@@ -52,7 +52,9 @@ class Indices:
                 children = [*{row[n] for n in columns}]
                 self._nodes[eclass].append((weight, (name, *cells), children))
         self._ends = {row[-1] for row in graph.raw_rows("no-exprs")}
-        self._links = {each: (first, rest) for first, rest, each in graph.raw_rows("expr-cons")}
+        self._links: dict[EClass, tuple[EClass, EClass]] = {
+            each: (first, rest) for first, rest, each in graph.raw_rows("expr-cons")
+        }
         self.index, self.indices = cache(self._index), cache(self._indices)
 
     def _index(self, eclass: EClass) -> Index | None:

@@ -66,8 +66,12 @@ class Kernels:
         self._graph, self.eclasses = graph, eclasses
         self.indices = Indices(graph)
         # For each class of an `at`, its tensor and its indices.
-        self.reads = {eclass: (x, indices) for x, indices, eclass in graph.raw_rows("at")}
-        self._tabulations = {x: element for x, element, _ in graph.raw_rows("tabulation")}
+        self.reads: dict[EClass, tuple[EClass, EClass]] = {
+            eclass: (x, indices) for x, indices, eclass in graph.raw_rows("at")
+        }
+        self._tabulations: dict[EClass, EClass] = {
+            x: element for x, element, _ in graph.raw_rows("tabulation")
+        }
         self._pointwise = {row[0] for row in graph.raw_rows("pointwise")}
         self._nests, self._extents = self._by_loop("loop-nest"), self._by_loop("loop-extent")
         self._reductions = self._by_loop("reduction-loop")

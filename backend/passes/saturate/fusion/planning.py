@@ -183,7 +183,8 @@ class Planner:
             body = (self.as_written(kernel) or {}).values()
             stated = min(stated, self.costs.launch(kernel) + sum(int(each.cost) for each in body))
         if stated is not None or not kernel:
-            operands = Counter(operation.operands) - Counter(map(tensors.destinations.get, updated))
+            operands = Counter(operation.operands)
+            operands -= Counter(tensors.destinations[result] for result in updated)
             starts = [Initial(result) for result in updated if result not in tensors.overwritten]
             yield Option(stated or 0, None, [*needs, *self._stored(operands), *starts])
         if kernel:

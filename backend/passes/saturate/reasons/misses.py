@@ -64,7 +64,7 @@ def outcomes(
         facts.library = library.asking(stage.rule for probe in rewrites for stage in probe.stages)
         told = driver.sweeps(facts, watcher)[1]
     found, tried = _without_repeats(watcher.found), {site.rule for site in watcher.found}
-    for probe, value in product(made, list[Value | None](values or [None])):
+    for probe, value in product(made, list[Value | None](values or ()) or [None]):
         site, first = (
             Site(probe.rule, value or "", value.offset if value else None),
             probe.stages[0],

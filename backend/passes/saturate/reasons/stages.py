@@ -53,7 +53,7 @@ def probes(rule: Rule, namespace: Namespace) -> Iterator[Probe]:
     node = rule.node
     options = dict(zip((item.text for item in node.items), node.items[1:], strict=False))
     conditions = options[":when"].items if ":when" in options else ()
-    lefts = [node.items[n] for n in _SIDES.get(node.head, ())]
+    lefts: list[Node | None] = [node.items[n] for n in _SIDES.get(node.head, ())]
     for left in lefts or [None]:
         facts, is_inner = _facts(left) if left else (node.items[1].items, False)
         if stages := [*_stages(rule, namespace, [*facts, *conditions])]:
