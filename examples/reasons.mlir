@@ -8,3 +8,6 @@ func.func @blend(%x: f32, %a: f32, %i: i32) -> (f32, f32, i32) {
   %triple = arith.muli %i, %three : i32
   return %twice, %mixed, %triple : f32, f32, i32
 }
+
+// flags: --saturate
+// CHECK: %twice = "npu.scale"(%x,

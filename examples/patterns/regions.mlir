@@ -11,3 +11,6 @@ func.func @f(%a: tensor<8xi32>, %k: i32) -> tensor<8xi32> {
   }) : (tensor<8xi32>) -> tensor<8xi32>
   return %1 : tensor<8xi32>
 }
+// flags: --saturate
+// CHECK: "npu.map"(%a)
+// CHECK-NOT: "npu.map"

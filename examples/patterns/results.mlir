@@ -3,3 +3,5 @@ func.func @f(%a: i32, %b: i32) -> (i32, i32) {
   %r = arith.remui %a, %b : i32
   return %q, %r : i32, i32
 }
+// flags: --saturate
+// CHECK: "npu.divmod"(%a, %b)

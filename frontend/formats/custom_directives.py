@@ -352,6 +352,8 @@ def _print_affine(printer: Printer, operands: str, name: str) -> list[str]:
     if not text.startswith("affine_map") or len(_WORD.findall(inputs)) != len(spellings):
         raise Unprintable
     names = dict(zip(_WORD.findall(inputs), spellings, strict=True))
+    # A minus can be part of a value's name.
+    results = re.sub(r"(?<=\w)-\s*", " - ", results)
     printer.words += ["[", _WORD.sub(lambda word: names.get(word[0], word[0]), results), "]"]
     return []
 

@@ -137,6 +137,15 @@ func.func @conditions(%m: memref<4xindex>, %n: index) -> index {
   return %0 : index
 }
 
+// CHECK-LABEL: @difference(
+// CHECK-NEXT: affine.store %i, %m[%i - %j]
+func.func @difference(%m: memref<4xindex>, %i: index, %j: index) {
+  %same = arith.addi %i, %i : index
+  %0 = arith.subi %same, %i : index
+  affine.store %0, %m[%i - %j] : memref<4xindex>
+  return
+}
+
 // CHECK-LABEL: @unused_results(
 // CHECK-NEXT: return
 func.func @unused_results(%m: memref<4xindex>, %n: index) {

@@ -14,6 +14,14 @@ func.func @compose(%i: index, %j: index) -> (index, index, index) {
   return %0, %1, %2 : index, index, index
 }
 
+// CHECK-LABEL: @constant_factor(
+// CHECK-NEXT: %0 = affine.apply affine_map<()[s0] -> (s0 * 5)>()[%i]
+func.func @constant_factor(%i: index) -> index {
+  %five = arith.constant 5 : index
+  %0 = affine.apply affine_map<()[k, x] -> (k * x)>()[%five, %i]
+  return %0 : index
+}
+
 // CHECK-LABEL: @constant_divisions(
 // CHECK-NEXT: %0 = arith.constant -4 : index
 // CHECK-NEXT: %1 = arith.constant -3 : index

@@ -30,7 +30,7 @@ func.func @first_result(%a: i32, %b: f32, %c: tensor<2xf32>, %d: vector<2xf32>, 
 
 // CHECK-LABEL: @built(
 // CHECK: arith.mului_extended %a, %b
-// CHECK: scf.if %p -> {{.?}}i32
+// CHECK: arith.select %p
 // CHECK-NOT: "t.
 // CHECK: return
 func.func @built(%a: i32, %b: i32, %p: i1) -> (i32, i32) {

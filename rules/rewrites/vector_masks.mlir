@@ -80,6 +80,13 @@ func.func @constant_parts() -> (vector<2x3xi1>, i1, vector<4xi1>, vector<4x3xi1>
   return %0, %1, %2, %3, %4 : vector<2x3xi1>, i1, vector<4xi1>, vector<4x3xi1>, vector<2xi1>
 }
 
+// CHECK-LABEL: @empty_region_of_a_scalar(
+// CHECK-NEXT: vector.mask
+func.func @empty_region_of_a_scalar(%m: vector<1xi1>, %a: i8, %b: i8) -> i8 {
+  %0 = vector.mask %m, %b { vector.yield %a : i8 } : vector<1xi1> -> i8
+  return %0 : i8
+}
+
 // CHECK-LABEL: @empty_region(
 // CHECK-NEXT: %0 = arith.select %m, %a, %b
 // CHECK-NEXT: return %0

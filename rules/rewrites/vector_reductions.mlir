@@ -7,10 +7,10 @@
 // CHECK-NEXT: %2 = arith.andi %x, %start
 // CHECK-NEXT: %3 = arith.ori %x, %start
 // CHECK-NEXT: %4 = arith.xori %x, %start
-// CHECK-NEXT: %5 = arith.minsi %start, %x
-// CHECK-NEXT: %6 = arith.maxsi %start, %x
-// CHECK-NEXT: %7 = arith.minui %start, %x
-// CHECK-NEXT: %8 = arith.maxui %start, %x
+// CHECK-NEXT: %5 = arith.minsi %x, %start
+// CHECK-NEXT: %6 = arith.maxsi %x, %start
+// CHECK-NEXT: %7 = arith.minui %x, %start
+// CHECK-NEXT: %8 = arith.maxui %x, %start
 // CHECK-NEXT: return %0, %1, %2, %3, %4, %5, %6, %7, %8
 func.func @integers(%x: i8, %start: i8) -> (i8, i8, i8, i8, i8, i8, i8, i8, i8) {
   %v = vector.broadcast %x : i8 to vector<1xi8>
@@ -29,8 +29,8 @@ func.func @integers(%x: i8, %start: i8) -> (i8, i8, i8, i8, i8, i8, i8, i8, i8) 
 // CHECK-LABEL: @floats(
 // CHECK-NEXT: %0 = arith.addf %x, %start
 // CHECK-NEXT: %1 = arith.mulf %x, %start
-// CHECK-NEXT: %2 = arith.minimumf %start, %x
-// CHECK-NEXT: %3 = arith.maximumf %start, %x
+// CHECK-NEXT: %2 = arith.minimumf %x, %start
+// CHECK-NEXT: %3 = arith.maximumf %x, %start
 // CHECK-NEXT: %4 = arith.minnumf %start, %x
 // CHECK-NEXT: %5 = arith.maxnumf %start, %x
 // CHECK-NEXT: return %0, %1, %2, %3, %4, %5

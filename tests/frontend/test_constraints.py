@@ -35,12 +35,16 @@ def rewritten(rules, of_type, right, **options):
         ("vector<2x3xf32>", "(vector.transpose a :permutation (list 1 0))", "picked"),
         ("tensor<2x3xf32>", "(linalg.matmul a b a)", "mk kn mn"),
         ("tensor<2xf32>", "(tensor.splat a)", "tensor.splat needs"),
-        ("i32", "(scf.execute_region)", "needs a region"),
     ],
 )
 def test_an_ill_typed_rewrite_is_an_error(rules, of_type, right, words):
     with pytest.raises(eggcrate.InputError, match=f"made invalid IR: .*{words}"):
         rewritten(rules, of_type, right)
+
+
+def test_a_missing_region_is_an_error_in_the_rule(rules):
+    with pytest.raises(eggcrate.InputError, match="takes 1 region"):
+        rewritten(rules, "i32", "(scf.execute_region)")
 
 
 @pytest.mark.parametrize(("of_type", "right"), [("i32", "(float 0.0)"), ("f32", "(int 0)")])

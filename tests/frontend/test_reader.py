@@ -116,9 +116,9 @@ def test_an_unknown_spelling_costs_only_its_operation(body, words):
     assert (warning.code, warning.severity, leak.code) == ("unknown-syntax", "warning", "leak")
     assert (warning.notes[0].line, warning.notes[0].column) == marked_place(text)
     assert words in warning.notes[0].message
-    output = eggcrate.opt(plain, ["saturate", "insert-deallocs"])
+    output = eggcrate.opt(plain, ["insert-deallocs", "saturate"])
     assert body.replace("¦", "").split("\n")[0] in output.text
-    assert "memref.dealloc" in output.text
+    assert eggcrate.check(output.text) == [warning]
     assert list(output.diagnostics) == [warning]
 
 

@@ -22,7 +22,7 @@ func.func @f(%x: f32, %i: i32, %j: i32, %c: i1) {
   %r = arith.xori %p, %i : i32
   %y = arith.ori %r, %z : i32
   %w = arith.ori %y, %z : i32
-  %l = arith.cmpi sgt, %i, %j : i32
+  %l = arith.cmpi ugt, %i, %j : i32
   %n = "t.effect"(%x) : (f32) -> f32
   %o = "t.outer"(%n) : (f32) -> f32
   %lo, %hi = "t.pair"(%i) : (i32) -> (i32, i32)
@@ -99,7 +99,7 @@ def test_many_changes_of_a_kind_are_summed_up_also_in_json(tmp_path):
             ("mine.egg:6", "%r", "unsafe", "may trap"),
             ("deep", "%g", "no-match", "also has the attribute 'mode'"),
             ("deep", "%p", "no-match", "%p, a result of arith.andi"),
-            ("less", None, "no-match", ":predicate slt, where the program has sgt"),
+            ("less", None, "no-match", ":predicate slt, where the program has u"),
             ("same", None, "no-match", "a, which is %i, where the program has %j"),
             ("retyped", None, "condition-failed", "another type"),
             ("high", "%hi", "applied", "%i"),
@@ -128,8 +128,8 @@ def test_an_equality_is_derived_step_by_step(options):
     (steps,) = eggcrate.why(PROGRAM, "=", ["%p", "%q"], options)
     assert [(*step.arguments, step.rule) for step in steps] == [
         ("@f/%p", "(arith.andi %i %j)", None),
-        (*steps[1].arguments, "commute-andi"),
         ("@f/%q", "(arith.andi %j %i)", None),
+        (*steps[2].arguments, "commute-andi"),
         ("@f/%p", "@f/%q", None),
     ]
     assert steps[-1].premises == (0, 1, 2)

@@ -34,11 +34,10 @@ class StarterRules:
 
     @property
     def _is_pure(self) -> bool:
-        """Only an operation with one result and no region is rewritten."""
+        """An operation with regions may not end, which TableGen does not say."""
         definition = self._definition
         traits = map(definition.has_trait, ("NoMemoryEffect", "AlwaysSpeculatable"))
-        has_one_result = [field.is_single for field in self._results] == [True]
-        return all(traits) and has_one_result and not definition.fields("regions")
+        return all(traits) and bool(self._results) and not definition.fields("regions")
 
     def _item(self, field: Field, variable: str, index: str = "_") -> str:
         position = f"{index} " * (field.arity == "*")

@@ -7,7 +7,7 @@ from typing import Any
 from eggcrate.backend.facts import Facts
 from eggcrate.backend.passes.saturate.changes import Change
 from eggcrate.backend.passes.saturate.scopes import Scope
-from eggcrate.frontend.ir.core import Operation, Region, Value
+from eggcrate.frontend.ir.core import UNKNOWN_SYNTAX, Operation, Region, Value
 from eggcrate.frontend.ir.symbols import has_trait
 from eggcrate.frontend.rewriter import type_of
 
@@ -30,7 +30,9 @@ class Statements:
         self.replaceable: dict[Value, list[Value]] = keyed("replaceable")
         self.removable: Collection[Operation] = keyed("removable")
         self.needless: Collection[Region] = keyed("needless-region")
-        self.leaders: dict[Value, list[Value]] = keyed("droppable")
+        self.leaders: dict[Value, list[Value]] = {
+            value: rows for value, rows in keyed("droppable").items() if _is_known(value.owner)
+        }
         self.supplies: dict[Operation, list[tuple[int, Value]]] = keyed("supplies")
         self.only_for: dict[Operation, list[Value]] = keyed("only-for")
 
@@ -39,7 +41,14 @@ class Statements:
         count = len(operation.operands)
         last = operation.operand_sizes[-1] if operation.operand_sizes else count
         rows = self.supplies.get(operation, ())
-        return {count - last + n: leader for n, leader in rows if 0 <= n < last}
+        kept = ((n, leader) for n, leader in rows if leader in self.leaders)
+        return {count - last + n: leader for n, leader in kept if 0 <= n < last}
+
+
+def _is_known(operation: Operation) -> bool:
+    """A terminator in an unknown spelling may pass any value on."""
+    lasts = (op for each in operation.regions for b in each.blocks for op in b.operations[-2:])
+    return operation.form != "opaque" and not any(op.name.endswith(UNKNOWN_SYNTAX) for op in lasts)
 
 
 def _ids(row: Sequence[Any]) -> list[Any]:
@@ -88,7 +97,7 @@ class Plan:
         return region.owner in self._abandoned or (kept is not None and region not in kept)
 
     def _is_editable(self, operation: Operation) -> bool:
-        is_known = operation.form != "opaque" and not operation.successors
+        is_known = _is_known(operation) and not operation.successors
         is_typed = all(value.type for value in defined_by(operation))
         return is_known and is_typed and operation in self.scope.places.of
 
