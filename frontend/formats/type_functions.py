@@ -237,6 +237,7 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "shape": _shape,
     "sizes": lambda of: [*map(int, of.shape)],
     "greatest": lambda numbers: max(numbers),
+    "natural": lambda numbers: all(n >= 0 or n == DYNAMIC for n in numbers),
     "below": lambda numbers, shape: all(
         n < int(size.strip("[]")) for n, size in zip(numbers, shape, strict=False)
     ),

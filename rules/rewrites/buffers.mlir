@@ -183,3 +183,12 @@ func.func @conversions(%a: i32, %b: i32) -> (i32, i32, i32, i32, i16) {
   %3 = builtin.unrealized_conversion_cast %x#0, %x#1 : i64, i64 to i16
   return %0#0, %0#1, %1, %2, %3 : i32, i32, i32, i32, i16
 }
+
+// No type or list can hold a negative size.
+// CHECK-LABEL: @negative_size(
+// CHECK: sizes: [%n]
+func.func @negative_size(%m: memref<2xf32>) -> memref<?xf32> {
+  %n = arith.constant -1 : index
+  %0 = memref.reinterpret_cast %m to offset: [0], sizes: [%n], strides: [1] : memref<2xf32> to memref<?xf32>
+  return %0 : memref<?xf32>
+}

@@ -197,3 +197,10 @@ func.func @scalable(%a: vector<[1]xi8>, %x: i8, %b: vector<2x[4]xi8>, %r: vector
   %2 = vector.extract %w[0] : vector<[4]xi8> from vector<2x[4]xi8>
   return %0, %1, %2 : vector<[1]xi8>, i8, vector<[4]xi8>
 }
+
+// CHECK-LABEL: @insert_into_rank_zero(
+// CHECK-NEXT: %0 = vector.broadcast %x
+func.func @insert_into_rank_zero(%x: f32, %v: vector<f32>) -> vector<f32> {
+  %0 = vector.insert %x, %v[] : f32 into vector<f32>
+  return %0 : vector<f32>
+}

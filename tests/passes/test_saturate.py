@@ -78,7 +78,7 @@ UNCHANGED = {
         %q = arith.constant dense<1> : tensor<4xi32>
         %m = bufferization.to_buffer %p : tensor<4xi32> to memref<4xi32, 1>
         %n = bufferization.to_buffer %q : tensor<4xi32> to memref<4xi32, 2>
-        "t.use"(%m, %n) : (memref<4xi32, 1>, memref<4xi32, 2>) -> ()""",
+        "t.keep"(%m, %n) : (memref<4xi32, 1>, memref<4xi32, 2>) -> ()""",
     "a name that is hidden further in is not used": """cf.br ^second\n^first:\nscf.if %c {
         %x = arith.muli %a, %a : i32\n%y = arith.divui %a, %b : i32\nuse %x;\nuse %y;\nscf.yield\n}\nreturn
         ^second:\n%x = arith.divui %a, %b : i32\nuse %x;\ncf.cond_br %c, ^first, ^end\n^end:""",

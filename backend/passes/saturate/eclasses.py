@@ -108,6 +108,7 @@ class EClasses:
         saturation.price(pricing.rule for pack in packs for pricing in pack.pricings)
         self._made = {t for pack in packs for rule in pack.rules for t in rule.writes}
         self._made |= saturation.written
+        self._made_by_users = {table for rule in library.user.rules for table in rule.writes}
         self._makers: dict[Hashable, tuple[Table, Sequence[Any]]] = {
             row[-1]: (self._tables[name], row[:-1])
             for name in _SPELLINGS
@@ -356,10 +357,13 @@ class EClasses:
         return not (self._is_invalid(enode, NEWEST_LLVM) and all(map(self.type_of, enode.children)))
 
     def is_misfit(self, eclass: EClass, enode: ENode) -> bool:
-        """Tell whether the operation is invalid, and a rule has said that it may be."""
-        if eclass in self._tentative and enode not in self._misfits:
+        """Tell whether a new operation is invalid, unless a user is to be told of that."""
+        is_users = enode.table in self._made_by_users and eclass not in self._tentative
+        if is_users or enode.is_constant or not enode.table:
+            return False
+        if enode not in self._misfits:
             self._misfits[enode] = self._is_invalid(enode, NEWEST_LLVM)
-        return eclass in self._tentative and self._misfits[enode]
+        return self._misfits[enode]
 
     def _is_invalid(self, enode: ENode, llvm: int) -> bool:
         spec, types = self.spec(enode), [*filter(None, map(self.type_of, enode.children))]
