@@ -83,7 +83,8 @@ func.func @one_value(%d: tensor<6xf32>, %e: tensor<2x4xf32>, %x: f32)
 // CHECK-NEXT: %0 = linalg.unpack %a inner_dims_pos = [0] inner_tiles = [4] into %d
 // CHECK: return %0 :
 func.func @overwritten(%a: tensor<2x4xf32>, %d: tensor<8xf32>, %x: f32) -> tensor<8xf32> {
-  %f = linalg.fill ins(%x : f32) outs(%d : tensor<8xf32>) -> tensor<8xf32>
+  %first = arith.constant 0 : index
+  %f = tensor.insert %x into %d[%first] : tensor<8xf32>
   %0 = linalg.unpack %a inner_dims_pos = [0] inner_tiles = [4] into %f
       : tensor<2x4xf32> -> tensor<8xf32>
   return %0 : tensor<8xf32>

@@ -276,3 +276,31 @@ func.func @encoded(%a: tensor<2x3x4xf32, "packed">) -> tensor<24xf32, "packed"> 
   %1 = tensor.collapse_shape %0 [[0, 1]] : tensor<6x4xf32, "packed"> into tensor<24xf32, "packed">
   return %1 : tensor<24xf32, "packed">
 }
+
+// CHECK-LABEL: @reshape_of_a_cast(
+// CHECK-NEXT: tensor.collapse_shape %a
+func.func @reshape_of_a_cast(%a: tensor<2x3xi8>) -> tensor<6xi8> {
+  %shape = arith.constant dense<6> : tensor<1xindex>
+  %c = tensor.cast %a : tensor<2x3xi8> to tensor<?x?xi8>
+  %0 = tensor.reshape %c(%shape) : (tensor<?x?xi8>, tensor<1xindex>) -> tensor<6xi8>
+  return %0 : tensor<6xi8>
+}
+
+// CHECK-LABEL: @expansion_of_a_cast(
+// CHECK-NEXT: tensor.expand_shape %a
+func.func @expansion_of_a_cast(%a: tensor<6xi8>) -> tensor<?x2xi8> {
+  %three = arith.constant 3 : index
+  %c = tensor.cast %a : tensor<6xi8> to tensor<?xi8>
+  %0 = tensor.expand_shape %c [[0, 1]] output_shape [%three, 2] : tensor<?xi8> into tensor<?x2xi8>
+  return %0 : tensor<?x2xi8>
+}
+
+// CHECK-LABEL: @memref_collapse_of_a_cast(
+// CHECK-NEXT: memref.collapse_shape %a
+// CHECK-NEXT: return
+func.func @memref_collapse_of_a_cast(%a: memref<3x2xi8>) -> memref<6xi8> {
+  %c = memref.cast %a : memref<3x2xi8> to memref<?x2xi8>
+  %0 = memref.collapse_shape %c [[0, 1]] : memref<?x2xi8> into memref<?xi8>
+  %1 = memref.cast %0 : memref<?xi8> to memref<6xi8>
+  return %1 : memref<6xi8>
+}

@@ -18,6 +18,7 @@ FOLDERS = [
     "tiles",
     "spills",
     "rewrites",
+    "regions",
     "lifetime",
     "async",
     "bufferize",

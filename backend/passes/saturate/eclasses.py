@@ -357,10 +357,15 @@ class EClasses:
         return not (self._is_invalid(enode, NEWEST_LLVM) and all(map(self.type_of, enode.children)))
 
     def is_misfit(self, eclass: EClass, enode: ENode) -> bool:
-        """Tell whether a new operation is invalid, unless a user is to be told of that."""
-        is_users = enode.table in self._made_by_users and eclass not in self._tentative
-        if is_users or enode.is_constant or not enode.table:
-            return False
+        """Tell whether the operation is invalid, and a rule has said that it may be."""
+        return eclass in self._tentative and self._breaks_format(enode)
+
+    def is_dropped(self, enode: ENode) -> bool:
+        """Tell whether a built-in rule has made an invalid operation. A user is told instead."""
+        is_built_in = enode.table and enode.table not in self._made_by_users
+        return bool(is_built_in) and not enode.is_constant and self._breaks_format(enode)
+
+    def _breaks_format(self, enode: ENode) -> bool:
         if enode not in self._misfits:
             self._misfits[enode] = self._is_invalid(enode, NEWEST_LLVM)
         return self._misfits[enode]

@@ -97,7 +97,8 @@ class Extraction:
                     dag.replace(root, new)
         except Refusal:
             dag.roll_back()
-        if dag.total >= before:
+        new = (enode for _, enode in building.chosen if enode not in dag.originals)
+        if dag.total >= before or any(map(dag.eclasses.is_dropped, new)):
             dag.roll_back()
             return
         gone, come = dag.difference()

@@ -205,7 +205,7 @@ class Options:
             return "it would be computed where it is not needed"
         if goal.site.anchor and root.anchor in hazards.immobile:
             return "it must stay in its block"
-        if enode not in self.dag.originals and self._eclasses.is_misfit(goal.eclass, enode):
+        if self._eclasses.is_misfit(goal.eclass, enode):
             return "it would be invalid"
         if self._eclasses.is_too_new(enode):
             return "it is too new for --llvm-version"
