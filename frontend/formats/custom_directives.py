@@ -280,15 +280,16 @@ def _branch(
         _append(state, sizes, len(values))
 
 
-def _print_typed_arguments(printer: Printer, field: str) -> list[str]:
+def _print_typed_arguments(printer: Printer, field: str, count: str = "") -> list[str]:
     if field not in printer.names or field not in printer.types:
         raise Unprintable
+    printer.attributes.pop(count, None)
     pairs = zip(printer.names.pop(field), printer.types[field], strict=True)
     return ["(" + ", ".join(f"{name}: {of.text}" for name, of in pairs) + ")"]
 
 
 @_directive("typed-arguments", _begins("("), _print_typed_arguments)
-def _typed_arguments(parser: Parser, state: OperationState, field: str) -> None:
+def _typed_arguments(parser: Parser, state: OperationState, field: str, count: str = "") -> None:
     """`(%a: f32 {attributes}, ...)`. A declaration leaves the names out."""
     names = state.mentions.setdefault(field, [])
     types = state.types.setdefault(field, [])
@@ -308,6 +309,8 @@ def _typed_arguments(parser: Parser, state: OperationState, field: str) -> None:
         parser.skip_location()
 
     parser.enclosed("(", argument, ")")
+    if count:
+        state.attributes[count] = literals.integer(len(names))
 
 
 @_directive("signature", _begins("("))
