@@ -3,7 +3,7 @@
 The names in `__all__` are the public API. Every submodule is private.
 """
 
-from eggcrate._api.check import check, codes, explain
+from eggcrate._api.check import check, codes, explain, write_baseline
 from eggcrate._api.compare import compare
 from eggcrate._api.comparison import Comparison
 from eggcrate._api.dialects import import_dialect
@@ -34,7 +34,7 @@ from eggcrate._config.options import InputError, Options
 from eggcrate._render.diagnostics import render
 from eggcrate.backend.engine.runtime.timing import Timing
 from eggcrate.backend.engine.runtime.timing import measuring as timing
-from eggcrate.frontend.diagnostics import Diagnostic, Note
+from eggcrate.frontend.diagnostics import Diagnostic, Location, Note
 from eggcrate.oracle.values import Tensor
 
 __all__ = [
@@ -49,6 +49,7 @@ __all__ = [
     "Execution",
     "ImportedDialect",
     "InputError",
+    "Location",
     "Note",
     "Options",
     "Output",
@@ -82,4 +83,5 @@ __all__ = [
     "timing",
     "why",
     "why_not",
+    "write_baseline",
 ]

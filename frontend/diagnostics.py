@@ -10,6 +10,23 @@ Severity = Literal["error", "warning", "remark"]
 
 
 @dataclass(frozen=True)
+class Location:
+    """An operation's `loc(...)`, with aliases resolved, and the first place that it names."""
+
+    text: str
+    file: str | None = None
+    line: int = 0
+    column: int = 0
+
+    def __str__(self) -> str:
+        if self.file is None:
+            return self.text
+        place = f"{self.file}:{self.line}" + f":{self.column}" * bool(self.column)
+        is_plain = self.text.count('"') == 2 and self.text.startswith('loc("')
+        return place if is_plain else f"{place}, {self.text}"
+
+
+@dataclass(frozen=True)
 class Note:
     """A place that explains a diagnostic."""
 
@@ -18,6 +35,7 @@ class Note:
     column: int
     message: str
     source_line: str = field(default="", repr=False, compare=False)
+    loc: Location | None = field(default=None, repr=False, compare=False)
 
 
 @dataclass(frozen=True)
@@ -32,6 +50,9 @@ class Diagnostic:
     message: str
     notes: tuple[Note, ...] = ()
     source_line: str = field(default="", repr=False, compare=False)
+    loc: Location | None = field(default=None, repr=False, compare=False)
+    # The symbol of the nearest function or module around it.
+    function: str | None = field(default=None, repr=False, compare=False)
 
 
 def note_at(source: Source, offset: int, message: str) -> Note:

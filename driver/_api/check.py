@@ -1,6 +1,7 @@
 """`check`, and what the codes of its diagnostics mean."""
 
 import os
+from collections.abc import Iterable
 from pathlib import Path
 
 from eggcrate._api import in_session_of
@@ -31,14 +32,26 @@ def check(
     If it is "only-expected", a diagnostic that no comment expects makes no difference.
     """
     if isinstance(source, os.PathLike) and os.path.isdir(source) and not dumps_under(source):
-        files = map(Path, files_under(source))
+        files = (Path(f) for f in files_under(source) if not (options and f in options.exclude))
         checked = (check(file, options, verify_diagnostics=verify_diagnostics) for file in files)
         return Shown(dict.fromkeys(each for listed in checked for each in listed), render)
     text = source_of(source, name)
     found, of_rules = in_session_of(options, lambda s: (s.check(text)[1], s.rule_warnings(text)))
     found = switched(text, found, options.codes if options else {})
     placed = in_files(text, verified(text, found, verify_diagnostics))
-    return Shown([*(() if verify_diagnostics else of_rules), *placed], render)
+    found = [*(() if verify_diagnostics else of_rules), *placed]
+    if options and options.baseline and not verify_diagnostics:
+        from eggcrate._config.baseline import Baseline
+
+        found = Baseline(options.baseline).new(found)
+    return Shown(found, render)
+
+
+def write_baseline(path: str | os.PathLike[str], diagnostics: Iterable[Diagnostic]) -> None:
+    """Accept these findings. The entries of their files are replaced, and others stay."""
+    from eggcrate._config.baseline import Baseline
+
+    Baseline(path, may_be_new=True).write(list(diagnostics), ())
 
 
 def verified(source: Source, found: list[Diagnostic], mode: Verification) -> list[Diagnostic]:
@@ -46,7 +59,7 @@ def verified(source: Source, found: list[Diagnostic], mode: Verification) -> lis
         return found
     from eggcrate._test_runner.expectations import verify
 
-    return verify(source, found, only_expected=mode == "only-expected")
+    return verify(source, found, {each.code for each in found if mode == "only-expected"})
 
 
 def codes(options: Options | None = None) -> list[Code]:

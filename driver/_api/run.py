@@ -48,6 +48,7 @@ def run(
         run_traced,
     )
     from eggcrate._config.semantics import load_meanings
+    from eggcrate.frontend.context import in_context
     from eggcrate.frontend.logs import in_files
     from eggcrate.oracle.arguments import parse_arguments
     from eggcrate.oracle.machine import Mode
@@ -78,7 +79,7 @@ def run(
         return Execution(
             "".join(piece for each in records for piece in each.output),
             tuple(as_lists(result) for each in records for result in each.results),
-            tuple(in_files(text, kept)),
+            tuple(in_files(text, in_context(program, kept))),
             tuple(item for each in records if show_memory for item in memory_of(each).items()),
         )
 

@@ -14,6 +14,7 @@ from eggcrate.backend.engine.runtime.timing import phase
 from eggcrate.backend.engine.runtime.watchdog import supervise
 from eggcrate.backend.passes import COMPUTED_TABLES, REGISTRY
 from eggcrate.frontend.caching import locked_cache
+from eggcrate.frontend.context import in_context
 from eggcrate.frontend.diagnostics import Diagnostic, has_errors, in_source_order
 from eggcrate.frontend.formats.registry import Catalog
 from eggcrate.frontend.ir.core import Program
@@ -87,7 +88,7 @@ class Session:
 
         program, found = self._read(source)
         facts = self.facts(program)
-        found = in_source_order(found + findings(facts))
+        found = in_context(program, in_source_order(found + findings(facts)))
         is_log = any(span.moment for span in program.spans)
         return facts, blamed(program, found) if is_log else found
 
@@ -96,13 +97,15 @@ class Session:
         if not passes:
             # With nothing to do, a bad part of a split file is reported and hides no other.
             return source, self.read(source, tolerates_errors=self.options.split_input_file)[1]
-        original = source.text
+        original, first = source.text, None
         diagnostics: list[Diagnostic] = []
         for each in passes:
             with read_errors(source), phase(f"--{each}"):
                 program, warnings = self.read(source)
                 source, found = REGISTRY[each].run(self.facts(program))
-            diagnostics += in_source_order([w for w in warnings if w not in diagnostics] + found)
+            first = first or program
+            found = in_source_order([w for w in warnings if w not in diagnostics] + found)
+            diagnostics += in_context(first, found)
             if has_errors(diagnostics):
                 raise InputError(diagnostics)
         if self.options.llvm_version < LLVM_VERSIONS[-1] and source.text != original:

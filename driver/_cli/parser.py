@@ -103,6 +103,11 @@ def _check(parser: Parser) -> None:
     parser.count("--jobs", "-j", help="check N files at a time (default: one on each core)")
     parser.formats("json", "sarif")
     parser.switch("--deny-warnings", "exit with 1 on a warning")
+    parser.switch("--force-exclude", "also skip an excluded file that is named here")
+    baseline = parser.add_mutually_exclusive_group()
+    baseline.add_argument("--baseline", metavar="FILE", help="report only what this does not list")
+    baseline.add_argument("--no-baseline", action="store_true", help="report accepted findings too")
+    baseline.add_argument("--write-baseline", metavar="FILE", help="accept the present findings")
     _add_reporting(parser)
     add_switches(parser)
 

@@ -23,6 +23,7 @@ _PLAIN_OPTIONS = (
     "gpu_allocs",
     "llvm_version",
     "remarks",
+    "baseline",
 )
 
 

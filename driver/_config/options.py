@@ -6,8 +6,9 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
+from eggcrate._config.exclusions import Exclusions
 from eggcrate._config.severities import LEVELS, Level
 from eggcrate._files import source_of
 from eggcrate.frontend.diagnostics import Diagnostic, ReadError, UnknownName
@@ -24,6 +25,7 @@ GPU_ALLOCS = ("copy", "host-shared")
 Verification = bool | Literal["only-expected"]
 # `gpu.set_default_device` takes an i32.
 _LAST_DEVICE = 2**31 - 1
+_DEFAULT_SPACE = {"must_infer_memory_space", "default_memory_space"}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -46,6 +48,10 @@ class Options:
     remarks: bool = False
     # What becomes of the diagnostics of a code.
     codes: Mapping[str, Level] = field(default_factory=dict, hash=False)
+    # The file of findings that `check` leaves out.
+    baseline: str | os.PathLike[str] | None = None
+    # The files under a folder that `check` leaves out. Only a configuration gives any.
+    exclude: Exclusions = field(default_factory=Exclusions)
 
     def __post_init__(self) -> None:
         if any(
@@ -78,12 +84,27 @@ class Options:
         source = source_of(file)
         with read_errors(source):
             project = read_project(source, self.rules)
+            options = self._with_fields(project.fields)
         return replace(
-            self,
+            options,
             rules=(*project.rules, *self.rules),
             dialects=(*project.dialects, *self.dialects),
             codes={**project.codes, **self.codes},
         )
+
+    def _with_fields(self, fields: Mapping[str, tuple[Any, int]]) -> "Options":
+        """What is set already stays. Either way to give the default space overrides both."""
+        from eggcrate._config.project import ConfigError
+
+        options, usual = self, Options()
+        stated = {name for name in vars(self) if getattr(self, name) != getattr(usual, name)}
+        stated |= _DEFAULT_SPACE if stated & _DEFAULT_SPACE else set()
+        for name, (value, offset) in fields.items():
+            try:
+                options = options if name in stated else replace(options, **{name: value})
+            except ValueError as error:
+                raise ConfigError(offset, str(error)) from None
+        return options
 
 
 def default_space(options: Options) -> "Attribute | None":

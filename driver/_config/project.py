@@ -1,16 +1,25 @@
-"""Reads a project's rules, dialects and codes from `eggcrate.toml` or `pyproject.toml`."""
+"""Reads a project's configuration from `eggcrate.toml` or `pyproject.toml`."""
 
 import os
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from eggcrate._config.exclusions import Exclusions
 from eggcrate._config.severities import LEVELS, Level, check_switches
 from eggcrate.frontend.diagnostics import ReadError, UnknownName
 from eggcrate.frontend.source import Source
 from eggcrate.frontend.toml import offset_of_key, parse_toml
 
-_KEYS = ("rules", "dialects", "codes")
+# The keys that stand for a flag with one value: its types, and what a message calls them.
+_FLAGS: dict[str, tuple[tuple[type, ...], str]] = {
+    "baseline": ((str,), 'a path, such as "baseline.json"'),
+    "split-input-file": ((bool,), "true or false"),
+    "must-infer-memory-space": ((bool,), "true or false"),
+    "default-memory-space": ((int, str), "a number, or an attribute in a string"),
+    "use-encoding-for-memory-space": ((bool,), "true or false"),
+}
+_KEYS = ("rules", "dialects", "codes", "exclude", *_FLAGS)
 _SHARED_FILE, _TABLE = "pyproject.toml", "tool.eggcrate"
 
 
@@ -22,6 +31,8 @@ class Project(NamedTuple):
     rules: list[str]
     dialects: list[str]
     codes: dict[str, Level]
+    # Further fields of `Options`, each with the offset of its key.
+    fields: dict[str, tuple[Any, int]]
 
 
 def find_configuration(start: Path) -> Path | None:
@@ -44,12 +55,15 @@ def read_project(source: Source, more_rules: Sequence[object]) -> Project:
         settings = settings.get(key, {}) if isinstance(settings, dict) else settings
     if not isinstance(settings, dict):
         raise ConfigError(0, f"{_TABLE} must be a table")
-    project = Project([], [], {})
+    project = Project([], [], {}, {})
     for key, names in settings.items():
         offset = offset_of_key(source, table, key)
         if key not in _KEYS:
             raise ConfigError(offset, f"unknown key '{key}'{_hint(key)}")
-        if key == "codes":
+        if key in _FLAGS or key == "exclude":
+            value = _field(key, names, os.path.dirname(source.name), offset)
+            project.fields[key.replace("-", "_")] = value, offset
+        if key not in ("rules", "dialects"):
             continue
         if not isinstance(names, list) or not all(isinstance(name, str) for name in names):
             raise ConfigError(offset, f'{key} must be a list of paths, such as ["mine.egg"]')
@@ -64,7 +78,23 @@ def read_project(source: Source, more_rules: Sequence[object]) -> Project:
     return project
 
 
+def _field(key: str, value: Any, folder: str, offset: int) -> object:
+    if key == "exclude":
+        if not isinstance(value, list) or not all(isinstance(each, str) for each in value):
+            raise ConfigError(offset, 'exclude must be a list of patterns, such as ["generated/"]')
+        try:
+            return Exclusions(folder, tuple(value))
+        except ValueError as error:
+            raise ConfigError(offset, str(error)) from None
+    types, expected = _FLAGS[key]
+    if type(value) not in types:
+        raise ConfigError(offset, f"{key} must be {expected}")
+    return os.path.join(folder, value) if key == "baseline" else value
+
+
 def _hint(key: str) -> str:
+    if key.replace("_", "-") in _KEYS:
+        return f"; write {key.replace('_', '-')}"
     if key == "tool":
         return f"; only {_SHARED_FILE} has the keys under [{_TABLE}]"
     if key in ("disable", "enable", "deny"):

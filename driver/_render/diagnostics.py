@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Iterable, Iterator
+from dataclasses import asdict
 from typing import Literal
 
 from eggcrate._render.text import json_list, marked_length, printable
@@ -74,13 +75,18 @@ def render(
             if isinstance(item, Note) and not item.source_line:
                 continue
             lines += (_passage if "\n" in item.source_line else _excerpt)(item, gutter, colour)
+            if item.loc:
+                origin = printable(str(item.loc))
+                origin = origin[:_WIDEST_EXCERPT] + "..." * (len(origin) > _WIDEST_EXCERPT)
+                lines.append(f"{_paint(' ' * gutter + ' =', 'gutter', colour)} from {origin}")
         lines.append("")
     return "".join(f"{line}\n" for line in lines)
 
 
 def as_json(diagnostic: Diagnostic) -> dict[str, object]:
     def place(item: Diagnostic | Note) -> dict[str, object]:
-        return {"file": item.file, "line": item.line, "column": item.column}
+        loc = {"loc": asdict(item.loc)} if item.loc else {}
+        return {"file": item.file, "line": item.line, "column": item.column, **loc}
 
     return place(diagnostic) | {
         "severity": diagnostic.severity,

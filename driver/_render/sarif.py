@@ -6,7 +6,7 @@ import os
 import re
 import struct
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache, reduce
 from importlib.metadata import version
 from pathlib import Path
@@ -65,9 +65,8 @@ def _results(diagnostics: Sequence[Diagnostic], indices: Mapping[str, int]) -> I
         digest = hashlib.sha256(text.encode()).hexdigest()[:16]
         seen[found.file, digest] += 1
         own = f"{digest}:{seen[found.file, digest]}"
-        links = "".join(
-            f"\n[{_escaped(note.message)}]({n})" for n, note in enumerate(found.notes, 1)
-        )
+        related = [*_related(found)]
+        links = "".join(f"\n[{_escaped(text)}]({n})" for n, (text, _) in enumerate(related, 1))
         message = _escaped(found.message) + links
         yield {
             "ruleId": printable(found.code),
@@ -76,14 +75,28 @@ def _results(diagnostics: Sequence[Diagnostic], indices: Mapping[str, int]) -> I
             "message": {"text": _without_holes(message)} if links else _message(found.message),
             "locations": [_location(found)],
             "relatedLocations": [
-                {"id": number, "message": _message(note.message)} | _location(note)
-                for number, note in enumerate(found.notes, 1)
+                {"id": number, "message": _message(text)} | place
+                for number, (text, place) in enumerate(related, 1)
             ],
             "partialFingerprints": {
                 "sourceLine/v1": own,
                 "primaryLocationLineHash": line_hashes(found.file)(found.line) or own,
             },
         }
+
+
+def _related(found: Diagnostic) -> Iterator[tuple[str, _Object]]:
+    """Yield each note, and after each item the place that its `loc(...)` names."""
+    items: list[Diagnostic | Note] = [found, *found.notes]
+    for item in items:
+        if item is not found:
+            yield item.message, _location(item)
+        if (loc := item.loc) and loc.file:
+            region = {"startLine": max(loc.line, 1), "startColumn": max(loc.column, 1)}
+            physical = {"artifactLocation": _artifact(loc.file), "region": region}
+            yield f"from {loc}", {"physicalLocation": physical}
+        elif loc:
+            yield f"from {loc}", {"logicalLocations": [{"name": printable(loc.text)}]}
 
 
 def _line_hashes(file: str) -> Callable[[int], str | None]:

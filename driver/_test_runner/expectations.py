@@ -2,7 +2,8 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -90,9 +91,9 @@ def _expectations(source: Source) -> Iterator[_Expectation]:
 
 
 def verify(
-    source: Source, diagnostics: Sequence[Diagnostic], only_expected: bool = False
+    source: Source, diagnostics: Sequence[Diagnostic], unjudged: Collection[str] = ()
 ) -> list[Diagnostic]:
-    """Every error and warning must be expected. A note or a remark may be."""
+    """Every error and warning must be expected, unless its code is unjudged. Others may be."""
     try:
         expectations = list(_expectations(source))
     except Mismatch as error:
@@ -109,7 +110,7 @@ def verify(
     for found in diagnostics:
         text = f"{found.message} [{found.code}]"
         candidates.append(fitting(found.line, found.severity, text))
-        if not (candidates[-1] or only_expected or found.severity == "remark"):
+        if not (candidates[-1] or found.code in unjudged or found.severity == "remark"):
             message = f"unexpected {found.severity}: {text}"
             failures.append(replace(found, severity="error", code=Mismatch.code, message=message))
         candidates += (fitting(note.line, "note", note.message) for note in found.notes)
@@ -118,6 +119,15 @@ def verify(
         message = f'expected {each.severity} "{each.text}" was not produced'
         failures.append(diagnose(source, each.offset, "error", Mismatch.code, message))
     return in_source_order(failures)
+
+
+def expected_codes(source: Source, diagnostics: Sequence[Diagnostic]) -> set[str]:
+    """Return the codes of which an expectation has the words, wherever it stands."""
+    with suppress(Mismatch):  # `verify` reports it.
+        patterns = [e.pattern for e in _expectations(source) if e.severity != "note"]
+        texts = {f"{each.message} [{each.code}]": each.code for each in diagnostics}
+        return {code for text, code in texts.items() if any(p.search(text) for p in patterns)}
+    return set()
 
 
 def _met(candidates: Sequence[Sequence[_Expectation]]) -> set[_Expectation]:

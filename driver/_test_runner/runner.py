@@ -13,9 +13,11 @@ from filecheck.ops import CheckOp
 
 from eggcrate._api.results import Verdict
 from eggcrate._api.session import Session, in_session
+from eggcrate._codes import built_in_codes
 from eggcrate._comments import comments
 from eggcrate._config.flags import parse_test_flags, stated_options
 from eggcrate._config.options import InputError, Options
+from eggcrate._config.rule_files import rule_sources
 from eggcrate._config.severities import check_switches, switched
 from eggcrate._files import source_of
 from eggcrate._test_runner.coverage import Coverage
@@ -26,7 +28,7 @@ from eggcrate._test_runner.discovery import (
     rule_files_of,
     with_files_beside,
 )
-from eggcrate._test_runner.expectations import Mismatch, verify
+from eggcrate._test_runner.expectations import Mismatch, expected_codes, verify
 from eggcrate._test_runner.expected_facts import ExpectedFacts
 from eggcrate._test_runner.output_checks import check_output, checks_in
 from eggcrate._workers import cores, in_order
@@ -150,15 +152,25 @@ def _judge(
     for rule in session.library.rules:
         if rule in awaited:  # Its tables may be ones that nothing has asked for.
             facts.evaluation.apply(rule)
+    stops: set[str] = set()
     if passes:
         try:
             output, found = session.transform(source, passes)
             failures += check_output(source, checks, output.text)
         except InputError as error:
             found = list(error.diagnostics)
+            stops = {each.code for each in found if each.severity == "error"}
             message = "a pass failed, so there is no output"
             failures += (Mismatch(c.source_line, message).diagnostic(source) for c in checks[:1])
         diagnostics = list(dict.fromkeys(diagnostics + found))
-    return in_source_order(
-        failures + verify(source, switched(source, diagnostics, session.options.codes))
-    )
+    diagnostics = switched(source, diagnostics, session.options.codes)
+    unjudged = set() if any(built_in) else _unjudged(session.options, source, diagnostics) - stops
+    return in_source_order(failures + verify(source, diagnostics, unjudged))
+
+
+def _unjudged(options: Options, source: Source, diagnostics: Sequence[Diagnostic]) -> set[str]:
+    """Return the built-in codes that a user's test is not about. So a new one breaks no test."""
+    texts = [file.text for file in rule_sources(options.rules)]
+    others = (name for name, code in built_in_codes().items() if not code.fixed)
+    unnamed = {name for name in others if not any(f'"{name}"' in text for text in texts)}
+    return unnamed - options.codes.keys() - expected_codes(source, diagnostics)

@@ -103,9 +103,9 @@ def test_faults_in_the_table_of_codes(tmp_path, text, complaint):
 @pytest.mark.parametrize(
     ("comment", "passes"),
     [
-        ("// flags: --split-input-file", False),
+        ("// flags: --enable queue-leak", False),
         ("// flags: --disable queue-leak", True),
-        ("// flags: --split-input-file\n// eggcrate: disable-file queue-leak", True),
+        ("// flags: --deny queue-leak\n// eggcrate: disable-file queue-leak", True),
         ("// flags: --disable queue-leak,leek", False),
     ],
 )

@@ -11,3 +11,10 @@ def test_version_1():
     assert [(d.line, d.code, d.message) for d in found] == [
         (8, "slow-input", "the input is in space 2")
     ]
+
+
+def test_baseline_1():
+    folder = ROOT / "tests/stored/baseline-1"
+    options = eggcrate.Options(baseline=folder / "baseline.json")
+    assert [d.code for d in eggcrate.check(folder / "program.mlir")] == ["leak"]
+    assert eggcrate.check(folder / "program.mlir", options) == []

@@ -97,8 +97,8 @@ class Extraction:
                     dag.replace(root, new)
         except Refusal:
             dag.roll_back()
-        new = (enode for _, enode in building.chosen if enode not in dag.originals)
-        if dag.total >= before or any(map(dag.eclasses.is_dropped, new)):
+        made = (enode for _, enode in building.chosen if enode not in dag.originals)
+        if dag.total >= before or any(map(dag.eclasses.is_dropped, made)):
             dag.roll_back()
             return
         gone, come = dag.difference()
