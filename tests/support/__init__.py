@@ -28,10 +28,12 @@ needs_tablegen = pytest.mark.skipif(
 needs_shared = pytest.mark.skipif(not SHARED.is_dir(), reason="../shared is not there")
 
 
-def core_corpus(project):
-    """Return a project's core corpus. Of LLVM's, a quick run takes every fourth chunk."""
+def core_corpus(project, every=1):
+    """Return a project's core corpus. A quick run takes a sample, and less of LLVM's."""
     chunks = (SHARED / f"corpus/{project}.core.mlir").read_text().split("\n// -----\n")
-    return "\n// -----\n".join(chunks[:: 4 if project == "llvm" and not IS_THOROUGH else 1])
+    return "\n// -----\n".join(
+        chunks[:: 1 if IS_THOROUGH else every * (4 if project == "llvm" else 1)]
+    )
 
 
 def mlir_opt(text, *flags):
