@@ -10,9 +10,20 @@ from eggcrate.oracle import interpreter as interpreter  # It fills the table of 
 from eggcrate.oracle.arguments import SETTINGS, Global, Shaped, positional
 from eggcrate.oracle.caller import globals_of, make_value, type_of_global
 from eggcrate.oracle.interpreter.constants import elements_of
+from eggcrate.oracle.interpreter.kernels import call_entry
 from eggcrate.oracle.machine import LifetimeFault, Machine, Mode, Record
 from eggcrate.oracle.memory import history
-from eggcrate.oracle.values import POISON, Array, Buffer, Fault, Queue, Storage, Token, unsupported
+from eggcrate.oracle.values import (
+    POISON,
+    Array,
+    Buffer,
+    Fault,
+    Queue,
+    Storage,
+    Tensor,
+    Token,
+    unsupported,
+)
 
 _RECURSION_LIMIT = 20_000
 
@@ -43,7 +54,7 @@ def execute(
     sys.setrecursionlimit(max(sys.getrecursionlimit(), _RECURSION_LIMIT))
     try:
         given = _prepare(machine, function, arguments)
-        results = machine.call(function, given)
+        results = call_entry(machine, function, given)
         _check_what_is_left(machine, function, results, given)
         record.results = [_contents(each) for each in results]
         buffers = {n: each for n, each in enumerate(given) if isinstance(each, Buffer)}
@@ -115,7 +126,7 @@ def _check_what_is_left(
     """Leaks end no run, so all of them are listed."""
     record = machine.record
     for result in results:
-        if isinstance(result, Buffer) and result.storage.freer:
+        if isinstance(result, Buffer | Tensor) and result.storage and result.storage.freer:
             fault = Fault("returns-freed", "a result's life has ended", *history(result.storage))
             fault.operation = function
             record.faults.append(fault)

@@ -9,11 +9,11 @@ from typing import Any, NamedTuple
 from eggcrate.oracle.execution import Outcome
 from eggcrate.oracle.machine import Record
 from eggcrate.oracle.numbers import EitherZero
-from eggcrate.oracle.values import POISON, Array, indices_of
+from eggcrate.oracle.values import POISON, Array, Fault, indices_of
 
 # After these nothing is promised. A race leaves the contents of memory open.
 _UNDEFINED = {"undefined-behavior", "not-runnable", "use-after-free", "double-free", "async-race"}
-_UNDEFINED |= {"invalid-free", "returns-freed"}
+_UNDEFINED |= {"invalid-free", "returns-freed", "out-of-bounds", "thread-race"}
 _NUMBER = r"-?(?:\d+\.?\d*(?:e[-+]?\d+)?|inf|nan)"
 _WORD = re.compile(rf"{_NUMBER}|[A-Za-z_]\w*|.", re.DOTALL)
 # Where a printed memref lies in its allocation is up to the compiler.
@@ -35,7 +35,11 @@ EXACT = Leeway()
 
 
 def is_defined(run: Record) -> bool:
-    return not any(fault.code in _UNDEFINED for fault in run.faults)
+    return not any(map(_is_undefined, run.faults))
+
+
+def _is_undefined(fault: Fault) -> bool:
+    return fault.code in _UNDEFINED and not fault.is_warning
 
 
 def refines(new: Any, old: Any, leeway: Leeway = EXACT, scale: float = 1) -> bool:
@@ -70,7 +74,7 @@ def difference(old: Record, new: Record, leeway: Leeway = EXACT) -> str | None:
     if new.ending and not old.ending:
         return f"it ends in a fault: {new.ending.message}"
     if not is_defined(new):
-        return f"it has a fault: {next(f.message for f in new.faults if f.code in _UNDEFINED)}"
+        return f"it has a fault: {next(f.message for f in new.faults if _is_undefined(f))}"
     if old.ending and old.ending.code == "assertion" and not new.ending:
         return f"it goes on, where {old.ending.message}"
     values = [

@@ -4,14 +4,17 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from math import prod
 from typing import Any, NamedTuple
 
 from eggcrate.frontend.ir.core import Block, Chunk, Operation, Region, Value
 from eggcrate.frontend.ir.literals import DYNAMIC, Type
 from eggcrate.frontend.ir.symbols import has_trait
-from eggcrate.oracle.memory import Memory
+from eggcrate.oracle.memory import Copy, Memory, history
+from eggcrate.oracle.races import Team, Thread
 from eggcrate.oracle.values import (
+    UNWRITTEN,
     Buffer,
     Fault,
     Queue,
@@ -35,6 +38,22 @@ _MOVES_PER_STEP = 16
 # Those with upstream's trait AutomaticAllocationScope, apart from functions and kernels.
 _STACK_SCOPES = {"memref.alloca_scope", "async.execute", "affine.for", "affine.parallel"}
 _STACK_SCOPES |= {"scf.for", "scf.forall", "scf.parallel"}
+# Only these give the stack back, as upstream lowers them.
+_STACK_RESTORES = {"memref.alloca_scope", "async.execute"}
+# The keys of `Machine.context` that each thread has for itself.
+_PER_THREAD = ("thread", "workgroup", "shared bytes", "groups", "loop", "mask")
+# Their results share the storage of a tensor.
+_TENSOR_VIEWS = {f"tensor.{n}" for n in ("cast", "collapse_shape", "expand_shape", "extract_slice")}
+_TENSOR_VIEWS |= {"tensor.reshape"}
+_READS_NO_TENSOR: tuple[str, ...] = (
+    "scf.",
+    "cf.",
+    "affine.for",
+    "arith.select",
+    "func.call",
+    "tensor.dim",
+)
+_READS_NO_TENSOR += ("tensor.rank", "bufferization.dealloc_tensor")
 
 
 def runs(dialect: str, names: str) -> Callable[[Handler], Handler]:
@@ -118,10 +137,24 @@ class Frame:
     stack: list[Storage] = field(default_factory=list)
     # What each granule of ZA, and each tile in memory, holds.
     tiles: dict[int, object] = field(default_factory=dict)
+    # The allocations that have taken stack memory, and not given it back.
+    allocas: set[Operation] = field(default_factory=set)
+
+
+class Place(NamedTuple):
+    """All that a thread needs to go on from where it was."""
+
+    frame: Frame
+    operation: Operation
+    calls: Within
+    threads: tuple[Thread, ...]
+    copies: list[Copy]
+    context: dict[str, Any]
 
 
 def _freed(objects: Sequence[Any]) -> set[Storage]:
-    return {each.storage for each in objects if isinstance(each, Buffer) and each.storage.freer}
+    storages = (each.storage for each in objects if isinstance(each, Buffer | Tensor))
+    return {storage for storage in storages if storage and storage.freer}
 
 
 def _check_shapes(operation: Operation, results: Sequence[Any]) -> None:
@@ -138,6 +171,8 @@ def _check_shapes(operation: Operation, results: Sequence[Any]) -> None:
 class Machine:
     # Whether large structured operations may run on numpy's arrays.
     uses_arrays = True
+    # Whether the iterations of a parallel loop are checked against each other.
+    finds_races = True
 
     def __init__(self, chunk: Chunk, mode: Mode) -> None:
         self.chunk, self.mode = chunk, mode
@@ -154,6 +189,33 @@ class Machine:
         self._current = self._last_exit = chunk.operations[0]
         self._calls: Within = ()
         self.steps = 0
+        # Whether some tensor shares the life of a storage.
+        self.has_mortal_tensors = False
+
+    @cached_property
+    def operation_names(self) -> set[str]:
+        return {operation.name for operation in self.chunk.operations}
+
+    def place(self) -> Place:
+        own = {key: self.context[key] for key in _PER_THREAD if key in self.context}
+        memory = self.memory
+        return Place(self.frame, self._current, self._calls, memory.threads, memory.copies, own)
+
+    def go_to(self, place: Place) -> None:
+        self.frame, self._current, self._calls, self.memory.threads, self.memory.copies, own = place
+        for key in _PER_THREAD:
+            self.context.pop(key, None)
+        self.context.update(own)
+
+    def new_team(self) -> Team:
+        return Team(lambda: self._current)
+
+    def begin_thread(self, thread: Thread, has_own_values: bool) -> None:
+        """Threads that run to their end one after the other can share their values."""
+        values = dict(self.frame.values) if has_own_values else self.frame.values
+        self.frame = Frame(values, tiles=self.frame.tiles)
+        self.memory.threads, self.memory.copies = (*self.memory.threads, thread), []
+        self.context["groups"] = 0
 
     def _within(self, operation: Operation) -> Within:
         return (*self._calls, (operation, self.record.executed[operation]))
@@ -165,7 +227,11 @@ class Machine:
             self.record.lifetime_faults.append(
                 LifetimeFault(fault.code, self._within(fault.operation))
             )
-        if self.mode.traps and fault.code != "device-access":
+        if fault.is_warning:
+            said = ((f.operation, f.code, f.is_warning) for f in self.record.faults)
+            if (fault.operation, fault.code, True) in said:
+                return
+        elif self.mode.traps and fault.code not in ("device-access", "stack-growth"):
             raise fault
         self.record.faults.append(fault)
 
@@ -230,7 +296,7 @@ class Machine:
     def filled(self, shape: Sequence[int], element: Any = None) -> list[Any]:
         """Without an element, the contents are poison."""
         self.spend_on_moves(size_of(shape))
-        element = poison("the element was never written") if element is None else element
+        element = poison(UNWRITTEN) if element is None else element
         return [element] * size_of(shape)
 
     def allocate(self, of: Type | None, shape: Sequence[int], storage: Storage) -> Buffer:
@@ -243,10 +309,21 @@ class Machine:
             self.made_within[storage] = self._within(self._current)
         return Buffer(storage, 0, tuple(shape), tuple(row_major(shape)), of.memref_space)
 
+    def grow_stack(self, alloca: Operation) -> None:
+        verdicts = self.record.verdicts[alloca, "stack-growth"]
+        if alloca in self.frame.allocas and True not in verdicts:
+            message = "this takes more of the stack each time that it runs"
+            self.report(Fault("stack-growth", message))
+        verdicts.add(alloca in self.frame.allocas)
+        self.frame.allocas.add(alloca)
+
     @contextmanager
     def stack_scope(self, operation: Operation) -> Iterator[None]:
-        first, stack = len(self.frame.stack), self.frame.stack
+        first, stack, allocas = len(self.frame.stack), self.frame.stack, self.frame.allocas
+        if operation.name in _STACK_RESTORES:
+            self.frame.allocas = set()
         yield
+        self.frame.allocas = allocas
         for storage in stack[first:]:
             storage.freer = storage.freer or operation
         del stack[first:]
@@ -258,7 +335,7 @@ class Machine:
         outer, self._calls = self._calls, self._within(self._current)
         freed_before = _freed(arguments)
         with self.stack_scope(function):
-            results = self.run_with_attributions(function.regions[0], arguments)
+            results = self.run(function.regions[0], arguments)
         if freed := _freed(results):
             within = self._within(self._last_exit)
             self.record.lifetime_faults.append(
@@ -268,15 +345,6 @@ class Machine:
             self.mode.watch(self.frame, self.chunk.signatures[function].outcomes, results)
         self.frame, self._calls = caller, outer
         return results
-
-    def run_with_attributions(self, body: Region, arguments: Sequence[Any]) -> list[Any]:
-        """A kernel's further arguments are its workgroup's and its thread's own memory."""
-        further = body.blocks[0].arguments[len(arguments) :]
-        own = [
-            self.allocate(each.type, self.shape(each.type), Storage([], "stack", body.owner))
-            for each in further
-        ]
-        return self.run(body, [*arguments, *own])
 
     def run(self, region: Region, arguments: Sequence[Any] = ()) -> list[Any]:
         """Return the operands of the terminator that leaves the region."""
@@ -300,6 +368,8 @@ class Machine:
                 self._last_exit = operation
                 return operands
             outcome = self._execute(handler, operation, operands)
+            if self.has_mortal_tensors:
+                self._follow_tensors(operation, operands, outcome)
             if isinstance(outcome, Jump):
                 return outcome
             results = outcome if isinstance(outcome, list) else [outcome] * len(operation.results)
@@ -307,6 +377,15 @@ class Machine:
                 _check_shapes(operation, results)
             self.bind(operation.results, results)
         return []
+
+    def _follow_tensors(self, operation: Operation, operands: Sequence[Any], outcome: Any) -> None:
+        tensors = [each for each in operands if isinstance(each, Tensor)]
+        if operation.name in _TENSOR_VIEWS and tensors:
+            outcome.storage = tensors[0].storage
+        elif not operation.name.startswith(_READS_NO_TENSOR):
+            for storage in _freed(tensors):
+                message = "this tensor is used after the end of its buffer's life"
+                self.report(Fault("use-after-free", message, *history(storage)))
 
     def _execute(self, handler: Handler | None, operation: Operation, operands: list[Any]) -> Any:
         try:

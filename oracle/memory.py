@@ -4,13 +4,14 @@ Asynchronous work is run at once. What it touched is remembered under its event,
 access that does not know the event to be over is a race.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Container, Hashable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from eggcrate.frontend.ir.core import Operation
-from eggcrate.oracle.values import Buffer, Fault, Site, Storage, Token, undefined
+from eggcrate.oracle.races import Kind, Thread
+from eggcrate.oracle.values import Buffer, Fault, Site, Storage, Tensor, Token, undefined
 
 
 @dataclass
@@ -26,10 +27,27 @@ class Agent:
     role: str = "host"
 
 
+@dataclass(eq=False)
+class Copy:
+    """An asynchronous copy that its issuer has not waited for."""
+
+    operation: Operation
+    # What a wait knows it by.
+    tag: Hashable
+    token: Token
+    accesses: list[tuple[Buffer, Sequence[int], Kind]] = field(default_factory=list)
+
+
 class Memory:
     def __init__(self, report: Callable[[Fault], None]) -> None:
         self.agent = Agent()
         self.allocations: list[Storage] = []
+        # The thread that runs, in each of the kernels and parallel loops that are under way.
+        self.threads: tuple[Thread, ...] = ()
+        # Those of the host, or of the thread of a kernel that runs.
+        self.copies: list[Copy] = []
+        self._copy: Copy | None = None
+        self._is_atomic = False
         self._report = report
         self._events: list[Operation] = []
 
@@ -63,7 +81,59 @@ class Memory:
         for token in tokens:
             self.agent.known |= token.events
 
+    @contextmanager
+    def copying(self, operation: Operation, tag: Hashable) -> Iterator[None]:
+        """The accesses in the block go on until `finish_copies`."""
+        with self.work(operation, (), True, self.agent.role, self.agent.site) as token:
+            self._copy = Copy(operation, tag, token)
+            self.copies.append(self._copy)
+            yield
+            self._copy = None
+
+    def finish_copies(self, is_awaited: Callable[[Copy], bool] = lambda copy: True) -> None:
+        """Other threads learn of it only at the next barrier."""
+        for copy in filter(is_awaited, self.copies):
+            self.wait_for([copy.token])
+            for access in copy.accesses:
+                self.share(*access, copy.operation)
+        self.copies[:] = [copy for copy in self.copies if not is_awaited(copy)]
+
+    @contextmanager
+    def atomically(self) -> Iterator[None]:
+        outer, self._is_atomic = self._is_atomic, True
+        yield
+        self._is_atomic = outer
+
+    def share(
+        self,
+        whole: Buffer | Tensor,
+        cells: Sequence[int],
+        kind: Kind,
+        operation: Operation | None = None,
+        unchanged: Container[int] = (),
+    ) -> None:
+        """Check an access against those of other threads. A tensor is the innermost loop's."""
+        for thread in self.threads[-1 if isinstance(whole, Tensor) else 0 :]:
+            for fault in thread.team.touch(thread, whole, cells, kind, operation, unchanged):
+                self._report(fault)
+
+    def _share_buffer(
+        self, buffer: Buffer, cells: Sequence[int], new: Sequence[Any] | None
+    ) -> None:
+        kind: Kind = "reads" if new is None else "writes"
+        if self._copy:
+            self._copy.accesses.append((buffer, cells, kind))
+        if self._is_atomic:
+            kind, new = "atomically updates", None
+        old = buffer.storage.cells
+        unchanged = {
+            cell for cell, each in zip(cells, new or (), strict=False) if old[cell] == each
+        }
+        self.share(buffer, cells, kind, None, unchanged)
+
     def read(self, buffer: Buffer, cells: Sequence[int]) -> list[Any]:
+        if self.threads:
+            self._share_buffer(buffer, cells, None)
         self._touch(buffer.storage, cells, is_write=False)
         if isinstance(cells, range):
             return buffer.storage.cells[cells.start : cells.stop : cells.step]
@@ -72,6 +142,8 @@ class Memory:
     def write(self, buffer: Buffer, cells: Sequence[int], elements: Sequence[Any]) -> None:
         if buffer.storage.is_constant:
             raise undefined("a constant is written to")
+        if self.threads:
+            self._share_buffer(buffer, cells, elements)
         self._touch(buffer.storage, cells, is_write=True)
         if isinstance(cells, range) and len(cells) == len(elements):
             buffer.storage.cells[cells.start : cells.stop : cells.step] = elements
@@ -123,8 +195,10 @@ class Memory:
                 storage.readers.get(cell, 0) if is_write else 0
             )
             if pending := events & ~self.agent.known:
-                note = self._events[pending.bit_length() - 1], "this may still be running"
-                self._report(Fault("async-race", "no token orders this access after another", note))
+                work = self._events[pending.bit_length() - 1]
+                means = "token" if work.name.startswith(("gpu.", "async.")) else "wait"
+                message = f"no {means} orders this access after another"
+                self._report(Fault("async-race", message, (work, "this may still be running")))
                 return
 
 

@@ -25,6 +25,10 @@ class Poison:
     # Only a run that is traced keeps what made it.
     operation: Operation | None = None
     why: str = ""
+    # For contents that were never written: what first read them, and whether they have been
+    # computed with since.
+    read: Operation | None = None
+    is_computed: bool = False
 
     def __repr__(self) -> str:
         return "poison"
@@ -36,6 +40,7 @@ class Poison:
         return [(self.operation, f"the poison comes from this {self.operation.name}: {self.why}")]
 
 
+UNWRITTEN = "the element was never written"
 # The only poison of a run that is not traced.
 POISON = Poison()
 # While a run is traced, this makes its poison.
@@ -59,11 +64,18 @@ class Fault(Exception):
         super().__init__(message)
         self.code, self.message, self.notes = code, message, notes
         self.operation: Operation | None = None
+        # If so, the run stays defined, though faults of this code may also be errors.
+        self.is_warning = False
+        # The poison that has caused it, if any.
+        self.poison: Poison | None = None
 
 
 def undefined(message: str, *causes: Any) -> Fault:
     """If one of the causes is poison, a note says where that came from."""
-    return Fault("undefined-behavior", message, *(poison_in(causes) or POISON).notes)
+    cause = poison_in(causes)
+    fault = Fault("undefined-behavior", message, *(cause or POISON).notes)
+    fault.poison = cause
+    return fault
 
 
 def unsupported(what: str) -> Fault:
@@ -101,7 +113,10 @@ def position_in(shape: Sequence[int], strides: Sequence[int], index: Sequence[An
     position = 0
     for each, size, stride in zip(index, shape, strides, strict=True):
         if isinstance(each, Poison) or not 0 <= each < size:
-            raise undefined(f"the index {list(index)} is outside the shape {list(shape)}", each)
+            message = f"the index {list(index)} is outside the shape {list(shape)}"
+            raise (
+                undefined(message, *index) if poison_in(index) else Fault("out-of-bounds", message)
+            )
         position += each * stride
     return position
 
@@ -182,6 +197,9 @@ class SpaceClass:
 class Tensor(Array):
     """A tensor at run time, with its `elements` in row-major order and its `shape`."""
 
+    # The memory whose life it shares, if it stands for a buffer or has been freed.
+    storage: Storage | None = None
+
     def __init__(
         self, elements: Iterable[Any], shape: Sequence[int] | None = None, space: object = None
     ) -> None:
@@ -245,7 +263,7 @@ class Buffer:
     def cell(self, index: Sequence[Any]) -> int:
         cell = self.offset + position_in(self.shape, self.strides, index)
         if not 0 <= cell < len(self.storage.cells):
-            raise undefined("this view reaches outside its allocation")
+            raise Fault("out-of-bounds", "this view reaches outside its allocation")
         return cell
 
     def span(self) -> Sequence[int]:
@@ -258,8 +276,19 @@ class Buffer:
     def cells(self) -> list[int]:
         cells = strided(self.offset, self.shape, self.strides)
         if cells and not 0 <= min(cells) <= max(cells) < len(self.storage.cells):
-            raise undefined("this view reaches outside its allocation")
+            raise Fault("out-of-bounds", "this view reaches outside its allocation")
         return cells
+
+
+def elements_in(values: Iterable[Any]) -> Iterator[Any]:
+    """Yield the scalars, and the elements of what is shaped. This is no access."""
+    for value in values:
+        if isinstance(value, Buffer):
+            yield from (value.storage.cells[cell] for cell in value.cells())
+        elif isinstance(value, Array):
+            yield from elements_in(value.elements)
+        else:
+            yield value
 
 
 @dataclass(eq=False)

@@ -95,7 +95,7 @@ def memory_of(outcome: Outcome) -> dict[str, Any]:
 
 def as_diagnostic(program: Program, fault: Fault) -> Diagnostic:
     assert fault.operation
-    is_warning = built_in_codes()[fault.code].severity == "warning"
+    is_warning = fault.is_warning or built_in_codes()[fault.code].severity == "warning"
     severity: Severity = "warning" if is_warning else "error"
     notes = [(operation.start, text) for operation, text in fault.notes]
     return diagnose(

@@ -39,12 +39,22 @@ def run_on_arrays(m: Machine, nest: Nest) -> list[Any] | None:
     lanes = prod(nest.sizes[loop] for loop in parallel)
     if lanes == 1 or not writes or not {inner.name for inner in nest.inside} <= _IN_BODIES:
         return None
+    if m.memory.threads and not _touches_whole_buffers(nest):
+        return None
     run = _Run(m, nest, parallel)
     try:
         with np.errstate(all="ignore"), m.side_by_side(lanes, run.handlers):
             return run.outputs()
     except (Fault, OverflowError):
         return None
+
+
+def _touches_whole_buffers(nest: Nest) -> bool:
+    """Buffers are read and written whole here, which must add no race with another thread."""
+    pairs = zip(nest.operands, nest.maps, strict=True)
+    axes = [each.plain for operand, each in pairs if isinstance(operand, Buffer)]
+    is_whole = all(None not in each and len(set(each)) == len(each) for each in axes)
+    return is_whole and all(inner.name != "memref.load" for inner in nest.inside)
 
 
 class _Run:

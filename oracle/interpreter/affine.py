@@ -7,7 +7,7 @@ from typing import Any
 
 from eggcrate.frontend.ir.core import Operation
 from eggcrate.oracle.affine_maps import affine_map
-from eggcrate.oracle.interpreter.control import points, steps
+from eggcrate.oracle.interpreter.control import iterations, steps
 from eggcrate.oracle.interpreter.elementwise import element
 from eggcrate.oracle.interpreter.vector import combiner, neutral
 from eggcrate.oracle.machine import Machine, runs
@@ -75,7 +75,7 @@ def _parallel(m: Machine, op: Operation, *operands: Any) -> list[Any]:
     kinds = [each.strings[0] for each in op.attributes["reductions"].elements] if op.results else []
     kinds_and_types = list(zip(kinds, map(element, op.results), strict=True))
     totals = [neutral(*each) for each in kinds_and_types]
-    for index in points(m, map(steps, lower, upper, step)):
+    for index in iterations(m, map(steps, lower, upper, step)):
         parts = zip(kinds_and_types, totals, m.run(op.regions[0], index), strict=True)
         totals = [combiner(*each)(total, part) for each, total, part in parts]
     return totals

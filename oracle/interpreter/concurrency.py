@@ -7,12 +7,12 @@ from math import prod
 from typing import Any
 
 from eggcrate.frontend.ir.core import Operation
-from eggcrate.oracle.interpreter.control import decided, points
+from eggcrate.oracle.interpreter.control import decided
 from eggcrate.oracle.interpreter.memref import copy
-from eggcrate.oracle.interpreter.vector import unescaped, word_of
+from eggcrate.oracle.interpreter.vector import unescaped
 from eggcrate.oracle.machine import Machine, runs
 from eggcrate.oracle.memory import history
-from eggcrate.oracle.values import Buffer, Fault, Queue, Site, Storage, Token, unsupported
+from eggcrate.oracle.values import Buffer, Fault, Queue, Site, Storage, Token
 
 
 @runs("gpu", "create_queue")
@@ -65,7 +65,7 @@ def _site(m: Machine, op: Operation, tokens: Sequence[Token], buffers: Sequence[
 
 
 @contextmanager
-def _work(m: Machine, op: Operation, role: str, buffers: Sequence[Buffer] = ()) -> Iterator[Token]:
+def work(m: Machine, op: Operation, role: str, buffers: Sequence[Buffer] = ()) -> Iterator[Token]:
     tokens = m.field(op, "dependencies")
     site = _site(m, op, tokens, buffers)
     wrong = []
@@ -91,14 +91,14 @@ def _work(m: Machine, op: Operation, role: str, buffers: Sequence[Buffer] = ()) 
 
 @runs("gpu", "wait")
 def _wait(m: Machine, op: Operation, *operands: Any) -> Token:
-    with _work(m, op, "copy") as token:
+    with work(m, op, "copy") as token:
         return token
 
 
 @runs("gpu", "alloc")
 def _allocate(m: Machine, op: Operation, *operands: Any) -> list[Any]:
     of = op.results[0].type
-    with _work(m, op, "copy") as token:
+    with work(m, op, "copy") as token:
         storage = Storage([], "device", op, token.site, is_for_host="hostShared" in op.attributes)
         buffer = m.allocate(of, m.shape(of, m.field(op, "sizes")), storage)
         m.memory.write(buffer, buffer.cells(), list(storage.cells))  # It is not there before.
@@ -108,7 +108,7 @@ def _allocate(m: Machine, op: Operation, *operands: Any) -> list[Any]:
 @runs("gpu", "dealloc")
 def _free(m: Machine, op: Operation, *operands: Any) -> Token:
     (buffer,) = m.field(op, "memref")
-    with _work(m, op, "copy", [buffer]) as token:
+    with work(m, op, "copy", [buffer]) as token:
         m.memory.free(buffer, op, "device")
     return token
 
@@ -116,7 +116,7 @@ def _free(m: Machine, op: Operation, *operands: Any) -> Token:
 @runs("gpu", "memcpy")
 def _copy(m: Machine, op: Operation, *operands: Any) -> Token:
     (target,), (source,) = m.field(op, "dst"), m.field(op, "src")
-    with _work(m, op, "copy", [target, source]) as token:
+    with work(m, op, "copy", [target, source]) as token:
         copy(m, source, target)
     return token
 
@@ -124,7 +124,7 @@ def _copy(m: Machine, op: Operation, *operands: Any) -> Token:
 @runs("gpu", "memset")
 def _fill(m: Machine, op: Operation, *operands: Any) -> Token:
     (target,), value = m.field(op, "dst"), m.field(op, "value")
-    with _work(m, op, "copy", [target]) as token:
+    with work(m, op, "copy", [target]) as token:
         m.memory.write(target, target.cells(), value * prod(target.shape))
     return token
 
@@ -140,58 +140,6 @@ def _register(m: Machine, op: Operation, buffer: Buffer) -> None:
 def _unregister(m: Machine, op: Operation, buffer: Buffer) -> None:
     if buffer.storage in m.context.get("registered", ()):
         buffer.storage.is_for_device = False
-
-
-def _threads(m: Machine, op: Operation) -> Iterator[list[int]]:
-    """Yield the ids and sizes for each thread in turn, in the order of a launch's arguments."""
-    grid, block = (
-        [decided(m.field(op, stem + axis)[0]) for axis in "XYZ"] for stem in ("grid", "block")
-    )
-    if m.field(op, "clusterX"):
-        raise unsupported("clusters")
-    for ids in points(m, map(range, grid + block)):
-        m.context["thread"] = [*ids, *grid, *block]
-        yield m.context["thread"]
-    m.context.pop("thread", None)
-
-
-@runs("gpu", "launch")
-def _launch(m: Machine, op: Operation, *operands: Any) -> Token:
-    inside = list(op.children())
-    for inner in inside:
-        inside += inner.children()
-    captured = dict.fromkeys(v for inner in inside for v in inner.operands if v.point <= op.entry)
-    held = (m.frame.values.get(value) for value in captured)
-    with _work(m, op, "kernel", [each for each in held if isinstance(each, Buffer)]) as token:
-        for ids in _threads(m, op):
-            with m.stack_scope(op):
-                m.run_with_attributions(op.regions[0], ids)
-    return token
-
-
-@runs("gpu", "launch_func")
-def _launch_function(m: Machine, op: Operation, *operands: Any) -> Token:
-    kernel, inputs = m.targets.get((op, "kernel")), m.field(op, "inputs")
-    if kernel is None or kernel not in m.chunk.signatures:
-        raise unsupported("a kernel that is not in this file")
-    with _work(m, op, "kernel", [each for each in inputs if isinstance(each, Buffer)]) as token:
-        for _ in _threads(m, op):
-            m.call(kernel, inputs)
-    return token
-
-
-@runs("gpu", "block_id thread_id grid_dim block_dim global_id")
-def _coordinate(m: Machine, op: Operation) -> Any:
-    axis = "xyz".index(word_of(op, "dimension", "x"))
-    block, thread, blocks, threads = m.context["thread"][axis::3]
-    known = {"block_id": block, "thread_id": thread, "grid_dim": blocks, "block_dim": threads}
-    return known.get(op.name.partition(".")[2], block * threads + thread)
-
-
-@runs("gpu", "barrier")
-def _barrier(m: Machine, op: Operation) -> None:
-    if prod(m.context["thread"][9:]) > 1:
-        raise unsupported("a barrier between threads, which run one after the other")
 
 
 @runs("gpu", "printf")

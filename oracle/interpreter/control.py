@@ -10,8 +10,10 @@ from eggcrate.frontend.ir.verify import forwarded_operands
 from eggcrate.oracle.interpreter.elementwise import element
 from eggcrate.oracle.machine import Jump, Machine, runs
 from eggcrate.oracle.numbers import signed, unsigned, width_of, wrap
+from eggcrate.oracle.races import Thread
 from eggcrate.oracle.runner_library import call_library
 from eggcrate.oracle.values import Array, Fault, Poison, undefined, unsupported
+from eggcrate.oracle.workgroups import BARRIERS, Workgroup
 
 
 def decided(condition: Any) -> Any:
@@ -32,6 +34,17 @@ def points(m: Machine, ranges: Iterable[range]) -> Iterator[tuple[int, ...]]:
     count = prod(max(0, -((each.start - each.stop) // each.step)) for each in ranges)
     m.spend(count)
     return product(*ranges) if count else iter(())
+
+
+def iterations(m: Machine, ranges: Iterable[range]) -> Iterator[tuple[int, ...]]:
+    """Yield the points of a parallel loop. Each is a thread until the next is asked for."""
+    team, outer = m.new_team(), m.memory.threads
+    for index in points(m, ranges):
+        m.frame.allocas = set()  # Each has a stack of its own.
+        if m.finds_races:
+            m.memory.threads = (*outer, Thread(team, index))
+        yield index
+    m.memory.threads = outer
 
 
 def _invoke(m: Machine, op: Operation, function: Operation | None, arguments: Sequence[Any]) -> Any:
@@ -135,10 +148,17 @@ def _while(m: Machine, op: Operation, *inits: Any) -> list[Any]:
 def _parallel(m: Machine, op: Operation, *operands: Any) -> list[Any]:
     bounds = (m.field(op, name) for name in ("lowerBounds", "upperBounds", "steps"))
     totals, combiners = m.field(op, "inits"), op.regions[0].blocks[0].operations[-1].regions
-    for index in points(m, map(steps, *bounds)):
+    for index in iterations(m, map(steps, *bounds)):
         parts = zip(combiners, totals, m.run(op.regions[0], index), strict=True)
         totals = [m.run(combiner, [total, part])[0] for combiner, total, part in parts]
     return totals
+
+
+def _is_workgroup(m: Machine, op: Operation) -> bool:
+    """Iterations that are mapped to the threads of a GPU can meet at barriers."""
+    mapping = op.attributes["mapping"].text if "mapping" in op.attributes else ""
+    is_mapped = "gpu.thread" in mapping or "gpu.warp" in mapping
+    return is_mapped and m.finds_races and not BARRIERS.isdisjoint(m.operation_names)
 
 
 @runs("scf", "forall")
@@ -151,6 +171,14 @@ def _forall(m: Machine, op: Operation, *operands: Any) -> list[Any]:
     m.context.update(
         {f"shared {value.id}": init for value, init in zip(shared, inits, strict=True)}
     )
-    for index in points(m, map(steps, lower, upper, step)):
-        m.run(op.regions[0], [*index, *inits])
+    ranges = map(steps, lower, upper, step)
+    if _is_workgroup(m, op):
+        team = m.new_team()
+        threads = [Thread(team, index) for index in points(m, ranges)]
+        Workgroup(m, threads).run(lambda thread: m.run(op.regions[0], [*thread.ids, *inits]))
+    else:
+        for index in iterations(m, ranges):
+            m.run(op.regions[0], [*index, *inits])
+    for value in shared:
+        m.context.pop(f"first shared {value.id}", None)
     return [m.context.pop(f"shared {value.id}") for value in shared]

@@ -23,7 +23,9 @@ from eggcrate.oracle.interpreter.tensor import (
 from eggcrate.oracle.interpreter.vector import combiner
 from eggcrate.oracle.machine import Machine, runs
 from eggcrate.oracle.numbers import width_of
+from eggcrate.oracle.races import is_private_space, is_workgroup_space
 from eggcrate.oracle.values import Buffer, Storage, checked_shape, row_major, undefined, unsupported
+from eggcrate.oracle.workgroups import workgroup_of
 
 
 @lru_cache(maxsize=1024)
@@ -64,7 +66,13 @@ def _new(m: Machine, op: Operation, shape: Sequence[int], contents: Sequence[Any
 
 @runs("memref", "alloc alloca")
 def _allocate(m: Machine, op: Operation, *operands: Any) -> Buffer:
-    return _new(m, op, m.shape(op.results[0].type, m.field(op, "sizes")))
+    of, group = op.results[0].type, workgroup_of(m)
+    shape = m.shape(of, m.field(op, "sizes"))
+    if group and of and is_workgroup_space(of.memref_space) and "thread" in m.context:
+        return group.allocated(op, lambda: _new(m, op, shape))
+    if op.name == "memref.alloca":
+        m.grow_stack(op)
+    return _new(m, op, shape)
 
 
 @runs("memref", "dealloc")
@@ -102,19 +110,30 @@ def _scope(m: Machine, op: Operation) -> list[Any]:
 
 @runs("memref", "get_global")
 def _global(m: Machine, op: Operation) -> Buffer:
-    target, of = m.targets.get((op, "name")), op.results[0].type
-    if target is None or target not in m.globals:
-        if target is None or of is None or "initial_value" not in target.attributes:
+    """A workgroup has its own instance of one in its memory space, and so has a thread."""
+    target, of, group = m.targets.get((op, "name")), op.results[0].type, workgroup_of(m)
+    if target is None or of is None:
+        raise unsupported("a global of another file")
+    if group and is_workgroup_space(of.memref_space):
+        return group.shared(target, lambda: _new_global(m, target, of))
+    if group and is_private_space(of.memref_space):
+        return group.shared((target, group.number), lambda: _new_global(m, target, of))
+    if target not in m.globals:
+        if "initial_value" not in target.attributes and not is_workgroup_space(of.memref_space):
             raise unsupported("a global of another file")
-        initial = target.attributes["initial_value"]
-        cells = [] if initial.text == "unit" else list(elements_of(m, initial, of))
-        storage = Storage(cells, "global", target, is_constant="constant" in target.attributes)
-        is_on_device = any(each.name == "gpu.module" for each in target.ancestors())
-        # A kernel that is outlined gets a copy of a constant that it names.
-        is_copied = storage.is_constant and m.memory.agent.role == "kernel"
-        storage.is_for_device = is_on_device or is_copied or of.memref_space != "0"
-        m.globals[target] = _laid_out(m, of, m.shape(of), storage)
+        m.globals[target] = _new_global(m, target, of)
     return m.globals[target]
+
+
+def _new_global(m: Machine, target: Operation, of: Type) -> Buffer:
+    initial = target.attributes.get("initial_value")
+    cells = list(elements_of(m, initial, of)) if initial and initial.text != "unit" else []
+    storage = Storage(cells, "global", target, is_constant="constant" in target.attributes)
+    is_on_device = any(each.name == "gpu.module" for each in target.ancestors())
+    # A kernel that is outlined gets a copy of a constant that it names.
+    is_copied = storage.is_constant and m.memory.agent.role == "kernel"
+    storage.is_for_device = is_on_device or is_copied or of.memref_space != "0"
+    return _laid_out(m, of, m.shape(of), storage)
 
 
 @runs("memref", "load")
@@ -129,15 +148,17 @@ def _store(m: Machine, op: Operation, value: Any, buffer: Buffer, *index: Any) -
 
 @runs("memref", "atomic_rmw")
 def _update(m: Machine, op: Operation, value: Any, buffer: Buffer, *index: Any) -> Any:
-    old, kind = m.memory.load(buffer, index), op.attributes["kind"].strings[0]
-    m.memory.store(buffer, index, combiner(kind, element(op.results[0]))(old, value))
+    with m.memory.atomically():
+        old, kind = m.memory.load(buffer, index), op.attributes["kind"].strings[0]
+        m.memory.store(buffer, index, combiner(kind, element(op.results[0]))(old, value))
     return old
 
 
 @runs("memref", "generic_atomic_rmw")
 def _update_by_region(m: Machine, op: Operation, buffer: Buffer, *index: Any) -> Any:
-    old = m.memory.load(buffer, index)
-    m.memory.store(buffer, index, m.run(op.regions[0], [old])[0])
+    with m.memory.atomically():
+        old = m.memory.load(buffer, index)
+        m.memory.store(buffer, index, m.run(op.regions[0], [old])[0])
     return old
 
 
@@ -193,6 +214,7 @@ def _assume(m: Machine, op: Operation, *sources: Buffer) -> list[Any]:
 def _subview(m: Machine, op: Operation, source: Buffer, *rest: Any) -> Buffer:
     offsets, sizes, steps = slice_of(m, op)
     if 0 not in sizes:
+        source.cell(offsets)
         source.cell(
             [first + (n - 1) * step for first, n, step in zip(offsets, sizes, steps, strict=True)]
         )

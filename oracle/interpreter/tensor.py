@@ -9,8 +9,10 @@ from eggcrate.frontend.ir.literals import Type
 from eggcrate.oracle.interpreter.elementwise import element
 from eggcrate.oracle.interpreter.floats import reinterpreted
 from eggcrate.oracle.machine import Machine, runs
+from eggcrate.oracle.memory import history
 from eggcrate.oracle.values import (
     Buffer,
+    Fault,
     Storage,
     Tensor,
     indices_of,
@@ -195,6 +197,10 @@ def _insert_slice(
     result = destination.updated(placed(destination.elements, positions, source.elements))
     if not op.results:
         m.context[shared] = result
+        # Two outputs of the loop may start as one tensor.
+        output = m.context.setdefault(f"first {shared}", result)
+        same = (at for at in positions if destination.elements[at] == result.elements[at])
+        m.memory.share(output, positions, "writes", None, set(same) if m.memory.threads else ())
     return result
 
 
@@ -252,7 +258,9 @@ def _bitcast(m: Machine, op: Operation, source: Tensor) -> Tensor:
 
 @runs("bufferization", "to_tensor")
 def _to_tensor(m: Machine, op: Operation, buffer: Buffer) -> Tensor:
-    return Tensor(m.memory.read(buffer, buffer.cells()), buffer.shape, buffer.space)
+    tensor = Tensor(m.memory.read(buffer, buffer.cells()), buffer.shape, buffer.space)
+    tensor.storage, m.has_mortal_tensors = buffer.storage, True
+    return tensor
 
 
 @runs("bufferization", "to_buffer to_memref")
@@ -274,4 +282,7 @@ def _materialize(m: Machine, op: Operation, source: Tensor, destination: Tensor 
 
 @runs("bufferization", "dealloc_tensor")
 def _release(m: Machine, op: Operation, source: Tensor) -> None:
-    """A tensor has no life to end here."""
+    storage = source.storage or Storage([], "heap", None)
+    if storage.freer:
+        m.report(Fault("double-free", "this tensor is freed twice", *history(storage)))
+    source.storage, storage.freer, m.has_mortal_tensors = storage, storage.freer or op, True

@@ -32,6 +32,7 @@ _PROMISES = {
 _LAYOUT_MATTERS = {"reinterpret_cast", "extract_strided_metadata", "collapse_shape", "reshape"}
 _LAYOUT_MATTERS = {f"memref.{name}" for name in _LAYOUT_MATTERS}
 _VIEWS = {f"memref.{n}" for n in ("subview", "expand_shape", "collapse_shape", "transpose")}
+_ASYNCHRONOUS = {f"{dialect}.dma_start" for dialect in ("affine", "memref")}
 _FREES = {"memref.dealloc", "memref.realloc", "bufferization.dealloc"}
 _COPIES = {f"bufferization.{name}" for name in ("to_tensor", "to_memref", "to_buffer", "clone")}
 
@@ -55,7 +56,7 @@ class Event(NamedTuple):
 
 
 class SymbolicMachine(Machine):
-    uses_arrays = False
+    uses_arrays = finds_races = False
     memory: SymbolicMemory
 
     def __init__(
@@ -181,7 +182,7 @@ class SymbolicMachine(Machine):
         return outcome
 
     def _check(self, op: Operation) -> None:
-        if op.name.partition(".")[0] not in DIALECTS:
+        if op.name.partition(".")[0] not in DIALECTS or op.name in _ASYNCHRONOUS:
             raise unsupported(op.name)
         if op.name in _LIMITS:
             self.limits[_LIMITS[op.name]] = None

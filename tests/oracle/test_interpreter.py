@@ -34,7 +34,7 @@ FAULTS = {
         }""",
     "the wrong deallocator": "%m = gpu.alloc () : M\nmemref.dealloc %m : M  // expected-error {{[invalid-free]}}",
     "two leaks": "%m = memref.alloc() : M  // expected-warning {{[leak]}}\n%q = gpu.create_queue  // expected-warning {{[queue-leak]}}",
-    "out of bounds": "%m = memref.alloca() : M\nmemref.store %x, %m[%c4] : M  // expected-error {{[undefined-behavior]}}",
+    "out of bounds": "%m = memref.alloca() : M\nmemref.store %x, %m[%c4] : M  // expected-error {{[out-of-bounds]}}",
     "a missing axis": "%m = memref.alloca() : M\n%n = memref.dim %m, %c4 : M  // expected-error {{[undefined-behavior]}}",
     "sizes that do not add up": """%t = tensor.empty(%c4) : tensor<?xi32>
         %r = tensor.concat dim(0) %t, %t : (tensor<?xi32>, tensor<?xi32>) -> tensor<6xi32>  // expected-error {{[undefined-behavior]}}""",
@@ -44,7 +44,7 @@ FAULTS = {
         vector.print %r : index  // expected-warning {{[poison-output]}}""",
     "a transfer that is not in bounds": """%m = memref.alloca() : M
         %a = vector.transfer_read %m[%c1], %x : M, vector<4xi32>
-        %b = vector.transfer_read %m[%c1], %x {in_bounds = [true]} : M, vector<4xi32>  // expected-error {{[undefined-behavior]}}""",
+        %b = vector.transfer_read %m[%c1], %x {in_bounds = [true]} : M, vector<4xi32>  // expected-error {{[out-of-bounds]}}""",
     "a position outside a vector": """%v = vector.broadcast %x : i32 to vector<4xi32>
         %e = vector.extract %v[%c4] : i32 from vector<4xi32>
         vector.print %e : i32  // expected-warning {{[poison-output]}}""",
@@ -52,7 +52,7 @@ FAULTS = {
     "a tile too many": """%t = tensor.empty(%c4) : tensor<?xi32>\n%u = tensor.empty() : tensor<3x2xi32>
         %r = linalg.pack %t padding_value(%x : i32) inner_dims_pos = [0] inner_tiles = [2] into %u : tensor<?xi32> -> tensor<3x2xi32>  // expected-error {{[undefined-behavior]}}""",
     "division": "%r = arith.divui %c1, %c0 : index  // expected-error {{[undefined-behavior]}}",
-    "a branch on poison": "%m = memref.alloca() : memref<i1>\n%c = memref.load %m[] : memref<i1>\nscf.if %c {  // expected-error {{[undefined-behavior]}}\n}",
+    "a branch on poison": "%m = memref.alloca() : memref<i1>\n%c = memref.load %m[] : memref<i1>  // expected-warning {{[uninitialized-read]}}\nscf.if %c {  // expected-error {{[undefined-behavior]}}\n}",
     "assertion": '%no = arith.constant false\ncf.assert %no, "no"  // expected-error {{[assertion]}}',
     "device memory": "%m = gpu.alloc () : M\nmemref.store %x, %m[%c0] : M  // expected-error {{[host-access]}}",
     "one queue orders nothing": """%q = gpu.create_queue\n%m = gpu.alloc () queue %q : M

@@ -122,7 +122,8 @@ UNDEFINED = " // expected-error {{[undefined-behavior]}}"
 def test_gather_and_scatter():
     gather = TABLE.replace("%g", "%r")
     assert result_of("tensor<2x2xi8>", gather.replace("AT", "0")) == ([[3, 6], [1, 4]],)
-    assert result_of("tensor<2x2xi8>", gather.replace("AT", "3") + UNDEFINED) == ()
+    outside = UNDEFINED.replace("undefined-behavior", "out-of-bounds")
+    assert result_of("tensor<2x2xi8>", gather.replace("AT", "3") + outside) == ()
     both = TABLE + SCATTER
     assert result_of("tensor<2x3xi8>", both.replace("AT", "0")) == ([[1, 0, 3], [4, 0, 6]],)
     assert result_of("tensor<2x3xi8>", both.replace("AT", "2") + UNDEFINED) == ()

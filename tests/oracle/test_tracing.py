@@ -22,8 +22,10 @@ ORIGINS = [
     "%p = arith.addi %one, %most overflow<nsw> : i32 // nsw",
     "%f = arith.constant 1.0e20 : f32\n%p = arith.fptosi %f : f32 to i32 // ",
     "%u = ub.poison : i32 // its meaning\n%p = func.call @same(%u) : (i32) -> i32",
-    f"""%m = memref.alloca() : {M} // never written
+    f"""%m = memref.alloca() : {M}
     %n = memref.alloca() : {M}
+    %u = ub.poison : i32 // its meaning
+    memref.store %u, %m[%c7] : {M}
     memref.copy %m, %n : {M} to {M}
     %p = memref.load %n[%c7] : {M}""",
     f"""%e = tensor.empty() : {T}
