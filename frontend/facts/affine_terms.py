@@ -1,9 +1,11 @@
 """Affine maps as the terms of rules/schema/rewrites.egg, and back."""
 
 import re
+from functools import reduce
 from typing import Any
 
 _MAP = re.compile(r"affine_map<\(([^()]*)\)\s*(?:\[([^\[\]]*)\])?\s*->\s*\((.*)\)>", re.DOTALL)
+_SET = re.compile(r"affine_set<\(([^()]*)\)\s*(?:\[([^\[\]]*)\])?\s*:\s*\((.*)\)>", re.DOTALL)
 _TOKEN = re.compile(r"[\w$.]+|\S")
 _MOST_TOKENS = 400
 _PRODUCTS = {"*": "affine-mul", **{w: f"affine-{w}" for w in ("floordiv", "ceildiv", "mod")}}
@@ -24,18 +26,23 @@ def _negated(term: _Term) -> _Term:
 class _Reader:
     """Keeps the operations that are written, where `parse_map` multiplies them out."""
 
-    def __init__(self, tokens: list[str], inputs: dict[str, _Term]) -> None:
+    def __init__(self, tokens: list[str], inputs: dict[str, _Term], has_extremes: bool) -> None:
         self._tokens, self._inputs = ["", *tokens[::-1]], inputs
+        self._extremes = ("min", "max") * has_extremes
 
     def _takes(self, *wanted: str) -> str:
         return self._tokens.pop() if self._tokens[-1] in wanted else ""
 
     def results(self) -> list[_Term]:
-        found = [self._sum()] if self._tokens[-1] else []
-        while self._takes(","):
-            found.append(self._sum())
+        found = self._sums() if self._tokens[-1] else []
         if self._tokens[-1]:
             raise ValueError
+        return found
+
+    def _sums(self) -> list[_Term]:
+        found = [self._sum()]
+        while self._takes(","):
+            found.append(self._sum())
         return found
 
     def _sum(self) -> _Term:
@@ -68,13 +75,21 @@ class _Reader:
         token = self._tokens.pop()
         if token in self._inputs:
             return self._inputs[token]
+        if token in self._extremes and self._takes("("):
+            parts = self._sums()
+            if not self._takes(")"):
+                raise ValueError
+            return reduce(lambda left, right: (token, left, right), parts)
         if (number := int(token, 16 if "x" in token else 10)) >> 63:
             raise ValueError
         return _CONSTANT, number
 
 
-def read_map(text: str) -> tuple[int, int, list[_Term]] | None:
-    """Return the numbers of dimensions and of symbols, and the results."""
+def read_map(text: str, has_extremes: bool = False) -> tuple[int, int, list[_Term]] | None:
+    """Return the numbers of dimensions and of symbols, and the results.
+
+    The bounds of an `affine.parallel` have extremes: `min(...)` and `max(...)`.
+    """
     found = _MAP.fullmatch(text)
     if not found or len(tokens := _TOKEN.findall(found[3])) > _MOST_TOKENS:
         return None
@@ -82,9 +97,24 @@ def read_map(text: str) -> tuple[int, int, list[_Term]] | None:
     inputs: dict[str, _Term] = {name: ("dim", n) for n, name in enumerate(dimensions)}
     inputs |= {name: ("symbol", n) for n, name in enumerate(symbols)}
     try:
-        return len(dimensions), len(symbols), _Reader(tokens, inputs).results()
+        return len(dimensions), len(symbols), _Reader(tokens, inputs, has_extremes).results()
     except (ValueError, RecursionError):
         return None
+
+
+def read_constraints(text: str) -> tuple[int, int, list[_Term]] | None:
+    """Read an integer set as a map, none of whose results is negative just within the set."""
+    if not (found := _SET.fullmatch(text)):
+        return None
+    results = []
+    for constraint in found[3].split(",") if found[3].strip() else ["0 == 0"]:
+        parts = re.split(r"([<>=])\s*=", constraint)
+        if len(parts) != 3:
+            return None
+        left, relation, right = parts
+        results += [f"({left}) - ({right})"] * (relation != "<")
+        results += [f"({right}) - ({left})"] * (relation != ">")
+    return read_map(f"affine_map<({found[1]})[{found[2] or ''}] -> ({', '.join(results)})>")
 
 
 def map_text(dimensions: int, symbols: int, results: list[_Term]) -> str:

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 
+from eggcrate.frontend.facts import integers
 from eggcrate.frontend.facts.locations import location_rows, location_text_rows
 from eggcrate.frontend.facts.operations import operation_rows
 from eggcrate.frontend.facts.tensors import TENSOR_TABLES
@@ -137,6 +138,41 @@ def _linear_map(terms: Terms) -> Rows:
     for op in terms.program.operations:
         for name, attribute in op.attributes.items():
             yield from ((op.id, name, *each) for each in linear_results(attribute.text))
+
+
+@_table
+def _map_size(terms: Terms) -> Rows:
+    return integers.map_rows(terms.program, "size")
+
+
+@_table
+def _map_root(terms: Terms) -> Rows:
+    return integers.map_rows(terms.program, "roots")
+
+
+@_table
+def _map_node(terms: Terms) -> Rows:
+    return integers.map_rows(terms.program, "nodes")
+
+
+@_table
+def _dynamic_item(terms: Terms) -> Rows:
+    return integers.dynamic_items(terms.program)
+
+
+@_table
+def _integer_width(terms: Terms) -> Rows:
+    return integers.integer_widths(terms.types)
+
+
+@_table
+def _type_rank(terms: Terms) -> Rows:
+    return integers.ranks(terms.types)
+
+
+@_table
+def _dynamic_axis(terms: Terms) -> Rows:
+    return integers.dynamic_axes(terms.types)
 
 
 @_table
