@@ -1,7 +1,7 @@
 """What the rules say about one program."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, TypeVar, cast
 
@@ -38,6 +38,8 @@ class Settings:
     repairs_spaces: bool = False
     # Whether --saturate says what it changes, which takes time.
     remarks: bool = False
+    # Whether ranges rest on guards and on callers. No pass decides by those.
+    uses_context: bool = True
     # What gives the rows of each table that a pass computes from other facts.
     computed_tables: Mapping[str, Callable[["Facts"], Rows]] = field(
         default_factory=dict, hash=False
@@ -61,6 +63,7 @@ class Facts:
         self.library = library = specialised(library, program)
         self.settings = settings
         self._keeps_matches = keeps_matches
+        self._has_used_context = False
         self.terms = Terms(program)
         self.results: dict[Callable[[Facts], object], object] = {}
         self.evaluation = Evaluation(library, self._supply, self._spell, self.fired, keeps_matches)
@@ -71,6 +74,14 @@ class Facts:
         errors = [each for each in found if each.severity == "error"]
         return Facts(program, self.library, self.settings, self.fired), errors
 
+    def without_context(self) -> "Facts":
+        """Return the facts by which a pass decides: these, unless a rule has used the context."""
+        settings = replace(self.settings, uses_context=False)
+        if self._has_used_context:
+            return Facts(self.program, self.library, settings, self.fired, self._keeps_matches)
+        self.settings = settings
+        return self
+
     def _supply(self, table: str) -> Rows:
         default = self.settings.default_space
         if table == "default-space":
@@ -79,6 +90,9 @@ class Facts:
             return [()] * self.settings.encoding_is_space
         if table == "repairs-spaces":
             return [()] * self.settings.repairs_spaces
+        if table == "uses-context":
+            self._has_used_context = self.settings.uses_context
+            return [()] * self.settings.uses_context
         if table == "explains-findings":
             return [()] * self._keeps_matches
         if compute := self.settings.computed_tables.get(table):
@@ -105,6 +119,11 @@ class Facts:
 
     def rows_of(self, table: Table) -> list[tuple[Any, ...]]:
         return self._decoder.rows(table) if self.evaluation.complete(table) else []
+
+    def opaque_rows(self, name: str) -> list[tuple[Any, ...]]:
+        """Return rows whose terms are not spelled out, and can only be compared and hashed."""
+        table = self.table(name)
+        return self._decoder.opaque_rows(table) if self.evaluation.complete(table) else []
 
     def raw_rows(self, table: Table) -> list[tuple[tuple[Any, ...], tuple[Any, ...]]]:
         """Return each row twice: as the table and egglog's values, and as `rows_of` does."""

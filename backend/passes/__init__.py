@@ -1,6 +1,5 @@
 """The passes. Each reads the facts of a program, and returns the new source and its diagnostics."""
 
-from collections.abc import Callable
 from functools import partial
 from importlib import import_module
 from typing import TYPE_CHECKING, NamedTuple
@@ -17,9 +16,9 @@ class Pass(NamedTuple):
     module: str
     help: str
 
-    @property
-    def run(self) -> "Callable[[Facts], tuple[Source, list[Diagnostic]]]":
-        return import_module(f"{__name__}.{self.module}").run  # type: ignore[no-any-return]
+    def run(self, facts: "Facts") -> "tuple[Source, list[Diagnostic]]":
+        run = import_module(f"{__name__}.{self.module}").run
+        return run(facts.without_context())  # type: ignore[no-any-return]
 
 
 # In the order in which a pipeline runs them.
@@ -52,12 +51,17 @@ REGISTRY = {
 
 
 def _rows(module: str, table: str, facts: "Facts") -> "Rows":
-    compute = getattr(import_module(f"{__name__}.{module}"), table.replace("-", "_"))
+    compute = getattr(import_module(module, __name__), table.replace("-", "_"))
     return compute(facts)  # type: ignore[no-any-return]
 
 
-# The tables of the schema that hold what a pass decides. Each is a function of its module.
+# The tables of the schema that a pass or a solver decides. Each is a function of its module.
+_COMPUTED_BY = {
+    ".sme.tables": ("tile", "tile-pressure", "in-za", "tile-way", "spill-option", "spill-warning"),
+    "..solver.bounds": ("lies-outside", "outside-with", "outside-through"),
+}
 COMPUTED_TABLES = {
-    table: partial(_rows, "sme.tables", table)
-    for table in ("tile", "tile-pressure", "in-za", "tile-way", "spill-option", "spill-warning")
+    table: partial(_rows, module, table)
+    for module, tables in _COMPUTED_BY.items()
+    for table in tables
 }

@@ -9,6 +9,7 @@ from eggcrate.frontend.facts.affine_terms import read_constraints, read_map
 from eggcrate.frontend.ir.affine import linear_results
 from eggcrate.frontend.ir.core import Program
 from eggcrate.frontend.ir.literals import DYNAMIC, Type
+from eggcrate.frontend.ir.sizes import USUAL_INDEX_WIDTH, index_width
 
 _Rows = Iterable[tuple[int | str, ...]]
 _INTEGER = re.compile(r"i([0-9]{1,2})|index")
@@ -18,6 +19,14 @@ def integer_widths(types: Sequence[Type]) -> _Rows:
     found = ((n, _INTEGER.fullmatch(each.text)) for n, each in enumerate(types))
     widths = ((n, int(match[1] or 64)) for n, match in found if match)
     return ((n, bits) for n, bits in widths if 0 < bits <= 64)
+
+
+def index_widths(program: Program) -> _Rows:
+    if "dl_spec" not in program.source.text:
+        return ()
+    indices = (value for value in program.values if value.type and value.type.text == "index")
+    widths = ((value.id, index_width(value.owner)) for value in indices)
+    return ((number, min(bits, 65)) for number, bits in widths if bits != USUAL_INDEX_WIDTH)
 
 
 def ranks(types: Sequence[Type]) -> _Rows:
@@ -74,4 +83,5 @@ def map_rows(program: Program, part: str) -> Iterator[tuple[int | str, ...]]:
     for op in program.operations:
         for name, attribute in op.attributes.items():
             if attribute.text.startswith("affine_"):
-                yield from ((op.id, name, *r) for r in getattr(_flattened(attribute.text), part))
+                for row in getattr(_flattened(attribute.text), part):
+                    yield op.id, name, *row

@@ -166,6 +166,11 @@ def _integer_width(terms: Terms) -> Rows:
 
 
 @_table
+def _index_width(terms: Terms) -> Rows:
+    return integers.index_widths(terms.program)
+
+
+@_table
 def _type_rank(terms: Terms) -> Rows:
     return integers.ranks(terms.types)
 

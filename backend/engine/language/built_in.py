@@ -10,11 +10,12 @@ from pathlib import Path
 from typing import Any
 
 from eggcrate import rules
+from eggcrate.backend.engine.language.bindings import substituted
 from eggcrate.backend.engine.language.commands import Pack, add_rules
 from eggcrate.backend.engine.language.modules import Module, exported, link, load
 from eggcrate.backend.engine.language.on_demand import OnDemand
 from eggcrate.backend.engine.language.rule import Footprint, Mention, Rule, name_of
-from eggcrate.backend.engine.language.sexpr import read_nodes
+from eggcrate.backend.engine.language.sexpr import Node, read_nodes
 from eggcrate.backend.engine.language.symbols import Namespace, Sort, Table, documentation
 from eggcrate.frontend.caching import locked_cache
 from eggcrate.frontend.source import Source
@@ -64,7 +65,9 @@ def analyses() -> tuple[list[Module], Pack]:
     for name, paths in rules.modules().items():
         module = Module(name, public.sibling(f"{name.removesuffix('.egg')}::"), _sources(paths))
         modules.append(module)
-        skimmed += (rule for source in module.sources for rule in _skim(source, module))
+        lets = list[Node]()
+        skimmed += (rule for source in module.sources for rule in _skim(source, module, lets))
+        lets += (command for command in module.commands if command.head == "let")
     linked = link(modules)
     pack = load(modules, exported(modules, public))
     order = {rule: (rule.node.source.name, rule.node.offset) for rule in pack.rules}
@@ -74,15 +77,18 @@ def analyses() -> tuple[list[Module], Pack]:
 
 
 class _Deferred(Rule):
-    def __init__(self, source: Source, span: tuple[int, int, int], namespace: Namespace) -> None:
+    def __init__(
+        self, source: Source, span: tuple[int, int, int], namespace: Namespace, lets: list[Node]
+    ) -> None:
         """The span has the offsets of the rule, of its actions and of its end."""
-        self.source, self.span, self._namespace = source, span, namespace
+        self.source, self.span, self._namespace, self._lets = source, span, namespace, lets
 
     def __getattr__(self, name: str) -> Any:
         if name not in Rule.__dataclass_fields__:
             raise AttributeError(name)
         pack = Pack(self._namespace)
-        add_rules(read_nodes(self.source, *self.span[::2])[0], self._namespace, pack)
+        commands = [*self._lets, *read_nodes(self.source, *self.span[::2])]
+        add_rules(substituted(commands, self._namespace)[-1], self._namespace, pack)
         vars(self).update(vars(pack.rules[0]))
         return vars(self)[name]
 
@@ -126,7 +132,7 @@ class _DeferredRelation(Table):
         return vars(self)[name]
 
 
-def _skim(source: Source, module: Module) -> Iterable[_Deferred]:
+def _skim(source: Source, module: Module, lets: list[Node]) -> Iterable[_Deferred]:
     """Yield the rules that can wait, declare the relations, and give the module all else."""
     text, end, namespace = source.text, source.start, module.namespace
     for command in _COMMAND.finditer(text):
@@ -138,7 +144,7 @@ def _skim(source: Source, module: Module) -> Iterable[_Deferred]:
         if command[2]:
             start = command.start(2)
             actions = text.index("((", start + len("(rule ("), end)
-            yield _Deferred(source, (start, actions, end), namespace)
+            yield _Deferred(source, (start, actions, end), namespace, lets)
         else:
             namespace.tables[command[4]] = _DeferredRelation(source, command, namespace)
     module.commands += read_nodes(source, end)

@@ -53,6 +53,13 @@ class Decoder:
             self._plain[table] = list(zip(*decoded, strict=True))
         return list(self._plain[table])
 
+    @phase("reading rows")
+    def opaque_rows(self, table: Table) -> list[tuple[Any, ...]]:
+        """Return them with egglog's own values for the terms of declared sorts."""
+        sorts = table.sorts[: len(table.columns)]
+        rows = (zip(sorts, row, strict=False) for row in self._graph.raw_rows(table.name))
+        return [tuple(self.cell(s, v) if s.name in _PLAIN else v for s, v in row) for row in rows]
+
     def cell(self, sort: Sort, value: Any, depth: int = 0) -> Any:
         if sort.name in BASE_SORTS:
             return self._graph.base_value(sort.name, value)

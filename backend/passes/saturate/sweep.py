@@ -34,6 +34,8 @@ class Sweep:
         keeps_matches: bool = False,
     ) -> None:
         """`wanted` holds the numbers of the scopes to visit, which no sweep changes."""
+        # One class stands for an expression under a guard, and for the same one outside it.
+        facts = facts.without_context()
         with phase("loading rules"):
             names = {operation.name for operation in facts.program.operations}
             facts.library = facts.library.for_operations(names)

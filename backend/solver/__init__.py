@@ -1,0 +1,1 @@
+"""Questions about indices that ranges leave open, put to z3."""
