@@ -33,7 +33,7 @@ class _Version:
 
     @property
     def opaque(self) -> int:
-        return sum(operation.format is None for operation in self.operations)
+        return sum(map(_hides_buffers, self.operations))
 
 
 @dataclass(eq=False)
@@ -141,7 +141,12 @@ def _is_hidden(fault: _Fault, after: _Version, source: Source) -> bool:
     offset = source.offset(fault.diagnostic.line, fault.diagnostic.column)
     name = max((o for o in before.operations if o.start <= offset), key=lambda o: o.start).name
     old, new = (Counter(each.name for each in version.operations) for version in (before, after))
-    return new[name] < old[name] or after.operations[0].format is None
+    return new[name] < old[name] or _hides_buffers(after.operations[0])
+
+
+def _hides_buffers(operation: Operation) -> bool:
+    """Ownership is not followed through pointers, so a lowering to them mends nothing."""
+    return operation.format is None or operation.name.startswith("llvm.")
 
 
 def _described(fault: _Fault, source: Source) -> Diagnostic:

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from eggcrate._compare.functions import Function, is_private
+from eggcrate.frontend.formats.registry import is_further
 from eggcrate.frontend.ir.core import Chunk, Operation
 from eggcrate.frontend.ir.signatures import parameter_attributes
 from eggcrate.oracle.caller import globals_of
@@ -69,6 +70,10 @@ def leeway_of(before: Function, after: Function) -> Leeway:
     return Leeway(tolerance, ignores_signs, is_approximated)
 
 
+def _is_known(operation: Operation) -> bool:
+    return operation.format is not None and not is_further(operation.name)
+
+
 def is_deterministic(function: Function) -> bool:
     """Tell whether one run shows all that the function can do on its input."""
     open_ended = r"gpu\..*|async\..*|.*(?:parallel|forall|vscale|bitcast|extract_aligned.*)"
@@ -76,7 +81,7 @@ def is_deterministic(function: Function) -> bool:
         inexact_functions(function)
         or has_fastmath(function)
         or is_scalable(function)
-        or any(_is_reduction(op) or not op.format for op in function.operations)
+        or any(_is_reduction(op) or not _is_known(op) for op in function.operations)
         or any(re.fullmatch(open_ended, name) for name in function.names)
     )
 

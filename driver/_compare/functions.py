@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from eggcrate.frontend.diagnostics import Diagnostic
+from eggcrate.frontend.formats.registry import is_further
 from eggcrate.frontend.ir.core import Chunk, Operation, Value
 from eggcrate.frontend.ir.literals import Type
 from eggcrate.frontend.ir.sizes import index_width
@@ -150,7 +151,7 @@ class Function:
             yield numbered(op.successors), op is self.operation or numbered([op.block])
             for region in op.regions:
                 yield tuple((numbered([b]), typed(b.arguments)) for b in region.blocks)
-            if op.form == "opaque":
+            if op.form == "opaque" or is_further(op.name):  # Such a format may drop a keyword.
                 yield text[op.start : op.end]
 
         found: list[Hashable] = [index_width(self.operation)]

@@ -13,7 +13,7 @@ from eggcrate.backend.engine.language.rule import Rule, name_of
 from eggcrate.backend.engine.language.sexpr import Node
 from eggcrate.backend.engine.language.symbols import Table, is_users, plain_name
 from eggcrate.backend.engine.runtime.stratify import Library
-from eggcrate.frontend.formats.registry import Catalog, built_in_dialects
+from eggcrate.frontend.formats.registry import Catalog, core_dialects
 from eggcrate.oracle.aimed import Aim
 from eggcrate.oracle.generation import THEMES
 from eggcrate.oracle.generators.scalars import SCALARS
@@ -73,7 +73,7 @@ def _can_match(rule: Rule, meanings: Collection[str]) -> bool:
     """Programs hold an operation of another dialect only if it has a meaning."""
     names = [atom.cells[1] for atom in rule.premises if atom.table.name == "op-name"]
     names += (table.name for table in rule.reads if "::" not in table.name)
-    dialects = {*built_in_dialects(), *(name.partition(".")[0] for name in meanings)}
+    dialects = {*core_dialects(), *(name.partition(".")[0] for name in meanings)}
     return all(name.strip('"').partition(".")[0] in dialects for name in names if "." in name)
 
 

@@ -6,7 +6,7 @@ from functools import reduce
 from itertools import cycle
 from typing import cast
 
-from eggcrate.frontend.formats.registry import BUILT_IN
+from eggcrate.frontend.formats.registry import is_core
 from eggcrate.frontend.ir.affine import Number, parse_layout, parse_map
 from eggcrate.frontend.ir.core import Operation, Program, Value
 from eggcrate.frontend.ir.layouts import BufferType, kept_axes, layout_text, times, with_layout
@@ -68,9 +68,7 @@ def _next_uses(program: Program) -> _Rows:
 
 def _other_dialects(program: Program) -> _Rows:
     names = {op.name for op in program.operations}
-    described = {
-        name for name in names if name.startswith(_TENSOR_DIALECTS) and BUILT_IN.format_of(name)
-    }
+    described = {name for name in names if name.startswith(_TENSOR_DIALECTS) and is_core(name)}
     for op in program.operations:
         if op.name not in described:
             arguments = (v for region in op.regions for b in region.blocks for v in b.arguments)
@@ -155,7 +153,7 @@ def _opaque(program: Program) -> _Rows:
 def tied_types(operation: Operation) -> list[tuple[Value, Value]]:
     """Return the pairs of tensors of which a user's format states only one type."""
     format = operation.format
-    if format is None or BUILT_IN.format_of(operation.name):
+    if format is None or is_core(operation.name):
         return []
     pairs: list[tuple[Value, Value]] = []
     for name, model in format.type_texts.items():
@@ -165,9 +163,7 @@ def tied_types(operation: Operation) -> list[tuple[Value, Value]]:
 
 
 def _tied(program: Program) -> _Rows:
-    names = {
-        name for name in {op.name for op in program.operations} if not BUILT_IN.format_of(name)
-    }
+    names = {name for name in {op.name for op in program.operations} if not is_core(name)}
     pairs = ((op, pair) for op in program.operations if op.name in names for pair in tied_types(op))
     return ((value.id,) for op, pair in pairs for value in pair if value.owner is op)
 

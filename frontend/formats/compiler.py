@@ -93,8 +93,8 @@ class _Compiler:
         return Mentions(field, field.arity == "*" and not repeated)
 
     def _call(self, name: str, arguments: list[str], repeated: bool) -> Directive:
-        if name == "attr-dict":
-            return AttributeDictionary()
+        if name in ("attr-dict", "attr-dict-with-words"):
+            return AttributeDictionary(has_words=name != "attr-dict")
         if name == "attr-dict-with-keyword":
             return AttributeDictionary("attributes")
         if name == "type" and len(arguments) == 1 and arguments[0] in self._fields:

@@ -201,6 +201,24 @@ def _append(state: OperationState, name: str, number: int) -> None:
     state.attributes[name] = Attribute("array", text, elements=(*earlier, literals.integer(number)))
 
 
+@_directive("dimensions", _begins("0123456789"))
+def _dimensions(parser: Parser, state: OperationState, name: str) -> None:
+    """Sizes such as `16x16x4`."""
+    if not (found := _SIZES.match(parser.text, parser.start, parser.limit)):
+        raise parser.expected("sizes such as 4x8")
+    parser.seek(found.end())
+    state.attributes[name] = literals.integers([*map(int, found[0].split("x"))])
+
+
+_SIZES = re.compile(r"[0-9]{1,18}(?: *x *[0-9]{1,18})*")
+
+
+@_directive("unused-name", _begins("%"))
+def _unused_name(parser: Parser, state: OperationState) -> None:
+    """A value's name that the label of a region repeats."""
+    parser.value()
+
+
 @_directive("string", is_string, _prints(_source_text))
 def _string(parser: Parser, state: OperationState, name: str) -> None:
     state.attributes[name] = parser.string()
@@ -296,6 +314,8 @@ def _typed_arguments(parser: Parser, state: OperationState, field: str, count: s
 
     def argument() -> None:
         start = parser.start
+        if parser.skip_ellipsis():
+            return
         if is_value(parser.token):
             names.append(parser.value())
             parser.expect(":")

@@ -8,7 +8,13 @@ from typing import Any
 from eggcrate.frontend.diagnostics import ReadError, suggestion
 from eggcrate.frontend.formats.fields import KINDS, FieldKind
 from eggcrate.frontend.formats.format import Format
-from eggcrate.frontend.formats.registry import BUILT_IN, Formats, entries_of, formats_from
+from eggcrate.frontend.formats.registry import (
+    BUILT_IN,
+    FURTHER_DIALECTS,
+    Formats,
+    entries_of,
+    formats_from,
+)
 from eggcrate.frontend.source import Source
 from eggcrate.frontend.toml import offset_of_key, parse_toml
 
@@ -60,7 +66,8 @@ def read_dialect(source: Source) -> Formats:
             for item in entry.items():
                 _check_key(*item)
             name = entry.get("names", key.removeprefix(f"{dialect}.")).split()[:1]
-            if built_in := BUILT_IN.format_of(".".join([dialect, *name])):
+            built_in = BUILT_IN.format_of(".".join([dialect, *name]))
+            if built_in and dialect not in FURTHER_DIALECTS:
                 file[key] = built_in.with_fields(entry)
             check_entry(file[key], snippets)
         except FormatFault as error:

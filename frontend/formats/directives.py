@@ -174,6 +174,8 @@ class AttributeDictionary(Directive):
     """`attr-dict`, or with a keyword `attr-dict-with-keyword`."""
 
     keyword: str = ""
+    # With `attr-dict-with-words`, a value may be a bare word.
+    has_words: bool = False
 
     def starts(self, token: str) -> bool:
         return token == (self.keyword or "{")
@@ -184,7 +186,7 @@ class AttributeDictionary(Directive):
             return
         if self.keyword:
             parser.advance()
-        state.read_dictionary(parser)
+        state.read_dictionary(parser, self.has_words)
 
     def print(self, printer: Printer) -> None:
         printer.words.append(f"{self.keyword} {DICTIONARY}".lstrip(" "))

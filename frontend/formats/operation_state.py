@@ -93,12 +93,12 @@ class OperationState:
     types: dict[str, list[Type]] = field(default_factory=dict)
     attributes: dict[str, Attribute] = field(default_factory=dict)
 
-    def read_dictionary(self, parser: Parser) -> None:
+    def read_dictionary(self, parser: Parser, has_words: bool = False) -> None:
         if self.anchors is None:
-            self.attributes.update(parser.dictionary())
+            self.attributes.update(parser.dictionary(None, has_words))
             return
         dictionary = Dictionary(parser.start, parser.start, {})
-        self.attributes.update(parser.dictionary(dictionary.entries))
+        self.attributes.update(parser.dictionary(dictionary.entries, has_words))
         dictionary.end = parser.previous_end
         self.anchors.dictionaries.append(dictionary)
 

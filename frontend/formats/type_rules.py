@@ -8,6 +8,7 @@ from eggcrate.frontend.diagnostics import ReadError
 from eggcrate.frontend.formats.operation_state import OperationState
 from eggcrate.frontend.ir import literals
 from eggcrate.frontend.ir.literals import Attribute, Type
+from eggcrate.frontend.ir.llvm_types import member_type, with_flag
 from eggcrate.frontend.limits import MOST_RESULTS
 from eggcrate.frontend.parser.attributes import LiteralParser
 
@@ -52,6 +53,11 @@ def _picked(types: Types, mask: Attribute | None) -> Types:
     return [literals.shaped("vector", (rows, *t.shape[1:]), t.element) for t in types if t.element]
 
 
+def _members(types: Types, position: Attribute | None) -> Types:
+    found = (member_type(each, position.integers()) for each in types if position)
+    return [each for each in found if each]
+
+
 def _elements(types: Types) -> Types:
     found: list[Type] = []
     for each in types:
@@ -74,10 +80,12 @@ _FUNCTIONS: dict[str, Callable[..., Types]] = {
     "picked": _picked,
     "outer": _outer_product,
     "awaited": _awaited,
+    "member": _members,
+    "flagged": lambda types: [*map(with_flag, types)],
 }
 
 
-_ATTRIBUTE_TAKERS = ("indexed", "picked")
+_ATTRIBUTE_TAKERS = ("indexed", "picked", "member")
 
 
 def compile_type_rule(text: str, fields: Collection[str]) -> TypeRule:

@@ -32,7 +32,8 @@ def signature_places(parser: Parser, function: Operation) -> tuple[list[Place], 
 
     while parser.token != "(":
         parser.advance()
-    parameters = parser.enclosed("(", place, ")")
+    listed = parser.enclosed("(", lambda: None if parser.skip_ellipsis() else place(), ")")
+    parameters = [each for each in listed if each]
     if not parser.accept("->"):
         return parameters, []
     return parameters, parser.enclosed("(", place, ")") if parser.token == "(" else [place(False)]

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from eggcrate.frontend.diagnostics import InvalidIR
 from eggcrate.frontend.ir.core import Chunk, Operation, Signature, Value
 from eggcrate.frontend.ir.literals import Type
+from eggcrate.frontend.ir.llvm_types import as_function
 from eggcrate.frontend.parser.attributes import spell_symbol
 
 _Tables = dict[Operation, dict[str, Operation]]
@@ -60,7 +61,7 @@ def _look_up(user: Operation, path: Sequence[str], tables: _Tables) -> Operation
 
 def _sign(function: Operation, chunk: Chunk) -> Iterator[InvalidIR]:
     attribute = function.attributes.get("function_type")
-    if not attribute or not attribute.type or attribute.type.kind != "function":
+    if not (stated := as_function(attribute.type if attribute else None)):
         yield InvalidIR(function.start, f"{function.name} needs a function_type")
         return
 
@@ -69,9 +70,9 @@ def _sign(function: Operation, chunk: Chunk) -> Iterator[InvalidIR]:
         chunk.values += values
         return values
 
-    inputs = attribute.type.inputs
+    inputs = stated.inputs
     blocks = function.regions[0].blocks if function.regions else []
     parameters = blocks[0].arguments[: len(inputs)] if blocks else places(inputs)
     if len(parameters) < len(inputs):
         yield InvalidIR(function.start, "the body has fewer arguments than the signature")
-    chunk.signatures[function] = Signature(parameters, places(attribute.type.results))
+    chunk.signatures[function] = Signature(parameters, places(stated.results))

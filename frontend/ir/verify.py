@@ -24,7 +24,7 @@ def verify(chunk: Chunk) -> Iterator[InvalidIR]:
             continue
         if operation.form == "generic":
             counts = len(operation.results), len(operation.regions), len(operation.successors)
-            if wrong := _miscounted(format, *counts):
+            if wrong := miscounted(format, *counts):
                 yield InvalidIR(operation.start, f"{operation.name} cannot have {wrong}")
                 continue
         if operation.regions:
@@ -79,7 +79,7 @@ def _instance(op: Operation, format: Format, types: Sequence[Type | None], llvm:
 
 
 @lru_cache(maxsize=1024)
-def _miscounted(format: Format, results: int, regions: int, successors: int) -> str | None:
+def miscounted(format: Format, results: int, regions: int, successors: int) -> str | None:
     counts: dict[FieldKind, int] = {
         "results": results,
         "regions": regions,

@@ -124,6 +124,13 @@ class LiteralParser(Cursor):
             self._types[token] = parsed
         return parsed
 
+    def skip_ellipsis(self) -> bool:
+        """Step over the `...` that ends the parameters of a variadic function."""
+        is_there = self.text.startswith("...", self.start, self.limit)
+        if is_there:
+            self.seek(self.start + len("..."))
+        return is_there
+
     def result_types(self) -> list[Type]:
         """Read what follows an arrow: one type, or any number in parentheses."""
         return self.enclosed("(", self.type, ")") if self.token == "(" else [self.type()]
@@ -321,8 +328,15 @@ class LiteralParser(Cursor):
             path.append(symbol_name(self.advance()))
         return Attribute("symbol", "::".join(map(spell_symbol, path)), strings=tuple(path))
 
-    def dictionary(self, spans: dict[str, tuple[int, int]] | None = None) -> dict[str, Attribute]:
+    def _attribute_or_word(self) -> Attribute:
+        is_bare = is_word(self.token) and not starts_attribute(self.token)
+        return literals.string(self.advance()) if is_bare else self.attribute()
+
+    def dictionary(
+        self, spans: dict[str, tuple[int, int]] | None = None, has_words: bool = False
+    ) -> dict[str, Attribute]:
         """Read `{name = attribute, ...}`. `spans` receives the offsets of each entry."""
+        value = self._attribute_or_word if has_words else self.attribute
         entries: dict[str, Attribute] = {}
 
         def entry() -> None:
@@ -332,7 +346,7 @@ class LiteralParser(Cursor):
             name = self.advance().strip('"')
             if name in entries:
                 raise ReadError(start, f"the attribute '{name}' is given twice")
-            entries[name] = self.attribute() if self.accept("=") else literals.UNIT
+            entries[name] = value() if self.accept("=") else literals.UNIT
             if spans is not None:
                 spans[name] = start, self.previous_end
 

@@ -85,7 +85,7 @@ def _implied_sizes(format: Format, signature: Type) -> dict[str, int]:
         return {}
     last = fields[-1]
     if "equal-segments" in format.traits:
-        return {last.name: len(types) // len(fields)}
+        return {field.name: len(types) // len(fields) for field in fields[1:]}
     wanted = format.type_texts.get(last.name, "")
     if wanted == "results":
         return {last.name: len(signature.results)}

@@ -2,14 +2,19 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 from eggcrate.frontend.diagnostics import InvalidIR, ReadError, Unexpected, counted
 from eggcrate.frontend.formats.fields import split
+from eggcrate.frontend.formats.format import Format
 from eggcrate.frontend.formats.operation_state import Mention, Parser, Parts
+from eggcrate.frontend.formats.registry import is_further
 from eggcrate.frontend.ir.core import UNKNOWN_SYNTAX, Block, Chunk, Operation, Region, Value
 from eggcrate.frontend.ir.literals import Type
+from eggcrate.frontend.ir.llvm_types import as_function
 from eggcrate.frontend.ir.symbols import has_trait
+from eggcrate.frontend.ir.verify import miscounted
 from eggcrate.frontend.limits import MOST_RESULTS
 from eggcrate.frontend.parser.cache import ParseCache, Parsed
 from eggcrate.frontend.parser.custom import read_custom
@@ -170,16 +175,18 @@ class ChunkParser:
         parser = self._parser
         name, format_of = parser.token, parser.catalog.format_of
         if is_string(name):
-            return self._read_generic()
+            return self._read_generic(named)
         if "." not in name:
             known = (f"{dialect}.{name}" for dialect in _DEFAULT_DIALECTS)
             name = next(filter(format_of, known), name)
         if (format := format_of(name)) and format.syntaxes:
             before, start, written = parser.previous_end, parser.start, parser.advance()
             try:
-                return Parsed(name, "custom", format, read_custom(parser, format))
+                parts = read_custom(parser, format)
+                if not self._may_misfit(name) or _fits(format, parts, named):
+                    return Parsed(name, "custom", format, parts)
             except ReadError as error:
-                if written != name and self._opaque_depth:
+                if self._may_misfit(name) or (written != name and self._opaque_depth):
                     name = written
                 elif isinstance(error, Unexpected):
                     name, self.misfits[start] = name + UNKNOWN_SYNTAX, error
@@ -193,10 +200,20 @@ class ChunkParser:
         parser.advance()
         return Parsed(name, "opaque", None, read_opaque(parser, self._scopes.is_defined, named))
 
-    def _read_generic(self) -> Parsed:
+    def _may_misfit(self, name: str) -> bool:
+        """Another release of such a dialect may well spell the operation otherwise."""
+        return is_further(name) and name not in self._parser.catalog.replaced
+
+    def _read_generic(self, named: int) -> Parsed:
         parser = self._parser
         start, name = parser.start, parser.advance()[1:-1]
         format, after_name = parser.catalog.format_of(name), parser.previous_end
+        if format and self._may_misfit(name):
+            with suppress(ReadError):
+                if _fits(format, parts := read_generic(parser, format), named):
+                    return Parsed(name, "generic", format, parts)
+            parser.seek(after_name)
+            format = None
         try:
             return Parsed(name, "generic", format, read_generic(parser, format))
         except Unexpected as error:
@@ -411,6 +428,16 @@ class ChunkParser:
         self._end(inner, [Value("", owner.start, block.arguments[-1].type, inner, block, True)])
         self._end(self._begin_implicit(format.terminator, block, owner.start, inner.results))
         self._end_block(block)
+
+
+def _fits(format: Format, parts: Parts, named: int) -> bool:
+    results = len(parts.result_types or ())
+    if named not in (0, results):
+        return False
+    stated = parts.attributes.get("function_type")
+    if "function" in format.traits and not (stated and as_function(stated.type)):
+        return False
+    return not miscounted(format, results, len(parts.regions), len(parts.successors))
 
 
 def _needs_block(owner: Operation) -> bool:

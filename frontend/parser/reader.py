@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from eggcrate.frontend.diagnostics import Diagnostic, ReadError, Unexpected, diagnose, suggestion
 from eggcrate.frontend.formats.operation_state import Parser
-from eggcrate.frontend.formats.registry import BUILT_IN, Catalog
+from eggcrate.frontend.formats.registry import BUILT_IN, Catalog, is_further
 from eggcrate.frontend.ir.core import Program
 from eggcrate.frontend.ir.symbols import link_symbols
 from eggcrate.frontend.ir.verify import verify
@@ -68,7 +68,10 @@ def _with_hints(source: Source, errors: list[Diagnostic]) -> list[Diagnostic]:
 
 def _undescribed(name: str, catalog: Catalog) -> str:
     others = catalog.formats_of(name.partition(".")[0])
-    hint = suggestion(name, others, _MISSPELT) if others and name not in others else ""
+    if name in others and others[name].syntaxes:
+        return f"no format knows this spelling of {name}"
+    is_listed = others and name not in others and not is_further(name)
+    hint = suggestion(name, others, _MISSPELT) if is_listed else ""
     return f"no format describes {name}{hint}"
 
 

@@ -19,6 +19,7 @@ DEFINITIONS = """
     Async/IR/AsyncOps Bufferization/IR/BufferizationOps Complex/IR/ComplexOps
     ControlFlow/IR/ControlFlowOps Func/IR/FuncOps GPU/IR/GPUOps Index/IR/IndexOps Linalg/IR/LinalgOps
     Linalg/IR/LinalgRelayoutOps Linalg/IR/LinalgStructuredOps Math/IR/MathOps MemRef/IR/MemRefOps
+    NVGPU/IR/NVGPUOps AMDGPU/IR/AMDGPU Tosa/IR/TosaOps MLProgram/IR/MLProgramOps
     SCF/IR/SCFOps Tensor/IR/TensorOps UB/IR/UBOps Vector/IR/VectorOps ../IR/BuiltinOps"""
 
 
@@ -71,6 +72,19 @@ WITHOUT_MEANING = {
     "they manage coroutines and reference counts": """
         async.coro.begin async.coro.free async.coro.id async.coro.save async.coro.suspend async.on_handle
         async.runtime_source async.runtime.add_ref async.runtime.drop_ref""",
+    "they compute on registers and shapes, or schedule": """
+        amdgpu.dpp amdgpu.extension amdgpu.memory_counter_wait amdgpu.packed_scaled_trunc
+        amdgpu.packed_stoch_round_fp8 amdgpu.packed_trunc_2xfp8 amdgpu.permutation
+        amdgpu.scaled_ext_packed_matrix amdgpu.sched_barrier
+        nvgpu.mbarrier.create nvgpu.mbarrier.get nvgpu.warpgroup.mma.init.accumulator
+        llvm.alloca llvm.extractelement llvm.fcmp llvm.fence llvm.insertelement llvm.placeholder
+        llvm.unary ml_program.token omp.barrier
+        tosa.add_shape tosa.concat_shape tosa.const_shape tosa.div_ceil_shape tosa.div_floor_shape
+        tosa.exp2_shape tosa.log2_ceil_shape tosa.log2_floor_shape tosa.max_shape tosa.min_shape
+        tosa.mod_shape tosa.mul_shape tosa.slice_shape tosa.sub_shape""",
+    "the structure of the further dialects says all": """
+        llvm.br llvm.switch llvm.mlir.global ml_program.func ml_program.subgraph tosa.variable
+        omp.critical.declare omp.declare_reduction omp.terminator""",
     "their tiles are already allocated": "arm_sme.get_tile_id arm_sme.tile_id_cast",
 }
 

@@ -23,7 +23,7 @@ from eggcrate.backend.engine.language.subsumption import PROHIBITIVE_COST
 from eggcrate.backend.engine.language.symbols import TERM_SORTS, Namespace, Sort, Table, is_users
 from eggcrate.backend.engine.language.widening import widening_rules
 from eggcrate.frontend.diagnostics import suggestion
-from eggcrate.frontend.formats.registry import built_in_dialects
+from eggcrate.frontend.formats.registry import core_dialects
 
 if TYPE_CHECKING:
     from eggcrate.backend.engine.language.pdl.rules import PatternRules
@@ -170,7 +170,7 @@ def _add_constructors(node: Node, namespace: Namespace, pack: Pack) -> None:
             continue
         check_name(name, namespace.catalog)
         pack.costs |= {} if cost is None else {name.text: cost}
-        if name.text.partition(".")[0] not in built_in_dialects():
+        if name.text.partition(".")[0] not in core_dialects():
             fact = name._replace(text="pure"), name._replace(text=quoted(name.text))
             add_rules(node._replace(items=fact), namespace, pack)
 

@@ -11,7 +11,7 @@ from eggcrate.backend.engine.language.sexpr import Node, RuleError, walk
 from eggcrate.backend.engine.language.symbols import Signature
 from eggcrate.frontend.diagnostics import ReadError, counted, suggestion
 from eggcrate.frontend.formats.constraints import Constraint, Instance
-from eggcrate.frontend.formats.registry import Catalog, built_in_dialects
+from eggcrate.frontend.formats.registry import Catalog, core_dialects
 from eggcrate.frontend.ir.flags import BITS, flag_attributes
 from eggcrate.frontend.ir.literals import UNIT, Type
 from eggcrate.frontend.limits import NEWEST_LLVM
@@ -53,7 +53,7 @@ def attribute_problem(signature: Signature, catalog: Catalog, occurs: Callable[[
             return f"a pattern asks for '{attribute}' by :flags"
         if attribute not in format.attribute_names and "." not in attribute:
             hint = suggestion(attribute, {*format.attribute_names, "type", "flags"}, _NEARLY)
-            is_built_in = name.partition(".")[0] in built_in_dialects()
+            is_built_in = name.partition(".")[0] in core_dialects()
             is_open = format.by_kind["regions"] or "hidden-body" in format.traits or not is_built_in
             if (hint or not is_open) and not occurs(attribute):
                 return f"{name} has no attribute '{attribute}'{hint}"

@@ -8,7 +8,7 @@ from eggcrate.backend.engine.language.symbols import Namespace, Signature, Table
 from eggcrate.frontend.diagnostics import ReadError, counted, suggestion
 from eggcrate.frontend.formats.fields import Field, split
 from eggcrate.frontend.formats.format import Format
-from eggcrate.frontend.formats.registry import Catalog, built_in_dialects
+from eggcrate.frontend.formats.registry import Catalog, core_dialects
 from eggcrate.frontend.ir.literals import Type
 from eggcrate.frontend.parser.attributes import parse_type
 from eggcrate.frontend.parser.generic import SEGMENT_ATTRIBUTES
@@ -227,10 +227,10 @@ def _share_lists(node: Node, written: Written, sort_of: Callable[[Node], str]) -
 
 
 def check_name(node: Node, catalog: Catalog) -> None:
-    """All operations of the built-in dialects are known, so another name there is misspelt."""
+    """All operations of the core dialects are known, so another name there is misspelt."""
     name = node.contents
     dialect = name.partition(".")[0]
-    if dialect in built_in_dialects() and not catalog.format_of(name):
+    if dialect in core_dialects() and not catalog.format_of(name):
         raise node.error(
             f"unknown operation '{name}'{suggestion(name, catalog.formats_of(dialect))}"
         )

@@ -147,7 +147,8 @@ class Namespace:
     def find(self, name: str) -> Table | None:
         if table := self.declared(name):
             return table
-        if self.schema and (table := self.schema.find(name)):
+        is_replaced = name.partition("/")[0] in self.catalog.replaced
+        if self.schema and not is_replaced and (table := self.schema.find(name)):
             return table
         if name not in self._generated and (columns := operation_columns(self.catalog, name)):
             sorts = [(self.schema or self).sorts[sort] for _, sort in columns]

@@ -62,6 +62,14 @@ def _mentions(rule: Rule) -> set[Table]:
     return {*rule.reads, *rule.writes}
 
 
+def _not_about(operations: Collection[str], rules: Sequence[Rule]) -> list[Rule]:
+    def is_about(rule: Rule) -> bool:
+        tables = (*rule.footprint.reads, *rule.footprint.absent)
+        return any(name_of(table).partition("/")[0] in operations for table in tables)
+
+    return [*filterfalse(is_about, rules)] if operations else [*rules]
+
+
 class Library:
     """A stratum is a set of rules that need each other. It runs after all else that it reads."""
 
@@ -81,7 +89,8 @@ class Library:
         self._rewriting_tables = _rewriting_tables([*self.user.rules, *pricings])
         is_rewriting = {r: bool(self._rewriting_tables & _mentions(r)) for r in self.user.rules}
         self.user_rewrites = [rule for rule in self.user.rules if is_rewriting[rule]]
-        self.rules = [*self.built_in.rules, *(r for r in self.user.rules if not is_rewriting[r])]
+        self.rules = _not_about(catalog.replaced, self.built_in.rules)
+        self.rules += (rule for rule in self.user.rules if not is_rewriting[rule])
         for claim in self.user.claims:
             if table := next(filter(self.is_rewriting, claim.rule.reads), None):
                 reason = "follows from expressions, so it has no rows that a run could be held to"

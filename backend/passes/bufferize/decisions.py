@@ -5,7 +5,7 @@ from functools import cached_property
 
 from eggcrate.backend.passes.memory_spaces.placement import Placement
 from eggcrate.frontend.diagnostics import Diagnostic, ReadError, diagnose
-from eggcrate.frontend.formats.registry import BUILT_IN
+from eggcrate.frontend.formats.registry import is_core
 from eggcrate.frontend.ir.core import Operation, Value
 from eggcrate.frontend.ir.layouts import UNRANKED
 from eggcrate.frontend.ir.names import short_name
@@ -60,7 +60,7 @@ class Decisions(Placement):
     def users_operations(self) -> list[Operation]:
         """Those that get memrefs, and have a format of the user's."""
         guests = (operation for (operation,) in self.facts.rows("guest-of-tensors"))
-        formatted = (op for op in guests if op.format and not BUILT_IN.format_of(op.name))
+        formatted = (op for op in guests if op.format and not is_core(op.name))
         return sorted((op for op in formatted if op not in self.kept), key=lambda op: op.id)
 
     @cached_property

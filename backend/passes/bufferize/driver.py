@@ -6,7 +6,9 @@ from eggcrate.backend.facts import Facts
 from eggcrate.backend.passes.bufferize.conversion import Conversion
 from eggcrate.backend.passes.bufferize.decisions import CannotBufferize, Decisions
 from eggcrate.backend.passes.bufferize.preparation import Unreadable, decomposed, reread, settled
-from eggcrate.frontend.diagnostics import Diagnostic, diagnose
+from eggcrate.backend.passes.bufferize.tensor_globals import with_memref_globals
+from eggcrate.frontend.diagnostics import Diagnostic, counted, diagnose
+from eggcrate.frontend.ir.core import Operation
 from eggcrate.frontend.ir.names import short_name
 from eggcrate.frontend.rewriter import type_of
 from eggcrate.frontend.source import Source
@@ -17,6 +19,10 @@ def run(facts: Facts) -> tuple[Source, list[Diagnostic]]:
     if errors := decisions.space_errors():
         return source, errors
     try:
+        if (lowered := reread(facts, with_memref_globals(facts))) is not facts:
+            facts, decisions = lowered, Decisions(lowered)
+            if errors := decisions.space_errors():
+                return source, errors
         facts = settled(reread(facts, decomposed(decisions)))
         decisions = decisions if facts is decisions.facts else Decisions(facts)
         conversion = Conversion(decisions)
@@ -36,3 +42,17 @@ def _kept(facts: Facts) -> Iterator[Diagnostic]:
         what = f"{short_name(value)}, a {type_of(value).text}"
         message = f"{operation.name} keeps its tensors: {reason} {what}"
         yield diagnose(facts.program.source, operation.start, "warning", "not-bufferized", message)
+    yield from _unlowered(facts)
+
+
+def _unlowered(facts: Facts) -> Iterator[Diagnostic]:
+    """One warning for each function and dialect, as a network has hundreds of such operations."""
+    groups: dict[tuple[Operation, str], list[Operation]] = {}
+    for operation, frame, advice in facts.rows("unlowered"):
+        groups.setdefault((frame, advice), []).append(operation)
+    for (_, advice), members in sorted(groups.items(), key=lambda item: item[0][0].id):
+        first = min(members, key=lambda op: op.id)
+        others = f" and {counted(len(members) - 1, 'more operation')} keep their"
+        message = f"{first.name}{others if members[1:] else ' keeps its'} tensors, and no memref"
+        message += f" form exists; lower the dialect first, with {advice}"
+        yield diagnose(facts.program.source, first.start, "warning", "not-bufferized", message)

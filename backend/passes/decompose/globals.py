@@ -35,7 +35,7 @@ class Globals:
         """Return the text of the operation that gives the constant as a memref of this type."""
         *_, user = constant, *_holders(constant)
         assert user.parent
-        key = _, _, contents = user.parent, memref, _written_contents(self._program, constant)
+        key = _, _, contents = user.parent, memref, written_contents(self._program, constant)
         if key not in self._symbols:
             symbol = self._symbols[key] = self._fresh(user.parent)
             line = f'memref.global "private" constant @{symbol} : {memref} = {contents}'
@@ -54,7 +54,7 @@ class Globals:
         return next(self._unused[table])
 
 
-def _written_contents(program: Program, constant: Operation) -> str:
+def written_contents(program: Program, constant: Operation) -> str:
     """Return the value as it is written, without its type. The reader keeps no long data."""
     parser, wanted = program.parser_at(constant), constant.attributes["value"].text
     while parser.token and parser.start < constant.end:

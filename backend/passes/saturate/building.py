@@ -10,7 +10,7 @@ from eggcrate.backend.passes.saturate.dag import OPERAND, DagNode, NewRegion, pr
 from eggcrate.backend.passes.saturate.eclasses import ENode
 from eggcrate.backend.passes.saturate.options import POISON, Goal, Options, Site, Way, siblings
 from eggcrate.backend.passes.saturate.poison import PoisonSources
-from eggcrate.frontend.formats.registry import built_in_dialects
+from eggcrate.frontend.formats.registry import core_dialects
 
 Plan = Mapping[Goal, Way]
 
@@ -90,7 +90,7 @@ class Building:
 
     def _takes_part(self, eclass: EClass, enode: ENode) -> bool:
         """Tell whether it may pick a result or some elements, and leave the others' poison."""
-        if enode.is_result or enode.name.partition(".")[0] not in built_in_dialects():
+        if enode.is_result or enode.name.partition(".")[0] not in core_dialects():
             return True
         if not (enode.table and enode.children):
             return False

@@ -13,7 +13,7 @@ from eggcrate.backend.passes.saturate.folding.blobs import Blobs
 from eggcrate.backend.passes.saturate.hazards import Hazards
 from eggcrate.backend.passes.saturate.saturation import Limits, Saturation, Stop, Variation
 from eggcrate.backend.passes.saturate.scopes import Scope, ScopeFinder
-from eggcrate.frontend.formats.registry import built_in_dialects
+from eggcrate.frontend.formats.registry import core_dialects
 from eggcrate.frontend.ir.core import Value
 from eggcrate.frontend.rewriter import Rewriter
 
@@ -114,7 +114,7 @@ class Sweep:
         return frozenset(
             name
             for op in self.facts.program.operations
-            if op.form != "custom" or op.name.partition(".")[0] not in built_in_dialects()
+            if op.form != "custom" or op.name.partition(".")[0] not in core_dialects()
             for name, attribute in op.attributes.items()
             if attribute.text.startswith("[")
         )

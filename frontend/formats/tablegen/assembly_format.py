@@ -10,6 +10,7 @@ from eggcrate.frontend.formats.grammar import parse
 from eggcrate.frontend.formats.tablegen.records import Definition, Record
 
 _SPACING = ("``", "` `", "`\\n`")
+_OPTIONAL_VALUE = re.compile(r"\((\$\w+)\)\?$")
 _WORD = re.compile(r"[A-Za-z_]\w*")
 
 
@@ -22,6 +23,8 @@ class Translation:
         self._definition = definition
         # The fields whose types the syntax states.
         self.typed: set[str] = set()
+        # The fields that `custom<AsyncDependencies>` spells.
+        self.tokens: set[str] = set()
         try:
             tree = parse(definition.record.text("assemblyFormat"), "assembly_format")
             self.syntax = self._series(tree) or "attr-dict"
@@ -44,7 +47,9 @@ class Translation:
             case "word", (kind,) if kind in KINDS:
                 return self._listed(kind, "${}")
             case "optional", groups:
-                present, absent = map(self._series, groups)
+                present, absent = (self._series(each) for each in groups)
+                # The anchor of a group is there whenever the group is.
+                present = _OPTIONAL_VALUE.sub(r"\1", present)
                 return f"({present} | {absent})" if absent else f"({present})?"
             case "oilist", clauses:
                 return f"({' | '.join(map(self._series, clauses))})*"
@@ -94,7 +99,12 @@ class Translation:
             return f"`[` mixed(${parts[arguments[0][1:]].field.name}, {arguments[1]}) `]`"
         if name == "AsyncDependencies":
             token, dependencies = (parts[argument[1:]].field.name for argument in arguments)
+            self.tokens.update((token, dependencies))
             return f"(`async` present(${token}))? (`[` ${dependencies} `]`)?"
+        if name == "MNKDimensionList":
+            return "dimensions($shape)"
+        if name == "SymbolVisibility":
+            return "(visibility)?"
         raise Uncovered(f"it uses custom<{name}>, which is C++")
 
     def _variable(self, name: str) -> str:

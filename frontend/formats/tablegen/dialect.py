@@ -4,7 +4,7 @@ import json
 import re
 
 from eggcrate.frontend.formats.dialect_file import FORMAT_VERSION, DialectError
-from eggcrate.frontend.formats.registry import BUILT_IN, HEADER_KEYS, built_in_dialects
+from eggcrate.frontend.formats.registry import BUILT_IN, HEADER_KEYS, core_dialects
 from eggcrate.frontend.formats.tablegen.formats import as_toml, entry_for
 from eggcrate.frontend.formats.tablegen.records import Definition, definitions
 from eggcrate.frontend.formats.tablegen.starter_rules import StarterRules
@@ -54,7 +54,7 @@ def _choose(found: list[Definition], wanted: str | None) -> str:
     present = sorted({definition.dialect for definition in found})
     if not present:
         raise DialectError(0, "these records define no operation; dump the file that has them")
-    own = [name for name in present if name not in built_in_dialects()] or present
+    own = [name for name in present if name not in core_dialects()] or present
     candidates = [wanted] if wanted else own
     if len(candidates) > 1 or candidates[0] not in present:
         raise DialectError(0, f"choose a dialect with --name: {', '.join(present)}")

@@ -7,7 +7,7 @@ from typing import Any
 from eggcrate.frontend.formats.dialect_file import FormatFault, check_entry
 from eggcrate.frontend.formats.fields import KINDS, Field
 from eggcrate.frontend.formats.tablegen.assembly_format import Translation, Uncovered
-from eggcrate.frontend.formats.tablegen.records import Definition
+from eggcrate.frontend.formats.tablegen.records import Definition, Part
 
 _TRAITS = {
     "IsTerminator": "terminator",
@@ -72,13 +72,20 @@ def _types(definition: Definition, translation: Translation) -> dict[str, str]:
         peers = (peer for group in groups if field in group for peer in group)
         model = next((p.name for p in peers if p.is_single and p.name in translation.typed), None)
         found = model or part.constraint.only_type
-        if f"present(${field.name})" in translation.syntax:
-            found = found or "!gpu.async.token"
+        if field.name in translation.tokens:
+            found = found or _token_type(definition, part)
         elif field.kind == "results" and not field.is_single:
             raise Uncovered(f"the number of ${field.name} is worked out in C++")
         if found or field.kind == "results":
             types[field.name] = found or "unknown"
     return types
+
+
+def _token_type(definition: Definition, token: Part) -> str:
+    """A type that only C++ spells is taken to be named as gpu's is, in its own dialect."""
+    dialect = token.constraint.record("dialect")
+    name = dialect.text("name") if dialect else definition.dialect
+    return f"!{token.constraint.mnemonic or f'{name}.async.token'}"
 
 
 def _key(name: str) -> str:
