@@ -18,6 +18,7 @@ _BUDGET = 300_000
 _DEEPEST_CALL = 4
 _MOST_PATHS = 32
 _SMALL = 64
+_MOST_WISHES = 8
 
 
 class _Witness(NamedTuple):
@@ -75,9 +76,9 @@ class _Question:
     def witness(self, when: str, flags: Sequence[Symbol] = ()) -> _Witness | None:
         """Prefer small inputs, and an index just outside."""
         formula = self.formula
-        wishes = [z3.Or(self._last == self._size, self._first == -1), self._size > 1]
-        small = (z3.And(u.constant >= -1, u.constant <= _SMALL) for u in formula.unknowns)
-        wishes.append(z3.And(*small, self._solver.context))
+        numbers = (each.constant for each in formula.unknowns)
+        wishes = [wish for n in numbers for wish in (n >= 0, n <= _SMALL)][:_MOST_WISHES]
+        wishes += [z3.Or(self._last == self._size, self._first == -1), self._size > 1]
         if when == "unguarded":
             wishes.insert(0, self._last == self._size)
         if (model := self._solver.model(self._fault, wishes)) is None:
@@ -93,10 +94,10 @@ class _Question:
             for each in symbols
             if each.quantity in shown and (value := self._graph.value(each.quantity))
         ]
-        numbers = [*map(number, (self._first, self._last, self._size))]
-        if any(abs(n) >> 63 for n in (*numbers, *(n for _, _, n in values))):
+        ends = [*map(number, (self._first, self._last, self._size))]
+        if any(abs(n) >> 63 for n in (*ends, *(n for _, _, n in values))):
             return None
-        return _Witness(when, numbers, values, self._path[1:])
+        return _Witness(when, ends, values, self._path[1:])
 
 
 class _Solver:

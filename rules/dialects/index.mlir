@@ -29,3 +29,14 @@ func.func @merged(%a: index, %b: index) -> (i1, i1, i1) {
   %2 = index.cmp slt(%a, %b)
   return %0, %1, %2 : i1, i1, i1
 }
+
+func.func @ranges(%a: index, %b: index, %w: i32) {
+  // expected-fact: (compares %custom "slt" %a %b)
+  %custom = index.cmp slt(%a, %b)
+  // expected-fact: (compares %generic "uge" %a %b)
+  %generic = "index.cmp"(%a, %b) <{pred = #index<cmp_predicate uge>}> : (index, index) -> i1
+  %quotient = index.divu %a, %b  // expected-fact: (computes %quotient "udiv" %a %b)
+  %signed = index.casts %w : i32 to index  // expected-fact: (converts %signed "convert" %w)
+  %unsigned = index.castu %w : i32 to index  // expected-fact: (converts %unsigned "uconvert" %w)
+  return
+}

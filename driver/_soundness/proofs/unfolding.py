@@ -162,7 +162,8 @@ _Goal = tuple[Row, tuple[Table, ...]]
 
 class Unfolder:
     def __init__(self, library: Library) -> None:
-        self._tables, self._claims = library.schema.namespace.tables, library.user.claims
+        self._tables = library.schema.namespace.tables
+        self._claims = [*library.schema.claims, *library.user.claims]
         self._writers: defaultdict[Table, list[Rule]] = defaultdict(list)
         self._readers: defaultdict[Table, list[Rule]] = defaultdict(list)
         for rule in (*library.rewrites.rules, *library.user.rules):

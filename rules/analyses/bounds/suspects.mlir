@@ -29,10 +29,13 @@ func.func @loops(%m: memref<8xf32>, %x: f32) {
   return
 }
 
-func.func @vectors(%m: memref<4x10xf32>, %wide: memref<10xvector<4xf32>>, %p: f32, %k: vector<4xi1>) {
+func.func @vectors(%m: memref<4x10xf32>, %row: memref<10xf32>, %wide: memref<10xvector<4xf32>>,
+                   %p: f32, %k: vector<4xi1>) {
   %c3 = arith.constant 3 : index
   affine.for %i = 0 to 10 step 4 {
-    // expected-error @below {{indices 8 to 11 run out of bounds: axis 1 of %m has size 10}}
+    // expected-error @below {{indices 8 to 11 run out of bounds: axis 0 of %row has size 10}}
+    %r = vector.load %row[%i] : memref<10xf32>, vector<4xf32>
+    // expected-warning @below {{indices 8 to 11 run out of bounds: axis 1 of %m has size 10}}
     %a = vector.load %m[%c3, %i] : memref<4x10xf32>, vector<4xf32>
     %b = affine.vector_load %m[3, %i] : memref<4x10xf32>, vector<2xf32>
     %c = vector.load %wide[%i] : memref<10xvector<4xf32>>, vector<4xf32>
@@ -55,7 +58,18 @@ func.func @tiles(%t: tensor<10xf32>) {
   return
 }
 
-func.func @dynamic(%m: memref<?xf32>, %other: memref<?xf32>, %x: f32) {
+func.func @allocated(%n: index, %x: f32) {
+  %m = memref.alloca(%n) : memref<?xf32>
+  %done = async.execute {
+    // expected-error @below {{out of bounds}}
+    memref.store %x, %m[%n] : memref<?xf32>
+    async.yield
+  }
+  async.await %done : !async.token
+  return
+}
+
+func.func @dynamic(%m: memref<?xf32>, %other: memref<?xf32>, %x: f32, %any: index) {
   %c0 = arith.constant 0 : index
   %c1 = arith.constant 1 : index
   %n = memref.dim %m, %c0 : memref<?xf32>
@@ -68,6 +82,10 @@ func.func @dynamic(%m: memref<?xf32>, %other: memref<?xf32>, %x: f32) {
     // expected-error @below {{out of bounds}}
     memref.store %x, %m[%back] : memref<?xf32>
     %pair = vector.load %other[%i] : memref<?xf32>, vector<2xf32>
+    %inside = arith.cmpi slt, %any, %n : index
+    scf.if %inside {
+      memref.store %x, %m[%any] : memref<?xf32>
+    }
   }
   scf.for %i = %c0 to %past step %c1 {
     // expected-error @below {{out of bounds}}
