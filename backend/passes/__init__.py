@@ -59,6 +59,7 @@ def _rows(module: str, table: str, facts: "Facts") -> "Rows":
 _COMPUTED_BY = {
     ".sme.tables": ("tile", "tile-pressure", "in-za", "tile-way", "spill-option", "spill-warning"),
     "..solver.bounds": ("lies-outside", "outside-with", "outside-through"),
+    "..solver.threads.tables": ("thread-conflict", "conflict-buffer", "conflict-note"),
 }
 COMPUTED_TABLES = {
     table: partial(_rows, module, table)

@@ -25,6 +25,8 @@ Rows = Iterable[Row]
 
 _I64 = range(-(2**63), 2**63)
 _CONSTANT_MAP = re.compile(r"affine_map<\(\) -> \((-?[0-9]{1,18})\)>")
+_SHAPED_DIALECT_TYPE = re.compile(r"![\w.]+<((?:[0-9]{1,6}x)+)[a-z]+([0-9]{1,3})")
+_NAMED_LIST = re.compile(r"(\w+) ?= ?\[([0-9, ]*)\]")
 _STRUCTURE: dict[str, Callable[["Terms"], Rows]] = {}
 
 
@@ -290,6 +292,16 @@ def _type_size(terms: Terms) -> Rows:
 def _static_size(terms: Terms) -> Rows:
     sizes = ((number, axis, str(size)) for number, axis, size in _dimension(terms))
     return ((n, axis, int(size)) for n, axis, size in sizes if size.isdigit() and len(size) < 19)
+
+
+@_table
+def _type_number(terms: Terms) -> Rows:
+    for number, each in enumerate(terms.types):
+        if found := _SHAPED_DIALECT_TYPE.match(each.text):
+            yield number, "element", 0, int(found[2]) // 8
+            for name, items in [("", found[1]), *_NAMED_LIST.findall(each.text)]:
+                numbers = map(int, re.findall("[0-9]{1,6}", items))
+                yield from ((number, name, index, n) for index, n in enumerate(numbers))
 
 
 @_table

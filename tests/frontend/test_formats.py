@@ -55,19 +55,19 @@ WITHOUT_MEANING = {
         complex.bitcast complex.comparison complex.constant complex.create
         complex.powi index.bool.constant index.cast index.cmp
         index.sizeof linalg.index memref.atomic_yield arm_sme.streaming_vl
-        gpu.all_reduce gpu.barrier gpu.printf gpu.rotate gpu.shuffle gpu.subgroup_broadcast
-        gpu.subgroup_coordinate gpu.subgroup_mma_compute gpu.subgroup_mma_constant_matrix
+        gpu.all_reduce gpu.rotate gpu.shuffle gpu.subgroup_broadcast
+        gpu.subgroup_mma_compute gpu.subgroup_mma_constant_matrix
         gpu.subgroup_mma_elementwise gpu.subgroup_mma_extract_thread_local
         gpu.subgroup_mma_insert_thread_local gpu.subgroup_reduce
         vector.bitcast vector.broadcast vector.extract_strided_slice vector.shape_cast
         vector.constant_mask vector.contract vector.create_mask vector.deinterleave vector.extract
         vector.extract_map vector.extractelement vector.flat_transpose vector.fma vector.from_elements
         vector.insert vector.insert_map vector.insert_strided_slice vector.insertelement vector.interleave
-        vector.matrix_multiply vector.multi_reduction vector.outerproduct vector.print vector.reduction
+        vector.matrix_multiply vector.multi_reduction vector.outerproduct vector.reduction
         vector.reshape vector.scalable.extract vector.scalable.insert vector.scan vector.shuffle
         vector.splat vector.step vector.to_elements vector.transpose vector.vscale""",
     "the structure says all: they hold symbols, branch or end a block": """
-        builtin.module gpu.func gpu.binary memref.global
+        builtin.module gpu.binary memref.global
         cf.br cf.switch gpu.module_end gpu.terminator""",
     "they manage coroutines and reference counts": """
         async.coro.begin async.coro.free async.coro.id async.coro.save async.coro.suspend async.on_handle

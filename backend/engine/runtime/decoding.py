@@ -18,6 +18,8 @@ from eggcrate.backend.engine.runtime.timing import phase
 from eggcrate.frontend.facts.structure import Terms
 
 _DEEPEST_TERM = 8
+# A solver needs the whole of an affine expression.
+_DEEPEST_AMOUNT = 24
 _PLAIN = ("i64", "f64", "String", "bool", *ENTITIES)
 
 
@@ -68,7 +70,8 @@ class Decoder:
             parts = (self.cell(part, item, depth + 1) for part, item in items)
             return Term(f"{kind.lower()}-of", tuple(parts))
         maker = self._makers_of(sort).get(value)
-        if maker is None or depth > _DEEPEST_TERM:
+        deepest = _DEEPEST_AMOUNT if sort.name == "Amount" else _DEEPEST_TERM
+        if maker is None or (depth > deepest and sort.name not in ENTITIES):
             return Term("")
         table, row = maker
         if sort.name in ENTITIES:

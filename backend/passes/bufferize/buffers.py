@@ -36,8 +36,8 @@ class Buffers:
         self._kept, self.undefined = kept, decisions.undefined
         self._copies, self._anchor, self._rewriter = decisions.copies, decisions.anchor, rewriter
         self._copy_names = {
-            (op, n): copy_name(rewriter, (op, n), decisions, as_type(types.plain(op.operands[n])))
-            for op, n in self._copies
+            (op, n): copy_name(rewriter, (op, n), is_full, as_type(types.plain(op.operands[n])))
+            for (op, n), is_full in self._copies.items()
         }
 
     def name(self, value: Value) -> Name:

@@ -4,7 +4,7 @@ from bisect import bisect_right
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from eggcrate.backend.passes.bufferize.decisions import CannotBufferize, Decisions, Operand
+from eggcrate.backend.passes.bufferize.decisions import CannotBufferize, Operand
 from eggcrate.frontend.ir.core import Operation
 from eggcrate.frontend.ir.layouts import UNRANKED, BufferType, as_type, can_be_cast
 from eggcrate.frontend.ir.literals import Type
@@ -29,9 +29,9 @@ def fresh_near(rewriter: Rewriter, operation: Operation, hint: str, of: Type | s
     return rewriter.fresh(hint, of, scope=chunks[index - 1].operations[0])
 
 
-def copy_name(rewriter: Rewriter, operand: Operand, decisions: Decisions, of: Type) -> Name:
+def copy_name(rewriter: Rewriter, operand: Operand, has_contents: bool, of: Type) -> Name:
     operation, index = operand
-    suffix = "copy" if decisions.copies[operand] else "new"
+    suffix = "copy" if has_contents else "new"
     return fresh_near(rewriter, operation, f"{operation.operands[index].name}_{suffix}", of)
 
 

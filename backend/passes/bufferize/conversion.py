@@ -45,6 +45,8 @@ class Conversion:
             op: {v for pair in tied_types(op) for v in pair} for op in decisions.users_operations
         }
         self.remarks: list[Diagnostic] = []
+        # The operands that are copied for their layout.
+        self.relaid: list[tuple[Operation, int]] = []
 
     def source(self) -> Source:
         rewriter, tensors, kept = self._rewriter, self._tensors, self._kept
@@ -102,6 +104,8 @@ class Conversion:
         if code.nodes and not (is_replaced and anchor is operation):
             self._rewriter.before(anchor).extend(code.nodes)
         for buffer, wanted in code.layout_copies:
+            names = map(self._buffers.names.get, operation.operands)
+            self.relaid += [(operation, n) for n, name in enumerate(names) if name is buffer.name]
             message = f"copied for its layout: {operation.name} needs a {wanted.text}"
             message += f", and {buffer.name.spelling} is a {buffer.type.text}"
             source = self._program.source

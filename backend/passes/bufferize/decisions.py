@@ -8,6 +8,7 @@ from eggcrate.frontend.diagnostics import Diagnostic, ReadError, diagnose
 from eggcrate.frontend.formats.registry import is_core
 from eggcrate.frontend.ir.core import Operation, Value
 from eggcrate.frontend.ir.layouts import UNRANKED
+from eggcrate.frontend.ir.literals import DEFAULT_SPACE, Attribute
 from eggcrate.frontend.ir.names import short_name
 from eggcrate.frontend.rewriter import type_of
 
@@ -51,6 +52,20 @@ class Decisions(Placement):
         filled = {(o, index) for o, index, _ in self.facts.rows("copies-contents")}
         operands = ((o, index) for o, index, _ in self.facts.rows("out-of-place"))
         return {each: each in filled for each in sorted(operands, key=lambda e: (e[0].id, e[1]))}
+
+    @cached_property
+    def shared_temporaries(self) -> set[Value]:
+        return {value for (value,) in self.facts.rows("shared-temporary")}
+
+    def unshared_space(self, user: Operation) -> Attribute:
+        """Return the space for what one thread needs for itself."""
+        default = self.facts.settings.default_space
+        is_fit = default and (default.as_space,) not in self.facts.rows("workgroup-space-in-use")
+        return self.spellings.of(default.as_space if default and is_fit else DEFAULT_SPACE, user)
+
+    def space(self, value: Value) -> Attribute:
+        is_moved = value in self.shared_temporaries
+        return self.unshared_space(value.owner) if is_moved else super().space(value)
 
     @cached_property
     def kept(self) -> set[Operation]:

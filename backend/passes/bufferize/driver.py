@@ -5,7 +5,15 @@ from collections.abc import Iterator
 from eggcrate.backend.facts import Facts
 from eggcrate.backend.passes.bufferize.conversion import Conversion
 from eggcrate.backend.passes.bufferize.decisions import CannotBufferize, Decisions
-from eggcrate.backend.passes.bufferize.preparation import Unreadable, decomposed, reread, settled
+from eggcrate.backend.passes.bufferize.preparation import (
+    Refused,
+    decomposed,
+    reread,
+    settled,
+    unshared,
+    with_own_copies,
+    without_conflict,
+)
 from eggcrate.backend.passes.bufferize.tensor_globals import with_memref_globals
 from eggcrate.frontend.diagnostics import Diagnostic, counted, diagnose
 from eggcrate.frontend.ir.core import Operation
@@ -23,14 +31,20 @@ def run(facts: Facts) -> tuple[Source, list[Diagnostic]]:
             facts, decisions = lowered, Decisions(lowered)
             if errors := decisions.space_errors():
                 return source, errors
-        facts = settled(reread(facts, decomposed(decisions)))
-        decisions = decisions if facts is decisions.facts else Decisions(facts)
-        conversion = Conversion(decisions)
-        converted = conversion.source()
+        facts = settled(without_conflict(facts, decomposed(decisions)))
+        while True:
+            decisions = decisions if facts is decisions.facts else Decisions(facts)
+            conversion = Conversion(decisions)
+            converted = conversion.source()
+            # A copy for a layout shows only now.
+            shared = [each for each in conversion.relaid if each in facts.rows("shared-operand")]
+            if not shared:
+                break
+            facts = unshared(with_own_copies(decisions, dict.fromkeys(shared, True)))
         if decisions.users_operations:
             reread(facts, converted)
         return converted, [*decisions.not_in_place_warnings(), *_kept(facts), *conversion.remarks]
-    except Unreadable as error:
+    except Refused as error:
         return source, [error.diagnostic]
     except CannotBufferize as error:
         return source, [error.diagnostic(facts.program.source)]

@@ -1,23 +1,38 @@
 """Edits that come before the analysis, after which the program is read again."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 
 from eggcrate.backend.facts import Facts
 from eggcrate.backend.passes.bufferize.builder import BufferBuilder, fresh_near
-from eggcrate.backend.passes.bufferize.decisions import CannotBufferize, Decisions
+from eggcrate.backend.passes.bufferize.decisions import (
+    ALLOCATIONS,
+    CannotBufferize,
+    Decisions,
+    Operand,
+)
+from eggcrate.backend.passes.bufferize.new_tensors import with_copies
 from eggcrate.backend.passes.decompose.dispatch import decompose, usual_decompositions
 from eggcrate.frontend.diagnostics import Diagnostic
+from eggcrate.frontend.ir.core import Value
 from eggcrate.frontend.ir.layouts import UNRANKED
 from eggcrate.frontend.rewriter import Rewriter, text_of, type_of
 from eggcrate.frontend.source import Source
 
 
-class Unreadable(Exception):
+class Refused(Exception):
+    """An error in the program as an edit has left it."""
+
+    def __init__(self, diagnostic: Diagnostic) -> None:
+        self.diagnostic = diagnostic
+
+
+class Unreadable(Refused):
     """An operation of the user's has a format that refuses what was written."""
 
     def __init__(self, error: Diagnostic) -> None:
         message = f"this would not be valid afterwards: {error.message}"
-        self.diagnostic = replace(error, code=CannotBufferize.code, message=message, notes=())
+        super().__init__(replace(error, code=CannotBufferize.code, message=message, notes=()))
 
 
 def reread(facts: Facts, edited: Source) -> Facts:
@@ -79,4 +94,54 @@ def settled(facts: Facts) -> Facts:
     while (edited := _with_initial_values(facts)) is not facts.program.source:
         facts = reread(facts, edited)
     facts = reread(facts, _with_distinct_operands(facts))
-    return reread(facts, _with_snapshots(facts))
+    return unshared(reread(facts, _with_snapshots(facts)))
+
+
+def _with_stated_spaces(decisions: Decisions) -> Source:
+    rewriter = Rewriter(decisions.program)
+    for value in sorted(decisions.shared_temporaries, key=lambda each: each.id):
+        operation, space = value.owner, decisions.space(value).text
+        if operation.name not in ALLOCATIONS or not operation.format:
+            raise _must_be_shared(decisions.facts, value)
+        if operation.name == "bufferization.alloc_tensor":
+            rewriter.set_attribute(operation, "memory_space", space)
+            continue
+        sizes = ", ".join(str(rewriter.name(each)) for each in operation.operands)
+        text = f"bufferization.alloc_tensor({sizes}) {{memory_space = {space}}}"
+        new = rewriter.new(f"{text} : {type_of(value).text}", [rewriter.name(value)])
+        rewriter.replace(operation, [new])
+    return text_of(rewriter)
+
+
+def _must_be_shared(facts: Facts, value: Value) -> Refused:
+    message = (
+        "each thread needs a buffer of its own here, but it must lie in memory that they share"
+    )
+    return Refused(CannotBufferize(value.owner.start, message).diagnostic(facts.program.source))
+
+
+def without_conflict(facts: Facts, edited: Source) -> Facts:
+    """Read the program after some tensors have left the workgroup's memory."""
+    new = reread(facts, edited)
+    if facts.rows("workgroup-space-in-use") and not facts.rows("conflicting-class"):
+        for (value,) in sorted(new.rows("cannot-be-unshared"), key=lambda row: row[0].id):
+            raise _must_be_shared(new, value)
+    return new
+
+
+def with_own_copies(decisions: Decisions, copies: Mapping[Operand, bool]) -> Facts:
+    space = decisions.unshared_space(next(iter(copies))[0])
+    return without_conflict(decisions.facts, with_copies(decisions, copies, space))
+
+
+def unshared(facts: Facts) -> Facts:
+    """Move each thread's own copies and temporaries out of the workgroup's memory."""
+    while facts.rows("workgroup-space-in-use"):
+        decisions, shared = Decisions(facts), set(facts.rows("shared-copy"))
+        if decisions.shared_temporaries:
+            facts = without_conflict(facts, _with_stated_spaces(decisions))
+        elif copies := {each: full for each, full in decisions.copies.items() if each in shared}:
+            facts = with_own_copies(decisions, copies)
+        else:
+            break
+    return facts
