@@ -117,6 +117,43 @@ func.func @never_awaited(%far: !far, %tag: !tag) {
   return  // expected-warning {{the life of %near ends here}}
 }
 
+// Where a cycle of branches or a `while` may wait, nothing is known afterwards.
+func.func @other_control(%far: !far, %near: !near, %tags: memref<?xi32>, %c: i1, %d: i1, %n: index) {
+  %c0 = arith.constant 0 : index
+  %own = memref.alloc(%n) : memref<?xi32>
+  %view = memref.cast %own : memref<?xi32> to memref<?xi32>
+  %tag = arith.select %c, %view, %tags : memref<?xi32>
+  %same = scf.execute_region -> memref<?xi32> {
+    scf.yield %tag : memref<?xi32>
+  }
+  scf.parallel (%i) = (%c0) to (%n) step (%n) {
+    scf.if %c {
+      scf.if %d {
+        memref.dma_start %far[%i], %near[%i], %n, %same[%i] : !far, !near, memref<?xi32>
+      }
+    }
+  }
+  scf.while : () -> () {
+    scf.condition(%c)
+  } do {
+    memref.dma_wait %same[%c0], %n : memref<?xi32>
+    scf.yield
+  }
+  %a = memref.load %near[%c0] : !near
+  memref.dma_start %far[%c0], %near[%c0], %n, %same[%c0] : !far, !near, memref<?xi32>
+  %more = arith.cmpi sgt, %n, %c0 : index
+  cf.br ^head
+^head:
+  cf.cond_br %more, ^body, ^exit
+^body:
+  memref.dma_wait %same[%c0], %n : memref<?xi32>
+  cf.br ^head
+^exit:
+  %b = memref.load %near[%c0] : !near
+  memref.dealloc %own : memref<?xi32>
+  ub.unreachable
+}
+
 memref.global "private" @flag : !tag = uninitialized
 func.func private @poll()
 func.func @scopes(%far: !far, %tag: !tag, %c: i1) {
@@ -134,6 +171,10 @@ func.func @global_tag(%far: !far, %near: !near) {
   %n = arith.constant 64 : index
   %tag = memref.get_global @flag : !tag
   memref.dma_start %far[%c0], %near[%c0], %n, %tag[%c0] : !far, !near, !tag
+  %again = memref.get_global @flag : !tag
+  memref.dma_wait %again[%c0], %n : !tag
+  %b = memref.load %near[%c0] : !near
+  memref.dma_start %far[%c0], %near[%c0], %n, %tag[%c0] : !far, !near, !tag
   call @poll() : () -> ()
   %a = memref.load %near[%c0] : !near
   return
@@ -144,6 +185,16 @@ func.func @global_tag(%far: !far, %near: !near) {
 !global = memref<?x128xf32>
 !shared = memref<3x128xf32, 3>
 !token = !nvgpu.device.async.token
+
+func.func @launch(%g: !global, %n: index) {
+  gpu.launch blocks(%bx, %by, %bz) in (%gx = %n, %gy = %n, %gz = %n)
+      threads(%t, %ty, %tz) in (%sx = %n, %sy = %n, %sz = %n) workgroup(%s: !shared) {
+    %a = nvgpu.device_async_copy %g[%bx, %t], %s[%bx, %t], 1 : !global to !shared
+    %x = memref.load %s[%bx, %t] : !shared  // expected-error {{before the wait}}
+    gpu.terminator
+  }
+  return
+}
 
 gpu.module @kernels {
   func.func private @helper()
@@ -211,6 +262,7 @@ gpu.module @kernels {
     %group = nvgpu.device_async_create_group %a
     gpu.barrier
     %x = memref.load %s[%mirror] : memref<256xf32, 3>  // expected-warning {{may still be running}}
+    %y = memref.load %s[%upper] : memref<256xf32, 3>
     nvvm.cp.async.wait.group 0
     %z = memref.load %s[%mirror] : memref<256xf32, 3>
     gpu.return
@@ -220,7 +272,7 @@ gpu.module @kernels {
 // -----
 
 !tile = memref<64x32xf32, 3>
-!map = !nvgpu.tensormap.descriptor<tensor = !tile>
+!map = !nvgpu.tensormap.descriptor<tensor = !tile, swizzle = none, l2promo = none, oob = zero, interleave = none>
 !barriers = !nvgpu.mbarrier.group<memorySpace = 3, num_barriers = 2>
 
 gpu.module @kernels {
