@@ -36,6 +36,12 @@ def _operands(program: Program) -> _Rows:
     ]
 
 
+def _leaf_operands(program: Program) -> _Rows:
+    made = (op.results for op in program.operations if not op.operands)
+    leaves = {value for results in made for _, value, _ in _tensors(results)}
+    return [(op.id, v.id) for op in program.operations for v in op.operands if v in leaves]
+
+
 def _distant(program: Program) -> list[tuple[Operation, int, Value]]:
     """Most tensors go straight to the next operation, and nothing can happen to them meanwhile."""
     return [
@@ -222,6 +228,7 @@ def _reassociations(program: Program) -> _Rows:
 
 TENSOR_TABLES: dict[str, Callable[[Program], _Rows]] = {
     "tensor-operand": _operands,
+    "leaf-operand": _leaf_operands,
     "tensor-place": _places,
     "distant-use": _distant_uses,
     "distant-definition": _distant_definitions,

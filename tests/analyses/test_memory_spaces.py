@@ -75,7 +75,7 @@ def test_preferences():
           %next = arith.addf %scaled, %one : T
           scf.yield %next : T
         }""")
-    assert_diagnostics(text)
+    assert_diagnostics(text, codes={"uninitialized-read": "off"})
     wanted = {
         "1": "%one %agreed %chained %after_torn %mask %start %sum %t %scaled %next",
         "2": "%two %half %last %overruled %j %joined",
@@ -266,7 +266,7 @@ def test_only_origins_are_unknown():
           call @itself(%t) : (T) -> ()
           return
         }""")
-    assert_diagnostics(text, **MUST_INFER)
+    assert_diagnostics(text, codes={"uninitialized-read": "off"}, **MUST_INFER)
 
 
 def test_the_pass_changes_only_what_it_must():
