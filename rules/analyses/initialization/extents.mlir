@@ -88,3 +88,68 @@ func.func @scalable(%s: vector<[4]xf32>) -> f32 {
   %x = affine.load %m[5] : memref<64xf32>
   return %x : f32
 }
+func.func @rows(%v: vector<16xf32>, %s: index, %f: f32) -> (f32, f32) {
+  %c0 = arith.constant 0 : index
+  %c2 = arith.constant 2 : index
+  %m = memref.alloca() : !m
+  // expected-warning @below {{out-of-bounds}}
+  vector.store %v, %m[%c0, %c0] : !m, vector<16xf32>
+  %x = affine.load %m[1, 0] : !m
+  %n = memref.alloca() : memref<8xf32>
+  %any = memref.subview %n[0] [2] [%s] : memref<8xf32> to memref<2xf32, strided<[?]>>
+  linalg.fill ins(%f : f32) outs(%any : memref<2xf32, strided<[?]>>)
+  %y = affine.load %n[5] : memref<8xf32>
+  return %x, %y : f32, f32
+}
+func.func private @printMemrefF32(memref<*xf32>)
+func.func @strided(%f: f32, %n: index) {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %c2 = arith.constant 2 : index
+  %c4 = arith.constant 4 : index
+  %m = memref.alloca() : memref<8xf32>
+  %even = memref.subview %m[0] [4] [%c2] : memref<8xf32> to memref<4xf32, strided<[?]>>
+  linalg.fill ins(%f : f32) outs(%even : memref<4xf32, strided<[?]>>)
+  %all = memref.cast %m : memref<8xf32> to memref<*xf32>
+  // expected-error @below {{the last element}}
+  func.call @printMemrefF32(%all) : (memref<*xf32>) -> ()
+  scf.for %i = %c1 to %c4 step %c1 {
+    %twice = arith.muli %i, %c2 : index
+    %odd = arith.addi %twice, %c1 : index
+    // expected-error @below {{the last element}}
+    %x = memref.load %m[%odd] : memref<8xf32>
+    %before = arith.subi %odd, %c2 : index
+    %y = memref.load %m[%before] : memref<8xf32>
+    %z = arith.addf %x, %y : f32
+  }
+  %d = memref.alloca(%n) : memref<?xf32>
+  scf.for %i = %c1 to %n step %c1 {
+    memref.store %f, %d[%i] : memref<?xf32>
+  }
+  scf.for %i = %c0 to %n step %c1 {
+    // expected-error @below {{the first element}}
+    %x = memref.load %d[%i] : memref<?xf32>
+    vector.print %x : f32
+  }
+  return
+}
+func.func @tiles(%f: f32, %n: index, %t: tensor<?xf32>, %s: index) -> f32 {
+  %m = memref.alloca() : memref<17xf32>
+  affine.for %i = 0 to 16 {
+    affine.store %f, %m[%i] : memref<17xf32>
+  }
+  affine.for %i = 0 to 4 {
+    affine.for %j = 0 to 4 {
+      %k = affine.apply affine_map<(i, j) -> (i * 4 + j + 1)>(%i, %j)
+      // expected-error @below {{the last element}}
+      %x = memref.load %m[%k] : memref<17xf32>
+      vector.print %x : f32
+    }
+  }
+  %c7 = arith.constant 7 : index
+  %e = tensor.empty(%n) : tensor<?xf32>
+  %r = tensor.insert_slice %t into %e[0] [%n] [%s] : tensor<?xf32> into tensor<?xf32>
+  %q = tensor.insert_slice %t into %r[0] [%n] [1] : tensor<?xf32> into tensor<?xf32>
+  %y = tensor.extract %q[%c7] : tensor<?xf32>
+  return %y : f32
+}

@@ -150,3 +150,82 @@ module attributes {gpu.container_module} {
     return %x : f32
   }
 }
+
+// -----
+!m = memref<4xf32>
+func.func @two_allocations(%c: i1, %i: index, %f: f32, %given: !m) -> (f32, f32, f32) {
+  %a = memref.alloca() : !m
+  %b = memref.alloca() : !m
+  %either = arith.select %c, %a, %b : !m
+  memref.store %f, %b[%i] : !m
+  // expected-error @below {{%a}}
+  %x = memref.load %a[%i] : !m
+  memref.store %f, %a[%i] : !m
+  %y = memref.load %either[%i] : !m
+  %half = memref.subview %a[0] [2] [1] : !m to memref<2xf32, strided<[1]>>
+  %none = memref.alloca() : !m
+  %other = memref.subview %none[2] [2] [1] : !m to memref<2xf32, strided<[1], offset: 2>>
+  memref.copy %other, %half : memref<2xf32, strided<[1], offset: 2>> to memref<2xf32, strided<[1]>>
+  // expected-error @below {{%a}}
+  %z = affine.load %a[1] : !m
+  return %x, %y, %z : f32, f32, f32
+}
+func.func @swapped(%n: index, %f: f32) {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %a = memref.alloca() : !m
+  %b = memref.alloca() : !m
+  linalg.fill ins(%f : f32) outs(%a : !m)
+  %r:2 = scf.for %i = %c0 to %n step %c1 iter_args(%from = %a, %to = %b) -> (!m, !m) {
+    linalg.exp ins(%from : !m) outs(%to : !m)
+    scf.yield %to, %from : !m, !m
+  }
+  linalg.exp ins(%r#0 : !m) outs(%r#1 : !m)
+  return
+}
+func.func private @first(%t: tensor<4xf32>, %f: f32) -> tensor<4xf32> {
+  %c0 = arith.constant 0 : index
+  %r = tensor.insert %f into %t[%c0] : tensor<4xf32>
+  return %r : tensor<4xf32>
+}
+func.func @two_callers(%t: tensor<4xf32>, %f: f32) -> f32 {
+  %c1 = arith.constant 1 : index
+  %e = tensor.empty() : tensor<4xf32>
+  %a = func.call @first(%e, %f) : (tensor<4xf32>, f32) -> tensor<4xf32>
+  %b = func.call @first(%t, %f) : (tensor<4xf32>, f32) -> tensor<4xf32>
+  %x = tensor.extract %b[%c1] : tensor<4xf32>
+  return %x : f32
+}
+func.func @public(%m: memref<*xf32>, %i: index) -> f32 {
+  %ranked = memref.cast %m : memref<*xf32> to !m
+  // expected-warning @below {{uninitialized-read}}
+  %x = memref.load %ranked[%i] : !m
+  return %x : f32
+}
+func.func @caller(%i: index) {
+  %m = memref.alloca() : !m
+  %any = memref.cast %m : !m to memref<*xf32>
+  %x = func.call @public(%any, %i) : (memref<*xf32>, index) -> f32
+  return
+}
+
+// -----
+!t = tensor<4xf32>
+func.func @unranked(%m: memref<*xf32>, %t: !t, %i: index, %f: f32) -> (f32, f32, f32) {
+  %a = memref.alloca() : memref<4xf32>
+  %b = memref.alloca() : memref<4xf32, 1>
+  %from = memref.cast %a : memref<4xf32> to memref<*xf32>
+  %near = memref.memory_space_cast %b : memref<4xf32, 1> to memref<4xf32>
+  %to = memref.cast %near : memref<4xf32> to memref<*xf32>
+  memref.copy %from, %to : memref<*xf32> to memref<*xf32>
+  // expected-error @below {{%b}}
+  %x = memref.load %b[%i] : memref<4xf32, 1>
+  %e = tensor.empty() : tensor<8xf32>
+  %half = tensor.extract_slice %e[4] [4] [1] : tensor<8xf32> to !t
+  %sum = arith.addf %t, %t : !t
+  %copy = bufferization.materialize_in_destination %half in %sum : (!t, !t) -> !t
+  // expected-error @below {{%copy}}
+  %y = tensor.extract %copy[%i] : !t
+  %z = tensor.extract %sum[%i] : !t
+  return %x, %y, %z : f32, f32, f32
+}

@@ -47,3 +47,13 @@ func.func @loops(%n: index, %c: i1) {
   %last = memref.alloca() : memref<4xf32>
   return
 }
+
+// -----
+func.func @restored_by_hand() {
+  affine.for %i = 0 to 100 {
+    %top = llvm.intr.stacksave : !llvm.ptr
+    %a = memref.alloca() : memref<4xf32>
+    llvm.intr.stackrestore %top : !llvm.ptr
+  }
+  return
+}
