@@ -53,19 +53,19 @@ def test_built_in_formats_pass_the_checks_of_a_users(dialect):
 WITHOUT_MEANING = {
     "they compute on scalars and vectors": """
         complex.bitcast complex.comparison complex.constant complex.create
-        complex.powi index.bool.constant index.cast index.cmp
+        complex.powi index.bool.constant
         index.sizeof linalg.index memref.atomic_yield arm_sme.streaming_vl
-        gpu.all_reduce gpu.rotate gpu.shuffle gpu.subgroup_broadcast
+        gpu.rotate gpu.shuffle gpu.subgroup_broadcast
         gpu.subgroup_mma_compute gpu.subgroup_mma_constant_matrix
         gpu.subgroup_mma_elementwise gpu.subgroup_mma_extract_thread_local
-        gpu.subgroup_mma_insert_thread_local gpu.subgroup_reduce
+        gpu.subgroup_mma_insert_thread_local
         vector.bitcast vector.broadcast vector.extract_strided_slice vector.shape_cast
         vector.constant_mask vector.contract vector.create_mask vector.deinterleave vector.extract
         vector.extract_map vector.extractelement vector.flat_transpose vector.fma vector.from_elements
         vector.insert vector.insert_map vector.insert_strided_slice vector.insertelement vector.interleave
         vector.matrix_multiply vector.multi_reduction vector.outerproduct vector.reduction
         vector.reshape vector.scalable.extract vector.scalable.insert vector.scan vector.shuffle
-        vector.splat vector.step vector.to_elements vector.transpose vector.vscale""",
+        vector.splat vector.step vector.to_elements vector.transpose""",
     "the structure says all: they hold symbols, branch or end a block": """
         builtin.module gpu.binary memref.global
         cf.br cf.switch gpu.module_end gpu.terminator""",

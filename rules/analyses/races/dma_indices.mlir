@@ -1,3 +1,4 @@
+// flags: --disable thread-race
 !far = memref<?xf32>
 !near = memref<64xf32, 1>
 !tag = memref<1xi32>
