@@ -108,7 +108,9 @@ def window_of(operation: Operation) -> str | None:
     lists = [operation.attributes[name].integers() for name in WINDOW]
     shaped = (v.type for v in (*operation.operands, *operation.results) if v.type)
     shapes = {each.shape for each in shaped if each.kind != "scalar"}
-    if shapes == {tuple(map(str, lists[1]))} and not any(lists[0]) and set(lists[2]) <= {1}:
+    # An offset that an operand gives must be 0 too, or the window would leave the tensor.
+    is_unmoved = set(lists[0]) <= {0, DYNAMIC} and set(lists[2]) <= {1}
+    if shapes == {tuple(map(str, lists[1]))} and is_unmoved:
         return WHOLE
     count = sum(numbers.count(DYNAMIC) for numbers in lists)
     values = map(_extent, operation.operands[len(operation.operands) - count :])

@@ -113,6 +113,7 @@ func.func @llvm_16(%n: index, %a: !t, %b: !t, %part: !t) {
   // expected-fact: (updates @here %a %t) (not (updates @here %z _))
   %t = scf.foreach_thread (%i) in (%n) shared_outs(%z = %a) -> (!t) {
     scf.foreach_thread.perform_concurrently {
+      // expected-warning @below {{thread-race}}
       tensor.parallel_insert_slice %part into %z[0] [4] [1] : !t into !t
     }
   }

@@ -167,3 +167,38 @@ gpu.module @m {
     gpu.return
   }
 }
+
+// -----
+
+!row = memref<?xindex, strided<[?], offset: ?>>
+func.func @launch(%a: memref<?xindex>, %m: memref<16x16xf16>, %n: index) {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %c4 = arith.constant 4 : index
+  %c64 = arith.constant 64 : index
+  %zero = arith.constant 0.0 : f16
+  gpu.launch blocks(%bx, %by, %bz) in (%gx = %c1, %gy = %c1, %gz = %c1) threads(%t, %ty, %tz) in (%sx = %c64, %sy = %c1, %sz = %c1)
+      workgroup(%tile : memref<64xindex, 3>) private(%own : memref<index>) {
+    memref.store %t, %own[] : memref<index>
+    // The lanes may spread a matrix among them.
+    %v = vector.transfer_read %m[%c0, %c0], %zero : memref<16x16xf16>, vector<16x16xf16>
+    vector.transfer_write %v, %m[%c0, %c0] : vector<16x16xf16>, memref<16x16xf16>
+    // This is the thread's id, for any size of a subgroup.
+    %lane = gpu.lane_id
+    %group = gpu.subgroup_id : index
+    %lanes = gpu.subgroup_size : index
+    %groups = gpu.num_subgroups : index
+    %id = affine.linearize_index [%group, %lane] by (%groups, %lanes) : index
+    memref.store %t, %tile[%id] : memref<64xindex, 3>
+    // Each thread has a row, and then reads the first.
+    %start = arith.muli %t, %n : index
+    %row = memref.reinterpret_cast %a to offset: [%start], sizes: [%n], strides: [%c1] : memref<?xindex> to !row
+    memref.store %t, %row[%c0] : !row
+    %rows = memref.expand_shape %a [[0, 1]] output_shape [64, %n] : memref<?xindex> into memref<64x?xindex>
+    %x = memref.load %rows[%t, %c0] : memref<64x?xindex>
+    // expected-error @below {{thread 1 reads %rows[0, 0], which thread 0 writes}}
+    %y = memref.load %rows[%c0, %c0] : memref<64x?xindex>
+    gpu.terminator
+  }
+  return
+}

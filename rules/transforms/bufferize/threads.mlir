@@ -68,3 +68,21 @@ func.func @blocks(%x: f32, %out: memref<2xf32>) {
   } {mapping = [#gpu.block<x>]}
   return
 }
+
+// -----
+
+// The only iteration has the whole output to itself.
+// CHECK-LABEL: @alone
+// CHECK: memref.alloc
+// CHECK-NOT: memref.alloc
+// CHECK-NOT: memref.copy
+func.func @alone(%x: f32) -> tensor<8xf32> {
+  %e = tensor.empty() : tensor<8xf32>
+  %r = scf.forall (%i) = (0) to (8) step (8) shared_outs(%o = %e) -> tensor<8xf32> {
+    %full = linalg.fill ins(%x : f32) outs(%o : tensor<8xf32>) -> tensor<8xf32>
+    scf.forall.in_parallel {
+      tensor.parallel_insert_slice %full into %o[%i] [8] [1] : tensor<8xf32> into tensor<8xf32>
+    }
+  }
+  return %r : tensor<8xf32>
+}
