@@ -272,7 +272,8 @@ class Machine:
             self.mode.watch(self.frame, values, objects)
 
     def field(self, operation: Operation, name: str) -> list[Any]:
-        assert operation.format
+        if operation.format is None:
+            raise unsupported(f"this form of {operation.name}")
         return [self.frame.values[value] for value in operation.format.values(operation, name)]
 
     def mixed(self, operation: Operation, dynamic: str, static: str) -> list[Any]:

@@ -58,6 +58,8 @@ class Team:
         """`running` gives the operation that makes an access."""
         # It goes up at each barrier, and with each block.
         self.interval = 0
+        # If so, its members are whole blocks, each with its own workgroup memory.
+        self.is_grid = False
         self._running = running
         # For some storage, or a tensor that iterations insert into, the history of each cell.
         self._shadow: defaultdict[object, dict[int, _History]] = defaultdict(dict)
@@ -77,7 +79,9 @@ class Team:
         A write leaves the `unchanged` cells as they are, so its order among writes has no effect.
         """
         space = whole.space if isinstance(whole, Buffer) else ""
-        if thread.block and is_private_space(space):
+        if (thread.block and is_private_space(space)) or (
+            self.is_grid and is_workgroup_space(space)
+        ):
             return
         new = _Access(operation or self._running(), kind, thread, self.interval)
         shadow = self._shadow[whole.storage if isinstance(whole, Buffer) else whole]
@@ -92,8 +96,9 @@ class Team:
             for old in rivals:
                 is_benign = old.kind == "writes" and cell in unchanged
                 if (key := (old.operation, new.operation, is_benign)) not in self._reported:
-                    self._reported.add(key)
                     yield _race(old, new, _index_of(whole, cell), is_benign)
+                    # Only now, since a fault on arrays makes the operation run again.
+                    self._reported.add(key)
             shadow[cell] = extended
 
 

@@ -11,7 +11,7 @@ from eggcrate.oracle.races import Thread
 from eggcrate.oracle.values import Buffer, Fault, Storage
 
 SUBGROUP_SIZE = 32
-BARRIERS = {"gpu.barrier", "amdgpu.lds_barrier", "nvvm.barrier0", "rocdl.barrier", "omp.barrier"}
+BARRIERS = {"gpu.barrier", "amdgpu.lds_barrier", "nvvm.barrier0", "rocdl.barrier"}
 _IN_SUBGROUPS = {"gpu.shuffle", "gpu.subgroup_reduce"}
 _MEETINGS = {*BARRIERS, *_IN_SUBGROUPS, "gpu.all_reduce"}
 
@@ -34,8 +34,10 @@ class Workgroup:
     def __init__(self, m: Machine, threads: Sequence[Thread]) -> None:
         self._m = m
         self._members = [_Member(thread, number) for number, thread in enumerate(threads)]
-        self._buffers: dict[Hashable, Buffer] = {}
-        self._allocated: list[Storage] = []
+        # The loops that are mapped to the threads of one kernel share its memory.
+        outer = workgroup_of(m) if not threads or not threads[0].block else None
+        self._buffers: dict[Hashable, Buffer] = outer._buffers if outer else {}
+        self._allocated: dict[Hashable, Buffer] = {}
         self._current: _Member
 
     @property
@@ -56,9 +58,12 @@ class Workgroup:
         """The nth run of an allocation gives all threads one buffer. Each of them may free it."""
         self._current.asked[operation] += 1
         key = operation, self._current.asked[operation]
-        if key not in self._buffers:
-            self._allocated.append(self.shared(key, make).storage)
-        return self._buffers[key]
+        if key not in self._allocated:
+            self._allocated[key] = make()
+        return self._allocated[key]
+
+    def _mortal(self) -> list[Storage]:
+        return [buffer.storage for buffer in self._allocated.values()]
 
     def meet(self, operation: Operation, offer: Any = None) -> dict[int, Any]:
         """Wait for the other threads. Return what each has brought, by its number."""
@@ -88,16 +93,16 @@ class Workgroup:
         else:
             for member in self._members:
                 self._take_turn(member, begin)
-        for storage in self._allocated:
+        for storage in self._mortal():
             storage.freer = next(filter(None, (t.freed.get(storage) for t in self._members)), None)
         m.go_to(start)
 
     def _take_turn(self, member: _Member, step: Callable[[_Member], object]) -> None:
         self._current, member.waits_at = member, None
-        for storage in self._allocated:
+        for storage in self._mortal():
             storage.freer = member.freed.get(storage)
         step(member)
-        member.freed = {storage: storage.freer for storage in self._allocated}
+        member.freed = {storage: storage.freer for storage in self._mortal()}
 
     def _interleave(self, begin: Callable[[_Member], None]) -> None:
         from greenlet import getcurrent, greenlet

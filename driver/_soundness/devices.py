@@ -11,7 +11,11 @@ from eggcrate.oracle.machine import Record
 CODES = ("async-race", "host-access", "device-access")
 
 
-def _reach(chunk: Chunk, operation: Operation) -> set[Operation]:
+def operations_by_place(source: Source, chunk: Chunk) -> dict[tuple[int, int], Operation]:
+    return {source.place(op.start): op for op in chunk.operations[1:] if op.form != "implicit"}
+
+
+def reach(chunk: Chunk, operation: Operation) -> set[Operation]:
     """Return the operation, and all that the functions which it may run hold."""
     targets = defaultdict(list)
     for user, _, target in chunk.references:
@@ -31,19 +35,17 @@ def disagreements(
 
     A fault in a function or a kernel may be reported where that is called.
     """
-    at = {
-        source.place(each.start): each for each in chunk.operations[1:] if each.form != "implicit"
-    }
+    at = operations_by_place(source, chunk)
     hits = Counter((fault.operation, fault.code) for fault in run.faults if fault.code in CODES)
     covered = set()
     for finding in (each for each in findings if each.code in CODES):
         operation = at[finding.line, finding.column]
-        reach = {(each, finding.code) for each in _reach(chunk, operation)}
-        covered |= reach
+        inside = {(each, finding.code) for each in reach(chunk, operation)}
+        covered |= inside
         if finding.severity == "error" and not run.ending:
             # The interpreter looks no further at a free that is the second.
             again = sum(f.operation is operation and f.code == "double-free" for f in run.faults)
-            is_hit = again + sum(hits[each] for each in reach) >= run.executed[operation]
+            is_hit = again + sum(hits[each] for each in inside) >= run.executed[operation]
             message = f"{operation.name} runs well, despite the error: {finding.message}"
             yield None if is_hit else message
     for culprit, code in hits:

@@ -65,6 +65,10 @@ class GeneratedFile:
         )
         return not is_stored and self._handed_on.isdisjoint(values)
 
+    def owes_frees(self, index: int) -> bool:
+        """A buffer that becomes a tensor is handed on, since bufferization may not copy it."""
+        return self.is_fully_known(index) and "to_tensor" not in self.texts[index]
+
     @cached_property
     def _handed_on(self) -> set[Value]:
         may, must, mixed = map(self.relation, ("may-free", "must-free", "mixed-deallocators"))

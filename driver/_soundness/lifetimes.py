@@ -28,11 +28,14 @@ def false_errors(
 
 
 def missed_faults(
-    source: Source, findings: Sequence[Diagnostic], run: Record
+    source: Source, findings: Sequence[Diagnostic], run: Record, owes_leaks: bool
 ) -> Iterator[str | None]:
     """The first fault of a run, or else each leak, is reported there or at a call on the way."""
     reported = {(_KINDS.get(each.code), each.line, each.column) for each in findings}
     faults = [fault for fault in run.lifetime_faults if not fault.is_inherited]
+    # To the rules it is a view, and only the uses of the tensor read.
+    first = (f for f in faults if f.within[-1][0].name != "bufferization.to_tensor")
+    faults = [fault for fault in first if owes_leaks or fault.code != "leak"]
     for fault in [fault for fault in faults if fault.code != "leak"][:1] or faults:
         places = ((_KINDS[fault.code], *source.place(op.start)) for op, _ in fault.within)
         message = f"{fault.code} at {fault.within[-1][0].name} is not reported"

@@ -92,7 +92,7 @@ class Pass:
     ) -> Iterator[Violation]:
         """A run that differs tells more than a proof that fails, so runs come first."""
         trial, promise, lead = self.trial, PROMISES[self.name], f"after --{self.name}"
-        is_cured = trial.file.is_fully_known(index) and all(d.code != promise.cures for d in told)
+        is_cured = trial.file.owes_frees(index) and all(d.code != promise.cures for d in told)
         for arguments, before in zip(trial.programs[index].inputs, trial.runs[index], strict=True):
             after = run_entry(chunk, arguments, trial.mode)
             if problem := promise.broken_by(before, after, is_cured):

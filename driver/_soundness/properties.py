@@ -5,11 +5,13 @@ from functools import partial
 from random import Random
 from typing import Any
 
+from eggcrate._soundness.accesses import ACCESS_PROPERTIES
 from eggcrate._soundness.devices import disagreements
 from eggcrate._soundness.generated_file import GeneratedFile
 from eggcrate._soundness.lifetimes import false_errors, missed_faults
 from eggcrate._soundness.passes import broken_promises
 from eggcrate._soundness.promises import PROMISES
+from eggcrate._soundness.ranges import false_ranges
 from eggcrate._soundness.trial import Trial, Violation
 from eggcrate.frontend.ir.core import Operation, Value
 from eggcrate.frontend.ir.names import short_name
@@ -100,7 +102,9 @@ def _lifetimes(trial: Trial) -> Iterator[Violation]:
     for index, arguments, run in trial.each_run():
         verdicts = [*false_errors(file.source, file.findings[index], run)]
         if file.is_fully_known(index):
-            verdicts += missed_faults(file.source, file.findings[index], run)
+            verdicts += missed_faults(
+                file.source, file.findings[index], run, file.owes_frees(index)
+            )
         trial.tally.comparisons["lifetimes"] += len(verdicts)
         yield from (Violation(index, "lifetimes", each, arguments) for each in verdicts if each)
 
@@ -165,5 +169,7 @@ PROPERTIES: dict[str, Callable[[Trial], Iterator[Violation]]] = {
     "invariance": _invariance,
     "lifetimes": _lifetimes,
     "order": _order,
+    "ranges": false_ranges,
+    **ACCESS_PROPERTIES,
     **{name: partial(broken_promises, name) for name in PROMISES},
 }

@@ -29,7 +29,12 @@ _JUDGED = {
     "queues": (_GPU, "queues queue op-queue device op-device"),
     "findings": (_GPU, "queues"),
     "lifetimes": ((*_BUFFERS, *_GPU), "ownership"),
-    "order": (_GPU, "races residency"),
+    "order": ((*_GPU, "copies"), "races residency"),
+    "ranges": (("indices", "integers"), "integer-range"),
+    "bounds": (("indices",), "bounds"),
+    "threads": (("threads",), "threads"),
+    "initialization": (("contents",), "initialization"),
+    "stack": (("contents",), "stack releases-stack restores-stack"),
     "invariance": (THEMES, "findings space queue device interferes"),
 }
 # The themes of a pass, by the words that it looks for in a program.
@@ -67,6 +72,7 @@ def _written(rule: Rule) -> Iterator[str]:
             yield "findings"
             if not atom.cells[1].startswith('"') or atom.cells[1].strip('"') in built_in_codes():
                 yield from ("memory_spaces", "queues", "ownership", "races")
+                yield from ("bounds", "threads", "initialization", "stack")
 
 
 def _can_match(rule: Rule, meanings: Collection[str]) -> bool:

@@ -2,12 +2,16 @@
 
 from eggcrate.oracle.generators import (  # noqa: F401
     buffers,
+    contents,
     control,
+    copies,
+    indices,
     lifetimes,
     numbers,
     ordering,
     queues,
     tensors,
+    threads,
     tiles,
     updates,
 )

@@ -159,6 +159,16 @@ def _free_if(w: Writer) -> None:
 
 
 @kind("frees", weight=0.7)
+def _read_as_a_tensor(w: Writer) -> None:
+    """A free may come between."""
+    buffer, of = w.value(HELD), "tensor<4xi32>"
+    tensor = w.passing(f"bufferization.to_tensor {buffer} : {ROW} to {of}")
+    w.choose((lambda w: None, _free, _free_if))(w)
+    one = w.passing("arith.constant 1 : index")
+    w.emit(f"vector.print {w.passing(f'tensor.extract {tensor}[{one}] : {of}')} : i32")
+
+
+@kind("frees", weight=0.7)
 def _grow(w: Writer) -> None:
     buffer = w.value(HELD)
     w.emit(f"memref.realloc {buffer} : {ROW} to {ROW}", HELD)

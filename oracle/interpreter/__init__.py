@@ -2,6 +2,7 @@
 
 from eggcrate.oracle.interpreter import (  # noqa: F401
     affine,
+    amdgpu,
     arm_sme,
     async_copies,
     complex_numbers,
@@ -13,7 +14,10 @@ from eggcrate.oracle.interpreter import (  # noqa: F401
     kernels,
     linalg,
     memref,
+    ml_program,
+    openmp,
     packing,
+    sparse_library,
     tensor,
     vector,
     vector_memory,

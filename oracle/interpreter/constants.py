@@ -77,6 +77,7 @@ def _blob(m: Machine, name: str) -> str:
     return text[span[0] + _ALIGNMENT_DIGITS : span[1]]
 
 
+@runs("llvm", "mlir.constant")
 @runs("arith", "constant")
 @runs("index", "constant bool.constant")
 def _constant(m: Machine, op: Operation) -> Any:

@@ -13,7 +13,7 @@ from eggcrate.oracle.numbers import signed, unsigned, width_of, wrap
 from eggcrate.oracle.races import Thread
 from eggcrate.oracle.runner_library import call_library
 from eggcrate.oracle.values import Array, Fault, Poison, undefined, unsupported
-from eggcrate.oracle.workgroups import BARRIERS, Workgroup
+from eggcrate.oracle.workgroups import Workgroup
 
 
 def decided(condition: Any) -> Any:
@@ -36,9 +36,12 @@ def points(m: Machine, ranges: Iterable[range]) -> Iterator[tuple[int, ...]]:
     return product(*ranges) if count else iter(())
 
 
-def iterations(m: Machine, ranges: Iterable[range]) -> Iterator[tuple[int, ...]]:
+def iterations(
+    m: Machine, ranges: Iterable[range], are_blocks: bool = False
+) -> Iterator[tuple[int, ...]]:
     """Yield the points of a parallel loop. Each is a thread until the next is asked for."""
     team, outer = m.new_team(), m.memory.threads
+    team.is_grid = are_blocks
     for index in points(m, ranges):
         m.frame.allocas = set()  # Each has a stack of its own.
         if m.finds_races:
@@ -154,13 +157,6 @@ def _parallel(m: Machine, op: Operation, *operands: Any) -> list[Any]:
     return totals
 
 
-def _is_workgroup(m: Machine, op: Operation) -> bool:
-    """Iterations that are mapped to the threads of a GPU can meet at barriers."""
-    mapping = op.attributes["mapping"].text if "mapping" in op.attributes else ""
-    is_mapped = "gpu.thread" in mapping or "gpu.warp" in mapping
-    return is_mapped and m.finds_races and not BARRIERS.isdisjoint(m.operation_names)
-
-
 @runs("scf", "forall")
 def _forall(m: Machine, op: Operation, *operands: Any) -> list[Any]:
     """Every thread reads the outputs as they were, and its insertions go into the results."""
@@ -172,12 +168,13 @@ def _forall(m: Machine, op: Operation, *operands: Any) -> list[Any]:
         {f"shared {value.id}": init for value, init in zip(shared, inits, strict=True)}
     )
     ranges = map(steps, lower, upper, step)
-    if _is_workgroup(m, op):
+    mapping = op.attributes["mapping"].text if "mapping" in op.attributes else ""
+    if m.finds_races and ("gpu.thread" in mapping or "gpu.warp" in mapping):
         team = m.new_team()
         threads = [Thread(team, index) for index in points(m, ranges)]
         Workgroup(m, threads).run(lambda thread: m.run(op.regions[0], [*thread.ids, *inits]))
     else:
-        for index in iterations(m, ranges):
+        for index in iterations(m, ranges, are_blocks="gpu.block" in mapping):
             m.run(op.regions[0], [*index, *inits])
     for value in shared:
         m.context.pop(f"first shared {value.id}", None)

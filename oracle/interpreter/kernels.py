@@ -96,29 +96,32 @@ def _launch_function(m: Machine, op: Operation, *operands: Any) -> Token:
 
 
 def call_entry(m: Machine, function: Operation, arguments: Sequence[Any]) -> list[Any]:
-    """A kernel is launched with the sizes that it states, and else with one thread."""
+    """A kernel is launched with the sizes that it states. Without those, its thread has no id."""
     if function.name != "gpu.func" and "gpu.kernel" not in function.attributes:
         return m.call(function, arguments)
 
     def sizes(name: str) -> list[int]:
         stated = function.attributes.get(name) or function.attributes.get(f"gpu.{name}")
-        return stated.integers() if stated else [1, 1, 1]
+        return stated.integers() if stated else []
 
+    grid, block = sizes("known_grid_size"), sizes("known_block_size")
     results: list[Any] = []
 
     def run(ids: list[int]) -> None:
+        if not block:
+            del m.context["thread"]
         own = _attributions(m, function.regions[0], len(arguments))
         results[:] = m.call(function, [*arguments, *own])
 
     with m.memory.work(function, (), False, "kernel", None):
-        _run_threads(m, function, sizes("known_grid_size"), sizes("known_block_size"), 0, run)
+        _run_threads(m, function, grid or [1] * 3, block or [1] * 3, None, run)
     return results
 
 
 @runs("gpu", "block_id thread_id grid_dim block_dim global_id")
 def _coordinate(m: Machine, op: Operation) -> Any:
     if "thread" not in m.context:
-        raise unsupported(f"{op.name} outside a launch")
+        raise unsupported(f"{op.name} without a launch, or the kernel's known_block_size")
     axis = "xyz".index(word_of(op, "dimension", "x"))
     block, thread, blocks, threads = m.context["thread"][axis::3]
     known = {"block_id": block, "thread_id": thread, "grid_dim": blocks, "block_dim": threads}
@@ -138,6 +141,8 @@ def _subgroup_coordinate(m: Machine, op: Operation) -> int:
 @runs("gpu", "dynamic_shared_memory")
 def _dynamic_shared_memory(m: Machine, op: Operation) -> Buffer:
     def make() -> Buffer:
+        if m.context.get("shared bytes") is None:
+            raise unsupported(f"{op.name} without a launch")
         shape = [decided(m.context["shared bytes"])]
         return m.allocate(op.results[0].type, shape, Storage([], "global", op))
 

@@ -68,7 +68,7 @@ def _new(m: Machine, op: Operation, shape: Sequence[int], contents: Sequence[Any
 def _allocate(m: Machine, op: Operation, *operands: Any) -> Buffer:
     of, group = op.results[0].type, workgroup_of(m)
     shape = m.shape(of, m.field(op, "sizes"))
-    if group and of and is_workgroup_space(of.memref_space) and "thread" in m.context:
+    if group and of and is_workgroup_space(of.memref_space):
         return group.allocated(op, lambda: _new(m, op, shape))
     if op.name == "memref.alloca":
         m.grow_stack(op)
@@ -111,7 +111,8 @@ def _scope(m: Machine, op: Operation) -> list[Any]:
 @runs("memref", "get_global")
 def _global(m: Machine, op: Operation) -> Buffer:
     """A workgroup has its own instance of one in its memory space, and so has a thread."""
-    target, of, group = m.targets.get((op, "name")), op.results[0].type, workgroup_of(m)
+    target, of = m.targets.get((op, "name")), op.results[0].type
+    group = workgroup_of(m) if m.memory.agent.role == "kernel" else None
     if target is None or of is None:
         raise unsupported("a global of another file")
     if group and is_workgroup_space(of.memref_space):

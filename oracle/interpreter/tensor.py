@@ -10,6 +10,7 @@ from eggcrate.oracle.interpreter.elementwise import element
 from eggcrate.oracle.interpreter.floats import reinterpreted
 from eggcrate.oracle.machine import Machine, runs
 from eggcrate.oracle.memory import history
+from eggcrate.oracle.numbers import convert
 from eggcrate.oracle.values import (
     Buffer,
     Fault,
@@ -81,11 +82,18 @@ def expanded_shape(m: Machine, op: Operation, source: Sequence[int]) -> tuple[in
     return tuple(shape)
 
 
+def _blank(m: Machine, op: Operation, shape: Sequence[int]) -> list[Any]:
+    """What a sparse tensor does not store is 0."""
+    (result,) = op.results
+    is_sparse = result.type and "sparse_tensor.encoding" in result.type.text
+    return m.filled(shape, convert(0, element(result)) if is_sparse else None)
+
+
 @runs("linalg", "init_tensor")
 @runs("tensor", "empty")
 def _empty(m: Machine, op: Operation, *sizes: Any) -> Tensor:
     shape = m.shape(op.results[0].type, sizes)
-    return Tensor(m.filled(shape), shape)
+    return Tensor(_blank(m, op, shape), shape)
 
 
 @runs("bufferization", "alloc_tensor")
@@ -96,7 +104,8 @@ def _allocate(m: Machine, op: Operation, *operands: Any) -> Tensor:
         copy: Tensor = source.updated(source.contents)
         return copy
     shape = source.shape if source else m.shape(op.results[0].type, m.field(op, "sizes"))
-    return Tensor(source.elements if source else m.filled(shape), shape, stated and stated.as_space)
+    contents = source.elements if source else _blank(m, op, shape)
+    return Tensor(contents, shape, stated and stated.as_space)
 
 
 @runs("tensor", "from_elements")

@@ -23,6 +23,15 @@ CONFLICT = """func.func @f(%c: i1) -> tensor<2xi32> {
   return %r : tensor<2xi32>
 }
 """
+FAULTY = """func.func @f() {
+  affine.for %i = 0 to 3 {
+    %m = memref.alloca() : memref<2xi32>
+    %x = memref.load %m[%i] : memref<2xi32>
+    vector.print %x : i32
+  }
+  return
+}
+"""
 
 
 def operations(text):
@@ -37,10 +46,13 @@ def generated(*themes):
 
 def test_the_built_in_rules_have_no_counterexample():
     # Errors about queues are rare, so their theme comes up more often. So are conflicts.
-    themes = [*THEMES, "tensors", "tensors", "queues"] * (70 if IS_THOROUGH else 5)
-    report = eggcrate.soundness(programs=[*generated(*themes), with_inputs(CONFLICT, ["i1"])])
+    # Nearly every program of the last themes has something to compare.
+    themes = [*THEMES[:-4], "tensors", "tensors", "queues"] * (70 if IS_THOROUGH else 5)
+    themes += THEMES[-4:] * (70 if IS_THOROUGH else 2)
+    given = [with_inputs(CONFLICT, ["i1"]), with_inputs(FAULTY, [])]
+    report = eggcrate.soundness(programs=[*generated(*themes), *given])
     assert not report.counterexample, report
-    assert report.programs == len(themes) + 1
+    assert report.programs == len(themes) + len(given)
     # No property may hold for want of cases.
     assert all(report.comparisons.values()), report.comparisons
     assert len(report.operations) > 90
