@@ -91,6 +91,8 @@ def differences(a: Cell, b: Cell) -> list[Term] | None:
 def touched(scope: Scope, operation: Operation, buffer: Value, lanes: Lanes) -> Cell | None:
     """Return any one cell of those that the operation touches, as its operand has it."""
     rows, shape = scope.structure.rows, buffer.type.shape if buffer.type else UNRANKED
+    if rows("pointer", buffer):
+        return Cell(scope, buffer, "offset", (ZERO,))
     indices: dict[int, Term] = {}
     conditions = []
 
@@ -124,6 +126,10 @@ def resolved(cell: Cell) -> list[Cell]:
         if (scope := cell.scope.home(cell.buffer.block)) is None:
             continue
         cell = _bounded(cell._replace(scope=scope))
+        if scope.structure.rows("pointer", cell.buffer):
+            pending += _before_offset(cell)
+            found += [cell] * bool(scope.structure.rows("whole-buffer", cell.buffer))
+            continue
         sources = scope.sources(cell.buffer)
         for condition, source_scope, source in sources:
             condition = all_of([cell.condition, condition])
@@ -137,6 +143,11 @@ def resolved(cell: Cell) -> list[Cell]:
             is_dense = cell.form == "offset" and not layout_text(type_of(cell.buffer))
             found.append(cell._replace(form="number") if is_dense else cell)
     return found
+
+
+def _before_offset(cell: Cell) -> Iterator[Cell]:
+    for source, _, index in cell.scope.structure.rows("pointer-offset", cell.buffer):
+        yield cell._replace(buffer=source, address=(cell.address[0] + cell.scope.amount(index),))
 
 
 def _bounded(cell: Cell) -> Cell:

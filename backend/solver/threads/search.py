@@ -203,7 +203,8 @@ def _in_larger_blocks(solver: Solver, pair: Pair) -> Iterator[Witness]:
 
 def _stays_inside(solver: Solver, found: Witness) -> bool:
     question = found.question
-    if not found.cell.buffer.type or "?" in found.cell.buffer.type.shape:
+    of = found.cell.buffer.type
+    if not of or of.kind == "other" or "?" in of.shape:
         return False
     strays = (
         all_of([question.path_condition(side), cell.condition, negation(cell.inside)])

@@ -53,6 +53,8 @@ class Wording:
     def _cell(self, side: int) -> str:
         cell = self._question.named_cell(side)
         assert cell
+        if cell.form == "offset":  # A pointer is named by the one that it was computed from.
+            cell = self._question.cells(side)[0]
         indices = ", ".join(spelled(self._value(each)) for each in cell.address)
         return f"{short_name(cell.buffer)}[{indices}]"
 
