@@ -84,7 +84,7 @@ func.func @operands(%m: memref<8xi8>, %tag: memref<1xi32>, %n: index, %v: vector
   affine.parallel (%k) = (0) to (%n) {
     %i = arith.muli %n, %n : index
     affine.if affine_set<(i) : (i >= 0)>(%k) {
-      affine.vector_store %v, %c[symbol(%i)] : memref<?xi8>, vector<2xi8>
+      affine.vector_store %v, %c[symbol(%i)] : memref<?xi8>, vector<2xi8>  // expected-warning {{thread-race}}
     }
     affine.for %j = %n to 8 {
       affine.prefetch %m[%j], read, locality<0>, data : memref<8xi8>

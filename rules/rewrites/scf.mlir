@@ -286,7 +286,7 @@ func.func @shared_outputs(%t: tensor<4xi32>, %u: tensor<1xi32>) -> (tensor<4xi32
     scf.forall.in_parallel {
       tensor.parallel_insert_slice %u into %b[%i] [1] [1] : tensor<1xi32> into tensor<4xi32>
       tensor.parallel_insert_slice %u into %c[%k] [1] [1] : tensor<1xi32> into tensor<4xi32>
-      tensor.parallel_insert_slice %u into %c[3] [1] [1] : tensor<1xi32> into tensor<4xi32>
+      tensor.parallel_insert_slice %u into %c[3] [1] [1] : tensor<1xi32> into tensor<4xi32>  // expected-warning {{thread-race}}
     }
   }
   return %r#0, %r#1 : tensor<4xi32>, tensor<4xi32>

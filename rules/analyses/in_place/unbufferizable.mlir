@@ -86,7 +86,7 @@ func.func @no_form_for_memrefs(%t: !row, %i: index, %w: tensor<2x3x3x5xf32>, %o:
   %d = scf.foreach_thread (%j) in (%i) shared_outs(%shared = %t) -> (!row) {
     scf.foreach_thread.perform_concurrently {
       // expected-fact: (stays-on-tensors @here)
-      tensor.parallel_insert_slice %t into %shared[0] [8] [1] : !row into !row
+      tensor.parallel_insert_slice %t into %shared[0] [8] [1] : !row into !row  // expected-warning {{thread-race}}
     }
   }
   return

@@ -43,7 +43,7 @@ func.func @every_cell(%x: f32) {
   gpu.launch blocks(%bx, %by, %bz) in (%gx = %c2, %gy = %c1, %gz = %c1)
       threads(%tx, %ty, %tz) in (%sx = %c2, %sy = %c1, %sz = %c1) {
     memref.store %x, %square[%bx, %tx] : memref<2x2xf32>
-    memref.store %x, %diagonal[%tx, %tx] : memref<2x2xf32>
+    memref.store %x, %diagonal[%tx, %tx] : memref<2x2xf32>  // expected-warning {{thread-race}}
     gpu.terminator
   }
   return
