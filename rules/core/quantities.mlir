@@ -21,6 +21,24 @@ func.func @outer(%n: index, %fixed: memref<3xf32>) {
   return
 }
 
+func.func @users() {
+  %c0 = arith.constant 0 : index
+  %c3 = arith.constant 3 : index
+  %sum = "test.sum"(%c3, %c3) : (index, index) -> index  // expected-fact: (integer-range %sum 6 6)
+  // expected-fact: (integer-range %product 9 9)
+  %product = "test.product"(%c3, %c3) : (index, index) -> index
+  %lane = "test.lane"() : () -> index  // expected-fact: (integer-range %lane 0 15)
+  %odd = "test.odd"(%c3) : (index) -> index  // expected-fact: (integer-range %odd l _) (< l 0)
+  %d = gpu.alloc (%c3) : memref<?xf32>
+  %size = memref.dim %d, %c0 : memref<?xf32>  // expected-fact: (integer-range %size 3 3)
+  gpu.dealloc %d : memref<?xf32>
+  %wide = "test.wide"() : () -> i128
+  // expected-fact: (integer-range %rest 0 2)
+  %cut = index.casts %wide : i128 to index
+  %rest = index.remu %cut, %c3
+  return
+}
+
 func.func @unknown_branch() {
   %c0 = arith.constant 0 : index
   "test.branch"()[^next, ^other] : () -> ()

@@ -105,3 +105,27 @@ func.func @started(%m: !m, %x: f32) {
   async.await %b : !async.token
   return
 }
+
+memref.global @table : !m
+
+func.func private @both(%m: !m, %x: f32) {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %g = memref.get_global @table : !m
+  memref.store %x, %m[%c0] : !m
+  memref.store %x, %g[%c1] : !m
+  return
+}
+
+// The callee also reaches its argument as a global.
+func.func @by_name(%x: f32) {
+  %c1 = arith.constant 1 : index
+  %g = memref.get_global @table : !m
+  %a = async.execute {
+    func.call @both(%g, %x) : (!m, f32) -> ()
+    async.yield
+  }
+  memref.store %x, %g[%c1] : !m  // expected-warning {{async-race}}
+  async.await %a : !async.token
+  return
+}
