@@ -1,3 +1,4 @@
+// flags: --rules %S/quantities.facts
 func.func private @inner(%n: index, %m: memref<?xf32>) -> index {
   // expected-fact: (integer-range %n 2 5)
   %c0 = arith.constant 0 : index
@@ -33,9 +34,7 @@ func.func @users() {
   %size = memref.dim %d, %c0 : memref<?xf32>  // expected-fact: (integer-range %size 3 3)
   gpu.dealloc %d : memref<?xf32>
   %wide = "test.wide"() : () -> i128
-  // expected-fact: (integer-range %rest 0 2)
-  %cut = index.casts %wide : i128 to index
-  %rest = index.remu %cut, %c3
+  %rest = "test.narrow"(%wide) : (i128) -> index  // expected-fact: (integer-range %rest 0 2)
   return
 }
 
@@ -63,6 +62,14 @@ module attributes {gpu.container_module} {
       %n = gpu.grid_dim x  // expected-fact: (integer-range %n 4 4)
       gpu.return
     }
+    gpu.func @shared() kernel {
+      %t = gpu.thread_id x  // expected-fact: (integer-range %t 0 4294967294)
+      gpu.return
+    }
+    gpu.func @unsized() kernel {
+      %t = gpu.thread_id x  // expected-fact: (integer-range %t 0 4294967294)
+      gpu.return
+    }
     gpu.func @known() kernel attributes {known_block_size = array<i32: 8, 2, 1>} {
       %t = gpu.thread_id y  // expected-fact: (integer-range %t 0 1)
       %b = gpu.block_id x upper_bound 10  // expected-fact: (integer-range %b 0 9)
@@ -75,6 +82,9 @@ module attributes {gpu.container_module} {
     %c4 = arith.constant 4 : index
     %c32 = arith.constant 32 : index
     gpu.launch_func @kernels::@launched blocks in (%c4, %c1, %c1) threads in (%c32, %c1, %c1)
+    gpu.launch_func @kernels::@shared blocks in (%c4, %c1, %c1) threads in (%c32, %c1, %c1)
+    "test.export"() {kernel = @kernels::@shared} : () -> ()
+    "test.launch"() {kernel = @kernels::@unsized} : () -> ()
     // expected-fact: (integer-range %bx 0 3) (integer-range %sx 32 32)
     gpu.launch blocks(%bx, %by, %bz) in (%gx = %c4, %gy = %c1, %gz = %c1)
                threads(%tx, %ty, %tz) in (%sx = %c32, %sy = %c1, %sz = %c1) {
