@@ -34,10 +34,15 @@ class _Question:
     """One subscript, reached by one path of calls."""
 
     def __init__(
-        self, graph: Graph, path: Sequence[Operation], parts: Sequence[Quantity], solver: "_Solver"
+        self,
+        graph: Graph,
+        path: Sequence[Operation],
+        parts: Sequence[Quantity],
+        solver: "_Solver",
+        in_first_trips: bool = False,
     ) -> None:
         self._graph, self._path, self._solver = graph, path, solver
-        formula = self.formula = Formula(graph, path, solver.context)
+        formula = self.formula = Formula(graph, path, solver.context, in_first_trips)
         self._first, count, self._last, self._size = map(formula.term, parts)
         self._own = [*formula.variables, *formula.unknowns]
         formula.add_tests()
@@ -145,9 +150,9 @@ class _Search:
             question = _Question(self._graph, path, parts, self._solver)
             if not question.is_possible():
                 continue
-            if question.is_certain():
+            if certain := self._certain(question, path, parts):
                 is_only = all(self._graph.rows("only-way-in", call) for call in path[1:])
-                return question.witness("always" if is_only else "sometimes")
+                return certain.witness("always" if is_only else "sometimes")
             unknowns = question.formula.unknowns
             calls = (
                 self._calls.get(u.quantity, ()) for u in unknowns if u.order[0] == 1 - len(path)
@@ -165,6 +170,17 @@ class _Search:
             if question.is_unguarded(inputs):
                 return question.witness("unguarded")
         return None
+
+    def _certain(
+        self, question: _Question, path: Sequence[Operation], parts: Sequence[Quantity]
+    ) -> _Question | None:
+        """Return the question if its fault is certain, or else that about first trips if so."""
+        if question.is_certain():
+            return question
+        if not question.formula.has_carried:
+            return None
+        first = _Question(self._graph, path, parts, self._solver, in_first_trips=True)
+        return first if first.is_possible() and first.is_certain() else None
 
     def _inputs(self, unknowns: Sequence[Symbol]) -> Iterator[Symbol]:
         """Yield the parameters, and the sizes of buffers and of launches."""

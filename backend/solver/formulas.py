@@ -53,8 +53,13 @@ class Symbol(NamedTuple):
 class Formula:
     """When an access runs. The path is the access, and then the calls that lead to it."""
 
-    def __init__(self, graph: Graph, path: Sequence[Operation], context: z3.Context) -> None:
+    def __init__(
+        self, graph: Graph, path: Sequence[Operation], context: z3.Context, in_first_trips: bool
+    ) -> None:
+        """If asked, a loop that carries an otherwise unknown value is held in its first trip."""
         self._graph, self._path, self._context = graph, path, context
+        self._starts = [dict(graph.rows("site-starts", op)) for op in path]
+        self._in_first_trips, self.has_carried = in_first_trips, False
         self._terms: dict[tuple[int, Quantity], z3.ArithRef] = {}
         self._depth = 0
         self._counters = [{q: rest for q, *rest in graph.rows("site-counts", op)} for op in path]
@@ -100,6 +105,13 @@ class Formula:
             found = apply(primitive, self.term(a, level), self.term(b, level), bits)
             if found is not None:
                 return found if primitive in NEVER_WRAP else self._fitted(found, quantity, bounds)
+        if quantity in self._starts[level]:
+            self.has_carried = True
+            if self._in_first_trips:
+                for (variable,) in graph.rows("shares-loop", quantity):
+                    start = self._counters[level][variable][0]
+                    self.tests["loop"].append(self.term(variable, level) == self.term(start, level))
+                return self.term(self._starts[level][quantity], level)
         return self._unknown(quantity, self._order(quantity, level))
 
     def _fitted(

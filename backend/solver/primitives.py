@@ -76,6 +76,17 @@ def _bitwise(primitive: str, a: z3.ArithRef, b: z3.ArithRef, bits: int) -> z3.Ar
     return a + b - both if primitive == "or" else a + b - 2 * both
 
 
+def _shifted(
+    scale: Callable[[z3.ArithRef, int], z3.ArithRef], a: z3.ArithRef, b: z3.ArithRef, bits: int
+) -> z3.ArithRef | None:
+    if (shift := number_of(b)) is not None:
+        return scale(a, 1 << shift) if 0 <= shift < bits else None
+    found = a  # Any other shift gives poison.
+    for n in range(1, bits):
+        found = z3.If(b == n, scale(a, 1 << n), found)
+    return found
+
+
 def apply(primitive: str, a: z3.ArithRef, b: z3.ArithRef, bits: int) -> z3.ArithRef | None:
     """Return the result before it wraps around, or None if integers cannot express it."""
     if primitive in _PREDICATES:
@@ -86,9 +97,7 @@ def apply(primitive: str, a: z3.ArithRef, b: z3.ArithRef, bits: int) -> z3.Arith
             return found
         return z3.If(found >= 1 << bits - 1, found - (1 << bits), found)
     if primitive in ("shl", "shr"):
-        if (shift := number_of(b)) is None or not 0 <= shift < bits:
-            return None
-        return a * (1 << shift) if primitive == "shl" else a / (1 << shift)
+        return _shifted(operator.mul if primitive == "shl" else operator.truediv, a, b, bits)
     if primitive in ("and", "or", "xor"):
         return _bitwise(primitive, a, b, bits)
     return _ARITHMETIC[primitive](a, b) if primitive in _ARITHMETIC else None

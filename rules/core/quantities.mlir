@@ -1,4 +1,4 @@
-// flags: --rules %S/quantities.facts
+// flags: --rules quantities.facts
 func.func private @inner(%n: index, %m: memref<?xf32>) -> index {
   // expected-fact: (integer-range %n 2 5)
   %c0 = arith.constant 0 : index

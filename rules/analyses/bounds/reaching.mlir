@@ -64,6 +64,26 @@ func.func @while(%m: memref<8xf32>, %x: f32, %n: index) {
   return
 }
 
+func.func @halving(%m: memref<128xf32>, %x: f32) {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %c8 = arith.constant 8 : index
+  %c128 = arith.constant 128 : index
+  %end = scf.for %k = %c0 to %c8 step %c1 iter_args(%stride = %c128) -> index {
+    // expected-error @below {{index 128 is out of bounds}}
+    memref.store %x, %m[%stride] : memref<128xf32>
+    %sum = arith.addi %stride, %k : index
+    %fits = arith.subi %sum, %c1 : index
+    memref.store %x, %m[%fits] : memref<128xf32>
+    %power = arith.shli %c1, %k : index
+    // expected-error @below {{index 128 is out of bounds}}
+    memref.store %x, %m[%power] : memref<128xf32>
+    %half = arith.shrui %stride, %c1 : index
+    scf.yield %half : index
+  }
+  return
+}
+
 func.func @branches(%m: memref<?xf32>, %x: f32, %flag: i1) {
   %c0 = arith.constant 0 : index
   %c1 = arith.constant 1 : index
