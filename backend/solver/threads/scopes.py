@@ -225,10 +225,10 @@ class Scope:
         name = short_name(value), value.id
         if value in self.structure.parameters:
             return self.parameter(name, high)
-        if not self.is_inside or not value.is_result or operation.regions:
-            return self.unknown(name, high)
         if rows("same-in-all-lanes", value):
             return self.unknown((REDUCED, value.id), high)
+        if not self.is_inside or not value.is_result or operation.regions:
+            return self.unknown(name, high)
         if buffer := self.structure.cell("reads", operation):
             offsets = tuple(self.amount(row[1]) for row in rows("subscript", operation, buffer))
             is_input = rows("team-input", self.world.team.operation, buffer)

@@ -155,11 +155,11 @@ func.func @openmp(%shared: memref<index>) {
 // -----
 
 gpu.module @m {
-  gpu.func @private(%out: memref<2xf32>, %own: memref<f32, 5>) private(%p: memref<f32>) kernel
+  gpu.func @private(%in: memref<32xf32>, %out: memref<2xf32>, %own: memref<f32, 5>) private(%p: memref<f32>) kernel
       attributes {known_block_size = array<i32: 32, 1, 1>, known_grid_size = array<i32: 2, 1, 1>} {
     %t = gpu.thread_id x
     %b = gpu.block_id x
-    %x = memref.load %own[] : memref<f32, 5>
+    %x = memref.load %in[%t] : memref<32xf32>
     memref.store %x, %p[] : memref<f32>
     memref.store %x, %own[] : memref<f32, 5>
     %sum = gpu.all_reduce add %x uniform {} : (f32) -> f32
