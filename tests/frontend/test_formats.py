@@ -52,20 +52,17 @@ def test_built_in_formats_pass_the_checks_of_a_users(dialect):
 # The operations and families that have a format, and that no rule names.
 WITHOUT_MEANING = {
     "they compute on scalars and vectors": """
-        complex.bitcast complex.comparison complex.constant complex.create
-        complex.powi index.bool.constant
-        index.sizeof linalg.index memref.atomic_yield arm_sme.streaming_vl
-        gpu.rotate gpu.shuffle gpu.subgroup_broadcast
-        gpu.subgroup_mma_compute gpu.subgroup_mma_constant_matrix
+        complex.bitcast complex.comparison complex.constant complex.create complex.powi
+        index.bool.constant index.sizeof linalg.index memref.atomic_yield arm_sme.streaming_vl
+        gpu.rotate gpu.shuffle gpu.subgroup_broadcast gpu.subgroup_mma_constant_matrix
         gpu.subgroup_mma_elementwise gpu.subgroup_mma_extract_thread_local
-        gpu.subgroup_mma_insert_thread_local
-        vector.bitcast vector.broadcast vector.extract_strided_slice vector.shape_cast
-        vector.constant_mask vector.contract vector.create_mask vector.deinterleave vector.extract
-        vector.extract_map vector.extractelement vector.flat_transpose vector.fma vector.from_elements
-        vector.insert vector.insert_map vector.insert_strided_slice vector.insertelement vector.interleave
-        vector.matrix_multiply vector.multi_reduction vector.outerproduct vector.reduction
-        vector.reshape vector.scalable.extract vector.scalable.insert vector.scan vector.shuffle
-        vector.splat vector.step vector.to_elements vector.transpose""",
+        gpu.subgroup_mma_insert_thread_local vector.constant_mask vector.contract
+        vector.create_mask vector.deinterleave vector.extract_map vector.flat_transpose
+        vector.fma vector.from_elements vector.insert vector.insert_map
+        vector.insert_strided_slice vector.insertelement vector.interleave vector.matrix_multiply
+        vector.multi_reduction vector.outerproduct vector.reduction vector.reshape
+        vector.scalable.extract vector.scalable.insert vector.scan vector.shuffle vector.step
+        vector.to_elements""",
     "the structure says all: they hold symbols, branch or end a block": """
         builtin.module gpu.binary memref.global
         cf.br cf.switch gpu.module_end gpu.terminator""",
@@ -83,7 +80,7 @@ WITHOUT_MEANING = {
         tosa.exp2_shape tosa.log2_ceil_shape tosa.log2_floor_shape tosa.max_shape tosa.min_shape
         tosa.mod_shape tosa.mul_shape tosa.slice_shape tosa.sub_shape""",
     "the structure of the further dialects says all": """
-        llvm.br llvm.switch llvm.mlir.global ml_program.func ml_program.subgraph tosa.variable
+        llvm.br llvm.switch ml_program.func ml_program.subgraph tosa.variable
         omp.critical.declare omp.declare_reduction omp.terminator""",
     "their tiles are already allocated": "arm_sme.get_tile_id arm_sme.tile_id_cast",
 }
