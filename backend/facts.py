@@ -38,6 +38,8 @@ class Settings:
     repairs_spaces: bool = False
     # Whether --saturate says what it changes, which takes time.
     remarks: bool = False
+    # The bytes that each space holds, by its normal form.
+    memory_limits: Mapping[str, int] = field(default_factory=dict, hash=False)
     # Whether ranges rest on guards and on callers. No pass decides by those.
     uses_context: bool = True
     # What gives the rows of each table that a pass computes from other facts.
@@ -86,6 +88,8 @@ class Facts:
         default = self.settings.default_space
         if table == "default-space":
             return [(default.as_space,)] if default else []
+        if table == "memory-limit":
+            return list(self.settings.memory_limits.items())
         if table == "encoding-is-space":
             return [()] * self.settings.encoding_is_space
         if table == "repairs-spaces":

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
+from eggcrate._config.memory_limits import limits_of, parse_limit
 from eggcrate._config.options import GPU_ALLOCS, LLVM_VERSIONS, Options
 from eggcrate._config.severities import Level
 from eggcrate.backend.passes import REGISTRY
@@ -56,6 +57,7 @@ def stated_options(flags: argparse.Namespace) -> dict[str, Any]:
         if numbers.setdefault(description, number) != number:
             raise ValueError(f"--device-number gives '{description}' two numbers")
     stated["device_numbers"] = numbers or None
+    stated["memory_limits"] = limits_of(vars(flags).get("memory_limit", ())) or None
     stated["codes"] = dict(vars(flags).get("codes", ())) or None
     return {name: value for name, value in stated.items() if value not in (None, False)}
 
@@ -71,6 +73,7 @@ def as_flags(options: Options) -> list[str]:
     ]
     for name in ("split_input_file", "must_infer_memory_space", "use_encoding_for_memory_space"):
         flags += [f"--{name.replace('_', '-')}"] * getattr(options, name)
+    flags += [f"--memory-limit={space}={n}" for space, n in options.memory_limits.items()]
     space = options.default_memory_space
     return flags + [f"--default-memory-space={space}"] * (space is not None)
 
@@ -158,10 +161,25 @@ def add_shared_options(parser: argparse.ArgumentParser) -> None:
         action="store_true",
         help="take a tensor's encoding as its space",
     )
+    group.add_argument(
+        "--memory-limit",
+        action="append",
+        type=_memory_limit,
+        default=[],
+        metavar="SPACE=BYTES",
+        help="the bytes that a space holds, such as 1=48KiB; repeatable",
+    )
     group.add_argument("--timing", action="store_true", help="show the phases and costliest rules")
     group.add_argument(
         "--color", choices=["auto", "always", "never"], default="auto", help="default: auto"
     )
+
+
+def _memory_limit(text: str) -> tuple[str, int]:
+    try:
+        return parse_limit(text)
+    except ValueError as error:
+        raise argparse.ArgumentTypeError(str(error)) from None
 
 
 def _device_number(text: str) -> tuple[str, int]:

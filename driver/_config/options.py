@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
 from eggcrate._config.exclusions import Exclusions
+from eggcrate._config.memory_limits import MemoryLimits, limits_of, parse_space
 from eggcrate._config.severities import LEVELS, Level
 from eggcrate._files import source_of
 from eggcrate.frontend.diagnostics import Diagnostic, ReadError, UnknownName
@@ -41,6 +42,8 @@ class Options:
     must_infer_memory_space: bool = False
     default_memory_space: str | int | None = None
     use_encoding_for_memory_space: bool = False
+    # The bytes that each space holds, such as {1: 4096, "#gpu.address_space<workgroup>": "48KiB"}.
+    memory_limits: MemoryLimits = field(default_factory=dict, hash=False)
     device_numbers: Mapping[str, int] = field(default_factory=dict, hash=False)
     gpu_allocs: Literal["copy", "host-shared"] = "copy"
     llvm_version: int = LLVM_VERSIONS[-1]
@@ -62,6 +65,9 @@ class Options:
         if self.must_infer_memory_space and self.default_memory_space is not None:
             raise ValueError("there is no default memory space when every space must be inferred")
         default_space(self)
+        if not isinstance(self.memory_limits, Mapping):
+            raise TypeError("memory_limits maps each space to its bytes")
+        limits_of(self.memory_limits.items())
         if not isinstance(self.codes, Mapping) or any(v not in LEVELS for v in self.codes.values()):
             raise ValueError(f"codes maps each code to one of {', '.join(LEVELS)}")
         if self.llvm_version not in LLVM_VERSIONS:
@@ -90,6 +96,7 @@ class Options:
             rules=(*project.rules, *self.rules),
             dialects=(*project.dialects, *self.dialects),
             codes={**project.codes, **self.codes},
+            memory_limits=project.memory_limits | limits_of(self.memory_limits.items()),
         )
 
     def _with_fields(self, fields: Mapping[str, tuple[Any, int]]) -> "Options":
@@ -109,16 +116,11 @@ class Options:
 
 def default_space(options: Options) -> "Attribute | None":
     from eggcrate.frontend.ir.literals import DEFAULT_SPACE
-    from eggcrate.frontend.parser.attributes import parse_attribute
 
     if options.must_infer_memory_space:
         return None
     given = options.default_memory_space
-    try:
-        return parse_attribute(DEFAULT_SPACE if given is None else str(given))
-    except ReadError as error:
-        example = "such as 1 or '#gpu.address_space<workgroup>'"
-        raise ValueError(f"a memory space is an attribute, {example}: {error.message}") from None
+    return parse_space(DEFAULT_SPACE if given is None else given)
 
 
 def settings_of(options: Options) -> "Settings":
@@ -131,6 +133,7 @@ def settings_of(options: Options) -> "Settings":
         options.gpu_allocs == "host-shared",
         options.llvm_version,
         remarks=options.remarks,
+        memory_limits=limits_of(options.memory_limits.items()),
     )
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from eggcrate._config.exclusions import Exclusions
+from eggcrate._config.memory_limits import limits_of
 from eggcrate._config.severities import LEVELS, Level, check_switches
 from eggcrate.frontend.diagnostics import ReadError, UnknownName
 from eggcrate.frontend.source import Source
@@ -19,7 +20,7 @@ _FLAGS: dict[str, tuple[tuple[type, ...], str]] = {
     "default-memory-space": ((int, str), "a number, or an attribute in a string"),
     "use-encoding-for-memory-space": ((bool,), "true or false"),
 }
-_KEYS = ("rules", "dialects", "codes", "exclude", *_FLAGS)
+_KEYS = ("rules", "dialects", "codes", "exclude", *_FLAGS, "memory-limit")
 _SHARED_FILE, _TABLE = "pyproject.toml", "tool.eggcrate"
 
 
@@ -31,6 +32,7 @@ class Project(NamedTuple):
     rules: list[str]
     dialects: list[str]
     codes: dict[str, Level]
+    memory_limits: dict[str, int]
     # Further fields of `Options`, each with the offset of its key.
     fields: dict[str, tuple[Any, int]]
 
@@ -55,7 +57,7 @@ def read_project(source: Source, more_rules: Sequence[object]) -> Project:
         settings = settings.get(key, {}) if isinstance(settings, dict) else settings
     if not isinstance(settings, dict):
         raise ConfigError(0, f"{_TABLE} must be a table")
-    project = Project([], [], {}, {})
+    project = Project([], [], {}, {}, {})
     for key, names in settings.items():
         offset = offset_of_key(source, table, key)
         if key not in _KEYS:
@@ -75,7 +77,24 @@ def read_project(source: Source, more_rules: Sequence[object]) -> Project:
             getattr(project, key).append(path)
     codes = settings.get("codes", {})
     project.codes.update(_codes(source, table, codes, [*project.rules, *more_rules]))
+    project.memory_limits.update(_memory_limits(source, table, settings.get("memory-limit", {})))
     return project
+
+
+def _memory_limits(source: Source, table: str, given: Any) -> dict[str, int]:
+    offset = offset_of_key(source, table, "memory-limit")
+    if not isinstance(given, dict):
+        raise ConfigError(offset, 'memory-limit must be a table, such as {1 = "48KiB"}')
+    limits: dict[str, int] = {}
+    for space, amount in given.items():
+        place = offset_of_key(source, f"{table}.memory-limit".lstrip("."), space) or offset
+        if space in _KEYS:
+            raise ConfigError(place, f"this is in the table of limits; move {space} above it")
+        try:
+            limits = limits_of([*limits.items(), (space, amount)])
+        except ValueError as error:
+            raise ConfigError(place, str(error)) from None
+    return limits
 
 
 def _field(key: str, value: Any, folder: str, offset: int) -> object:
