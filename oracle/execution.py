@@ -102,9 +102,7 @@ def _final_contents(machine: Machine, name: str) -> Any:
 
 def _contents(result: Any) -> Any:
     if isinstance(result, Buffer):
-        return Array(
-            (_contents(result.storage.cells[cell]) for cell in result.cells()), result.shape
-        )
+        return Array(map(_contents, result.peek(result.span())), result.shape)
     return type(result).__name__.lower() if isinstance(result, Queue | Token) else result
 
 

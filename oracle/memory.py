@@ -113,6 +113,7 @@ class Memory:
         unchanged: Container[int] = (),
     ) -> None:
         """Check an access against those of other threads. A tensor is the innermost loop's."""
+        cells = whole.footprint(cells) if isinstance(whole, Buffer) else cells
         for thread in self.threads[-1 if isinstance(whole, Tensor) else 0 :]:
             for fault in thread.team.touch(thread, whole, cells, kind, operation, unchanged):
                 self._report(fault)
@@ -125,31 +126,23 @@ class Memory:
             self._copy.accesses.append((buffer, cells, kind))
         if self._is_atomic:
             kind, new = "atomically updates", None
-        old = buffer.storage.cells
-        unchanged = {
-            cell for cell, each in zip(cells, new or (), strict=False) if old[cell] == each
-        }
-        self.share(buffer, cells, kind, None, unchanged)
+        changes = zip(cells, buffer.peek(cells), new, strict=False) if new else ()
+        unchanged = [cell for cell, old, each in changes if old == each]
+        self.share(buffer, cells, kind, None, set(buffer.footprint(unchanged)))
 
     def read(self, buffer: Buffer, cells: Sequence[int]) -> list[Any]:
         if self.threads:
             self._share_buffer(buffer, cells, None)
-        self._touch(buffer.storage, cells, is_write=False)
-        if isinstance(cells, range):
-            return buffer.storage.cells[cells.start : cells.stop : cells.step]
-        return [buffer.storage.cells[cell] for cell in cells]
+        self._touch(buffer.storage, buffer.footprint(cells), is_write=False)
+        return buffer.window.read(cells) if buffer.window else buffer.peek(cells)
 
     def write(self, buffer: Buffer, cells: Sequence[int], elements: Sequence[Any]) -> None:
         if buffer.storage.is_constant:
             raise undefined("a constant is written to")
         if self.threads:
             self._share_buffer(buffer, cells, elements)
-        self._touch(buffer.storage, cells, is_write=True)
-        if isinstance(cells, range) and len(cells) == len(elements):
-            buffer.storage.cells[cells.start : cells.stop : cells.step] = elements
-            return
-        for cell, element in zip(cells, elements, strict=True):
-            buffer.storage.cells[cell] = element
+        self._touch(buffer.storage, buffer.footprint(cells), is_write=True)
+        buffer.poke(cells, elements)
 
     def load(self, buffer: Buffer, index: Sequence[Any]) -> Any:
         return self.read(buffer, [buffer.cell(index)])[0]

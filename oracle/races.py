@@ -122,6 +122,8 @@ def _extended(history: _History, new: _Access) -> _History:
 
 def _index_of(whole: Buffer | Tensor, cell: int) -> list[int]:
     cells = whole.span() if isinstance(whole, Buffer) else range(len(whole.contents))
+    if isinstance(whole, Buffer) and whole.window:
+        cell = (cell - whole.window.start) // whole.window.element_bytes
     if cell not in cells:  # A copy may run through the gaps of a view.
         return [cell]
     pairs = zip(row_major(whole.shape), whole.shape, strict=True)

@@ -56,8 +56,7 @@ def marked(m: Machine, op: Operation, operands: Sequence[Any], outcome: Any) -> 
 
     results = outcome if isinstance(outcome, list) else [outcome]
     for buffer, cells in _written(m, op, operands) if computes or op.name in _UPDATES else ():
-        for cell in cells:
-            buffer.storage.cells[cell] = element(buffer.storage.cells[cell], True)
+        buffer.poke(cells, [element(each, True) for each in buffer.peek(cells)])
     kept = Buffer if computes else Buffer | Tensor
     places = [
         n for n, r in enumerate(results) if not isinstance(r, kept) and any(unwritten_in([r]))

@@ -230,6 +230,26 @@ class Site:
     is_certain: bool
 
 
+class Window(ABC):
+    """The elements that a `memref.view` lays over bytes. Its cells are numbered from 0."""
+
+    def __init__(self, start: int, count: int, element_bytes: int) -> None:
+        self.start, self.count, self.element_bytes = start, count, element_bytes
+
+    def byte(self, cell: int) -> int:
+        return self.start + cell * self.element_bytes
+
+    def read(self, cells: Sequence[int]) -> list[Any]:
+        return self.peek(cells)
+
+    @abstractmethod
+    def peek(self, cells: Sequence[int]) -> list[Any]:
+        """This is no access of the program."""
+
+    @abstractmethod
+    def write(self, cells: Sequence[int], elements: Sequence[Any]) -> None: ...
+
+
 @dataclass(eq=False)
 class Storage:
     cells: list[Any]
@@ -240,8 +260,10 @@ class Storage:
     is_for_host: bool = True
     is_for_device: bool = True
     is_constant: bool = False
-    # Whether `memref.view` has laid elements over its bytes. Strides then count those.
+    # Whether it was cast to bytes and then viewed. Strides then count its own cells.
     is_viewed: bool = False
+    # Once its bytes have views, the way to reach them as bytes.
+    whole: Window | None = None
     freer: Operation | None = None
     # For each cell, the asynchronous events that have read it and that have written it.
     readers: dict[int, int] = field(default_factory=dict)
@@ -259,10 +281,50 @@ class Buffer:
     space: str
     # For a buffer that has been cast to bytes, how many of them each cell holds.
     cell_bytes: int = 1
+    # If it comes from a `memref.view`, its offset and strides count the cells of this.
+    window: Window | None = None
+
+    @property
+    def _cell_count(self) -> int:
+        return self.window.count if self.window else len(self.storage.cells)
+
+    def footprint(self, cells: Sequence[int]) -> Sequence[int]:
+        """Return the cells of the storage that some cells of this buffer cover."""
+        if not (window := self.window):
+            return cells
+        if isinstance(cells, range) and cells.step == 1:
+            return range(window.byte(cells.start), window.byte(cells.stop))
+        return [n for cell in cells for n in range(window.byte(cell), window.byte(cell + 1))]
+
+    def peek(self, cells: Sequence[int]) -> list[Any]:
+        """This is no access of the program."""
+        if window := self.window or self.storage.whole:
+            return window.peek(cells)
+        held = self.storage.cells
+        if isinstance(cells, range):
+            return held[cells.start : cells.stop : cells.step]
+        return [held[cell] for cell in cells]
+
+    def poke(self, cells: Sequence[int], elements: Sequence[Any]) -> None:
+        if window := self.window or self.storage.whole:
+            window.write(cells, elements)
+        elif isinstance(cells, range) and len(cells) == len(elements):
+            self.storage.cells[cells.start : cells.stop : cells.step] = elements
+        else:
+            for cell, element in zip(cells, elements, strict=True):
+                self.storage.cells[cell] = element
+
+    def overlaps(self, other: Buffer) -> bool:
+        if self.storage is not other.storage:
+            return False
+        a, b = self.footprint(self.span()), other.footprint(other.span())
+        if isinstance(a, range) and isinstance(b, range):
+            return max(a.start, b.start) < min(a.stop, b.stop)
+        return not set(a).isdisjoint(b)
 
     def cell(self, index: Sequence[Any]) -> int:
         cell = self.offset + position_in(self.shape, self.strides, index)
-        if not 0 <= cell < len(self.storage.cells):
+        if not 0 <= cell < self._cell_count:
             raise Fault("out-of-bounds", "this view reaches outside its allocation")
         return cell
 
@@ -270,12 +332,12 @@ class Buffer:
         """Return the cells, as a range if they lie side by side."""
         steps = zip(self.shape, self.strides, row_major(self.shape), strict=True)
         cells = range(self.offset, self.offset + prod(self.shape))
-        is_inside = cells.start >= 0 and cells.stop <= len(self.storage.cells)
+        is_inside = cells.start >= 0 and cells.stop <= self._cell_count
         return cells if is_inside and all(n == 1 or a == b for n, a, b in steps) else self.cells()
 
     def cells(self) -> list[int]:
         cells = strided(self.offset, self.shape, self.strides)
-        if cells and not 0 <= min(cells) <= max(cells) < len(self.storage.cells):
+        if cells and not 0 <= min(cells) <= max(cells) < self._cell_count:
             raise Fault("out-of-bounds", "this view reaches outside its allocation")
         return cells
 
@@ -284,7 +346,7 @@ def elements_in(values: Iterable[Any]) -> Iterator[Any]:
     """Yield the scalars, and the elements of what is shaped. This is no access."""
     for value in values:
         if isinstance(value, Buffer):
-            yield from (value.storage.cells[cell] for cell in value.cells())
+            yield from value.peek(value.span())
         elif isinstance(value, Array):
             yield from elements_in(value.elements)
         else:

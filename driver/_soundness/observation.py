@@ -77,7 +77,7 @@ _OF_WHOLES: dict[str, Callable[..., Any]] = {
     "offset-of": lambda held: held.offset,
     "space-of": _space,
     "storage-of": lambda held: held.storage,
-    "overlaps": lambda a, b: a.storage is b.storage and not {*a.cells()}.isdisjoint(b.cells()),
+    "overlaps": lambda a, b: a.overlaps(b),
 }
 
 
@@ -144,7 +144,7 @@ class _Lane(NamedTuple):
 
 def _elements(held: Any) -> Sequence[Any]:
     if isinstance(held, Buffer):
-        return [] if held.storage.freer else [held.storage.cells[n] for n in held.cells()]
+        return [] if held.storage.freer else held.peek(held.cells())
     return held.elements if isinstance(held, Array) else [held]
 
 

@@ -169,12 +169,12 @@ class _Run:
 
 
 def _overlap(a: Any, b: Any) -> bool:
-    is_shared = isinstance(a, Buffer) and isinstance(b, Buffer) and a.storage is b.storage
-    return is_shared and not set(a.span()).isdisjoint(b.span())
+    return isinstance(a, Buffer) and isinstance(b, Buffer) and a.overlaps(b)
 
 
 def _is_same(a: Buffer, b: Buffer) -> bool:
-    return (a.offset, a.shape, a.strides) == (b.offset, b.shape, b.strides)
+    is_alike = (a.shape, a.strides) == (b.shape, b.strides)
+    return is_alike and a.footprint([a.offset]) == b.footprint([b.offset])
 
 
 def _numbers(integer: Any) -> Any:

@@ -37,7 +37,7 @@ def _run_of_cells(address: _Address, count: int, stride: Sequence[Any] = ()) -> 
     distance, chunk = map(decided, stride or (1, 1))
     if chunk <= 0:
         raise undefined("the number of elements in a stride must be positive")
-    # A view of bytes keeps each element in the cell of its first byte.
+    # Where a buffer was cast to bytes and viewed, an element is kept in its first cell.
     step = buffer.strides[-1] if buffer.storage.is_viewed and buffer.strides else 1
     first, last = buffer.cell(index), buffer.cell([size - 1 for size in buffer.shape])
     cells = [first + (n // chunk * distance + n % chunk) * step for n in range(count)]
@@ -53,6 +53,10 @@ def _is_slower(one: Buffer, other: Buffer) -> bool:
     return first <= second
 
 
+def _key(tag: Buffer, slot: Sequence[Any]) -> tuple[object, int]:
+    return tag.storage, tag.footprint([tag.cell(slot)])[0]
+
+
 @runs("affine", "dma_start")
 @runs("memref", "dma_start")
 def _start(m: Machine, op: Operation, *operands: Any) -> None:
@@ -63,7 +67,7 @@ def _start(m: Machine, op: Operation, *operands: Any) -> None:
     read = _run_of_cells((source, origin), count, strides[0])
     written = _run_of_cells((target, place), count, strides[1])
     m.spend_on_moves(count)
-    with m.memory.copying(op, (tag.storage, tag.cell(slot))):
+    with m.memory.copying(op, _key(tag, slot)):
         m.memory.load(tag, slot)  # It must live as long as the copy.
         m.memory.write(target, written, m.memory.read(source, read))
 
@@ -72,7 +76,7 @@ def _start(m: Machine, op: Operation, *operands: Any) -> None:
 @runs("memref", "dma_wait")
 def _wait(m: Machine, op: Operation, *operands: Any) -> None:
     ((tag, slot, _),) = _addresses(op, operands, ("tag_map",))
-    key = tag.storage, tag.cell(slot)
+    key = _key(tag, slot)
     m.memory.finish_copies(lambda copy: copy.tag == key)
     m.memory.load(tag, slot)
 

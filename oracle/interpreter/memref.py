@@ -10,6 +10,7 @@ from eggcrate.frontend.ir.core import Operation, Value
 from eggcrate.frontend.ir.layouts import buffer_type
 from eggcrate.frontend.ir.literals import Type
 from eggcrate.oracle.affine_maps import affine_map
+from eggcrate.oracle.byte_views import view_of
 from eggcrate.oracle.interpreter.constants import elements_of
 from eggcrate.oracle.interpreter.control import decided
 from eggcrate.oracle.interpreter.elementwise import element
@@ -24,7 +25,15 @@ from eggcrate.oracle.interpreter.vector import combiner
 from eggcrate.oracle.machine import Machine, runs
 from eggcrate.oracle.numbers import width_of
 from eggcrate.oracle.races import is_private_space, is_workgroup_space
-from eggcrate.oracle.values import Buffer, Storage, checked_shape, row_major, undefined, unsupported
+from eggcrate.oracle.values import (
+    Buffer,
+    Storage,
+    checked_shape,
+    row_major,
+    size_of,
+    undefined,
+    unsupported,
+)
 from eggcrate.oracle.workgroups import workgroup_of
 
 
@@ -180,7 +189,8 @@ def _view(
 ) -> Buffer:
     of = op.results[0].type
     assert of
-    return Buffer(source.storage, offset, checked_shape(shape, of), tuple(strides), of.memref_space)
+    shape = checked_shape(shape, of)
+    return Buffer(source.storage, offset, shape, tuple(strides), of.memref_space, 1, source.window)
 
 
 @runs("memref", "cast memory_space_cast")
@@ -249,8 +259,13 @@ def _pass_on(m: Machine, op: Operation, *operands: Any) -> list[Any]:
 
 @runs("memref", "view")
 def _typed_view(m: Machine, op: Operation, source: Buffer, shift: Any, *sizes: Any) -> Buffer:
-    """An element is kept whole in its first byte's cell, so it cannot be read as another type."""
-    shape, size = m.shape(op.results[0].type, sizes), _element_bytes(op.results[0])
+    of = op.results[0].type
+    assert of and of.element
+    shape, size = m.shape(of, sizes), _element_bytes(op.results[0])
+    if source.cell_bytes == 1:
+        window = view_of(source, shift, size_of(shape), of.element)
+        return replace(_view(op, source, 0, shape, row_major(shape)), window=window)
+    # What was cast to bytes keeps its cells, so it cannot be read as another type.
     source.storage.is_viewed = True
     steps = [n * size // source.cell_bytes for n in row_major(shape)]
     return _view(op, source, source.offset + shift // source.cell_bytes, shape, steps)
@@ -294,4 +309,4 @@ def _metadata(m: Machine, op: Operation, source: Buffer) -> list[Any]:
 def _address(m: Machine, op: Operation, source: Buffer) -> int:
     addresses = m.context.setdefault("addresses", {})
     address: int = addresses.setdefault(source.storage, (len(addresses) + 1) << 32)
-    return address
+    return address + source.window.start if source.window else address
