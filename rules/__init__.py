@@ -6,7 +6,7 @@ FOLDER = Path(__file__).parent
 # In the order in which `eggcrate relations` lists them.
 _PARTS = """
 core control_flow subsets ownership async memory_spaces bufferization sme rewrites restructuring
-shapes motion constants fusion affine ranges threads initialization budgets
+shapes motion constants fusion affine ranges threads initialization planning budgets
 """
 SCHEMA = tuple(FOLDER / "schema" / f"{name}.egg" for name in _PARTS.split())
 

@@ -35,6 +35,7 @@ REGISTRY = {
     "bufferize": Pass("bufferize.driver", "turn tensors into memrefs in the inferred spaces"),
     "insert-gpu-allocs": Pass("gpu.insert_allocs", "give kernels device memory"),
     "insert-deallocs": Pass("deallocs.driver", "free each buffer once, after its last use"),
+    "plan-memory": Pass("plan_memory.driver", "pack static buffers into one arena for each space"),
     "propagate-queues": Pass(
         "gpu.propagate_queues", "write the inferred queue on each gpu operation"
     ),
@@ -58,6 +59,7 @@ def _rows(module: str, table: str, facts: "Facts") -> "Rows":
 # The tables of the schema that a pass or a solver decides. Each is a function of its module.
 _COMPUTED_BY = {
     ".sme.tables": ("tile", "tile-pressure", "in-za", "tile-way", "spill-option", "spill-warning"),
+    ".plan_memory.arenas": ("placed-at",),
     "..solver.bounds": ("lies-outside", "outside-with", "outside-through"),
     "..solver.threads.tables": ("thread-conflict", "conflict-buffer", "conflict-note"),
 }

@@ -8,6 +8,7 @@ from functools import cached_property
 from eggcrate.frontend.facts import integers
 from eggcrate.frontend.facts.locations import location_rows, location_text_rows
 from eggcrate.frontend.facts.operations import operation_rows
+from eggcrate.frontend.facts.positions import Positions
 from eggcrate.frontend.facts.tensors import TENSOR_TABLES
 from eggcrate.frontend.formats.format import Format
 from eggcrate.frontend.ir.affine import linear_results
@@ -15,7 +16,7 @@ from eggcrate.frontend.ir.cfg import BlockGraph
 from eggcrate.frontend.ir.core import Block, Operation, Program
 from eggcrate.frontend.ir.literals import Type
 from eggcrate.frontend.ir.names import short_name
-from eggcrate.frontend.ir.sizes import bytes_of
+from eggcrate.frontend.ir.sizes import bytes_of, data_layout, element_layout
 from eggcrate.frontend.ir.verify import forwarded_operands
 from eggcrate.frontend.parser.attributes import brief
 
@@ -70,6 +71,10 @@ class Terms:
     @cached_property
     def block_graphs(self) -> list[BlockGraph]:
         return [BlockGraph(region) for region in self.program.regions if len(region.blocks) > 1]
+
+    @cached_property
+    def positions(self) -> Positions:
+        return Positions(self.program, self.block_graphs)
 
 
 def _table(rows: Callable[[Terms], Rows]) -> Callable[[Terms], Rows]:
@@ -387,6 +392,39 @@ def _in_sese_span(terms: Terms) -> Rows:
 @_table
 def _cycle_depth(terms: Terms) -> Rows:
     return ((b.id, n) for graph in terms.block_graphs for b, n in graph.cycle_depths().items())
+
+
+@_table
+def _position(terms: Terms) -> Rows:
+    return terms.positions.of_operations()
+
+
+@_table
+def _value_position(terms: Terms) -> Rows:
+    return terms.positions.of_values()
+
+
+@_table
+def _block_position(terms: Terms) -> Rows:
+    return terms.positions.of_blocks()
+
+
+@_table
+def _cycle_position(terms: Terms) -> Rows:
+    return terms.positions.of_cycles()
+
+
+@_table
+def _element_layout(terms: Terms) -> Rows:
+    has_layouts = "dl_spec" in terms.program.source.text
+    found: dict[tuple[str, str], tuple[int, int] | None] = {}
+    for value in terms.program.values:
+        if value.type and value.type.kind == "memref" and (element := value.type.element):
+            key = element.text, data_layout(value.owner) if has_layouts else ""
+            if key not in found:
+                found[key] = element_layout(element, key[1])
+            if layout := found[key]:
+                yield value.id, *layout
 
 
 @_table

@@ -102,18 +102,46 @@ class BlockGraph:
                 yield block, last
 
     def cycle_depths(self) -> Counter[Block]:
-        """Count the loops around each block. A loop's inner loops are those without its head."""
+        """Count the loops around each block."""
+        return Counter(block for _, loop in self._loops() for block in loop)
+
+    def _loops(self) -> Iterator[tuple[Block, set[Block]]]:
+        """Yield each loop with its head, and later its inner loops: those without that head."""
         import networkx
 
-        depths: Counter[Block] = Counter()
         pending = [self._graph]
         while pending:
             graph = pending.pop()
             for loop in networkx.strongly_connected_components(graph):
                 first = min(loop, key=lambda block: block.entry)
                 if len(loop) > 1 or graph.has_edge(first, first):
-                    depths.update(loop)
                     entered = (b for b in loop if any(p not in loop for p in self._graph.pred[b]))
                     head = min(entered, key=lambda block: block.entry, default=first)
+                    yield head, loop
                     pending.append(graph.subgraph(loop - {head}).copy())
-        return depths
+
+    def weak_topological_order(self) -> tuple[list[Block], list[list[Block]]]:
+        """Return the blocks and the loops. Each loop is contiguous, and begins with its head.
+
+        Only an edge to such a head leads back. Otherwise the order is that of the source.
+        """
+        import networkx
+
+        loops = dict(self._loops())
+        heads = {frozenset(loop): head for head, loop in loops.items()}
+        order: list[Block] = []
+        pending = [set(self._graph)]
+        is_whole = True
+        while pending:
+            blocks = pending.pop()
+            if not is_whole:
+                order.append(head := heads.get(frozenset(blocks)) or next(iter(blocks)))
+                blocks = blocks - {head}
+            is_whole = False
+            if blocks:
+                parts = networkx.condensation(self._graph.subgraph(blocks).copy())
+                members = dict(parts.nodes(data="members"))
+                starts = {n: min(block.entry for block in members[n]) for n in parts}
+                sorted_parts = networkx.lexicographical_topological_sort(parts, starts.__getitem__)
+                pending += reversed([members[n] for n in sorted_parts])
+        return order, [[*loop] for loop in loops.values()]
