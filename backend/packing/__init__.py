@@ -4,20 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import accumulate
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
+
+from eggcrate.backend.packing import greedy
+from eggcrate.backend.packing.components import Buffer, split
 
 if TYPE_CHECKING:
     import networkx as nx
 
-
-class Buffer(NamedTuple):
-    """So many bytes, live from the point `start` up to but not including `end`."""
-
-    size: int
-    alignment: int
-    start: int
-    end: int
+__all__ = ["Buffer", "Placement", "place"]
 
 
 @dataclass(frozen=True)
@@ -27,29 +22,35 @@ class Placement:
     offsets: tuple[int, ...]
     size: int
     lower_bound: int
+    work: int = 0
+    """What the search spent of its budget."""
 
 
 def place(
     buffers: Sequence[Buffer], graph: nx.Graph[int] | None = None, capacity: int | None = None
 ) -> Placement:
-    """Buffers interfere if their lives overlap, or if `graph` has an edge between their indices."""
-    offsets: dict[int, int] = {}
-    for i in sorted(range(len(buffers)), key=lambda i: -buffers[i].size):
-        size, alignment, start, end = buffers[i]
-        edges = graph[i] if graph is not None and i in graph else ()
-        offset = 0
-        for low, j in sorted(
-            (low, j)
-            for j, low in offsets.items()
-            if j in edges or max(start, buffers[j].start) < min(end, buffers[j].end)
-        ):
-            if offset + size <= low:
+    """Buffers interfere if their lives overlap, or if `graph` has an edge between their indices.
+
+    The search spends its whole budget to get within `capacity`, unless that is impossible.
+    """
+    offsets, components = split(buffers, () if graph is None else graph.edges)
+    bound = max((c.lower_bound for c in components), default=0)
+    for component in components:
+        for found in greedy.placements(component):
+            component.offer(found)
+            if component.top <= bound:
                 break
-            offset = max(offset, -(-(low + buffers[j].size) // alignment) * alignment)
-        offsets[i] = offset
-    events = sorted(e for b in buffers for e in ((b.start, b.size), (b.end, -b.size)))
+    work = 0
+    if any(c.top > bound for c in components) and (capacity is None or capacity >= bound):
+        from eggcrate.backend.packing.targets import improve
+
+        work = improve(components, capacity)
+    for component in components:
+        for index, offset in zip(component.indices, component.offsets, strict=True):
+            offsets[index] = component.base + offset
     return Placement(
-        tuple(offsets[i] for i in range(len(buffers))),
-        max((offsets[i] + b.size for i, b in enumerate(buffers)), default=0),
-        max(accumulate(change for _, change in events), default=0),
+        tuple(offsets),
+        max((c.top for c in components), default=0),
+        max((c.lower_bound for c in components), default=0),
+        work,
     )
