@@ -5,8 +5,10 @@ from contextlib import contextmanager
 from copy import copy
 from typing import Self
 
+from eggcrate.frontend.ir.core import Operation
 from eggcrate.frontend.ir.literals import Attribute, Type, scalar
 from eggcrate.frontend.rewriter.nodes import (
+    NAME_MARK,
     REGION,
     Body,
     InsertPoint,
@@ -65,6 +67,21 @@ class Builder:
         for mark in marks:
             text = text.replace(mark, REGION, 1)
         return self.emit(text, *results, bodies=[bodies[n] for n in written])
+
+    def repeat(self, model: Operation, operands: Sequence[Name], results: Sequence[Name]) -> Node:
+        """Emit an operation like one without regions, on other values."""
+        # Printing reads the text back, which is too slow for hundreds of equal operations.
+        if printed := self.rewriter.repeated.get(key := (model, *types_of([*operands, *results]))):
+            parts = printed[0].split(NAME_MARK)
+            parts[1::2] = (str(operands[index].number) for index in printed[1])
+            return self.emit(NAME_MARK.join(parts), *results)
+        attributes, sizes = model.attributes, model.operand_sizes or None
+        node = self.create(
+            model.name, operands, results, attributes, sizes, model.form == "generic"
+        )
+        if len(set(operands)) == len(operands):
+            self.rewriter.repeated[key] = node.text, [*map(operands.index, node.fields[0])]
+        return node
 
     def inside(self, body: Body) -> Self:
         """Return a builder for a region of the last operation. It reuses the constants so far."""

@@ -410,8 +410,8 @@ def test_an_operation_of_the_user_joins_in(npu):
       return %v, %b : {ROW}, {ROW}
     }}"""
     output = eggcrate.opt(text, ["bufferize"], npu).text.replace("memref<4xf32>", "M")
-    assert "\n      npu.scale by %storage : M mode 2 in %t_copy : M\n" in output
-    assert f'%v = "npu.flip"(%t_copy) : (M) -> memref<4xf32, {ANY}>' in output
+    assert "\n      npu.scale by %storage : M mode 2 in %t_new : M\n" in output
+    assert f'%v = "npu.flip"(%t_new) : (M) -> memref<4xf32, {ANY}>' in output
     assert '%b = "npu.clear"(%a_new) : (M) -> M' in output
     assert (output.count("memref.copy"), output.count("tensor")) == (1, 0)
 

@@ -35,9 +35,19 @@ class Buffers:
         self.borrowed: list[Value] = []
         self._kept, self.undefined = kept, decisions.undefined
         self._copies, self._anchor, self._rewriter = decisions.copies, decisions.anchor, rewriter
+        # An operation whose format demands its result is not repeated.
+        self._refills = {(op, n) for op, n in decisions.refills if op.operands[n] in aliases}
+        # The fills that each of their users repeats.
+        self.needless = {op for op, v in decisions.facts.rows("needless-fill") if v in aliases}
         self._copy_names = {
-            (op, n): copy_name(rewriter, (op, n), is_full, as_type(types.plain(op.operands[n])))
+            (op, n): copy_name(
+                rewriter,
+                (op, n),
+                is_full and (op, n) not in self._refills,
+                as_type(types.plain(op.operands[n])),
+            )
             for (op, n), is_full in self._copies.items()
+            if op not in self.needless
         }
 
     def name(self, value: Value) -> Name:
@@ -76,7 +86,7 @@ class Buffers:
         return self.of(operation.operands[index])
 
     def write_copies(self) -> None:
-        for (operation, index), has_contents in self._copies.items():
+        for operation, index in self._copy_names:
             code, value = BufferBuilder(self._rewriter, operation), operation.operands[index]
             source, (name, wanted) = ranked_source(operation, value), self.operand(operation, index)
             plain = wanted._replace(shape=type_of(source).shape)
@@ -85,7 +95,12 @@ class Buffers:
                 new = code.allocate_like(plain, self.of(source), own)
             else:
                 new = code.allocate(plain, map(self._rewriter.name, sizes), own)
-            if has_contents:
+            if (operation, index) in self._refills:
+                fill, destination = self.aliases[value]
+                operands = [*map(self._rewriter.name, fill.operands)]
+                operands[destination] = new.name
+                code.repeat(fill, operands, ())
+            elif self._copies[operation, index]:
                 code.copy(self.of(source), new)
             code.converted(new, wanted, name)
             self._rewriter.before(self._anchor(operation)).extend(code.nodes)

@@ -58,6 +58,8 @@ class Conversion:
         for operation in self._touched:
             if operation in kept or operation in self._materializations:
                 self._keep(operation)
+            elif operation in self._buffers.needless:
+                rewriter.erase(operation)
             elif operation.name in ALLOCATIONS and tensors.isdisjoint(operation.operands):
                 unfilled.append(operation)
             else:

@@ -54,6 +54,11 @@ class Decisions(Placement):
         return {each: each in filled for each in sorted(operands, key=lambda e: (e[0].id, e[1]))}
 
     @cached_property
+    def refills(self) -> set[Operand]:
+        """The copies for which the operation that made the operand can be repeated."""
+        return {(operation, index) for operation, index, _ in self.facts.rows("fills-again")}
+
+    @cached_property
     def shared_temporaries(self) -> set[Value]:
         return {value for (value,) in self.facts.rows("shared-temporary")}
 

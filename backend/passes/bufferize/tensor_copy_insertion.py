@@ -16,11 +16,14 @@ def run(facts: Facts) -> tuple[Source, list[Diagnostic]]:
             decisions = Decisions(facts)
             if errors := _unknown_spaces(decisions):
                 return source, errors
-            edited = with_copies(decisions, decisions.copies)
+            # No fill is repeated here, so its last user keeps its buffer.
+            spared = set(facts.rows("last-user-of-fill"))
+            copies = {each: full for each, full in decisions.copies.items() if each not in spared}
+            edited = with_copies(decisions, copies)
             warnings += decisions.not_in_place_warnings()
             # An insertion did not read the window that it replaces, but its copy does.
             insertions = {row[0] for row in facts.rows("inserts-subset")}
-            if not any(op in insertions and full for (op, _), full in decisions.copies.items()):
+            if not any(op in insertions and full for (op, _), full in copies.items()):
                 return edited, warnings
             facts = reread(facts, edited)
     except Refused as error:

@@ -5,7 +5,7 @@
 // CHECK: %tile = memref.alloc() {{.*}} : memref<4xf32, #gpu.address_space<workgroup>>
 // CHECK: gpu.launch
 // CHECK-NOT: memref.alloc{{.*}}workgroup
-// CHECK: %full_copy = memref.alloc() {{.*}} : memref<4xf32>
+// CHECK: %full_new = memref.alloc() {{.*}} : memref<4xf32>
 // CHECK-NOT: memref.alloc{{.*}}workgroup
 // CHECK: gpu.terminator
 func.func @kernel(%x: f32, %out: memref<4xf32>) {
@@ -57,7 +57,7 @@ func.func @forall(%x: f32, %out: memref<2xf32>) {
 // An iteration that is a whole block keeps its copy in the workgroup's memory.
 // CHECK-LABEL: @blocks
 // CHECK: scf.forall
-// CHECK: %full_copy = memref.alloc() {{.*}} : memref<4xf32, 3>
+// CHECK: %full_new = memref.alloc() {{.*}} : memref<4xf32, 3>
 func.func @blocks(%x: f32, %out: memref<2xf32>) {
   %tile = bufferization.alloc_tensor() {memory_space = 3} : tensor<4xf32>
   %full = linalg.fill ins(%x : f32) outs(%tile : tensor<4xf32>) -> tensor<4xf32>
