@@ -16,6 +16,7 @@ from eggcrate.frontend.ir.cfg import BlockGraph
 from eggcrate.frontend.ir.core import Block, Operation, Program
 from eggcrate.frontend.ir.literals import Type
 from eggcrate.frontend.ir.names import short_name
+from eggcrate.frontend.ir.signatures import ALIGN, attribution_alignments
 from eggcrate.frontend.ir.sizes import bytes_of, data_layout, element_layout
 from eggcrate.frontend.ir.verify import forwarded_operands
 from eggcrate.frontend.parser.attributes import brief
@@ -425,6 +426,15 @@ def _element_layout(terms: Terms) -> Rows:
                 found[key] = element_layout(element, key[1])
             if layout := found[key]:
                 yield value.id, *layout
+
+
+@_table
+def _attribution_alignment(terms: Terms) -> Rows:
+    program = terms.program
+    for chunk in program.chunks if ALIGN in program.source.text else ():
+        for op, signature in chunk.signatures.items():
+            stated = attribution_alignments(program.parser_at(op), op, len(signature.parameters))
+            yield from ((value.id, number) for value, number in stated if number in _I64)
 
 
 @_table

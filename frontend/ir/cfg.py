@@ -140,7 +140,7 @@ class BlockGraph:
             is_whole = False
             if blocks:
                 parts = networkx.condensation(self._graph.subgraph(blocks).copy())
-                members = dict(parts.nodes(data="members"))
+                members = {n: parts.nodes[n]["members"] for n in parts}
                 starts = {n: min(block.entry for block in members[n]) for n in parts}
                 sorted_parts = networkx.lexicographical_topological_sort(parts, starts.__getitem__)
                 pending += reversed([members[n] for n in sorted_parts])

@@ -24,7 +24,7 @@ from eggcrate.frontend.rewriter.nodes import (
 )
 from eggcrate.frontend.rewriter.rewriter import Rewriter
 from eggcrate.frontend.rewriter.splicer import Splicer
-from eggcrate.frontend.source import Piece, Source
+from eggcrate.frontend.source import Piece, Source, Splice
 
 _INDENT = re.compile(r"[\r\n]([ \t]*)\Z")
 
@@ -32,15 +32,17 @@ _INDENT = re.compile(r"[\r\n]([ \t]*)\Z")
 _Steps = Iterator["_Steps"]
 
 
-def text_of(rewriter: Rewriter) -> Source:
+def text_of(rewriter: Rewriter, splices: Sequence[Splice] = ()) -> Source:
     """Return the edited source, or the very same if nothing was edited.
 
-    This uses the rewriter up. Raises `CannotPrint`.
+    This uses the rewriter up. Raises `CannotPrint`. `splices` are changes that no format can print,
+    and go only with edits that restructure nothing.
     """
     source = rewriter.program.source
     rewriter.finish()
     if not rewriter.roots:
-        return Splicer(rewriter).source() if rewriter.edits else source
+        return Splicer(rewriter).source(splices) if rewriter.edits or splices else source
+    assert not splices
     writer = _Writer(rewriter)
     stack = [writer.span(0, len(source.text), None)]
     while stack:

@@ -23,8 +23,8 @@ class Splicer:
         self._headers = Headers(rewriter)
         self._templates: dict[Hashable, list[str]] = {}
 
-    def source(self) -> Source:
-        splices: list[Splice] = []
+    def source(self, given: Sequence[Splice] = ()) -> Source:
+        splices = [*given]
         for operation in list(self._edits):
             node = self._edits.pop(operation)  # It makes room for the text.
             if node.replacement is not None:

@@ -89,7 +89,8 @@ def _groups(facts: Facts) -> dict[tuple[Region, str], list[Member]]:
 
 
 def _finished_arenas(facts: Facts) -> set[Value]:
-    """Return the arenas that the program has, and that need no free or have one."""
+    """Return the buffers that gain nothing alone: attributions, and arenas that do not leak."""
     arenas = {value for (value,) in facts.rows("is-arena")}
     freed = {value for _, value in facts.rows("removed-free")}
-    return arenas & (freed | {value for (value,) in facts.rows("in-workgroup")})
+    shared = {value for (value,) in facts.rows("in-workgroup")}
+    return arenas & (freed | shared) | {value for value in shared if not value.is_result}

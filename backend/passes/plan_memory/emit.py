@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from eggcrate.backend.facts import Facts
 from eggcrate.backend.passes.plan_memory.arenas import Arena
+from eggcrate.backend.passes.plan_memory.attributions import Successor, replaced_attributions
 from eggcrate.frontend.ir.core import Operation, Value
 from eggcrate.frontend.ir.layouts import as_type, buffer_type
 from eggcrate.frontend.rewriter import InsertPoint, Name, Rewriter, is_closed, text_of, type_of
@@ -17,13 +18,14 @@ def with_arenas(facts: Facts, arenas: Sequence[Arena]) -> Source:
     writer = _Writer(facts, arenas)
     for arena in arenas:
         writer.write(arena)
-    return text_of(writer.rewriter)
+    return writer.source()
 
 
 class _Writer:
     def __init__(self, facts: Facts, arenas: Sequence[Arena]) -> None:
         self.rewriter = Rewriter(facts.program)
         self._in_workgroup = {value for (value,) in facts.rows("in-workgroup")}
+        self._kernels = defaultdict[Operation, dict[Value, Successor]](dict)
         self._sizes = defaultdict[Value, dict[int, Value]](dict)
         members = {member.value for arena in arenas for member in arena.members}
         if any("?" in type_of(value).shape for value in members):
@@ -45,15 +47,30 @@ class _Writer:
         like = buffer_type(type_of(values[0]))
         of = as_type(like._replace(shape=(str(arena.placement.size),), element="i8", layout=None))
         name = rewriter.fresh("arena", of, function)
-        aligned = f" {{alignment = {arena.alignment} : i64}}" * (arena.alignment > 1)
-        rewriter.insert(rewriter.before(site.first), f"memref.alloc(){aligned} : {of.text}", [name])
+        start = rewriter.before(site.first)
+        if attributions := [value for value in values if not value.is_result]:
+            self._kernels[owner] |= dict.fromkeys(attributions)
+            self._kernels[owner][attributions[0]] = name, arena.alignment
+        else:
+            aligned = f" {{alignment = {arena.alignment} : i64}}" * (arena.alignment > 1)
+            rewriter.insert(start, f"memref.alloc(){aligned} : {of.text}", [name])
         for value, offset in arena.offsets():
-            self._view(rewriter.replace(value.owner), value, name, offset, function)
-        # A workgroup's memory ends with its kernel.
-        if self._in_workgroup.isdisjoint(values) or not self._freed.isdisjoint(values):
+            at = rewriter.replace(value.owner) if value.is_result else start
+            self._view(at, value, name, offset, function)
+        # A workgroup's memory ends with its kernel, and is freed only if it was before.
+        needs_free = self._in_workgroup.isdisjoint(values) or not self._freed.isdisjoint(values)
+        if needs_free and not attributions:
             exits = (b.operations[-1] for b in site.block.region.blocks if not b.successors)
             for at in [rewriter.after(site.last)] if site.last else map(rewriter.before, exits):
                 rewriter.insert(at, f"memref.dealloc {name} : {of.text}")
+
+    def source(self) -> Source:
+        splices = [
+            splice
+            for kernel, successors in self._kernels.items()
+            for splice in replaced_attributions(self.rewriter, kernel, successors)
+        ]
+        return text_of(self.rewriter, splices)
 
     def _view(
         self, at: InsertPoint, value: Value, arena: Name, offset: int, function: Operation

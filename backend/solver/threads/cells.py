@@ -164,7 +164,10 @@ def _bounded(cell: Cell) -> Cell:
 def _in_source(cell: Cell, source: Value) -> Iterator[Cell]:
     view, scope, rows = cell.buffer, cell.scope, cell.scope.structure.rows
     is_ranked = view.type and view.type.shape != UNRANKED
-    if rows("same-indices", view, source) or cell.form == "offset":
+    if cell.form == "offset" and rows("slices-from", view, source):
+        # Offsets count from the start of a view of bytes.
+        yield from _in_bytes(cell._replace(form="number"), source)
+    elif rows("same-indices", view, source) or cell.form == "offset":
         yield cell._replace(buffer=source)
     elif not is_ranked or not view.type:
         return
