@@ -5,7 +5,7 @@
 // CHECK: %tile = memref.alloc() {{.*}} : memref<4xf32, #gpu.address_space<workgroup>>
 // CHECK: gpu.launch
 // CHECK-NOT: memref.alloc{{.*}}workgroup
-// CHECK: %full_new = memref.alloc() {{.*}} : memref<4xf32>
+// CHECK: %full_copy = memref.alloc() {{.*}} : memref<4xf32>
 // CHECK-NOT: memref.alloc{{.*}}workgroup
 // CHECK: gpu.terminator
 func.func @kernel(%x: f32, %out: memref<4xf32>) {
