@@ -1,10 +1,11 @@
 """--plan-memory: packs the static buffers of each function into one arena for each space."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 
 from eggcrate.backend.facts import Facts
-from eggcrate.backend.passes.plan_memory.arenas import plan
+from eggcrate.backend.passes.plan_memory.arenas import Arena
 from eggcrate.backend.passes.plan_memory.emit import with_arenas
+from eggcrate.backend.passes.plan_memory.spill.driver import within_limits
 from eggcrate.frontend.diagnostics import Diagnostic, diagnose, has_errors
 from eggcrate.frontend.ir.names import short_name
 from eggcrate.frontend.source import Source
@@ -13,7 +14,12 @@ Phase = Callable[[Facts], tuple[Source, list[Diagnostic]]]
 
 
 def _place_and_emit(facts: Facts) -> tuple[Source, list[Diagnostic]]:
-    return with_arenas(facts, facts.result(plan)), [*_remarks(facts)]
+    """Only a placement shows whether a limit is met, so spilling goes around this phase."""
+    return within_limits(facts, _emit)
+
+
+def _emit(facts: Facts, arenas: Sequence[Arena]) -> tuple[Source, list[Diagnostic]]:
+    return with_arenas(facts, arenas), [*_remarks(facts)]
 
 
 # A phase that changes nothing returns the source that it was given.
