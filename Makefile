@@ -47,6 +47,7 @@ benchmark: $(VENV)/installed
 	$(BIN)/python benchmarks/matmul_chains.py
 	$(BIN)/python benchmarks/tile_growth.py
 	$(BIN)/python benchmarks/tile_traffic.py
+	$(BIN)/python benchmarks/plan_growth.py
 
 clean:
 	rm -rf $(VENV) build *.egg-info .mypy_cache .ruff_cache .pytest_cache .hypothesis
