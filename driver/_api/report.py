@@ -37,6 +37,11 @@ def report(source: Input, options: Options | None = None, *, name: str | None = 
             # The pictures run beside the source, so they show the plan for the written order.
             facts.results[allocate] = witnessed.results[allocate] = version = as_written(facts)
             found = in_source_order(found + preview(version))
+        if facts.rows("planned"):
+            from eggcrate.backend.passes.plan_memory.arenas import plan
+
+            # The search is run once, for the pictures and for the derivations.
+            witnessed.results[plan] = facts.result(plan)
         found = switched(text, found, session.options.codes)
         is_small = len(facts.program.operations) <= _MOST_OPERATIONS_DERIVED
         contents = Contents(facts, witnessed if is_small else None, found).as_json(codes(options))

@@ -143,12 +143,56 @@ def test_za_holds_two_tiles_while_a_third_is_out(show):
     assert "in this order, %idle" in page.inner_text('[data-row="6"] + .finding')
 
 
+STAGES = """!m = memref<256xi32, 1>
+func.func @f(%x: i32, %out: !m) {
+  %a = memref.alloc() : !m
+  %b = memref.alloc() : !m
+  %c = memref.alloc() : !m
+  linalg.fill ins(%x : i32) outs(%a : !m)
+  cf.br ^first
+^second:
+  memref.copy %b, %c : !m to !m
+  memref.copy %c, %out : !m to !m
+  return
+^first:
+  memref.copy %a, %b : !m to !m
+  cf.br ^second
+}"""
+
+
+def test_an_arena_is_bytes_over_time(show):
+    page = show(eggcrate.report(STAGES, eggcrate.Options(memory_limits={"1": 4096})).html)
+    assert "2,048 of 4,096 bytes" in texts(page, "#headings span")
+    bars = list(zip(texts(page, ".arena .solid"), lines_of(page, ".arena .solid"), strict=True))
+    lives = [(title[:2], lines) for title, lines in bars]
+    assert lives == [("%a", [6, 7]), ("%a", [13]), ("%b", [13, 14]), ("%b", [9]), ("%c", [9, 10])]
+    a, b, c = (
+        page.locator(".arena .solid", has_text=name).first.bounding_box()
+        for name in ("%a", "%b", "%c")
+    )
+    whole, limit = (page.locator(f".arena .{kind}").bounding_box() for kind in ("faint", "line"))
+    assert a["x"] == c["x"] and abs(a["x"] - b["x"]) == pytest.approx(whole["width"] / 2, abs=3)
+    assert limit["x"] - whole["x"] == pytest.approx(2 * whole["width"], abs=4)
+    assert texts(page, ".arena .link") == ["the peak: 2,048 bytes are live"]
+    page.locator(".arena .solid", has_text="%c").click()
+    page.locator(".fact > summary", has_text="buffer-life").click()
+    assert "arena-offset %c 1" in " ".join(texts(page, ".fact > summary"))
+
+
+def test_a_planned_program_shows_its_written_offsets():
+    planned = eggcrate.opt(STAGES, ["plan-memory"]).text.replace("2048xi8", "4096xi8")
+    page = contents(eggcrate.report(planned.replace("constant 1024 :", "constant 3072 :")))
+    (picture,) = page["tracks"][-1]["pictures"]
+    assert picture["headings"][0][2] == "4,096 bytes"
+    assert {(lane, width) for lane, width, *_ in picture["bars"]} == {(0, 48), (0, 12), (36, 12)}
+
+
 def test_no_two_bars_cover_each_other():
     files = [(ROOT / "rules/transforms/report/buffers.mlir").read_text(), generated(0)]
     page = contents(
         eggcrate.report("// -----\n".join(files), eggcrate.Options(split_input_file=True))
     )
-    pictures = [p for track in page["tracks"] if track["id"] != "queues" for p in track["pictures"]]
+    pictures = [p for t in page["tracks"] if t["id"] in ("buffers", "za") for p in t["pictures"]]
     assert len(pictures) >= len(files)
     for picture in pictures:
         cells = [
@@ -255,7 +299,7 @@ def test_a_fault_is_drawn_on_what_has_it():
   return
 }"""
     page = contents(eggcrate.report(text, eggcrate.Options(codes={"leak": "error"})))
-    queues, buffers = (track["pictures"][0] for track in page["tracks"])
+    queues, buffers, _ = (track["pictures"][0] for track in page["tracks"])
     faults = [title for *_, style, _, _, title, _ in buffers["bars"] if style == "faulty"]
     assert faults == ["%gone is used after its life", "%d leaks"]
     lanes = {line: lane for lane, line, *_ in queues["marks"]}

@@ -21,7 +21,8 @@ from eggcrate.frontend.ir.core import Operation, Value
 
 # Relations that can list pairs of everything are left to `query`.
 _INFERRED = """space queue op-queue device op-device tie tile-way tile-pressure storage escapes
-    owned freed-by may-dangle may-free returns-fresh resides races out-of-place"""
+    owned freed-by may-dangle may-free returns-fresh resides races out-of-place arena-offset
+    buffer-life byte-size arena-size peak live-at-peak"""
 _MEANINGS = "pinned flows views aliases updates allocates frees reads writes retains awaits signals"
 _FEW_ROWS, _ROWS_PER_OPERATION, _STEPS_PER_ROW = 10_000, 4, 40
 

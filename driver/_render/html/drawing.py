@@ -17,8 +17,8 @@ class Lane(NamedTuple):
 
 
 class Bar(NamedTuple):
-    lane: int
-    width: int
+    lane: float
+    width: float
     first: int
     last: int
     style: Literal["solid", "faint", "hatched", "faulty", "line"]

@@ -144,13 +144,15 @@ function showSummary() {
     html("span", { class: "place" }, `line ${each.line}`), html("b", {}, each.code), html("div", {}, each.message)));
   const symbol = (part) => html("li", {}, lineLink(parts[part].line),
     html("button", { "data-line": parts[part].line }, html("code", {}, textOf(parts[part].line).match(/@[^\s(]+/)?.[0] ?? parts[part].label)));
+  const isLong = (picture) => picture.last - picture.first > MANY / 2;
+  const whole = (picture) => html("li", {}, html("p", {}, lineLink(picture.first), picture.headings[0][2]), wholePicture(picture));
   const bySeverity = grouped(page.diagnostics, (each) => [each.severity]);
   inspect(
     html("p", { class: "about" }, "Click a value or an operation for its facts, and a fact for its derivation. The keys n and p step through the diagnostics, and / finds."),
     SEVERITIES.filter((each) => bySeverity.has(each)).map((each) => (
       section(counted(bySeverity.get(each).length, each), gradually(bySeverity.get(each), entry))
     )),
-    tracks.map((track) => section(track.name, html("p", {}, track.legend))),
+    tracks.map((track) => section(track.name, html("p", {}, track.legend), track.id === "arena" && gradually(track.pictures.filter(isLong), whole))),
     page.leftOut.length && section("Left out", html("p", {}, `These have too many rows for this page, so ask eggcrate query: ${page.leftOut.join(", ")}.`)),
     page.symbols.length > 1 && section("Symbols", gradually(page.symbols, symbol)),
   );

@@ -58,6 +58,7 @@ function shapesOf(picture, size, firstLine, lastLine, top, isLabelled) {
   const y = (line) => topOf(Math.max(firstLine - 2, 1, Math.min(line, lastLine + 2))) + ROW / 2 - top;
   const shows = (a, b) => Math.min(a, b) <= lastLine && Math.max(a, b) >= firstLine;
   const nodes = [];
+  const labels = [];
   if (isLabelled && shows(picture.first, picture.first)) {
     for (const [lane, width, label] of picture.headings) {
       const room = Math.floor((width * size) / CHARACTER);
@@ -77,7 +78,7 @@ function shapesOf(picture, size, firstLine, lastLine, top, isLabelled) {
     nodes.push(shape("rect", classes("bar", style, size < 4 && "thin"), { colour, part, title }, {
       x: middle - thickness / 2, y: y(first) - reach - above, width: thickness, height: y(last) - y(first) + 2 * reach + above + below, rx: Math.min(3, thickness / 2),
     }));
-    if (label && label.length * CHARACTER < thickness) nodes.push(svg("text", { x: middle, y: y(first) + 3.5 }, label));
+    if (label && label.length * CHARACTER < thickness) labels.push(svg("text", { x: middle, y: y(first) + 3.5 }, label));
   }
   for (const [fromLane, from, toLane, to, style, part, title] of picture.links) {
     if (!shows(from, to)) continue;
@@ -89,7 +90,17 @@ function shapesOf(picture, size, firstLine, lastLine, top, isLabelled) {
     if (!shows(line, line)) continue;
     nodes.push(shape("path", `mark ${kind}`, { colour, part, title }, { d: `M${x(lane)} ${y(line)}${OUTLINES[kind](radius)}` }));
   }
-  return nodes;
+  return [...nodes, ...labels];
+}
+
+// A long function's arena never fits beside the lines in view, so the summary has it whole.
+function wholePicture({ first, last, lanes, bars, links }) {
+  const box = { class: "track whole arena", viewBox: `0 0 ${lanes} ${last - first + 1}`, preserveAspectRatio: "none" };
+  return svg("svg", box,
+    bars.map(([lane, width, top, bottom, style, colour, part, title]) => shape("rect", `bar ${style}`, { colour, part, title }, {
+      x: lane, y: top - first, width: Math.max(width, 0.01), height: bottom - top + 1,
+    })),
+    links.map(([, line, , , style, part, title]) => shape("path", `link ${style}`, { part, title }, { d: `M0 ${line - first + 0.5}H${lanes}` })));
 }
 
 function tracksBetween(firstRow, endRow) {

@@ -1,9 +1,11 @@
 """The pictures that run beside the source."""
 
+from eggcrate._render.html.arena_track import arena_pictures
 from eggcrate._render.html.buffer_track import buffer_pictures
 from eggcrate._render.html.parts import Parts
 from eggcrate._render.html.queue_track import queue_pictures
 from eggcrate._render.html.tile_track import tile_pictures
+from eggcrate._render.text import printable
 from eggcrate.backend.facts import Facts
 
 # The name, the pixels of a lane, what draws it, and how to read it.
@@ -31,18 +33,33 @@ _TRACKS = (
         " as its share. A red bar to the right is a value that is spilled or computed again.",
     ),
 )
+# Each space has a track of arenas.
+_ARENA_LANE = 5
+_ARENA_LEGEND = (
+    "Bytes run to the right, and time runs down. Each buffer lies where --plan-memory would put it,"
+    " or has put it, from its first use to its last. The dashed line is the peak, and a red line is"
+    " the limit."
+)
 
 
 def tracks(facts: Facts, parts: Parts) -> list[dict[str, object]]:
+    drawn = [
+        (name.lower(), name, lane_width, legend, list(draw(facts, parts)))
+        for name, lane_width, draw, legend in _TRACKS
+    ]
+    drawn += (
+        ("arena", f"Arena {printable(space)}", _ARENA_LANE, _ARENA_LEGEND, pictures)
+        for space, pictures in arena_pictures(facts, parts).items()
+    )
     return [
         {
-            "id": name.lower(),
+            "id": kind,
             "name": name,
             "legend": legend,
             "laneWidth": lane_width,
             "lanes": max(picture.lanes for picture in pictures),
-            "pictures": list(map(vars, pictures)),
+            "pictures": list(map(vars, sorted(pictures, key=lambda picture: picture.first))),
         }
-        for name, lane_width, draw, legend in _TRACKS
-        if (pictures := sorted(draw(facts, parts), key=lambda picture: picture.first))
+        for kind, name, lane_width, legend, pictures in drawn
+        if pictures
     ]
