@@ -94,7 +94,7 @@ def needs_of(facts: Facts, unplanned: Collection[Pool]) -> dict[Pool, Need]:
 def _add_calls(facts: Facts, needs: Mapping[Pool, Need], limited: set[str], at: Places) -> None:
     recursive = {call for (call,) in facts.rows("recursive-call")}
     frequencies = defaultdict(lambda: 1.0, facts.rows("frequency"))
-    for call, function, caller in sorted(facts.rows("called-from"), key=lambda row: row[0].id):
+    for call, function, caller in sorted(facts.rows("call-edge"), key=lambda row: row[0].id):
         for memory in limited if call not in recursive else ():
             if callee := needs.get(Pool(function, memory)):
                 site = Call(at[call][0], callee, frequencies[call.block])
