@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Callable, Iterator
 from heapq import heappop, heappush
+from itertools import accumulate
 
 from eggcrate.backend.packing.components import Buffer, Component, align
 
@@ -15,9 +16,21 @@ def placements(component: Component) -> Iterator[list[int]]:
     buffers = component.buffers
     if (neighbours := component.neighbours) is not None:
         yield _first_fit(buffers, neighbours, lambda b: (-b.size, b.start))
-        yield _first_fit(buffers, neighbours, lambda b: (b.start - b.end, -b.size))
+        loads = _loads(component)
+        yield _first_fit(
+            buffers, neighbours, lambda b: (-max(loads[b.start : b.end]), b.start - b.end)
+        )
     yield _skyline(component, lambda b: (b.start - b.end, -b.size))
     yield _skyline(component, lambda b: (b.start, -b.end))
+
+
+def _loads(component: Component) -> list[int]:
+    """The bytes that are live in each section."""
+    changes = [0] * (component.sections + 1)
+    for size, _, start, end in component.buffers:
+        changes[start] += size
+        changes[end] -= size
+    return list(accumulate(changes))
 
 
 def _order(buffers: list[Buffer], key: Callable[[Buffer], tuple[int, int]]) -> list[int]:
@@ -55,15 +68,17 @@ def _skyline(component: Component, key: Callable[[Buffer], tuple[int, int]]) -> 
     starts = [buffers[i].start for i in by_start]
     ends = np.array([buffers[i].end for i in by_start])
     ranks = np.argsort(_order(buffers, key))[by_start]
+    waiting = bytearray([1]) * count
 
     def take(left: int, right: int) -> int | None:
-        stop = bisect_left(starts, right)
-        for low in range(bisect_left(starts, left), stop, _WINDOW):
+        low, stop = bisect_left(starts, left), bisect_left(starts, right)
+        while (low := waiting.find(1, low, stop)) >= 0:
             window = slice(low, min(low + _WINDOW, stop))
             best = low + int(np.where(ends[window] <= right, ranks[window], count).argmin())
             if ends[best] <= right:
-                ends[best] = sections + 1
+                ends[best], waiting[best] = sections + 1, 0
                 return by_start[best]
+            low += _WINDOW
         return None
 
     segments: dict[int, tuple[int, int]] = {}  # left -> right, height

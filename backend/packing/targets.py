@@ -8,7 +8,7 @@ from math import gcd
 from eggcrate.backend.packing.components import Component, align
 from eggcrate.backend.packing.search import Search, step_work
 
-_MOST_WORK = 6_000_000_000
+_MOST_WORK = 5_000_000_000
 _WORK_PER_BUFFER = 30_000_000
 # The budget shrinks if the greedy placement, or the best so far, is nearer than this to the bound.
 _GREEDY_GAP, _BEST_GAP = 0.12, 0.02
@@ -90,7 +90,8 @@ class _Schedule:
             self._searches[at_goal, stacked] = search, _luby()
         search, lengths = self._searches[at_goal, stacked]
         before = search.work
-        offsets = search.run(size, _CONFLICTS_PER_RUN * next(lengths), most_work)
+        conflicts = max(_CONFLICTS_PER_RUN, len(self._singles) // 4) * next(lengths)
+        offsets = search.run(size, conflicts, most_work)
         if offsets is not None:
             component.offer(offsets)
         elif not at_goal:
