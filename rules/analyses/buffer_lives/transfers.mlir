@@ -1,4 +1,27 @@
-// flags: --disable leak
+// flags: --disable leak --disable async-race
+func.func private @wait(memref<2xi32>)
+func.func @callee_waits(%to: memref<4xf32, 1>, %n: index) {
+  %from = memref.alloc() : memref<4xf32>
+  %tag = memref.alloc() : memref<2xi32>
+  memref.dma_start %from[%n], %to[%n], %n, %tag[%n] : memref<4xf32>, memref<4xf32, 1>, memref<2xi32>
+  memref.dma_wait %tag[%n], %n : memref<2xi32>
+  // expected-fact: (position @here _ q) (buffer-life %from _ q)
+  call @wait(%tag) : (memref<2xi32>) -> ()
+  return
+}
+
+func.func @other_element(%to: memref<4xf32, 1>) {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %from = memref.alloc() : memref<4xf32>
+  %tag = memref.alloc() : memref<2xi32>
+  memref.dma_start %from[%c0], %to[%c0], %c1, %tag[%c0] : memref<4xf32>, memref<4xf32, 1>, memref<2xi32>
+  memref.dma_wait %tag[%c1], %c1 : memref<2xi32>
+  %x = memref.load %to[%c0] : memref<4xf32, 1>
+  // expected-fact: (lost-at %from "running")
+  return
+}
+
 func.func @tagged(%to: memref<4xf32, 1>, %n: index) {
   %from = memref.alloc() : memref<4xf32>
   %tag = memref.alloc() : memref<1xi32>
