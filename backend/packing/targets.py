@@ -11,7 +11,7 @@ from eggcrate.backend.packing.search import Search, step_work
 _MOST_WORK = 5_000_000_000
 _WORK_PER_BUFFER = 30_000_000
 # The budget shrinks if the greedy placement, or the best so far, is nearer than this to the bound.
-_GREEDY_GAP, _BEST_GAP = 0.12, 0.02
+_GREEDY_GAP, _BEST_GAP = 0.12, 0.01
 # However narrow the gap, a few runs are cheap, and most often close it.
 _LEAST_SHARE = 0.01
 _CONFLICTS_PER_RUN = 100
