@@ -36,7 +36,7 @@ class Rewriter:
         # The edits outside those. A node gets its origin and operands only if its text may change.
         self.edits: dict[Operation, Node] = {}
         # For an operation and types: its text as `Builder.repeat` wrote it, and the operands in it.
-        self.repeated: dict[tuple[Operation | Type, ...], tuple[str, list[int]]] = {}
+        self.repeated: dict[tuple[object, ...], tuple[str, list[int]]] = {}
         self._nodes: dict[Operation, Node] = {}
         self._bodies: dict[Block, Body] = {}
         self._names: dict[Value, Name] = {}

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from eggcrate.backend.facts import Facts
 from eggcrate.backend.passes.plan_memory.arenas import Arena
 from eggcrate.backend.passes.plan_memory.emit import with_arenas
+from eggcrate.backend.passes.plan_memory.shorten.phase import shorten
 from eggcrate.backend.passes.plan_memory.spill.driver import within_limits
 from eggcrate.frontend.diagnostics import Diagnostic, diagnose, has_errors
 from eggcrate.frontend.ir.names import short_name
@@ -23,7 +24,7 @@ def _emit(facts: Facts, arenas: Sequence[Arena]) -> tuple[Source, list[Diagnosti
 
 
 # A phase that changes nothing returns the source that it was given.
-_PHASES: list[Phase] = [_place_and_emit]
+_PHASES: list[Phase] = [shorten, _place_and_emit]
 
 
 def run(facts: Facts) -> tuple[Source, list[Diagnostic]]:
