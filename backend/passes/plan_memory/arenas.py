@@ -45,8 +45,9 @@ def plan(facts: Facts) -> list[Arena]:
     sites = Sites(facts)
     limits = dict(sorted(facts.rows("memory-limit"), reverse=True))
     arenas = [
-        Arena(scope, space, members, sites.of(scope, members), limits.get(space))
+        Arena(scope, space, part, sites.of(scope, part), limits.get(space))
         for (scope, space), members in groups.items()
+        for part in sites.split(scope, members)
     ]
     finished = _finished_arenas(facts)
     return [

@@ -83,3 +83,34 @@ func.func @two_exits(%c: i1) {
 ^unused:
   return
 }
+
+// CHECK-LABEL: func.func @around_a_recursion
+// CHECK: memref.dealloc %arena :
+// CHECK: call @around_a_recursion
+// CHECK: %arena_0 = memref.alloc()
+// CHECK: memref.dealloc %arena_0 :
+func.func @around_a_recursion(%c: i1) {
+  %a = memref.alloc() : memref<4xf32>
+  call @use(%a) : (memref<4xf32>) -> ()
+  scf.if %c {
+    func.call @around_a_recursion(%c) : (i1) -> ()
+  }
+  %b = memref.alloc() : memref<4xf32>
+  call @use(%b) : (memref<4xf32>) -> ()
+  return
+}
+
+// CHECK-LABEL: func.func @in_one_block
+// CHECK: ^rare:
+// CHECK-NEXT: %arena = memref.alloc()
+// CHECK: memref.dealloc %arena
+// CHECK-NEXT: cf.br ^end
+func.func @in_one_block(%c: i1) {
+  cf.cond_br %c, ^rare, ^end
+^rare:
+  %a = memref.alloc() : memref<4xf32>
+  call @use(%a) : (memref<4xf32>) -> ()
+  cf.br ^end
+^end:
+  return
+}
