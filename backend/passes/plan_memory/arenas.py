@@ -50,13 +50,13 @@ def plan(facts: Facts) -> list[Arena]:
         for part in sites.split(scope, members)
     ]
     finished = _finished_arenas(facts)
-    return [
-        arena
-        for arena in arenas
-        if len(arena.members) > 1
-        or (only := arena.members[0].value) not in finished
-        or only.block is not arena.site.block
-    ]
+
+    def is_finished(arena: Arena) -> bool:
+        first, *others = values = [member.value for member in arena.members]
+        is_in_place = not others and first.block is arena.site.block
+        return finished.issuperset(values) and (is_in_place or sites.is_recursive(arena.scope))
+
+    return [arena for arena in arenas if not is_finished(arena)]
 
 
 def placed_at(facts: Facts) -> Iterator[Row]:

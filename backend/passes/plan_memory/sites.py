@@ -30,6 +30,9 @@ class Sites:
             for function, calls in recursive_calls(facts).items()
         }
 
+    def is_recursive(self, scope: Region) -> bool:
+        return scope.owner in self._recursions
+
     def split(self, scope: Region, members: Sequence[Member]) -> list[list[Member]]:
         """Part the members at each recursive call across which that leaves no arena held."""
         if not (calls := self._recursions.get(scope.owner)):
