@@ -22,7 +22,7 @@ class Member(NamedTuple):
     # The positions of its allocation, and after the last operation that names it.
     defined: int
     last_mention: int
-    # It never exists together with a buffer that is allocated in these ranges of positions.
+    # It is never live together with a buffer that is allocated in these ranges of positions.
     excluded: Sequence[tuple[int, int]]
 
     def excludes(self, other: Member) -> bool:

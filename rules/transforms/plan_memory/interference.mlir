@@ -34,3 +34,23 @@ func.func @diamond(%c: i1) {
   call @use(%r) : (memref<4xf32>) -> ()
   return
 }
+
+// Only %both is needed beside the scratch.
+// expected-fact: (arena-size @here "0" 48)
+func.func @needed_in_one_branch(%c: i1) {
+  %one = memref.alloc() : memref<4xf32>
+  %both = memref.alloc() : memref<4xf32>
+  call @use(%both) : (memref<4xf32>) -> ()
+  call @use(%one) : (memref<4xf32>) -> ()
+  scf.if %c {
+    %scratch = memref.alloc() : memref<8xf32>
+    func.call @use_more(%scratch) : (memref<8xf32>) -> ()
+    scf.if %c {
+      func.call @use(%both) : (memref<4xf32>) -> ()
+    }
+  } else {
+    memref.copy %one, %both : memref<4xf32> to memref<4xf32>
+  }
+  return
+}
+func.func private @use_more(memref<8xf32>)
