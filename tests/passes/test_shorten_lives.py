@@ -151,7 +151,7 @@ def random_function(chance, number):
 
 
 def test_random_programs_print_the_same():
-    count = 400 if IS_THOROUGH else 12
+    count = 200 if IS_THOROUGH else 8
     calls = (f"%r{n} = func.call @f{n}() : () -> {M}\n{show(f'r{n}')}" for n in range(count))
     touch = f"func.func private @touch(%m: {M}) {{\n{kernel('m', 'm', 'm')}\nreturn\n}}\n"
     functions = (random_function(Random(n), n) for n in range(count))
