@@ -20,7 +20,9 @@ def recursive_calls(facts: Facts) -> dict[Operation, list[Operation]]:
     except CycleError:
         import networkx  # Slow to import, and most files have no recursion.
 
-        cycles = networkx.strongly_connected_components(networkx.DiGraph(callees))
+        graph: networkx.DiGraph[Operation] = networkx.DiGraph()
+        graph.add_edges_from((frames[call], callee) for call, callee in calls)
+        cycles = networkx.strongly_connected_components(graph)
         numbers = {function: n for n, cycle in enumerate(cycles) for function in cycle}
         for call, callee in calls:
             if numbers[frames[call]] == numbers[callee]:
