@@ -58,12 +58,16 @@ def _attempts(facts: Facts, emit: Emit, attempt: _Attempt) -> Iterator[_Attempt]
         for pool in (pool for pool in needs if pool in attempt.excess):
             need, room = needs[pool], limits[pool.memory] - resident.get(pool, 0)
             lower = peaks[pool] - attempt.excess[pool]
+            is_spent = False
             if pool not in allowances:
+                is_spent = need.least > room and bool(need.calls)
                 allowances[pool] = max(lower, room) if room < need.usual else lower
             elif allowances[pool] > need.least:
                 is_gentle = rounds <= _GENTLE_ROUNDS
                 allowances[pool] = min(lower, allowances[pool] - 1) if is_gentle else 0
-            elif need.in_arena:
+            else:
+                is_spent = True
+            if is_spent and need.in_arena:
                 # Apart from each other, buffers can give their bytes back before a call.
                 unplanned.add(pool)
                 allowances[pool] = room

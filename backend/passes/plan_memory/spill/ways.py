@@ -9,6 +9,8 @@ from eggcrate.backend.extraction import EClass, read_enodes
 from eggcrate.backend.facts import Facts
 from eggcrate.frontend.ir.core import Operation, Value
 
+_TERMS = ("out-of-space", "idle-between", "moved-to", "parked-in", "refilled-by", "discarded")
+
 
 class Way(NamedTuple):
     kind: Literal["moved", "parked", "refilled", "discarded"]
@@ -37,6 +39,8 @@ Spills = dict[Absence, Way]
 class Absences:
     def __init__(self, facts: Facts) -> None:
         self._facts = facts
+        # A later union would rename the e-classes that were read before it.
+        self._filled = [name for name in _TERMS if facts.evaluation.complete(facts.table(name))]
         classes = {
             eclass: Absence(*cells)
             for name in ("out-of-space", "idle-between")
@@ -74,6 +78,6 @@ class Absences:
 
     def _terms(self, name: str) -> Iterator[tuple[EClass, tuple[Any, ...]]]:
         table, evaluation = self._facts.table(name), self._facts.evaluation
-        if evaluation.complete(table):
+        if name in self._filled:
             for eclass, cells, _ in read_enodes(evaluation.graph, table):
                 yield eclass, self._facts.decoded((table, *cells))
