@@ -1,4 +1,4 @@
-// flags: --memory-limit 1=4096 --rules gaps.legality.facts --disable leak
+// flags: --memory-limit 1=4096 --rules gaps.legality.facts --disable leak,uninitialized-read
 func.func private @start(memref<4xi8, 1>) -> !async.token
 func.func private @consume(%buffer: memref<4xi8, 1>) {
   memref.dealloc %buffer : memref<4xi8, 1>
@@ -42,5 +42,18 @@ func.func @whole(%p: i1, %i: index, %x: i8, %far: memref<4xi8>, %tag: memref<1xi
     async.yield
   }
   // expected-fact: (stays-whole %task)
+  return
+}
+
+// -----
+func.func @no_copy_will_do(%n: index) {
+  %cast = memref.alloc() : memref<4xi8, 1>
+  %other = memref.memory_space_cast %cast : memref<4xi8, 1> to memref<4xi8, 2>
+  // expected-fact: (not (movable %cast))
+  %around = memref.alloc() : memref<4xi8, 1>
+  "test.with"(%around) ({
+    %x = memref.load %around[%n] : memref<4xi8, 1>
+  }) : (memref<4xi8, 1>) -> ()
+  // expected-fact: (not (movable %around))
   return
 }

@@ -33,7 +33,9 @@ def with_spills(facts: Facts, spills: Spills) -> Source:
     ):
         if absence.use:
             gaps[absence.buffer].append(absence)
-    buffers = {view: buffer for view, buffer in facts.rows("parked-view") if buffer in gaps}
+    stagings = {b: ops for b, ops in facts.result(Absences).stagings.items() if b in targets}
+    buffers = {view: b for view, b in facts.rows("parked-view") if b in gaps or b in stagings}
+    written = set(facts.rows("staged-back"))
     uses = defaultdict[Value, list[tuple[Operation, int]]](list)
     for operation in facts.program.operations if gaps else ():
         for index, operand in enumerate(operation.operands):
@@ -41,6 +43,9 @@ def with_spills(facts: Facts, spills: Spills) -> Source:
                 uses[buffers[operand]].append((operation, index))
     for buffer, its_gaps in gaps.items():
         _Stays(rewriter, buffer, buffers).cut(its_gaps, spills, uses[buffer])
+    for buffer, operations in stagings.items():
+        for operation in operations:
+            _Stays(rewriter, buffer, buffers).stage(operation, (buffer, operation) in written)
     return text_of(rewriter)
 
 
@@ -80,6 +85,24 @@ class _Stays:
                     rewriter.erase(view)
                 elif (name := self._name(source, self._stay(view))) is not rewriter.name(source):
                     rewriter.set_operand(view, view.operands.index(source), name)
+
+    def stage(self, operation: Operation, is_written: bool) -> None:
+        """Give one operation a copy, in the old space, of a buffer that has moved."""
+        rewriter, buffer, of = self._rewriter, self._buffer, type_of(self._buffer).text
+        home = rewriter.name(buffer)
+        before, after = rewriter.before(operation), rewriter.after(operation)
+        names = {buffer: (copy := rewriter.fresh("staged", buffer.type))}
+        self._repeat(buffer.owner, before, {}, copy)
+        rewriter.insert(before, f"memref.copy {home}, {copy} : {type_of(home).text} to {of}")
+        for index, operand in enumerate(operation.operands):
+            if self._buffers.get(operand) is buffer:
+                for view in reversed([v for v in self._chain(operand) if v not in names]):
+                    names[view] = rewriter.fresh(view.name, view.type)
+                    self._repeat(view.owner, before, names, names[view])
+                rewriter.set_operand(operation, index, names[operand])
+        if is_written:
+            rewriter.insert(after, f"memref.copy {copy}, {home} : {of} to {type_of(home).text}")
+        rewriter.insert(after, f"memref.dealloc {copy} : {of}")
 
     def _leave_and_return(self, gap: Absence, way: Way) -> None:
         assert gap.use and gap.next_use

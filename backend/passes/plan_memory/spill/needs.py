@@ -108,13 +108,15 @@ def _hull(arena: Arena, at: Places) -> tuple[int, int]:
 
 
 def _spans(absences: Absences, value: Value, life: Span, at: Places) -> Iterator[Span]:
-    """Cut a life where the buffer is idle."""
+    """Cut a life where the buffer is idle, and where even a moved one has a copy in the space."""
     move, start, parts = absences.move_of(value), life.start, list[Span]()
+    cuts = [Span(*at[operation], life.size) for operation in absences.stagings.get(value, ())]
     for gap in absences.gaps.get(value, ()):
         assert gap.use and gap.next_use
-        first, last = at[gap.use][1], at[gap.next_use][0]
-        if start <= first and last <= life.end:
-            parts += Span(start, first, life.size, move), Span(first, last, life.size, move, gap)
-            start = last
+        cuts.append(Span(at[gap.use][1], at[gap.next_use][0], life.size, move, gap))
+    for cut in sorted(cuts, key=lambda cut: cut.start):
+        if start <= cut.start and cut.end <= life.end:
+            parts += Span(start, cut.start, life.size, move), cut
+            start = cut.end
     parts.append(Span(start, life.end, life.size, move))
     return (part for part in parts if part.start < part.end and part.size)

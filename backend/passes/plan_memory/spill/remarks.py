@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from eggcrate.backend.facts import Facts
 from eggcrate.backend.passes.plan_memory.spill.needs import Pool
-from eggcrate.backend.passes.plan_memory.spill.ways import Spills
+from eggcrate.backend.passes.plan_memory.spill.ways import Absences, Spills
 from eggcrate.frontend.diagnostics import Diagnostic, diagnose, note_at
 from eggcrate.frontend.ir.names import short_name
 from eggcrate.frontend.rewriter import type_of
@@ -26,6 +26,9 @@ def remarks(facts: Facts, spills: Spills, unplanned: Collection[Pool]) -> Iterat
         if absence.use and absence.next_use:
             notes = [(absence.use.start, "from here"), (absence.next_use.start, "to here")]
         what = f"{short_name(buffer)} {_WORDS[way.kind].format(way.space)}"
+        if not absence.use and (staged := facts.result(Absences).stagings.get(buffer)):
+            what += ", and is copied in where it is needed"
+            notes = [(each.start, f"{each.name} needs it") for each in staged[:_MOST_NOTES]]
         message = f"{what}, to make room in space {type_of(buffer).memref_space} (cost {way.cost})"
         yield diagnose(source, buffer.owner.start, "remark", "buffer-spill", message, notes)
     for function, memory in unplanned:

@@ -55,6 +55,10 @@ class Absences:
         self.leaders: dict[Value, Value] = dict(facts.rows("moves-with"))
         self.moves: dict[Value, Absence] = {}
         self.gaps = defaultdict[Value, list[Absence]](list)
+        # The operations that get a copy of a buffer if it moves, in order.
+        self.stagings = defaultdict[Value, list[Operation]](list)
+        for buffer, operation in sorted(facts.rows("staged-for"), key=lambda row: row[1].entry):
+            self.stagings[buffer].append(operation)
         usable = (absence for absence in classes.values() if absence.ways)
         for absence in sorted(usable, key=lambda each: each.use.entry if each.use else 0):
             absence.ways.sort(key=lambda way: (way.cost, way.kind, way.space))
