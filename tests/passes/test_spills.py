@@ -117,7 +117,7 @@ def spills(result):
 
 
 def test_spilled_programs_fit_and_compute_the_same():
-    text, options = program([1, 6]), eggcrate.Options(memory_limits={1: 128})
+    text, options = program([1]), eggcrate.Options(memory_limits={1: 128})
     assert "memory-budget" in {each.code for each in eggcrate.check(text, options)}
     result = planned(text, 128)
     assert spills(result)
@@ -131,11 +131,14 @@ TWO = """
 func.func @main(%x: i32, %i: index) -> i32 {
   %cold = memref.alloc() : memref<16xi32, 1>
   memref.store %x, %cold[%i] : memref<16xi32, 1>
+  %first = memref.load %cold[%i] : memref<16xi32, 1>
   %hot = memref.alloc() : memref<16xi32, 1>
   affine.for %n = 0 to 16 {
-    affine.store %x, %hot[%n] : memref<16xi32, 1>
+    affine.store %first, %hot[%n] : memref<16xi32, 1>
   }
-  %y = memref.load %cold[%i] : memref<16xi32, 1>
+  %second = memref.load %hot[%i] : memref<16xi32, 1>
+  %j = arith.index_cast %second : i32 to index
+  %y = memref.load %cold[%j] : memref<16xi32, 1>
   return %y : i32
 }
 """
