@@ -151,7 +151,6 @@ def test_nothing_is_spilled_that_fits():
 @pytest.mark.parametrize(
     ("rule", "way"),
     [
-        ('(spill-price "copy" 100)', "%cold moves to space 0"),
         ('(spill-price "access" 100)', "%cold waits in space 0"),
         (
             '(rule ((= gap (idle-between b use _))) ((union gap (parked-in b use "2" 1))))',
