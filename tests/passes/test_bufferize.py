@@ -413,7 +413,7 @@ def test_an_operation_of_the_user_joins_in(npu):
     assert "\n      npu.scale by %storage : M mode 2 in %t_new : M\n" in output
     assert f'%v = "npu.flip"(%t_new) : (M) -> memref<4xf32, {ANY}>' in output
     assert '%b = "npu.clear"(%a_new) : (M) -> M' in output
-    assert (output.count("memref.copy"), output.count("tensor")) == (1, 0)
+    assert [*map(output.count, ("linalg.fill", "memref.copy", "tensor"))] == [2, 0, 0]
 
 
 def test_an_elementwise_operation_gets_scalars_unless_it_works_on_buffers(npu):
