@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 
 THEMES: tuple[str, ...] = ("integers", "floats", "tensors", "buffers", "queues", "tiles")
 THEMES += ("lifetimes", "frees", "order", "kernels", "updates")
-THEMES += ("indices", "threads", "contents", "copies")
+THEMES += ("indices", "threads", "contents", "copies", "arenas")
 # A theme that has the statements of another too.
 _INCLUDES = {"frees": "lifetimes"}
 _OWN, CONTROL = "own", "control"

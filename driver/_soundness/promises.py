@@ -63,5 +63,6 @@ PROMISES = {
     "lower-queues": Promise("gpu.create_queue", further=moved_work),
     "insert-gpu-allocs": Promise("gpu.launch", cures="device-access"),
     "insert-deallocs": Promise("alloc", cures="leak"),
+    "plan-memory": Promise("memref.alloc(", cures="memory-budget"),
     "allocate-tiles": Promise("arm_sme", proof=_unproven_tiles),
 }

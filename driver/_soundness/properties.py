@@ -10,6 +10,7 @@ from eggcrate._soundness.devices import disagreements
 from eggcrate._soundness.generated_file import GeneratedFile
 from eggcrate._soundness.lifetimes import false_errors, missed_faults
 from eggcrate._soundness.passes import broken_promises
+from eggcrate._soundness.planning import broken_plans
 from eggcrate._soundness.promises import PROMISES
 from eggcrate._soundness.ranges import false_ranges
 from eggcrate._soundness.trial import Trial, Violation
@@ -172,4 +173,5 @@ PROPERTIES: dict[str, Callable[[Trial], Iterator[Violation]]] = {
     "ranges": false_ranges,
     **ACCESS_PROPERTIES,
     **{name: partial(broken_promises, name) for name in PROMISES},
+    "plan-memory": broken_plans,
 }

@@ -39,6 +39,7 @@ _JUDGED = {
 }
 # The themes of a pass, by the words that it looks for in a program.
 _THEMES_WITH = {"tensor": _TENSORS, "arm_sme": ("tiles",), "alloc": (*_BUFFERS, *_GPU)}
+_THEMES_WITH["memref.alloc("] = ("arenas",)
 _THEMES_WITH["func"] = ("integers", "floats", "tensors", "buffers", "queues")
 # The themes of claims, by the words in them and in their rules.
 _CLAIMED = {

@@ -34,6 +34,9 @@ _ROWS += [_Row(6, "f32"), _Row(5, "i8", "1"), _Row(6, "i16", "2"), _Row(4, "i32"
 _BY_SORT = {row.sort: row for row in _ROWS}
 _WORKGROUP = "#gpu.address_space<workgroup>"
 _Buffer = tuple[str, _Row]
+# Each holds two or three buffers. A program with the comment is planned under them.
+LIMITS = {"1": 96, "2": 32, _WORKGROUP: 64}
+UNDER_LIMITS = "// plan it with" + "".join(f" --memory-limit '{s}={n}'" for s, n in LIMITS.items())
 
 
 def _index(w: Writer, number: int) -> str:
@@ -129,6 +132,19 @@ def _apart(w: Writer) -> Iterator[None]:
 def _allocate(w: Writer) -> None:
     for _ in range(w.choose((1, 2, 3))):
         _new(w.choose(_ROWS), w)
+
+
+@kind("arenas", blocks=1, weight=0.8)
+def _crowd(w: Writer) -> None:
+    """More buffers wait in one space than it holds."""
+    w.preamble[UNDER_LIMITS] = None
+    rows = [w.choose([row for row in _ROWS if row.space]) for _ in range(2)] * 2
+    waiting = [(_filled(w, row), row) for row in rows]
+    for each in waiting[: w.choose(range(3))]:
+        _publish(w, *each)
+    w.block(0)
+    for each in waiting:
+        _finish(w, *each)
 
 
 @kind("arenas", weight=4)

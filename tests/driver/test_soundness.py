@@ -47,8 +47,8 @@ def generated(*themes):
 def test_the_built_in_rules_have_no_counterexample():
     # Errors about queues are rare, so their theme comes up more often. So are conflicts.
     # Nearly every program of the last themes has something to compare.
-    themes = [*THEMES[:-4], "tensors", "tensors", "queues"] * (70 if IS_THOROUGH else 5)
-    themes += THEMES[-4:] * (70 if IS_THOROUGH else 2)
+    themes = [*THEMES[:-5], "tensors", "tensors", "queues"] * (70 if IS_THOROUGH else 5)
+    themes += THEMES[-5:] * (70 if IS_THOROUGH else 2)
     given = [with_inputs(CONFLICT, ["i1"]), with_inputs(FAULTY, [])]
     report = eggcrate.soundness(programs=[*generated(*themes), *given])
     assert not report.counterexample, report
