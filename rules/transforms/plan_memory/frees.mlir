@@ -114,3 +114,29 @@ func.func @in_one_block(%c: i1) {
 ^end:
   return
 }
+
+// -----
+
+// A flag keeps the callee from freeing what it has borrowed, so the caller's buffer is planned.
+func.func private @borrow(%given: memref<4xf32>, %c: i1) {
+  %true = arith.constant true
+  %false = arith.constant false
+  %m, %owns = scf.if %c -> (memref<4xf32>, i1) {
+    %new = memref.alloc() : memref<4xf32>
+    scf.yield %new, %true : memref<4xf32>, i1
+  } else {
+    scf.yield %given, %false : memref<4xf32>, i1
+  }
+  scf.if %owns {
+    memref.dealloc %m : memref<4xf32>
+  }
+  return
+}
+// CHECK-LABEL: @lend(
+// CHECK: %lent = memref.view
+func.func @lend(%c: i1) {
+  %lent = memref.alloc() : memref<4xf32>
+  call @borrow(%lent, %c) : (memref<4xf32>, i1) -> ()
+  memref.dealloc %lent : memref<4xf32>
+  return
+}
