@@ -1,5 +1,6 @@
 #!/bin/sh
-# Runs the main job on the examples. `make demo` calls this with eggcrate on PATH.
+# Shows a rule, a query and a test of soundness, and then the built-in rules.
+# `make demo` calls this with eggcrate on PATH.
 set -eu
 cd "$(dirname "$0")/.."
 
@@ -13,12 +14,16 @@ show() {
   fi
 }
 
-show "A memory-space conflict, explained" "eggcrate check examples/spaces.mlir" 1
-show "What is known in spite of it" "eggcrate query examples/spaces.mlir space" 0
-show "Why %scratch is in space 3" "eggcrate why examples/spaces.mlir space %scratch" 0
-show "Cheaper arithmetic, by equality saturation" "eggcrate opt examples/algebra.mlir --saturate" 0
-show "Queues, propagated" "eggcrate opt examples/queues.mlir --propagate-queues" 0
-show "SME virtual tiles, coloured with a spill" "eggcrate opt examples/tiles.mlir --assign-tile-ids" 0
-show "A race between the host and a copy" "eggcrate check examples/race.mlir" 1
+rules=examples/unsound/even.egg
+program=examples/unsound/even.mlir
+
+show "1. Write a rule: these find even integers, and one of them is wrong" "cat $rules" 0
+show "2. Query a fact" "eggcrate query $program even --rules $rules" 0
+show "Ask why it holds" "eggcrate why $program even %half --rules $rules" 0
+show "3. Test its soundness" "eggcrate soundness --rules $rules" 1
+
+show "Built in: a memory-space conflict, explained" "eggcrate check examples/spaces.mlir" 1
 show "Tensors to memrefs, with frees" "eggcrate opt examples/in_place.mlir --bufferize --insert-deallocs" 0
-show "More sums than tiles" "eggcrate opt examples/crowded.mlir --allocate-tiles" 0
+show "GPU queues, propagated" "eggcrate opt examples/queues.mlir --propagate-queues" 0
+show "SME virtual tiles, coloured with a spill" "eggcrate opt examples/tiles.mlir --assign-tile-ids" 0
+show "Cheaper arithmetic, by equality saturation" "eggcrate opt examples/algebra.mlir --saturate" 0

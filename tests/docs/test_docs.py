@@ -97,6 +97,8 @@ def test_the_demo_shows_the_main_job():
     done = process("sh", "examples/demo.sh", merges=True)
     assert done.returncode == 0
     for words in (
+        "@halves/%half",
+        "to blame: the rule 'quotient'",
         "[space-conflict]",
         "gpu.dealloc %device queue %q",
         "[tile-spill]",
