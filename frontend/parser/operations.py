@@ -21,6 +21,7 @@ from eggcrate.frontend.parser.custom import read_custom
 from eggcrate.frontend.parser.generic import read_generic
 from eggcrate.frontend.parser.lexer import BARE_NAME, is_string, is_value, is_word
 from eggcrate.frontend.parser.opaque import read_opaque
+from eggcrate.frontend.parser.repeats import Repeats
 from eggcrate.frontend.parser.scopes import Scopes
 
 # Generators stand in for recursion: each yields what is nested in it, to be run to its end first.
@@ -30,7 +31,7 @@ Arguments = list[tuple[Mention, Type | None]]
 _DEFAULT_DIALECTS = ("func", "builtin", "pdl")
 
 
-@dataclass
+@dataclass(slots=True)
 class _Labels:
     """The block names of one region."""
 
@@ -68,6 +69,7 @@ class ChunkParser:
         self._parser = parser
         self._scopes = Scopes(self.chunk, self.faults)
         self._cache = ParseCache(parser)
+        self._repeats = Repeats(self.chunk, self._scopes, self._cache)
         # Points number the gaps between operations, in source order.
         self._point = first_point
         self._opaque_depth = 0
@@ -121,11 +123,14 @@ class ChunkParser:
             raise ReadError(parser.previous_end - 1, "expected '#-}'", (start, "to close this"))
 
     def _operation(self, block: Block, labels: _Labels) -> Steps | None:
-        """Read one operation. If it has regions, return the steps that finish it."""
-        parser = self._parser
+        """Read at least one operation. If it has regions, return the steps that finish it."""
+        parser, point = self._parser, self._point
+        self._point = self._repeats.read_lines(block, point)
+        if self._point != point and parser.token[:1] in "}^#!{":  # Or the end of the input.
+            return None
         start = parser.start
         names = self._result_names() if is_value(parser.token) else []
-        named = sum(count for _, count in names)
+        named = sum([count for _, count in names])
         name_start = parser.start
         parsed = self._cache.read()
         if parsed is None:
@@ -258,11 +263,18 @@ class ChunkParser:
             self._opaque_depth += 1
             self._scopes.enter(is_isolated=False, may_shadow=True)
         # Points follow the text, which may order the regions otherwise than the format does.
-        written = sorted((mention[1], n) for n, mention in enumerate(parts.regions) if mention)
+        written = sorted([(mention[1], n) for n, mention in enumerate(parts.regions) if mention])
         for offset, index in written:
             parser.seek(offset + 1)
-            operation.regions[index].opening = offset
-            yield self._region(operation.regions[index], arguments if index == 0 else [])
+            region, own = operation.regions[index], arguments if index == 0 else []
+            region.opening = offset
+            if key := None if own else self._repeats.key_of(region):
+                self._point = self._repeats.copy(key, region, self._point)
+            if not region.blocks:
+                doubts = len(self.faults), len(self.chunk.distant_uses)
+                yield self._region(region, own)
+                if key and doubts == (len(self.faults), len(self.chunk.distant_uses)):
+                    self._repeats.remember(key, region)
         if not written:
             self._expand_short_body(operation)
         if is_opaque:

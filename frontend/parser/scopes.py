@@ -1,11 +1,12 @@
 """Resolves the names of values, which may be used before they are defined."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from eggcrate.frontend.diagnostics import InvalidIR
 from eggcrate.frontend.formats.operation_state import Mention
-from eggcrate.frontend.ir.core import Chunk, Operation, Value
+from eggcrate.frontend.ir.core import Block, Chunk, Operation, Value
 from eggcrate.frontend.ir.literals import Type
 
 
@@ -16,7 +17,7 @@ class _Use(NamedTuple):
     expected: Type | None
 
 
-@dataclass
+@dataclass(slots=True)
 class _Scope:
     # A name stands for one value, or for the several results of `%name:2`.
     visible: dict[str, list[Value]]
@@ -67,8 +68,31 @@ class Scopes:
         for operation in self._introducing:
             operation.operands = [value for value in operation.operands if value.block]
 
+    @property
+    def visible(self) -> dict[str, list[Value]]:
+        return self._stack[-1].visible
+
     def is_defined(self, name: str) -> bool:
-        return name.partition("#")[0] in self._stack[-1].visible
+        return name.partition("#")[0] in self.visible
+
+    def plain(
+        self, names: Sequence[str], types: Sequence[Type | None], block: Block | None
+    ) -> list[Value] | None:
+        """Return the values of these names, if their use in a block leaves nothing to check."""
+        visible, found = self._stack[-1].visible, []
+        for index, name in enumerate(names):
+            if not (values := visible.get(name)):
+                return None
+            value, expected = values[0], types[index]
+            if expected and value.type is not expected:
+                if not value.type or value.type.text != expected.text:
+                    return None
+                if value.owner.form == "opaque":
+                    return None
+            if (home := value.block) is not block and home and home is not home.region.blocks[0]:
+                return None
+            found.append(value)
+        return found
 
     def define(self, name: str, values: list[Value]) -> None:
         scope = self._stack[-1]
@@ -83,6 +107,9 @@ class Scopes:
         self, operation: Operation, mentions: list[Mention], types: list[Type | None]
     ) -> None:
         """Fill in the operands of `operation`. One that is not defined yet gets a placeholder."""
+        if values := self.plain([name for name, _ in mentions], types, operation.block):
+            operation.operands = values
+            return
         scope = self._stack[-1]
         operands = operation.operands
         for mention, expected in zip(mentions, types, strict=True):
