@@ -5,6 +5,7 @@ from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
+from eggcrate.backend.traversal import nested
 from eggcrate.frontend.diagnostics import Diagnostic
 from eggcrate.frontend.formats.registry import is_further
 from eggcrate.frontend.ir.core import Chunk, Operation, Value
@@ -21,13 +22,6 @@ def has_body(function: Operation) -> bool:
 def is_private(symbol: Operation) -> bool:
     stated = symbol.attributes.get("sym_visibility")
     return bool(stated and stated.strings != ("public",))
-
-
-def walk(operation: Operation) -> list[Operation]:
-    found = [operation]
-    for each in found:  # It grows meanwhile.
-        found += each.children()
-    return found
 
 
 def named_functions(chunk: Chunk) -> dict[str, Operation]:
@@ -101,12 +95,12 @@ class Function:
     @cached_property
     def operations(self) -> list[Operation]:
         """Its own, and those of the functions and globals that it refers to."""
-        found, seen = walk(self.operation), {self.operation}
+        found, seen = nested(self.operation), {self.operation}
         for user in found:  # It grows meanwhile.
             for target in self.part.targets.get(user, ()):
                 if target not in seen:
                     seen.add(target)
-                    found += walk(target)
+                    found += nested(target)
         return found
 
     @cached_property

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from copy import copy
 from dataclasses import replace
 
-from eggcrate._compare.functions import Part, walk
+from eggcrate._compare.functions import Part
+from eggcrate.backend.traversal import nested
 from eggcrate.frontend.ir.core import Chunk, Operation, Program
 
 # For each name, the position of each dump that defines it, and the definition.
@@ -65,7 +66,7 @@ def _linked(own: Chunk, position: int, definitions: _Definitions) -> Chunk:
                 if not _fits(user, found):
                     continue
                 chosen[path] = found
-                chunk.operations += walk(found)
+                chunk.operations += nested(found)
                 parser.type_aliases = other.parser.type_aliases | parser.type_aliases
                 parser.attribute_aliases = other.parser.attribute_aliases | parser.attribute_aliases
                 if found in other.signatures:

@@ -9,7 +9,7 @@ from eggcrate._compare.parts import parts_of
 from eggcrate._compare.search import Budget, Finding, decide
 from eggcrate._soundness.generated_file import SEPARATOR
 from eggcrate._soundness.harness import Harness
-from eggcrate._soundness.left_sides import is_rewrite
+from eggcrate._soundness.left_sides import is_other_rewrite, is_rewrite
 from eggcrate._soundness.trial import Violation
 from eggcrate.backend.engine.language.rule import Rule
 from eggcrate.backend.engine.runtime.watchdog import stop_if_abandoned
@@ -83,9 +83,7 @@ class Contrast:
     def alone(self, rule: Rule, programs: Sequence[str]) -> Outcome:
         """Force the rewrite, whether it pays or not."""
         harness = self._harness
-        outputs, fired = self._saturated(
-            driver.force, programs, lambda other: is_rewrite(other) and other.node is not rule.node
-        )
+        outputs, fired = self._saturated(driver.force, programs, partial(is_other_rewrite, rule))
         if not any(harness.rules[index].node is rule.node for index in fired):
             return Outcome()
         harness.fired.update(fired)

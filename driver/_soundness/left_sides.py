@@ -24,6 +24,10 @@ class Replacement(NamedTuple):
     new: str
     is_equality: bool
 
+    def sides(self, is_reverse: bool) -> tuple[str, str]:
+        """Return what gives way, and what takes its place."""
+        return (self.new, self.old) if is_reverse else (self.old, self.new)
+
 
 def replacements(rule: Rule) -> list[Replacement]:
     found = [Replacement(m.left, m.right, True) for m in rule.merges if m.sort.name == "Expr"]
@@ -41,6 +45,10 @@ def is_rewrite(rule: Rule) -> bool:
     ends |= {whole for _, whole, result in picked if result in ends}
     matched = (atom for atom in rule.premises if atom.cells[-1:] and atom.cells[-1] in ends)
     return any(a.table.operation or a.table.name in (*CONSTANTS, "at") for a in matched)
+
+
+def is_other_rewrite(rule: Rule, other: Rule) -> bool:
+    return is_rewrite(other) and other.node is not rule.node
 
 
 def is_step(rule: Rule, is_users: bool) -> bool:

@@ -9,7 +9,8 @@ from typing import Any
 from eggcrate._soundness.claims import makers_of, spell_row
 from eggcrate._soundness.generated_file import SEPARATOR
 from eggcrate._soundness.harness import Harness
-from eggcrate._soundness.rewrites import patterns_of, specimens, try_rewrite
+from eggcrate._soundness.left_sides import patterns_of
+from eggcrate._soundness.rewrites import specimens, try_rewrite
 from eggcrate._soundness.trial import Tally, Trial, Violation
 from eggcrate.backend.engine.language.rule import Atom, Rule
 from eggcrate.backend.engine.language.symbols import Table, is_users
@@ -150,7 +151,7 @@ def _order(cell: Any) -> tuple[int, str]:
 
 
 def _forced(
-    harness: Harness, rule: Rule, trial: Trial, programs: Sequence[Program], tally: Tally
+    rule: Rule, trial: Trial, programs: Sequence[Program], tally: Tally
 ) -> Violation | None:
     library = trial.session.library
     found = try_rewrite(trial.session, rule, programs, trial.mode, tally) if programs else None
@@ -161,7 +162,7 @@ def _forced(
 def broken_rewrite(harness: Harness, rule: Rule, trial: Trial) -> Iterator[Violation]:
     variants = sorted(_variants(harness, rule, trial, trial.file.facts), key=lambda v: len(v[1]))
     tally = Tally()
-    found = _forced(harness, rule, trial, [program for _, program, _ in variants], tally)
+    found = _forced(rule, trial, [program for _, program, _ in variants], tally)
     trial.tally.add(tally)
     trial.tally.planted[rule.node.source.name, rule.node.offset] += tally.comparisons["saturate"]
     if found:

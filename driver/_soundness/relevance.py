@@ -10,7 +10,7 @@ from eggcrate._codes import built_in_codes
 from eggcrate._soundness.promises import PROMISES
 from eggcrate.backend import passes
 from eggcrate.backend.engine.language.rule import Rule, name_of
-from eggcrate.backend.engine.language.sexpr import Node
+from eggcrate.backend.engine.language.sexpr import walk
 from eggcrate.backend.engine.language.symbols import Table, is_users, plain_name
 from eggcrate.backend.engine.runtime.stratify import Library
 from eggcrate.frontend.formats.registry import Catalog, core_dialects
@@ -158,17 +158,11 @@ def rules_behind(library: Library, tables: Iterable[Table]) -> list[Rule]:
     return list(found)
 
 
-def _words(node: Node) -> Iterator[str]:
-    yield node.contents
-    for item in node.items:
-        yield from _words(item)
-
-
 def aim_at(rules: Collection[Rule], catalog: Catalog) -> Aim:
     operations: Counter[str] = Counter()
     for rule in rules:
         operations.update(operations_named(rule, catalog))
-    words = {word: None for rule in rules for word in _words(rule.node)}
+    words = {each.contents: None for rule in rules for each in walk(rule.node)}
     integers = [int(each) for each in words if re.fullmatch("-?[0-9]{1,40}", each)]
     floats = [float(each) for each in words if re.fullmatch(r"-?[0-9]{1,40}\.[0-9]*", each)]
     themes = [theme for theme, signs in _CLAIMED.items() if words.keys() & signs.split()]

@@ -18,9 +18,13 @@ from eggcrate._config.options import InputError
 from eggcrate._soundness.contrast import Contrast, Outcome
 from eggcrate._soundness.generated_file import GeneratedFile
 from eggcrate._soundness.harness import Harness
-from eggcrate._soundness.left_sides import is_about_elements, is_step
-from eggcrate._soundness.left_sides import is_rewrite as is_rewrite
-from eggcrate._soundness.left_sides import patterns_of as patterns_of
+from eggcrate._soundness.left_sides import (
+    is_about_elements,
+    is_other_rewrite,
+    is_rewrite,
+    is_step,
+    patterns_of,
+)
 from eggcrate._soundness.passes import Pass
 from eggcrate._soundness.proofs import shapes
 from eggcrate._soundness.proofs.models import Suspicion
@@ -90,8 +94,8 @@ def rewrites_of(harness: Harness) -> list[Rule]:
     return [r for r in harness.rules if is_rewrite(r) or is_step(r, harness.has_own_rules)]
 
 
-def specimens_of(
-    rule: Rule, specimens: Specimens, catalog: Catalog, seed: int, count: int = _SPECIMENS
+def _specimens_of(
+    rule: Rule, specimens: Specimens, catalog: Catalog, seed: int, count: int
 ) -> list[Program]:
     """The shortest come first."""
     chance = Random(f"{seed} {rule.node}")
@@ -104,12 +108,8 @@ def try_rewrite(
     session: Session, rule: Rule, programs: Sequence[Program], mode: Mode, tally: Tally
 ) -> Violation | None:
     """Apply just this rewrite, wherever it matches."""
-    session.library = session.library.without(partial(_is_other_rewrite, rule))
+    session.library = session.library.without(partial(is_other_rewrite, rule))
     return _first_violation(Trial(session, programs, mode, tally), driver.force)
-
-
-def _is_other_rewrite(rule: Rule, other: Rule) -> bool:
-    return is_rewrite(other) and other.node is not rule.node
 
 
 def _first_violation(trial: Trial, saturate: Callable[[Facts], _Output]) -> Violation | None:
@@ -126,7 +126,7 @@ def _first_violation(trial: Trial, saturate: Callable[[Facts], _Output]) -> Viol
 def _replay(rule: Rule, suspicion: Suspicion, mode: Mode, session: Session) -> Violation | None:
     library, programs = session.library, suspicion.programs
     if suspicion.must_pay:
-        others = {each for each in library.user_rules if _is_other_rewrite(rule, each)}
+        others = {each for each in library.user_rules if is_other_rewrite(rule, each)}
         session.library = library.without(others.__contains__)
         return _first_violation(Trial(session, programs, mode, Tally()), driver.run)
     if suspicion.is_reverse:
@@ -140,7 +140,7 @@ def _replay(rule: Rule, suspicion: Suspicion, mode: Mode, session: Session) -> V
 def _forced_files(
     rule: Rule, programs: Sequence[Program], session: Session
 ) -> tuple[GeneratedFile, GeneratedFile]:
-    session.library = session.library.without(partial(_is_other_rewrite, rule))
+    session.library = session.library.without(partial(is_other_rewrite, rule))
     before = GeneratedFile.of(session, programs)
     output = driver.force(before.facts)[0]
     return before, GeneratedFile(session, Source(output.name, output.text))
@@ -204,7 +204,7 @@ class _Examination:
     def _test(self) -> Judgement | None:
         harness, seed = self._harness, self._seed + self._batches
         count = _SPECIMENS if self._is_users or self._batches else _BUILT_IN_SPECIMENS
-        made = specimens_of(self._rule, specimens(harness), harness.catalog, seed, count)
+        made = _specimens_of(self._rule, specimens(harness), harness.catalog, seed, count)
         programs = [*map(harness.with_functions, made)]
         self._specimens += programs
         self._batches += 1

@@ -10,6 +10,7 @@ from typing import Any
 from eggcrate._api.session import Session
 from eggcrate._soundness.claims import broken_claims
 from eggcrate._soundness.harness import Harness
+from eggcrate._soundness.left_sides import is_rewrite
 from eggcrate._soundness.planting import broken_rewrite, relations_read
 from eggcrate._soundness.properties import PROPERTIES
 from eggcrate._soundness.relevance import (
@@ -18,7 +19,6 @@ from eggcrate._soundness.relevance import (
     rules_behind,
     themes_for,
 )
-from eggcrate._soundness.rewrites import is_rewrite
 from eggcrate._soundness.trial import Tally, Trial, Violation
 from eggcrate.backend.engine.language.rule import Rule
 from eggcrate.backend.engine.runtime.stratify import Library

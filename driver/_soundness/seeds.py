@@ -8,10 +8,11 @@ from random import Random
 from typing import NamedTuple
 
 from eggcrate import rules as built_in
-from eggcrate._compare.functions import has_body, walk
+from eggcrate._compare.functions import has_body
 from eggcrate._files import files_in, source_of
 from eggcrate.backend.engine.language.rule import Rule
 from eggcrate.backend.passes.saturate.constants import CONSTANTS, OPERATION
+from eggcrate.backend.traversal import nested
 from eggcrate.frontend.formats.registry import Catalog
 from eggcrate.frontend.ir.core import Chunk, Operation, Program, Value
 from eggcrate.frontend.parser.reader import read
@@ -32,7 +33,7 @@ class Seed(NamedTuple):
 
 
 def _features(operations: Iterable[Operation]) -> frozenset[str | tuple[str, str]]:
-    inside = [each for operation in operations for each in walk(operation)]
+    inside = [each for operation in operations for each in nested(operation)]
     pairs = ((op.name, value.owner.name) for op in inside for value in op.operands)
     return frozenset((*(op.name for op in inside), *pairs))
 
@@ -41,7 +42,7 @@ def _needed(values: Sequence[Value], body: Sequence[Operation]) -> list[Operatio
     """Return the operations of a block that the values are computed by, and those with effects."""
     wanted, kept = {value.owner for value in values}, []
     for operation in reversed(body):
-        inside = walk(operation)
+        inside = nested(operation)
         if operation in wanted or not operation.results:
             wanted.update(value.owner for each in inside for value in each.operands)
             kept.append(operation)
@@ -78,7 +79,7 @@ class _Cutter:
     def _function(
         self, parameters: Sequence[Value], body: Sequence[Operation], results: Sequence[Value]
     ) -> str:
-        used = {*results, *(v for op in body for each in walk(op) for v in each.operands)}
+        used = {*results, *(v for op in body for each in nested(op) for v in each.operands)}
         listed = ", ".join(f"{v.name}: {v.type.text}" for v in parameters if v in used and v.type)
         types = ", ".join(each.type.text for each in results if each.type)
         returned = f" {', '.join(each.name for each in results)} : {types}" * bool(results)
@@ -86,10 +87,10 @@ class _Cutter:
         return f"func.func @{ENTRY}({listed}) -> ({types}) {{\n{lines}}}"
 
     def _seed(self, function: Operation, text: str, body: Sequence[Operation]) -> Seed:
-        inside, symbols = {each for op in body for each in walk(op)}, list[Operation]()
+        inside, symbols = {each for op in body for each in nested(op)}, list[Operation]()
         while more := [t for u, _, t in self._chunk.references if u in inside and t not in inside]:
             symbols += dict.fromkeys(more)
-            inside.update(each for op in more for each in walk(op))
+            inside.update(each for op in more for each in nested(op))
         if any(each.symbol == ENTRY for each in symbols):
             return Seed("", frozenset())
         text = "\n".join([*map(self._of, symbols), text])

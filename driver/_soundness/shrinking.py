@@ -7,8 +7,8 @@ from itertools import islice
 
 from eggcrate._soundness.claims import first_wrong
 from eggcrate._soundness.harness import Harness
+from eggcrate._soundness.left_sides import is_rewrite
 from eggcrate._soundness.planting import rule_behind
-from eggcrate._soundness.rewrites import is_rewrite
 from eggcrate._soundness.searches import Search
 from eggcrate._soundness.trial import Tally, Trial, Violation
 from eggcrate.backend.engine.language.rule import Rule

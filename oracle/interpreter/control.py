@@ -124,6 +124,7 @@ def _index_switch(m: Machine, op: Operation, selector: Any) -> list[Any]:
     return m.run(op.regions[_case(op, "cases", selector)])
 
 
+@runs("memref", "alloca_scope")
 @runs("scf", "execute_region forall.in_parallel")
 def _once(m: Machine, op: Operation) -> list[Any]:
     return m.run(op.regions[0])

@@ -112,11 +112,6 @@ def _free_unless_retained(m: Machine, op: Operation, *operands: Any) -> list[Any
     return [int(storage in owned) for storage in retained]
 
 
-@runs("memref", "alloca_scope")
-def _scope(m: Machine, op: Operation) -> list[Any]:
-    return m.run(op.regions[0])
-
-
 @runs("memref", "get_global")
 def _global(m: Machine, op: Operation) -> Buffer:
     """A workgroup has its own instance of one in its memory space, and so has a thread."""

@@ -4,7 +4,6 @@ import operator
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Mapping, Sequence
-from functools import lru_cache
 from typing import NamedTuple
 
 from eggcrate.backend.facts import Facts
@@ -66,13 +65,9 @@ class _Vocabulary:
         self.numbers: dict[Value, int] = dict(facts.rows("constant")) if self.uses else {}
 
 
-# All scopes of a sweep share one.
-_vocabulary = lru_cache(maxsize=1)(_Vocabulary)
-
-
 def fold_into_maps(sweep: Sweep, scope: Scope) -> Sequence[Change]:
     """A producer is folded in if only maps use it, so that it goes. No division is repeated."""
-    known, places = _vocabulary(sweep.facts), scope.places
+    known, places = sweep.facts.result(_Vocabulary), scope.places
     users = [op for op in places.operations if known.uses.get(op) and op in places.of]
     if not users:
         return ()

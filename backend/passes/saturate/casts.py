@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import NamedTuple
 
 from eggcrate.backend.facts import Facts
@@ -61,10 +61,6 @@ class _Vocabulary:
         return users
 
 
-# All scopes of a sweep share one.
-_vocabulary = lru_cache(maxsize=1)(_Vocabulary)
-
-
 class _Source(NamedTuple):
     name: Name
     # Where it is defined.
@@ -74,7 +70,7 @@ class _Source(NamedTuple):
 def fold_casts(sweep: Sweep, scope: Scope) -> Sequence[Change]:
     """Hand each operation that accepts it the source of a cast. If that is its destination, the
     result is cast instead. So casts only ever move later."""
-    places, rewriter, known = scope.places, sweep.rewriter, _vocabulary(sweep.facts)
+    places, rewriter, known = scope.places, sweep.rewriter, sweep.facts.result(_Vocabulary)
     results = (value for operation in places.operations for value in operation.results)
     casts = [(value, known.widened[value]) for value in results if value in known.widened]
     shadowed = places.shadowed() if casts else set()
@@ -110,7 +106,7 @@ def fold_casts(sweep: Sweep, scope: Scope) -> Sequence[Change]:
 
 def fold_sizes(sweep: Sweep, scope: Scope) -> Sequence[Change]:
     """Put the constant sizes of allocations into their types, if that adds no operation."""
-    known, changes = _vocabulary(sweep.facts), []
+    known, changes = sweep.facts.result(_Vocabulary), []
     for operation in filter(scope.removable.__contains__, scope.places.operations):
         result = operation.results[0] if operation.results else None
         if not (result and result.type and "?" in result.type.shape):

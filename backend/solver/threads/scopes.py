@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import count
 from math import prod
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from eggcrate.backend import facts
 from eggcrate.backend.solver.threads.arithmetic import (
@@ -279,8 +279,7 @@ class Scope:
 
     def sources(self, value: Value) -> list[Source]:
         """The value must be defined in this scope. The list is empty if they are not known."""
-        found = (each for each in self._sources(value) if each.condition != FALSE)
-        sources = list(found)
+        sources = [each for each in self._sources(value) if each.condition != FALSE]
         return [] if any(each.value is None for each in sources) else sources
 
     def _sources(self, value: Value) -> Iterator[Source]:
@@ -311,7 +310,7 @@ class Scope:
         if rows("chooses", operation) and not rows("skips", operation):
             for region in operation.regions:
                 yielded = rows("yields", region, index)
-                only = yielded[0][0] if len(yielded) == 1 else cell("yields", None, index)
+                only: Any = yielded[0][0] if len(yielded) == 1 else None
                 yield Source(self._region_runs(region), self, only)
         if (callee := cell("calls", operation)) and not self._is_calling(operation):
             returned = rows("yields", cell("routine", callee), index)

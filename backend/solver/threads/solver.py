@@ -133,7 +133,7 @@ class Solver:
     def __init__(self) -> None:
         self._models: dict[Term, Model | None] = {}
         self._refuted: dict[Term, bool] = {}
-        self.smt_queries = 0
+        self._smt_queries = 0
 
     def refutes(self, condition: Term) -> bool:
         """Tell whether the condition is false by its equations and bounds alone."""
@@ -153,8 +153,8 @@ class Solver:
         return self._models[condition]
 
     def _asked(self, problem: _Problem) -> _Problem | None:
-        self.smt_queries += 1
-        found = self._smt.model(problem.condition) if self.smt_queries <= _SMT_QUERIES else None
+        self._smt_queries += 1
+        found = self._smt.model(problem.condition) if self._smt_queries <= _SMT_QUERIES else None
         return None if found is None else _Problem(TRUE, (*problem.history, found))
 
     @cached_property

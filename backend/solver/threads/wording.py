@@ -67,8 +67,8 @@ class Wording:
         if not all(each.writes for each in self._pair.accesses):
             return False
         stored = [*map(self._value, stored_values(self._question))]
-        reads = self._pair.team.structure.rows
-        if any(reads("reads", each.site.operation, each.buffer) for each in self._pair.accesses):
+        rows = self._pair.team.structure.rows
+        if any(rows("reads", each.site.operation, each.buffer) for each in self._pair.accesses):
             return False
         return len(stored) < 2 or stored[0] == stored[1]
 

@@ -121,7 +121,7 @@ class _Function:
 
 
 def suspicion(encoding: Encoding, model: Any, is_reverse: bool, must_pay: bool) -> Suspicion:
-    old, new = encoding.case.replacement[:2][:: -1 if is_reverse else 1]
+    old, new = encoding.case.replacement.sides(is_reverse)
     matched = [
         expression
         for expression, rows in encoding.rows.items()

@@ -15,7 +15,7 @@ from eggcrate._soundness.proofs.results import by_result
 from eggcrate._soundness.proofs.solving import Answer, Question, Solver
 from eggcrate._soundness.proofs.unfolding import Case, Row, Unfolder, Unprovable
 from eggcrate.backend.engine.language.rule import Rule
-from eggcrate.backend.engine.language.sexpr import Node
+from eggcrate.backend.engine.language.sexpr import Node, walk
 from eggcrate.backend.engine.language.symbols import is_users, plain_name
 from eggcrate.backend.engine.runtime.stratify import Library, holds_terms
 from eggcrate.oracle.numbers import is_float, width_of
@@ -26,9 +26,8 @@ _USERS_WORK, _BUILT_IN_WORK = 20_000_000, 3_000_000
 _PLAIN_REALS = (1, 2, 3, -1, 0)
 
 
-def _numbers_in(node: Node) -> Iterator[int]:
-    yield from [int(node.text)] if node.text.isascii() and node.text.isdigit() else ()
-    yield from (number for item in node.items for number in _numbers_in(item))
+def _numbers_in(node: Node) -> list[int]:
+    return [int(each.text) for each in walk(node) if each.text.isascii() and each.text.isdigit()]
 
 
 def _matched_first(case: Case) -> Case:
@@ -88,7 +87,7 @@ class Prover:
         check_known([row for case in cases for row in case.rows])
         cases = [_matched_first(each) for case in cases for each in by_result(case)]
         self.is_scalar = True
-        types = types_for(cases, [*_numbers_in(self._node)])
+        types = types_for(cases, _numbers_in(self._node))
         groups: list[list[tuple[Case, Instance]]] = [[] for _ in types]
         for case in cases:
             for each in instances(case, types):
@@ -110,7 +109,7 @@ class Prover:
             yield from self._check_direction(encoding, True)
 
     def _premise(self, encoding: Encoding, is_reverse: bool) -> Any:
-        old, new = encoding.case.replacement[:2][:: -1 if is_reverse else 1]
+        old, new = encoding.case.replacement.sides(is_reverse)
         assumed = [*encoding.guard(old, new)]
         if is_reverse and not encoding.may_trap(old):  # Then extraction makes nothing that traps.
             assumed.append(z3.Not(encoding.all(encoding.is_undefined(new))))
@@ -119,7 +118,7 @@ class Prover:
         return encoding.all(*assumed)
 
     def _check_direction(self, encoding: Encoding, is_reverse: bool) -> Iterator[Suspicion]:
-        old, new = encoding.case.replacement[:2][:: -1 if is_reverse else 1]
+        old, new = encoding.case.replacement.sides(is_reverse)
         given, is_inexact = encoding.all(*encoding.conditions), encoding.is_inexact(old)
         wrong = z3.And(self._premise(encoding, is_reverse), encoding.is_wrong(old, new))
         added = encoding.added(old, new) if is_reverse else []
@@ -141,7 +140,7 @@ class Prover:
             yield from self._check_reals(encoding, is_reverse)
 
     def _check_reals(self, bits: Encoding, is_reverse: bool) -> Iterator[Suspicion]:
-        old, new = bits.case.replacement[:2][:: -1 if is_reverse else 1]
+        old, new = bits.case.replacement.sides(is_reverse)
         self._provisos["over the reals"] = None
         try:
             encoding = Encoding(OverReals(self._algebra.context), bits.case, bits.instance)

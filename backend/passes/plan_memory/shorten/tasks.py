@@ -1,10 +1,10 @@
 """A block as a graph of dependences, from what rules/transforms/shorten_lives/ says of it."""
 
 from collections import defaultdict
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from eggcrate.backend.facts import Facts
+from eggcrate.backend.traversal import nested
 from eggcrate.frontend.ir.core import Block, Operation, Value
 
 
@@ -79,13 +79,6 @@ class _Hazards:
             self._readers.append(task.index)
 
 
-def _within(operation: Operation) -> Iterator[Operation]:
-    pending = [operation]
-    while pending:
-        yield (each := pending.pop())
-        pending += each.children()
-
-
 def tasks_of(block: Block, tables: Tables) -> list[Task] | None:
     """No task allocates or frees a local buffer. None if the block has no order to change."""
     local = {v for op in block.operations for v in op.results if v in tables.ends}
@@ -109,7 +102,7 @@ def _link_values(tasks: list[Task], local: set[Value], tables: Tables) -> dict[V
     definers = {value: task.index for task in tasks for value in task.operation.results}
     last_uses = {}
     for task in tasks:
-        for operation in _within(task.operation):
+        for operation in nested(task.operation):
             for index, value in enumerate(operation.operands):
                 if value in local:
                     task.mentions.append((operation, index))

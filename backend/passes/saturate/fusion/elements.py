@@ -55,7 +55,7 @@ def _variation(facts: Facts, scopes: Sequence[Scope]) -> Variation:
     scalarizable = {name for (name,) in facts.rows("scalarizable")}
     terms = (operation for scope in scopes for operation in scope.terms)
     tensors = (op for op in terms if op.results and all(map(is_tensor, op.results)))
-    fusible = [(number_of(op) if op.results[1:] else op.results[0].id,) for op in tensors]
+    fusible = [(number_of(op),) for op in tensors]
 
     def keeps(rule: Rule) -> bool:
         if rule not in facts.library.user_rules:

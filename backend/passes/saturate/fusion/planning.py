@@ -22,9 +22,10 @@ from eggcrate.backend.passes.saturate.fusion.kernels import (
     sizes_of,
     volume,
 )
-from eggcrate.backend.passes.saturate.fusion.tensors import Tensors, is_tensor, nested
+from eggcrate.backend.passes.saturate.fusion.tensors import Tensors, is_tensor
 from eggcrate.backend.passes.saturate.scopes import Scope
 from eggcrate.backend.passes.saturate.sweep import Sweep
+from eggcrate.backend.traversal import nested
 from eggcrate.frontend.ir.core import Operation, Value
 
 # In one sweep a kernel may take in so many producers, nearest first. One that has other users

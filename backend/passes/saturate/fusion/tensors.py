@@ -1,13 +1,14 @@
 """What fusion must know of a scope's tensors: their views, destinations and spaces."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
 from functools import cache, cached_property
 
 from eggcrate.backend.extraction import EClass
+from eggcrate.backend.facts import Facts
 from eggcrate.backend.passes.saturate.eclasses import EClasses
 from eggcrate.backend.passes.saturate.scopes import Scope
 from eggcrate.backend.passes.saturate.sweep import Sweep
+from eggcrate.backend.traversal import nested
 from eggcrate.frontend.ir.core import Operation, Value
 from eggcrate.frontend.rewriter import type_of
 
@@ -16,17 +17,9 @@ def is_tensor(value: Value) -> bool:
     return bool(value.type and value.type.kind == "tensor" and "*" not in value.type.shape)
 
 
-def nested(operation: Operation) -> Iterator[Operation]:
-    """Yield the operation, and all that it holds."""
-    pending = [operation]
-    for each in pending:
-        yield each
-        pending += each.children()
-
-
 class _Facts:
-    def __init__(self, sweep: Sweep) -> None:
-        rows = sweep.facts.rows
+    def __init__(self, facts: Facts) -> None:
+        rows = facts.rows
         self.destinations: dict[Value, Value] = {r: dest for _, dest, r in rows("updates")}
         self.destination_indices: dict[Value, int] = {r: n for _, n, r in rows("updates-operand")}
         self.overwritten = {result for _, result in rows("overwrites")}
@@ -42,7 +35,7 @@ class _Facts:
 class Tensors:
     def __init__(self, sweep: Sweep, scope: Scope, eclasses: EClasses) -> None:
         self._sweep, self._scope = sweep, scope
-        facts, places = sweep.shared(_Facts), scope.places
+        facts, places = sweep.facts.result(_Facts), scope.places
         self._facts, self.destinations = facts, facts.destinations
         self.overwritten = facts.overwritten
         results = (op.results[0] for op in scope.terms if len(op.results) == 1)

@@ -4,30 +4,21 @@ Unlike a rewrite, this keeps the operations inside a region as they are, so they
 """
 
 from collections.abc import Sequence
-from weakref import WeakKeyDictionary
 
 from eggcrate.backend.passes.saturate.changes import Change
 from eggcrate.backend.passes.saturate.restructuring.edits import Edits
 from eggcrate.backend.passes.saturate.restructuring.liveness import Needs
-from eggcrate.backend.passes.saturate.restructuring.plan import (
-    Plan,
-    Statements,
-    defined_by,
-)
+from eggcrate.backend.passes.saturate.restructuring.plan import Plan, Statements, defined_by
 from eggcrate.backend.passes.saturate.scopes import Scope
 from eggcrate.backend.passes.saturate.sweep import Sweep
 from eggcrate.frontend.rewriter import is_closed
-
-_STATEMENTS = WeakKeyDictionary[Sweep, Statements]()
 
 
 def restructure(sweep: Sweep, scope: Scope) -> Sequence[Change]:
     holders = [op for op in scope.places.operations if op.regions and not is_closed(op)]
     if not holders:
         return ()
-    if sweep not in _STATEMENTS:
-        _STATEMENTS[sweep] = Statements(sweep.facts)
-    plan = Plan(_STATEMENTS[sweep], scope, holders)
+    plan = Plan(sweep.facts.result(Statements), scope, holders)
     may_drop = any(
         (op in scope.passive and op not in scope.terms)
         or any(value in plan.stated.leaders for value in defined_by(op))
