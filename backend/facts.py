@@ -42,6 +42,8 @@ class Settings:
     memory_limits: Mapping[str, int] = field(default_factory=dict, hash=False)
     # Whether ranges rest on guards and on callers. No pass decides by those.
     uses_context: bool = True
+    # Whether bodies that only compute on scalars have rows.
+    shows_scalar_bodies: bool = True
     # What gives the rows of each table that a pass computes from other facts.
     computed_tables: Mapping[str, Callable[["Facts"], Rows]] = field(
         default_factory=dict, hash=False
@@ -66,7 +68,7 @@ class Facts:
         self.settings = settings
         self._keeps_matches = keeps_matches
         self._has_used_context = False
-        self.terms = Terms(program)
+        self.terms = Terms(program, settings.shows_scalar_bodies)
         self.results: dict[Callable[[Facts], object], object] = {}
         self.evaluation = Evaluation(library, self._supply, self._spell, self.fired, keeps_matches)
 
@@ -83,6 +85,13 @@ class Facts:
             return Facts(self.program, self.library, settings, self.fired, self._keeps_matches)
         self.settings = settings
         return self
+
+    def with_scalar_bodies(self) -> "Facts":
+        """Return facts that leave out no operation."""
+        if not self.terms.closed:
+            return self
+        settings = replace(self.settings, shows_scalar_bodies=True)
+        return Facts(self.program, self.library, settings, self.fired, self._keeps_matches)
 
     def _supply(self, table: str) -> Rows:
         default = self.settings.default_space

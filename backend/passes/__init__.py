@@ -15,6 +15,8 @@ class Pass(NamedTuple):
     # The module that has the function `run`. It is imported only when the pass is asked for.
     module: str
     help: str
+    # If not, its rules are spared the bodies that only compute on scalars.
+    reads_scalar_bodies: bool = True
 
     def run(self, facts: "Facts") -> "tuple[Source, list[Diagnostic]]":
         run = import_module(f"{__name__}.{self.module}").run
@@ -32,9 +34,15 @@ REGISTRY = {
     "tensor-copy-insertion": Pass(
         "bufferize.tensor_copy_insertion", "make out-of-place writes to tensors explicit"
     ),
-    "bufferize": Pass("bufferize.driver", "turn tensors into memrefs in the inferred spaces"),
+    "bufferize": Pass(
+        "bufferize.driver",
+        "turn tensors into memrefs in the inferred spaces",
+        reads_scalar_bodies=False,
+    ),
     "insert-gpu-allocs": Pass("gpu.insert_allocs", "give kernels device memory"),
-    "insert-deallocs": Pass("deallocs.driver", "free each buffer once, after its last use"),
+    "insert-deallocs": Pass(
+        "deallocs.driver", "free each buffer once, after its last use", reads_scalar_bodies=False
+    ),
     "plan-memory": Pass("plan_memory.driver", "pack static buffers into one arena for each space"),
     "propagate-queues": Pass(
         "gpu.propagate_queues", "write the inferred queue on each gpu operation"

@@ -66,10 +66,17 @@ class Session:
     def _read(self, source: Source) -> tuple[Program, list[Diagnostic]]:
         return read(source, self.options.split_input_file, self.catalog)
 
-    def facts(self, program: Program, keeps_matches: bool = False) -> "Facts":
+    def facts(
+        self, program: Program, keeps_matches: bool = False, needs_scalar_bodies: bool = True
+    ) -> "Facts":
+        """A user's rule may read any row."""
         from eggcrate.backend.facts import Facts
 
-        settings = replace(settings_of(self.options), computed_tables=COMPUTED_TABLES)
+        settings = replace(
+            settings_of(self.options),
+            computed_tables=COMPUTED_TABLES,
+            shows_scalar_bodies=needs_scalar_bodies or bool(self._rule_files),
+        )
         return Facts(program, self.library, settings, self.fired, keeps_matches)
 
     def rule_warnings(self, source: Source, found: Sequence[Diagnostic] = ()) -> list[Diagnostic]:
@@ -102,7 +109,8 @@ class Session:
         for each in passes:
             with read_errors(source), phase(f"--{each}"):
                 program, warnings = self.read(source)
-                source, found = REGISTRY[each].run(self.facts(program))
+                run, needs = REGISTRY[each].run, REGISTRY[each].reads_scalar_bodies
+                source, found = run(self.facts(program, needs_scalar_bodies=needs))
             first = first or program
             found = in_source_order([w for w in warnings if w not in diagnostics] + found)
             diagnostics += in_context(first, found)

@@ -48,6 +48,17 @@ def operation_tables(catalog: Catalog, dialect: str) -> Iterator[str]:
             yield from (stem, *(f"{stem}/{field}" for field in format.fields))
 
 
+def _column(format: Format, name: str, operations: Sequence[Operation]) -> list[int]:
+    field = format.fields[name]
+    siblings = format.by_kind[field.kind]
+    index = siblings.index(field)
+    if not all(each.is_single for each in siblings[:index]):
+        return [format.values(op, name)[0].id for op in operations]
+    if field.kind == "operands":
+        return [op.operands[index].id for op in operations]
+    return [op.results[index].id for op in operations]
+
+
 def operation_rows(
     catalog: Catalog, table: str, by_format: Mapping[Format | None, Sequence[Operation]]
 ) -> list[tuple[int, ...]]:
@@ -60,8 +71,8 @@ def operation_rows(
     if (name := table.partition("/")[0]) != format.name:
         operations = [operation for operation in operations if operation.name == name]
     if not field:
-        fields = _fixed_fields(format)
-        return [(op.id, *(format.values(op, f)[0].id for f in fields)) for op in operations]
+        columns = [_column(format, name, operations) for name in _fixed_fields(format)]
+        return list(zip([op.id for op in operations], *columns, strict=True))
     if format.fields[field].arity != "*":
         return [(op.id, item.id) for op in operations for item in format.items(op, field)]
     return [

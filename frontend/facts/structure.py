@@ -9,6 +9,7 @@ from eggcrate.frontend.facts import integers
 from eggcrate.frontend.facts.locations import location_rows, location_text_rows
 from eggcrate.frontend.facts.operations import operation_rows
 from eggcrate.frontend.facts.positions import Positions
+from eggcrate.frontend.facts.scalar_bodies import owners_of_scalar_bodies, without_bodies
 from eggcrate.frontend.facts.tensors import TENSOR_TABLES
 from eggcrate.frontend.formats.format import Format
 from eggcrate.frontend.ir.affine import linear_results
@@ -33,15 +34,18 @@ _STRUCTURE: dict[str, Callable[["Terms"], Rows]] = {}
 
 
 class Terms:
-    def __init__(self, program: Program) -> None:
+    def __init__(self, program: Program, shows_scalar_bodies: bool = True) -> None:
         self.program = program
+        # The operations whose regions get no rows, and the rest of the program.
+        self.closed = set() if shows_scalar_bodies else owners_of_scalar_bodies(program)
+        self.shown = without_bodies(program, self.closed) if self.closed else program
 
     def rows(self, table: str) -> Rows:
         """Return the rows that the program gives a table: none if only rules fill it."""
         if table in _STRUCTURE:
             return _STRUCTURE[table](self)
         if table in TENSOR_TABLES:
-            return TENSOR_TABLES[table](self.program)
+            return TENSOR_TABLES[table](self.shown)
         if table.partition(".")[0] not in self._dialects:
             return ()
         return operation_rows(self.program.catalog, table, self._by_format)
@@ -53,13 +57,13 @@ class Terms:
     @cached_property
     def _by_format(self) -> dict[Format | None, list[Operation]]:
         groups = defaultdict(list)
-        for operation in self.program.operations:
+        for operation in self.shown.operations:
             groups[operation.format].append(operation)
         return groups
 
     @cached_property
     def types(self) -> list[Type]:
-        found = {value.type.text: value.type for value in self.program.values if value.type}
+        found = {value.type.text: value.type for value in self.shown.values if value.type}
         for each in list(found.values()):
             while each.element:
                 each = found.setdefault(each.element.text, each.element)
@@ -71,11 +75,11 @@ class Terms:
 
     @cached_property
     def block_graphs(self) -> list[BlockGraph]:
-        return [BlockGraph(region) for region in self.program.regions if len(region.blocks) > 1]
+        return [BlockGraph(region) for region in self.shown.regions if len(region.blocks) > 1]
 
     @cached_property
     def positions(self) -> Positions:
-        return Positions(self.program, self.block_graphs)
+        return Positions(self.shown, self.block_graphs)
 
 
 def _table(rows: Callable[[Terms], Rows]) -> Callable[[Terms], Rows]:
@@ -85,40 +89,50 @@ def _table(rows: Callable[[Terms], Rows]) -> Callable[[Terms], Rows]:
 
 @_table
 def _op_name(terms: Terms) -> Rows:
-    return ((op.id, op.name) for op in terms.program.operations)
+    return ((op.id, op.name) for op in terms.shown.operations)
 
 
 @_table
 def _operand(terms: Terms) -> Rows:
-    return ((op.id, n, v.id) for op in terms.program.operations for n, v in enumerate(op.operands))
+    return ((op.id, n, v.id) for op in terms.shown.operations for n, v in enumerate(op.operands))
 
 
 @_table
 def _result(terms: Terms) -> Rows:
-    return ((op.id, n, v.id) for op in terms.program.operations for n, v in enumerate(op.results))
+    return ((op.id, n, v.id) for op in terms.shown.operations for n, v in enumerate(op.results))
 
 
 @_table
 def _region(terms: Terms) -> Rows:
-    return ((op.id, n, r.id) for op in terms.program.operations for n, r in enumerate(op.regions))
+    owners = (op for op in terms.shown.operations if op.regions and op not in terms.closed)
+    return ((op.id, n, region.id) for op in owners for n, region in enumerate(op.regions))
 
 
 @_table
 def _successor(terms: Terms) -> Rows:
-    operations = terms.program.operations
+    operations = terms.shown.operations
     return ((op.id, n, b.id) for op in operations for n, b in enumerate(op.successors))
 
 
 @_table
 def _attribute(terms: Terms) -> Rows:
-    for op in terms.program.operations:
+    for op in terms.shown.operations:
         for name, attribute in op.attributes.items():
             yield op.id, name, brief(attribute.as_space)
 
 
 @_table
+def _used_argument(terms: Terms) -> Rows:
+    used = {value for op in terms.program.operations for value in op.operands}
+    for region in terms.program.regions:
+        for index, argument in enumerate(region.blocks[0].arguments if region.blocks else ()):
+            if argument in used:
+                yield region.id, index
+
+
+@_table
 def _integer_attribute(terms: Terms) -> Rows:
-    for op in terms.program.operations:
+    for op in terms.shown.operations:
         for name, attribute in op.attributes.items():
             if attribute.kind == "integer" and attribute.signed in _I64:
                 yield op.id, name, attribute.signed
@@ -126,7 +140,7 @@ def _integer_attribute(terms: Terms) -> Rows:
 
 @_table
 def _integer_item(terms: Terms) -> Rows:
-    for op in terms.program.operations:
+    for op in terms.shown.operations:
         for name, attribute in op.attributes.items():
             for index, item in enumerate(attribute.elements):
                 if item.kind == "integer" and item.integer in _I64:
@@ -135,7 +149,7 @@ def _integer_item(terms: Terms) -> Rows:
 
 @_table
 def _constant_map(terms: Terms) -> Rows:
-    for op in terms.program.operations:
+    for op in terms.shown.operations:
         for name, attribute in op.attributes.items():
             if found := _CONSTANT_MAP.fullmatch(attribute.text):
                 yield op.id, name, int(found[1])
@@ -143,29 +157,29 @@ def _constant_map(terms: Terms) -> Rows:
 
 @_table
 def _linear_map(terms: Terms) -> Rows:
-    for op in terms.program.operations:
+    for op in terms.shown.operations:
         for name, attribute in op.attributes.items():
             yield from ((op.id, name, *each) for each in linear_results(attribute.text))
 
 
 @_table
 def _map_size(terms: Terms) -> Rows:
-    return integers.map_rows(terms.program, "size")
+    return integers.map_rows(terms.shown, "size")
 
 
 @_table
 def _map_root(terms: Terms) -> Rows:
-    return integers.map_rows(terms.program, "roots")
+    return integers.map_rows(terms.shown, "roots")
 
 
 @_table
 def _map_node(terms: Terms) -> Rows:
-    return integers.map_rows(terms.program, "nodes")
+    return integers.map_rows(terms.shown, "nodes")
 
 
 @_table
 def _dynamic_item(terms: Terms) -> Rows:
-    return integers.dynamic_items(terms.program)
+    return integers.dynamic_items(terms.shown)
 
 
 @_table
@@ -175,7 +189,7 @@ def _integer_width(terms: Terms) -> Rows:
 
 @_table
 def _index_width(terms: Terms) -> Rows:
-    return integers.index_widths(terms.program)
+    return integers.index_widths(terms.shown)
 
 
 @_table
@@ -190,7 +204,7 @@ def _dynamic_axis(terms: Terms) -> Rows:
 
 @_table
 def _string_attribute(terms: Terms) -> Rows:
-    for op in terms.program.operations:
+    for op in terms.shown.operations:
         for name, attribute in op.attributes.items():
             if attribute.kind == "string":
                 yield op.id, name, brief(attribute.strings[0])
@@ -198,38 +212,38 @@ def _string_attribute(terms: Terms) -> Rows:
 
 @_table
 def _location(terms: Terms) -> Rows:
-    return location_rows(terms.program)
+    return location_rows(terms.shown)
 
 
 @_table
 def _location_text(terms: Terms) -> Rows:
-    return location_text_rows(terms.program)
+    return location_text_rows(terms.shown)
 
 
 @_table
 def _block(terms: Terms) -> Rows:
-    return ((r.id, n, b.id) for r in terms.program.regions for n, b in enumerate(r.blocks))
+    return ((r.id, n, b.id) for r in terms.shown.regions for n, b in enumerate(r.blocks))
 
 
 @_table
 def _argument(terms: Terms) -> Rows:
-    return ((b.id, n, v.id) for b in terms.program.blocks for n, v in enumerate(b.arguments))
+    return ((b.id, n, v.id) for b in terms.shown.blocks for n, v in enumerate(b.arguments))
 
 
 @_table
 def _in_block(terms: Terms) -> Rows:
-    return ((op.id, op.block.id) for op in terms.program.operations if op.block)
+    return ((op.id, op.block.id) for op in terms.shown.operations if op.block)
 
 
 @_table
 def _region_exit(terms: Terms) -> Rows:
-    blocks = (b for b in terms.program.blocks if b.operations and not b.successors)
+    blocks = (b for b in terms.shown.blocks if b.operations and not b.successors)
     return ((block.region.id, block.operations[-1].id) for block in blocks)
 
 
 @_table
 def _forwards(terms: Terms) -> Rows:
-    for op in terms.program.operations:
+    for op in terms.shown.operations:
         if op.format and op.format.forwards:
             for block, values in forwarded_operands(op):
                 pairs = zip(values, block.arguments, strict=True)
@@ -238,7 +252,7 @@ def _forwards(terms: Terms) -> Rows:
 
 @_table
 def _branch_passes(terms: Terms) -> Rows:
-    for op in terms.program.operations:
+    for op in terms.shown.operations:
         if op.format and op.format.forwards:
             for number, (_, values) in enumerate(forwarded_operands(op)):
                 yield from ((op.id, number, n, value.id) for n, value in enumerate(values))
@@ -246,28 +260,28 @@ def _branch_passes(terms: Terms) -> Rows:
 
 @_table
 def _unknown_branch(terms: Terms) -> Rows:
-    return ((op.id,) for op in terms.program.operations if op.successors and not op.format)
+    return ((op.id,) for op in terms.shown.operations if op.successors and not op.format)
 
 
 @_table
 def _name(terms: Terms) -> Rows:
-    return ((value.id, short_name(value)) for value in terms.program.values)
+    return ((value.id, short_name(value)) for value in terms.shown.values)
 
 
 @_table
 def _defined(terms: Terms) -> Rows:
-    return ((value.id, value.owner.id, value.point) for value in terms.program.values)
+    return ((value.id, value.owner.id, value.point) for value in terms.shown.values)
 
 
 @_table
 def _defined_in(terms: Terms) -> Rows:
-    return ((value.id, value.block.id) for value in terms.program.values if value.block)
+    return ((value.id, value.block.id) for value in terms.shown.values if value.block)
 
 
 @_table
 def _type_of(terms: Terms) -> Rows:
     ids = terms.type_ids
-    return ((value.id, ids[value.type.text]) for value in terms.program.values if value.type)
+    return ((value.id, ids[value.type.text]) for value in terms.shown.values if value.type)
 
 
 @_table
@@ -312,42 +326,42 @@ def _type_number(terms: Terms) -> Rows:
 
 @_table
 def _tensor(terms: Terms) -> Rows:
-    return ((v.id,) for v in terms.program.values if v.type and v.type.kind == "tensor")
+    return ((v.id,) for v in terms.shown.values if v.type and v.type.kind == "tensor")
 
 
 @_table
 def _encoding(terms: Terms) -> Rows:
-    for value in terms.program.values:
+    for value in terms.shown.values:
         if value.type and value.type.kind == "tensor" and value.type.placement:
             yield value.id, value.type.placement.as_space
 
 
 @_table
 def _memref(terms: Terms) -> Rows:
-    values = terms.program.values
+    values = terms.shown.values
     return ((v.id, v.type.memref_space) for v in values if v.type and v.type.kind == "memref")
 
 
 @_table
 def _span(terms: Terms) -> Rows:
-    return ((op.id, op.entry, op.exit) for op in terms.program.operations)
+    return ((op.id, op.entry, op.exit) for op in terms.shown.operations)
 
 
 @_table
 def _block_span(terms: Terms) -> Rows:
-    return ((block.id, block.entry, block.exit) for block in terms.program.blocks)
+    return ((block.id, block.entry, block.exit) for block in terms.shown.blocks)
 
 
 @_table
 def _region_end(terms: Terms) -> Rows:
-    return ((b.region.id, b.exit) for b in terms.program.blocks if not b.successors)
+    return ((b.region.id, b.exit) for b in terms.shown.blocks if not b.successors)
 
 
-def _stretches(block: Block) -> Iterator[tuple[int, int, list[Operation]]]:
+def _stretches(block: Block, terms: Terms) -> Iterator[tuple[int, int, list[Operation]]]:
     start, members = block.entry, list[Operation]()
     for op in block.operations:
         members.append(op)
-        if op.regions or op.successors:
+        if (op.regions and op not in terms.closed) or op.successors:
             yield start, op.entry, members
             start, members = op.exit, []
     yield start, block.exit, members
@@ -355,12 +369,12 @@ def _stretches(block: Block) -> Iterator[tuple[int, int, list[Operation]]]:
 
 @_table
 def _stretch(terms: Terms) -> Rows:
-    return (each[:2] for block in terms.program.blocks for each in _stretches(block))
+    return (each[:2] for block in terms.shown.blocks for each in _stretches(block, terms))
 
 
 @_table
 def _in_stretch(terms: Terms) -> Rows:
-    stretches = (each for block in terms.program.blocks for each in _stretches(block))
+    stretches = (each for block in terms.shown.blocks for each in _stretches(block, terms))
     return ((op.id, start) for start, _, members in stretches for op in members)
 
 
@@ -373,7 +387,7 @@ def _dominator(terms: Terms) -> Rows:
 def _dominator_interval(terms: Terms) -> Rows:
     intervals = {b: each for graph in terms.block_graphs for b, each in graph.intervals.items()}
     shifts: dict[Block | None, int] = {None: 0}
-    for block in terms.program.blocks:  # A block comes after the one around it.
+    for block in terms.shown.blocks:  # A block comes after the one around it.
         first, last = intervals.get(block, (block.entry, block.exit))
         outer = shifts[block.region.owner.block]
         shifts[block] = outer + first - block.entry
@@ -417,9 +431,9 @@ def _cycle_position(terms: Terms) -> Rows:
 
 @_table
 def _element_layout(terms: Terms) -> Rows:
-    has_layouts = "dl_spec" in terms.program.source.text
+    has_layouts = "dl_spec" in terms.shown.source.text
     found: dict[tuple[str, str], tuple[int, int] | None] = {}
-    for value in terms.program.values:
+    for value in terms.shown.values:
         if value.type and value.type.kind == "memref" and (element := value.type.element):
             key = element.text, data_layout(value.owner) if has_layouts else ""
             if key not in found:
@@ -430,7 +444,7 @@ def _element_layout(terms: Terms) -> Rows:
 
 @_table
 def _attribution_alignment(terms: Terms) -> Rows:
-    program = terms.program
+    program = terms.shown
     for chunk in program.chunks if ALIGN in program.source.text else ():
         for op, signature in chunk.signatures.items():
             stated = attribution_alignments(program.parser_at(op), op, len(signature.parameters))
@@ -439,42 +453,40 @@ def _attribution_alignment(terms: Terms) -> Rows:
 
 @_table
 def _refers(terms: Terms) -> Rows:
-    for chunk in terms.program.chunks:
+    for chunk in terms.shown.chunks:
         yield from ((op.id, name, target.id) for op, name, target in chunk.references)
 
 
 @_table
 def _routine(terms: Terms) -> Rows:
-    for chunk in terms.program.chunks:
+    for chunk in terms.shown.chunks:
         yield from ((op.id, op.regions[0].id) for op in (chunk.operations[0], *chunk.signatures))
 
 
 @_table
 def _frame(terms: Terms) -> Rows:
-    for chunk in terms.program.chunks:
-        root = chunk.operations[0]
-        inner = {root: root}
-        for op in chunk.operations[1:]:
-            frame = inner[op.parent or root]
-            yield op.id, frame.id
-            if op.regions:
-                inner[op] = op if op in chunk.signatures else frame
+    routines = {op for chunk in terms.shown.chunks for op in chunk.signatures}
+    frames: dict[Block, int] = {}
+    for block in terms.shown.blocks:  # A block comes after the one around it.
+        owner = block.region.owner
+        frames[block] = frames[owner.block] if owner.block and owner not in routines else owner.id
+    return ((op.id, frames[op.block]) for op in terms.shown.operations if op.block)
 
 
 @_table
 def _parameter(terms: Terms) -> Rows:
-    for chunk in terms.program.chunks:
+    for chunk in terms.shown.chunks:
         for op, signature in chunk.signatures.items():
             yield from ((op.id, n, value.id) for n, value in enumerate(signature.parameters))
 
 
 @_table
 def _outcome(terms: Terms) -> Rows:
-    for chunk in terms.program.chunks:
+    for chunk in terms.shown.chunks:
         for op, signature in chunk.signatures.items():
             yield from ((op.id, n, value.id) for n, value in enumerate(signature.outcomes))
 
 
 @_table
 def _in_signature(terms: Terms) -> Rows:
-    return ((value.id,) for value in terms.program.values if value.block is None)
+    return ((value.id,) for value in terms.shown.values if value.block is None)

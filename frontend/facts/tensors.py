@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import reduce
+from functools import lru_cache, reduce
 from itertools import cycle
 from typing import cast
 
@@ -66,8 +66,12 @@ def _next_uses(program: Program) -> _Rows:
     for block in program.blocks:
         users: dict[Value, Operation] = {}
         for op in block.operations:
-            for _, value, _ in _tensors(op.operands):
-                if users.setdefault(value, op) is not op:
+            for value in op.operands:
+                if (
+                    value.type
+                    and value.type.kind == "tensor"
+                    and users.setdefault(value, op) is not op
+                ):
                     yield users[value].id, value.id, op.id
                     users[value] = op
 
@@ -91,7 +95,12 @@ def _places(program: Program) -> _Rows:
             lists += [signature.outcomes, signature.parameters][
                 : 2 - bool(function.regions[0].blocks)
             ]
-    return ((value.id, rest) for values in lists for _, value, rest in _tensors(values))
+    return [
+        (value.id, len(values) - count)
+        for values in lists
+        for count, value in enumerate(values, 1)
+        if value.type and value.type.kind == "tensor"
+    ]
 
 
 def _extent(value: Value) -> str:
@@ -123,6 +132,7 @@ def _windows(program: Program) -> _Rows:
     return ((op.id, text) for op in slices if (text := window_of(op)))
 
 
+@lru_cache(maxsize=1024)
 def _kind_of_map(text: str) -> tuple[str, str]:
     """Return the map without the names of its dimensions, if it only picks some, and its kind."""
     if (found := parse_map(text)) and not found.symbols:
@@ -142,7 +152,9 @@ def _indexing_maps(program: Program) -> _Rows:
 def _parameter_attributes(program: Program) -> _Rows:
     for chunk in program.chunks:
         for function, signature in chunk.signatures.items():
-            if not _KNOWN_ATTRIBUTE.search(program.source.text, function.start, function.end):
+            body = function.regions[0].opening if function.form == "custom" else None
+            end = body or function.end
+            if not _KNOWN_ATTRIBUTE.search(program.source.text, function.start, end):
                 continue
             stated = parameter_attributes(chunk.parser, function)
             for index, parameter in enumerate(signature.parameters):

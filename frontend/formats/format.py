@@ -187,6 +187,10 @@ class Format:
 
     def values(self, operation: Operation, name: str) -> Sequence[Value]:
         kind = self.fields[name].kind
+        if kind == "operands" and (sizes := operation.operand_sizes)[1:]:
+            index = self._positions[name]
+            first = sum(sizes[:index])
+            return operation.operands[first : first + sizes[index]]
         held: Sequence[Value] = operation.operands if kind == "operands" else operation.results
         if kind == "arguments":
             blocks = operation.regions[0].blocks

@@ -1,5 +1,6 @@
 """Parses affine maps and strided layouts."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from functools import cache, lru_cache
@@ -15,6 +16,10 @@ Polynomial = dict[tuple[str, ...], int]
 
 _MOST_TERMS = 64
 _LIMIT = 10**18
+# Nearly all maps only pick dimensions, and need no parser.
+_PICKS = re.compile(
+    r"affine_map<\((d[0-9]+(?:, d[0-9]+)*)?\) -> \(((?:d[0-9]+|0)(?:, d[0-9]+|, 0)*)?\)>"
+)
 
 
 class Strides(NamedTuple):
@@ -124,6 +129,10 @@ def _parser() -> Lark:
 @lru_cache(maxsize=4096)
 def parse_layout(text: str) -> AffineMap | Strides | None:
     """Return None for any other attribute, and for one that is malformed."""
+    if plain := _PICKS.fullmatch(text):
+        dimensions, picks = (each.split(", ") if each else [] for each in plain.groups())
+        results: list[Polynomial] = [{} if name == "0" else {(name,): 1} for name in picks]
+        return AffineMap(tuple(dimensions), (), tuple(results))
     try:
         is_layout = text.startswith(("affine_map", "strided"))
         return cast(AffineMap | Strides, _parser().parse(text)) if is_layout else None

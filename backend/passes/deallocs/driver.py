@@ -25,7 +25,8 @@ def _not_freed(facts: Facts) -> Iterator[Diagnostic]:
     source = facts.program.source
     rows = sorted(facts.rows("left-alone"), key=lambda row: row[1])
     reasons = {source.place(value.owner.start): why for value, why in rows}
-    for each in findings(facts) if reasons or facts.rows("conditionally-frees") else ():
+    has_findings = reasons or facts.rows("conditionally-frees")
+    for each in findings(facts.with_scalar_bodies()) if has_findings else ():
         if each.code == "leak" and (why := reasons.get((each.line, each.column))):
             yield replace(each, message=f"{each.message}, and stays so: {why}")
         elif each.code == "ownership-unknown":

@@ -45,7 +45,7 @@ def still_lowerable(before: Facts, source: Source) -> tuple[Source, list[Diagnos
     """Mend the parts of a file that upstream could lower before a pass added work to them."""
     if source is before.program.source or not before.rows("stream-work"):
         return source, []
-    after, _ = before.of(source)
+    after = before.of(source)[0].with_scalar_bodies()
     old, new = (Counter(_parts(facts, "stream-work")) for facts in (before, after))
     parts = {part for part in new if new[part] != old[part]} - {*_parts(before, "not-lowerable")}
     return lowerable(after, _within(after, parts)) if parts else (source, [])
