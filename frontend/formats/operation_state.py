@@ -1,6 +1,6 @@
 """What has been read of one operation, before its names are resolved."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -17,11 +17,13 @@ if TYPE_CHECKING:
 # A token and its offset: a value's name, a block's name, or the `{` of a region.
 Mention = tuple[str, int]
 
+_LONGEST_SHARED = 1000
+
 
 class Parser(LiteralParser):
     """A cursor over one chunk, with its outline."""
 
-    __slots__ = ("brace_ends", "catalog", "starts")
+    __slots__ = ("_dictionaries", "brace_ends", "catalog", "starts")
 
     def __init__(self, text: str, start: int, limit: int, catalog: "Catalog") -> None:
         super().__init__(text, start, limit)
@@ -29,6 +31,19 @@ class Parser(LiteralParser):
         found = outline(text, start, limit)
         self.starts = found.starts
         self.brace_ends = found.brace_ends
+        self._dictionaries: dict[tuple[str, bool], dict[str, Attribute]] = {}
+
+    def shared_dictionary(self, has_words: bool) -> Mapping[str, Attribute]:
+        """Read a dictionary. Operations on different types often have equal ones."""
+        end = self.brace_ends.get(self.start)
+        if end is None or end - self.start > _LONGEST_SHARED:
+            return self.dictionary(None, has_words)
+        key = self.text[self.start : end], has_words
+        if key in self._dictionaries:
+            self.seek(end)
+        else:
+            self._dictionaries[key] = self.dictionary(None, has_words)
+        return self._dictionaries[key]
 
     def expected(self, what: str) -> ReadError:
         if self.start in self.starts or (self.token in ("}", "") and self.starts_line):
@@ -95,7 +110,7 @@ class OperationState:
 
     def read_dictionary(self, parser: Parser, has_words: bool = False) -> None:
         if self.anchors is None:
-            self.attributes.update(parser.dictionary(None, has_words))
+            self.attributes.update(parser.shared_dictionary(has_words))
             return
         dictionary = Dictionary(parser.start, parser.start, {})
         self.attributes.update(parser.dictionary(dictionary.entries, has_words))

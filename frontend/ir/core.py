@@ -145,10 +145,15 @@ class Program:
     regions: list[Region] = field(default_factory=list)
     blocks: list[Block] = field(default_factory=list)
 
+    def chunk_of(self, operation: Operation) -> Chunk:
+        if len(self.chunks) == 1:
+            return self.chunks[0]
+        index = bisect_right(self.chunks, operation.id, key=lambda chunk: chunk.operations[0].id)
+        return self.chunks[index - 1]
+
     def parser_at(self, operation: Operation) -> "Parser":
         """Return a cursor on the operation's name."""
-        index = bisect_right(self.chunks, operation.id, key=lambda chunk: chunk.operations[0].id)
-        parser = self.chunks[index - 1].parser
+        parser = self.chunk_of(operation).parser
         parser.seek(operation.name_start)
         return parser
 

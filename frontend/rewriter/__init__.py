@@ -17,7 +17,7 @@ for a value. A name in an f-string is a use of that value, whatever it is spelle
 - Operations: `insert`, `erase`, `rename`, `set_attribute`, `set_operands`, `set_function_type`.
 - Values: `set_type`, `replace_uses` and `replace_definition`.
 - Restructuring: `node` and `body` give lists to change freely. See also `move`, `clone` and
-  `split_edge`.
+  `split_edge`. `to_replace` gives a node that is only to be replaced, which is cheaper.
 
 There are two writers. emit.py walks each edited function, and can print any change. If nothing is
 restructured and each new name has a scope (see `Rewriter.fresh`), splicer.py visits only the edited

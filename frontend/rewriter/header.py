@@ -44,8 +44,12 @@ def comment_end(text: str, offset: int) -> int:
 
 
 def is_reshaped(names: Sequence[Name], values: Sequence[Value]) -> bool:
-    pairs = zip((name.type for name in names), (value.type for value in values), strict=False)
-    return len(names) != len(values) or any(a and b and a.text != b.text for a, b in pairs)
+    if len(names) != len(values):
+        return True
+    for index, name in enumerate(names):
+        if (new := name.type) and (old := values[index].type) and new.text != old.text:
+            return True
+    return False
 
 
 def names_arguments(operation: Operation) -> bool:
@@ -71,7 +75,8 @@ class Headers:
     def spelled(self, text: str) -> str:
         """Spell the names in new text."""
         words = text.split(NAME_MARK)
-        words[1::2] = [self.spell(self._names[int(number)]) for number in words[1::2]]
+        for index in range(1, len(words), 2):
+            words[index] = self.spell(self._names[int(words[index])])
         return "".join(words)
 
     def new_text(self, node: Node) -> str:
@@ -100,7 +105,9 @@ class Headers:
     def _results(self, node: Node) -> str:
         if not (named := node.results and [*filter(self._defined, node.results)]):
             return ""
-        groups = result_groups(named) if named[1:] else [named]
+        if len(named) == 1:
+            return self._defined(named[0]).partition("#")[0] + " = "
+        groups = result_groups(named)
         bases = [(self._defined(group[0]).partition("#")[0], len(group)) for group in groups]
         return ", ".join([base + f":{count}" * (count > 1) for base, count in bases]) + " = "
 
@@ -146,6 +153,9 @@ class Headers:
         """Rename and retype the arguments in a label. Only its last ones can be dropped."""
         block = body.origin
         if block is None or not self._text.startswith("^", block.offset):
+            return
+        new = [(self._defined(name), name.type) for name in body.arguments]
+        if new == [(value.name, value.type) for value in block.arguments]:
             return
         parser, previous_end = self._program.parser_at(block.region.owner), None
         for name, value in zip_longest(body.arguments, block.arguments):

@@ -20,6 +20,7 @@ from eggcrate.frontend.rewriter.nodes import (
     Node,
     is_closed,
     operand_lists,
+    unfolded,
     walk,
 )
 
@@ -44,10 +45,13 @@ class Rewriter:
         # The values whose definition and uses may have to be printed anew.
         self._changed: set[Value] = set()
         self._needs_walk = False
+        # The operations that `to_replace` has copied without their function.
+        self._lone: set[Operation] = set()
 
     def name(self, value: Value) -> Name:
         if (name := self._names.get(value)) is None:
-            name = self._names[value] = self._name(value.name, value.type, is_new=False)
+            name = self._names[value] = Name(value.name, value.type, len(self.names), False)
+            self.names.append(name)
         return name
 
     def fresh(self, hint: str, of: Type | str | None, scope: Operation | None = None) -> Name:
@@ -122,7 +126,8 @@ class Rewriter:
         """Give one for each that it has. None drops it."""
         node, rest = self._filled(operation), iter(operands)
         for names in (*node.fields, *node.passed):
-            names[:] = filter(None, islice(rest, len(names)))
+            if names:
+                names[:] = filter(None, islice(rest, len(names)))
 
     def set_field(self, operation: Operation, field: str, names: Iterable[Name]) -> None:
         node, format = self._formatted(operation), operation.format
@@ -156,8 +161,29 @@ class Rewriter:
             is_affected = operation in owners or not is_unused(operation.operands)
             if is_affected and self._edit(operation).replacement is None:
                 self._filled(operation)
+        if self._only_replaces():
+            self._spell_replacements()
+            return
         for operation in list(self.edits) if self.roots or self._needs_walk else ():
             self.node(operation)
+
+    def _only_replaces(self) -> bool:
+        """Tell whether all edits put new operations without regions in the place of lone ones."""
+        if self.roots or self._changed or not self._lone or self.edits.keys() != self._lone:
+            return False
+        edits = self.edits.values()
+        if any(node.before or node.after or not node.replacement for node in edits):
+            return False
+        new = (each for node in edits for each in unfolded(node.replacement or ()))
+        return not any(each.origin or each.regions or each.replacement for each in new)
+
+    def _spell_replacements(self) -> None:
+        for operation in sorted(self.edits, key=lambda each: each.id):
+            scope = next(filter(is_closed, operation.ancestors()))
+            for node in unfolded(self.edits[operation].replacement or ()):
+                for name in (each for each in node.results if each.is_new):
+                    name.spelling = self._scoped.like(name.spelling.partition("#")[0], scope)
+                    name.is_new = False
 
     def _edit(self, operation: Operation) -> Node:
         node = self.edits.get(operation) or self._nodes.get(operation) or self.roots.get(operation)
@@ -199,24 +225,40 @@ class Rewriter:
             self._open(next(filter(is_closed, operation.ancestors())))
         return self._nodes[operation]
 
+    def to_replace(self, operation: Operation) -> Node:
+        """Like `node`, but the function is not copied if plain operations then replace this one."""
+        if operation in self._nodes:
+            return self._nodes[operation]
+        self._needs_walk = True
+        node = self._filled(operation)
+        self._copy_regions(operation)
+        self._lone.add(operation)
+        return node
+
     def body(self, block: Block) -> Body:
         self.node(block.region.owner)
         return self._bodies[block]
 
     def _open(self, root: Operation) -> Node:
         if root not in self.roots:
-            self.roots[root], pending = self._copy(root), [root]
-            while pending:
-                for block in (block for region in pending.pop().regions for block in region.blocks):
-                    for operation in block.operations:
-                        if is_closed(operation):  # It is a root of its own.
-                            node = self._fill(Node(), operation)
-                            node.regions = []
-                        else:
-                            node = self._nodes[operation] = self._copy(operation)
-                            pending += [operation] * bool(operation.regions)
-                        self._bodies[block].nodes.append(node)
+            self.roots[root] = self._copy(root)
+            self._copy_regions(root)
         return self.roots[root]
+
+    def _copy_regions(self, holder: Operation) -> None:
+        pending = [holder]
+        while pending:
+            if (holder := pending.pop()) in self._lone:
+                continue
+            for block in (block for region in holder.regions for block in region.blocks):
+                for operation in block.operations:
+                    if is_closed(operation):  # It is a root of its own.
+                        node = self._fill(Node(), operation)
+                        node.regions = []
+                    else:
+                        node = self._nodes[operation] = self._copy(operation)
+                        pending += [operation] * bool(operation.regions)
+                    self._bodies[block].nodes.append(node)
 
     def _copy(self, operation: Operation) -> Node:
         node = self.edits.pop(operation, None) or Node()

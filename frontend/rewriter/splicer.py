@@ -62,7 +62,10 @@ class Splicer:
 
     def _lines(self, nodes: Sequence[Node], location: str) -> list[str]:
         lines = []
-        for node in unfolded(nodes):
+        is_plain = len(nodes) == 1 and not (
+            nodes[0].before or nodes[0].after or nodes[0].replacement
+        )
+        for node in nodes if is_plain else unfolded(nodes):
             if node.replacement is not None:
                 continue
             text = self._headers.spelled(self._headers.new_text(node))
@@ -120,9 +123,9 @@ class Splicer:
         return splices
 
     def _outside_regions(self, operation: Operation) -> list[tuple[int, int]]:
-        closings = self._program.parser_at(operation).brace_ends
+        closings = self._program.chunk_of(operation).parser.brace_ends
         spans, start = [], operation.name_start
-        for opening in sorted(r.opening for r in operation.regions if r.opening is not None):
+        for opening in sorted([r.opening for r in operation.regions if r.opening is not None]):
             spans.append((start, opening))
             start = closings[opening]
         return [*spans, (start, operation.end)]

@@ -30,7 +30,7 @@ def decompose(
         if operation.form == "opaque" or not (results and all(map(placement.has_buffer, results))):
             continue
         check_preconditions([operation])
-        node, code = rewriter.node(operation), TensorBuilder(rewriter, [])
+        node, code = rewriter.to_replace(operation), TensorBuilder(rewriter, [])
         decompositions[operation](Context(operation, node, code, [*map(placement.space, results)]))
         if code.nodes[-1].results[-1:] != node.results[-1:]:
             code.nodes[-1].results = node.results

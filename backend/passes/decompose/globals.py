@@ -10,6 +10,8 @@ from eggcrate.frontend.ir.symbols import has_trait
 from eggcrate.frontend.rewriter import Node, Rewriter
 
 _DATA = ("dense", "dense_resource", "sparse", "opaque")
+# How nearly all weights are written.
+_RESOURCE = re.compile(r"arith\.constant (dense_resource<[\w$.]+>)")
 
 
 def _holders(operation: Operation) -> list[Operation]:
@@ -56,6 +58,8 @@ class Globals:
 
 def written_contents(program: Program, constant: Operation) -> str:
     """Return the value as it is written, without its type. The reader keeps no long data."""
+    if plain := _RESOURCE.match(program.source.text, constant.name_start):
+        return plain[1]
     parser, wanted = program.parser_at(constant), constant.attributes["value"].text
     while parser.token and parser.start < constant.end:
         start, token = parser.start, parser.token
