@@ -123,7 +123,7 @@ def _must_be_shared(facts: Facts, value: Value) -> Refused:
 def without_conflict(facts: Facts, edited: Source) -> Facts:
     """Read the program after some tensors have left the workgroup's memory."""
     new = reread(facts, edited)
-    if facts.rows("workgroup-space-in-use") and not facts.rows("conflicting-class"):
+    if facts.rows("workgroup-space-in-use") and not facts.rows("in-conflicting-class"):
         for (value,) in sorted(new.rows("cannot-be-unshared"), key=lambda row: row[0].id):
             raise _must_be_shared(new, value)
     return new

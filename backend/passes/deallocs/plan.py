@@ -1,7 +1,8 @@
 """The tables of rules/transforms/insert_deallocs, without the rows of what is left alone."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from functools import cached_property
 from typing import Any
 
 from eggcrate.backend.facts import Facts, Term
@@ -17,6 +18,10 @@ def _order(cell: Any) -> Any:
     return getattr(cell, "id", cell)
 
 
+def _in_order(rows: Iterable[Any]) -> list[Any]:
+    return sorted(rows, key=lambda row: tuple(map(_order, row)))
+
+
 class Plan:
     """Every list is in the order of the source, so that the output is always the same."""
 
@@ -27,8 +32,13 @@ class Plan:
         self.deallocators: dict[str, str] = dict(reversed(facts.rows("deallocator")))
         self.waiters: dict[str, str] = dict(reversed(facts.rows("waiter")))
         self.kinds: dict[Value, list[str]] = self._lists("may-own", 1)
-        self.needs_flag: list[tuple[Value, str]] = list(self._rows("needs-flag"))
-        self.frees: list[tuple[Value, Term]] = list(self._rows("free-site"))
+        self.needs_flag: list[tuple[Value, str]] = self._rows("needs-flag")
+        frees = [*self._kept_rows("free-site")]
+        for owner, kind, last_user in facts.rows("freed-after"):
+            self.kinds[owner] = sorted([*self.kinds.get(owner, ()), kind])
+            frees.append((owner, Term("after-op", (last_user,))))
+        self.frees: list[tuple[Value, Term]] = _in_order(dict.fromkeys(frees))
+        self.kinds = {owner: self.kinds[owner] for owner in sorted(self.kinds, key=_order)}
         self.frees_in_tasks = set(facts.rows("free-in-task"))
 
         self.targets: dict[Operand, list[Value]] = defaultdict(list)
@@ -36,7 +46,7 @@ class Plan:
             self.targets[transfer, index].append(target)
         self.owning = {(row[:2], row[2]) for row in facts.rows("operand-owns")}
         self.moves: dict[Operand, list[Value]] = self._lists("moves-ownership", 2)
-        self.moves_if_same: list[tuple[Term, int, Value, Value]] = list(self._rows("moves-if-same"))
+        self.moves_if_same: list[tuple[Term, int, Value, Value]] = self._rows("moves-if-same")
         self.mixed_results = {result for result, _ in facts.rows("mixed-result")}
         self.aliases: dict[Value, list[Value]] = self._lists("owns-unless", 1)
         self.globals: dict[Value, list[Value]] = self._lists("owns-unless-global", 1)
@@ -44,23 +54,29 @@ class Plan:
         self.freed_buffers: dict[tuple[Operation, Value], list[Value]] = self._lists(
             "ends-ownership", 2
         )
-        self.freeing_operations: list[tuple[Operation, Value]] = list(
-            self._rows("ends-ownership-within")
-        )
+        self.freeing_operations: list[tuple[Operation, Value]] = self._rows("ends-ownership-within")
         self.still_owns = set(facts.rows("still-owns"))
         self.may_have_lost = set(facts.rows("may-have-lost"))
         self.flag_as_after = {row[:2]: row[2] for row in facts.rows("flag-as-after")}
-        self.loops = {operation for (operation,) in facts.rows("runs-repeatedly")}
-        self.aborts = {operation for (operation,) in facts.rows("aborts")}
 
         self.tokens: dict[tuple[Value, Term], list[Value]] = self._lists("waits-at", 2)
-        self.final_waits: list[tuple[Value, Value]] = list(self._rows("waits-at-end"))
+        self.final_waits: list[tuple[Value, Value]] = self._rows("waits-at-end")
         self.queues: dict[tuple[Value, Term], list[Value]] = self._lists("free-on-queue", 2)
         self.registered: dict[Value, list[Value]] = self._lists("registered-as", 1)
 
-    def _rows(self, table: str) -> Iterator[Any]:
-        rows = (row for row in self._facts.rows(table) if self.left_alone.isdisjoint(row))
-        return iter(sorted(rows, key=lambda row: tuple(map(_order, row))))
+    @cached_property
+    def loops(self) -> set[Operation]:
+        return {operation for (operation,) in self._facts.rows("runs-repeatedly")}
+
+    @cached_property
+    def aborts(self) -> set[Operation]:
+        return {operation for (operation,) in self._facts.rows("aborts")}
+
+    def _kept_rows(self, table: str) -> Iterator[Any]:
+        return (row for row in self._facts.rows(table) if self.left_alone.isdisjoint(row))
+
+    def _rows(self, table: str) -> list[Any]:
+        return _in_order(self._kept_rows(table))
 
     def _lists(self, table: str, keys: int) -> dict[Any, list[Any]]:
         lists = defaultdict(list)

@@ -37,7 +37,7 @@ class Placement:
 
     def space_errors(self) -> list[Diagnostic]:
         """Findings cost all the analyses, so they are asked for only if there can be one."""
-        if self.facts.settings.default_space and not self.facts.rows("conflicting-class"):
+        if self.facts.settings.default_space and not self.facts.rows("in-conflicting-class"):
             return []
         errors = (each for each in findings(self.facts) if each.severity == "error")
         return [each for each in errors if each.code in ("space-conflict", "space-unknown")]
