@@ -32,11 +32,11 @@ def report(source: Input, options: Options | None = None, *, name: str | None = 
         facts, found = session.check(text)
         witnessed = session.facts(facts.program, keeps_matches=True)
         if facts.rows("uses-za"):
-            from eggcrate.backend.passes.sme.allocate.driver import allocate, as_written, preview
+            from eggcrate._render.html.tile_allocation import ShownAllocation
+            from eggcrate.backend.passes.sme.allocate.driver import allocate
 
-            # The pictures run beside the source, so they show the plan for the written order.
-            facts.results[allocate] = witnessed.results[allocate] = version = as_written(facts)
-            found = in_source_order(found + preview(version))
+            witnessed.results[allocate] = facts.result(allocate)
+            found = in_source_order(found + facts.result(ShownAllocation).diagnostics)
         if facts.rows("planned"):
             from eggcrate.backend.passes.plan_memory.arenas import plan
 

@@ -8,6 +8,7 @@ import re
 import shlex
 import shutil
 from contextlib import contextmanager
+from functools import cache
 
 import pytest
 from support import IS_THOROUGH, ROOT, command
@@ -119,6 +120,9 @@ def test_queues_and_buffers_stand_beside_their_lines(show):
     tokens = dict(zip(texts(page, ".link.solid"), lines_of(page, ".link.solid"), strict=True))
     assert (tokens["%moved"], tokens["%back"]) == ([10, 12], [12, 14])
     assert lines_of(page, ".queues .link.faulty") == [[10, 13]]
+    assert texts(page, ".queues .link.faulty") == ["a wait for %moved is missing"]
+    assert "missing %moved" in page.inner_text('[data-row="13"] + .finding')
+    assert (lines_of(page, ".queues .halo"), lines_of(page, ".buffers .halo")) == ([[13]], [[11]])
     assert lines_of(page, ".buffers .bar.solid") == [[6, 13], [7, 16], [11, 15]]
     assert lines_of(page, ".buffers .bar.faulty") == [[16, 17]]
     assert lines_of(page, ".buffers .cross") == [[13], [16]]
@@ -128,11 +132,101 @@ def test_queues_and_buffers_stand_beside_their_lines(show):
     assert page.locator(".queues").count() == 0
 
 
-def test_za_holds_two_tiles_while_a_third_is_out(show):
+def opened(page):
+    return page.url.partition("#")[2]
+
+
+WIDE = "\n".join(
+    [
+        "func.func @f(%x: f32, %i: index) {",
+        *(f"  %a{n} = memref.alloca() : memref<4xf32>" for n in range(30)),
+        *(f"  memref.store %x, %a{n}[%i] : memref<4xf32>" for n in range(30)),
+        "  %one = memref.alloc() : memref<4xf32>",
+        "  %two = memref.alloc() : memref<4xf32>",
+        *(f"  %s{n} = arith.addf %x, %x : f32" for n in range(60)),
+        f"  %far = arith.addf %x, %x : f32 // {'far ' * 60}a (Needle)",
+        "  %three = memref.alloc() : memref<4xf32>",
+        "  return\n}",
+    ]
+)
+
+
+@cache
+def wide_page():
+    return eggcrate.report(WIDE).html
+
+
+def test_the_address_and_the_steps_follow_the_user(show):
+    page = show(wide_page())
+    page.keyboard.press("n")
+    assert opened(page) == "L62-leak"
+    named(page, 62, "%one").click()
+    assert opened(page) == "L62"
+    page.keyboard.press("n")
+    assert opened(page) == "L63-leak"
+    for target, key, anchor in ('[data-number="70"]', "n", 125), ('[data-row="110"]', "p", 63):
+        page.click(target)
+        assert f"{opened(page)[1:]}" in target
+        page.keyboard.press(key)
+        assert opened(page) == f"L{anchor}-leak"
+    page.locator(".halo").first.click(position={"x": 3, "y": 9})
+    assert opened(page) == "L62-leak"
+    page.evaluate("location.hash = 'L125-leak'")
+    page.wait_for_selector("#inspector :text('%three is neither freed')")
+
+
+def test_a_hit_is_marked_in_view_and_keys_reach_values(show):
+    page = show(wide_page())
+    page.focus("#scroller")
+    for key in "Tab", "ArrowDown", "ArrowRight", "ArrowRight", "Enter":
+        page.keyboard.press(key)
+    assert texts(page, "#inspector h2") == ["%a1 line 3"]
+    assert texts(page, ":focus") == ["%a1"]
+    page.fill("#find", "A (needle)")
+    hit, gutter, source = (
+        page.locator(each).bounding_box() for each in ("mark", "#gutter", "#scroller")
+    )
+    assert gutter["width"] <= hit["x"] <= source["width"] - hit["width"]
+    assert source["y"] <= hit["y"] <= source["y"] + source["height"] - hit["height"]
+    page.fill("#find", "%far = arith")
+    assert "".join(page.locator("mark").all_text_contents()) == "%far = arith"
+    assert page.evaluate("document.getElementById('scroller').scrollLeft") == 0
+
+
+def test_the_source_and_the_name_have_room(show):
+    name = "models/" * 12 + "network.mlir"
+    page = show(wide_page().replace("&lt;string&gt;", name))
+    size = page.viewport_size
+    page.set_viewport_size({"width": 1280, "height": 600})
+    page.wait_for_function("() => document.getElementById('gutter').offsetWidth < 335")
+    assert page.locator(".buffers").count() == 1
+    assert page.locator("#scroller").bounding_box()["width"] > 335 + 600
+    page.fill("#find", ":100")
+    assert page.locator("#gutter .track").count() == 0
+    page.set_viewport_size({"width": 800, "height": 600})
+    box = page.locator("#file").bounding_box()
+    page.set_viewport_size(size)
+    assert box["x"] + box["width"] <= 800
+
+
+def test_why_works_for_a_page_that_no_file_made(show, tmp_path):
+    page = show(wide_page())
+    page.keyboard.press("n")
+    page.click(".fact > summary")
+    with page.expect_download() as download:
+        page.get_by_role("link", name="save its input").click()
+    download.value.save_as(saved := tmp_path / download.value.suggested_filename)
+    _, _, file, relation, *words = shlex.split(page.inner_text(".command"))
+    assert (file, saved.read_text()) == (saved.name, WIDE)
+    assert eggcrate.why(saved, relation, words)
+
+
+def test_za_holds_two_tiles_and_a_third_is_delayed(show):
     page = show(eggcrate.report(EXAMPLES / "tiles.mlir").html)
     stays = list(zip(texts(page, ".za .bar"), lines_of(page, ".za .bar"), strict=True))
     assert [lines for title, lines in stays if title.startswith("%idle is in")] == [[6], [16]]
-    assert [each for each in stays if "not in ZA" in each[0]] == [("%idle is not in ZA", [7, 15])]
+    assert not [title for title, _ in stays if "not in ZA" in title]
+    assert lines_of(page, ".za .link.dashed") == [[6, 16]]
     left, right = (
         page.locator(".za .bar", has_text=name).bounding_box() for name in ("%l1", "%r1")
     )
@@ -140,7 +234,7 @@ def test_za_holds_two_tiles_while_a_third_is_out(show):
     assert abs(left["x"] - right["x"]) == pytest.approx(whole / 2, abs=3)
     colours = [named(page, 9, name).get_attribute("style") for name in ("%l", "%left", "%r")]
     assert colours[0] == colours[1] != colours[2]
-    assert "in this order, %idle" in page.inner_text('[data-row="6"] + .finding')
+    assert "work is delayed" in page.inner_text('[data-row="3"] + .finding')
 
 
 STAGES = """!m = memref<256xi32, 1>
@@ -163,6 +257,7 @@ func.func @f(%x: i32, %out: !m) {
 def test_an_arena_is_bytes_over_time(show):
     page = show(eggcrate.report(STAGES, eggcrate.Options(memory_limits={"1": 4096})).html)
     assert "2,048 of 4,096 bytes" in texts(page, "#headings span")
+    assert "Arena 1 in written order" in page.inner_text("#headings")
     bars = list(zip(texts(page, ".arena .solid"), lines_of(page, ".arena .solid"), strict=True))
     lives = [(title[:2], lines) for title, lines in bars]
     assert lives == [("%a", [6, 7]), ("%a", [13]), ("%b", [13, 14]), ("%b", [9]), ("%c", [9, 10])]
@@ -183,7 +278,7 @@ def test_a_planned_program_shows_its_written_offsets():
     planned = eggcrate.opt(STAGES, ["plan-memory"]).text.replace("2048xi8", "4096xi8")
     page = contents(eggcrate.report(planned.replace("constant 1024 :", "constant 3072 :")))
     (picture,) = page["tracks"][-1]["pictures"]
-    assert picture["headings"][0][2] == "4,096 bytes"
+    assert (picture["headings"][0][2], picture["caption"]) == ("4,096 bytes", "as planned")
     assert {(lane, width) for lane, width, *_ in picture["bars"]} == {(0, 48), (0, 12), (36, 12)}
 
 

@@ -1,7 +1,7 @@
 """--allocate-tiles: gives every tile operation a tile in ZA, with the moves and spills it takes."""
 
 from eggcrate.backend.facts import Facts
-from eggcrate.backend.passes.sme.allocate.driver import allocate
+from eggcrate.backend.passes.sme.allocate.driver import Version, allocate
 from eggcrate.backend.passes.sme.allocate.emit import emit
 from eggcrate.backend.passes.sme.allocate.remarks import choices, overlapping_parameters
 from eggcrate.backend.passes.sme.legality import refusals
@@ -14,15 +14,19 @@ def run(facts: Facts) -> tuple[Source, list[Diagnostic]]:
     if errors := refusals(facts):
         return facts.program.source, errors
     version = facts.result(allocate)
-    plans = [plan for number, plan in version.plans.items() if number not in version.allocated]
+    plans = {n: plan for n, plan in version.plans.items() if n not in version.allocated}
     if version.errors:
         return facts.program.source, version.errors
     rewriter = Rewriter(version.facts.program)
-    found = [each for row in version.remarks for each in row]
-    for plan in plans:
+    for plan in plans.values():
         emit(plan, rewriter)
-        made = list(choices(plan, version.origins))
-        found += made
-        if any(each.code == "tile-spill" for each in made):
-            found += overlapping_parameters(version.facts, plan.routine.operation)
-    return text_of(rewriter), found
+    return text_of(rewriter), [each for number in plans for each in explained(version, number)]
+
+
+def explained(version: Version, number: int) -> list[Diagnostic]:
+    """Tell how a routine was restructured, and what its plan chooses."""
+    plan = version.plans[number]
+    found = [*version.remarks[number], *choices(plan, version.origins)]
+    if any(each.code == "tile-spill" for each in found):
+        found += overlapping_parameters(version.facts, plan.routine.operation)
+    return found

@@ -122,6 +122,7 @@ def _picture(
         for each in (*grounds, *bars)
     ]
     label = _bytes(total) if limit is None else f"{total:,} of {_bytes(limit)}"
+    picture.caption = "as planned" if all(written for written, _ in arenas) else "in written order"
     picture.headings.append(Lane(0, LANES, label))
     return picture
 

@@ -1,10 +1,11 @@
 """Draws each buffer as a bar from its allocation to its free, with a mark at each use."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from eggcrate._render.html.drawing import Bar, Link, Mark, Picture, Shape, packed
+from eggcrate._render.html.drawing import Bar, Halo, Link, Mark, Picture, Shape, packed
+from eggcrate._render.html.faults import Fault
 from eggcrate._render.html.parts import Parts
 from eggcrate.backend.facts import Facts, Term
 from eggcrate.frontend.ir.core import Operation, Value
@@ -16,6 +17,11 @@ _ORDER = list(_SHAPES)
 # Drawn to its real end, each leak would take a lane for good.
 _LEAK_LINES = 2
 _LATE_USES = ("use-after-free", "double-free", "returns-freed")
+_CODES = (
+    *_LATE_USES,
+    *("leak", "invalid-free", "stack-growth", "out-of-bounds", "uninitialized-read"),
+    *("thread-race", "host-access", "device-access", "memory-budget"),
+)
 
 
 @dataclass(eq=False)
@@ -27,20 +33,44 @@ class _Lifetime:
     events: dict[Operation, str] = field(default_factory=dict)
     # The values through which it goes into joins.
     joins: list[Value] = field(default_factory=list)
+    faults: list[tuple[Operation, Fault]] = field(default_factory=list)
+
+    def faulty_at(self, *codes: str) -> set[Operation]:
+        return {operation for operation, fault in self.faults if fault.code in codes}
 
 
-def buffer_pictures(facts: Facts, parts: Parts) -> Iterator[Picture]:
-    lifetimes = _lifetimes(facts)
+def buffer_pictures(facts: Facts, parts: Parts, faults: Sequence[Fault]) -> Iterator[Picture]:
+    lifetimes, own = _lifetimes(facts), [each for each in faults if each.code in _CODES]
+    frames = dict(facts.rows("frame")) if lifetimes or own else {}
+
+    def routine_of(operation: Operation, is_within: bool) -> Operation:
+        return operation if operation.symbol and is_within else frames.get(operation, operation)
+
+    def home(value: Value) -> Operation:
+        return routine_of(value.owner, not value.is_result)
+
+    # A finding about no buffer of its own function, such as a callee's peak, stands apart.
+    apart = defaultdict(list)
+    for fault in own:
+        sites = [(o, v) for o, v in fault.sites if home(v) in (o, *o.ancestors())]
+        for operation, value in sites:
+            # A tensor has a bar only for its findings.
+            lifetime = lifetimes.setdefault(value, _Lifetime(value, False))
+            lifetime.faults.append((operation, fault))
+        if fault.operation and not sites:
+            apart[routine_of(fault.operation, True)].append(fault)
     allocated = {value for _, value in facts.rows("allocates")}
-    by_routine = defaultdict(list)
-    frames = dict(facts.rows("frame")) if lifetimes else {}
+    by_routine = defaultdict[Operation, list[_Lifetime]](list, {each: [] for each in apart})
     for lifetime in dict.fromkeys(lifetimes.values()):
-        value, owner = lifetime.value, lifetime.value.owner
-        if lifetime.is_join or value in allocated or "frees" in lifetime.events.values():
-            is_parameter = owner.symbol is not None and not value.is_result
-            by_routine[owner if is_parameter else frames[owner]].append(lifetime)
+        is_owned = lifetime.value in allocated or "frees" in lifetime.events.values()
+        if is_owned or lifetime.is_join or lifetime.faults:
+            by_routine[home(lifetime.value)].append(lifetime)
     drawer = _Drawer(facts, parts, lifetimes)
-    return (drawer.picture(routine, drawn) for routine, drawn in by_routine.items())
+    for routine, drawn in by_routine.items():
+        picture = drawer.picture(routine, drawn)
+        picture.halos += (Halo(picture.lanes, each.line, each.number) for each in apart[routine])
+        picture.lanes += bool(apart[routine])
+        yield picture
 
 
 def _lifetimes(facts: Facts) -> dict[Value, _Lifetime]:
@@ -64,25 +94,15 @@ class _Drawer:
     def __init__(self, facts: Facts, parts: Parts, lifetimes: dict[Value, _Lifetime]) -> None:
         self._parts, self._lifetimes = parts, lifetimes
         self._spaces = dict(facts.rows("space")) if lifetimes else {}
-        leaked, dangling = (
-            facts.rows(name) if lifetimes else [] for name in ("leaked", "may-dangle")
-        )
-        self._leaking = {lifetimes.get(v) for (v,) in leaked if parts.is_reported(v.owner, "leak")}
-        self._late = {
-            (operation, lifetimes.get(value))
-            for operation, value in dangling
-            if any(parts.is_reported(operation, code) for code in _LATE_USES)
-        }
 
     def _span(self, lifetime: _Lifetime) -> tuple[int, int, int]:
         """Return the first line, the last that is in order, and the last of a fault."""
         line = self._parts.line
         first = line(lifetime.value)
-        last = max(
-            [first, *(line(each) for each in lifetime.events if (each, lifetime) not in self._late)]
-        )
-        faulty = [line(each) for each in lifetime.events if (each, lifetime) in self._late]
-        if lifetime in self._leaking and (holder := lifetime.value.owner.parent):
+        late = lifetime.faulty_at(*_LATE_USES)
+        events = {*lifetime.events, *(operation for operation, _ in lifetime.faults)}
+        last, faulty = max([first, *map(line, events - late)]), [*map(line, late)]
+        if lifetime.faulty_at("leak") and (holder := lifetime.value.owner.parent):
             faulty.append(min(last + _LEAK_LINES, self._parts.last_line(holder)))
         return first, last, max([last, *faulty])
 
@@ -90,7 +110,7 @@ class _Drawer:
         parts = self._parts
         spans = {lifetime: self._span(lifetime) for lifetime in lifetimes}
         lanes = dict(zip(lifetimes, packed((a, b) for a, _, b in spans.values()), strict=True))
-        picture = Picture(parts.line(routine), parts.last_line(routine), max(lanes.values()) + 1)
+        picture = Picture(parts.line(routine), parts.last_line(routine), len(set(lanes.values())))
         for lifetime, lane in lanes.items():
             value, (first, last, end) = lifetime.value, spans[lifetime]
             name, part = short_name(value), parts.number(value)
@@ -108,11 +128,12 @@ class _Drawer:
             )
             picture.bars.append(bar)
             if end > last:
-                fault = "leaks" if lifetime in self._leaking else "is used after its life"
+                fault = "leaks" if lifetime.faulty_at("leak") else "is used after its life"
                 late = bar._replace(
                     first=last + 1, last=end, style="faulty", title=f"{name} {fault}"
                 )
                 picture.bars.append(late)
+            picture.halos += (Halo(lane, parts.line(o), f.number) for o, f in lifetime.faults)
             for operation, event in lifetime.events.items():
                 title, line = f"{operation.name} {event} {name}", parts.line(operation)
                 number = parts.number(operation)

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from eggcrate._codes import Code
 from eggcrate._render.html.colorings import colourings
+from eggcrate._render.html.faults import Fault, faults_of
 from eggcrate._render.html.listing import listing
 from eggcrate._render.html.parts import Parts
 from eggcrate._render.html.tracks import tracks
@@ -18,6 +19,7 @@ from eggcrate.backend.facts import Facts
 from eggcrate.backend.selection import Selection, offset_of, position
 from eggcrate.frontend.diagnostics import Diagnostic, counted
 from eggcrate.frontend.ir.core import Operation, Value
+from eggcrate.frontend.source import Source
 
 # Relations that can list pairs of everything are left to `query`.
 _INFERRED = """space queue op-queue device op-device tie tile-way tile-pressure storage escapes
@@ -25,6 +27,9 @@ _INFERRED = """space queue op-queue device op-device tie tile-way tile-pressure 
     buffer-life byte-size arena-size peak live-at-peak"""
 _MEANINGS = "pinned flows views aliases updates allocates frees reads writes retains awaits signals"
 _FEW_ROWS, _ROWS_PER_OPERATION, _STEPS_PER_ROW = 10_000, 4, 40
+# The names of what cannot be read a second time, and the most of it that the page keeps.
+_STREAMS = ("<stdin>", "<string>", "<stream>", "/dev/stdin", "/dev/fd/", "/proc/self/fd/")
+_LONGEST_KEPT_INPUT = 2**21
 
 # A row as egglog has it, and as the program's parts.
 _Row = tuple[tuple[Any, ...], tuple[Any, ...]]
@@ -43,7 +48,7 @@ class Contents:
     ) -> None:
         """`witnessed` keeps its matches. That is costly, so it is only asked for what has rows."""
         self._facts, self._witnessed = facts, witnessed or facts
-        self._diagnostics, self._parts = diagnostics, Parts(facts.program, diagnostics)
+        self._diagnostics, self._parts = diagnostics, Parts(facts.program)
         self._selection = Selection(facts.program)
         self._schema = facts.library.schema.namespace.tables
         self._left_out: list[str] = []
@@ -70,8 +75,9 @@ class Contents:
         return sorted(self._witnessed.raw_rows(table), key=lambda row: position(row[1]))
 
     def as_json(self, codes: Iterable[Code]) -> dict[str, object]:
-        program, diagnostics = self._facts.program, self._diagnostics
-        pictures = tracks(self._facts, self._parts)
+        program, diagnostics = self._facts.program, [*_without_repeated_remarks(self._diagnostics)]
+        faults = faults_of(self._facts, diagnostics)
+        pictures = tracks(self._facts, self._parts, faults)
         findings = self._findings()
         goals = [raw for rows in self._rows.values() for raw, _ in rows]
         goals = [*(goal for each in findings.values() for goal in each.goals), *goals]
@@ -84,6 +90,7 @@ class Contents:
         reported = {each.code for each in diagnostics}
         return {
             "file": printable(program.source.name),
+            "stream": _stream(program.source),
             "lines": listing(program, self._parts),
             "parts": list(self._parts.described()),
             "relations": [
@@ -102,7 +109,8 @@ class Contents:
             "rules": list(map(_described, rules)),
             "diagnostics": [
                 _placed(d, findings.get((d.line, d.column, d.code), _Finding("", [])), steps)
-                for d in _without_repeated_remarks(diagnostics)
+                | {"missing": self._missing(fault)}
+                for d, fault in zip(diagnostics, faults, strict=True)
             ],
             "codes": [[c.name, c.summary, c.details] for c in codes if c.name in reported],
             "colourings": list(colourings(decoded, self._own, self._parts, self._selection)),
@@ -124,6 +132,9 @@ class Contents:
                 finding.goals.extend(notes[raw[-1]] or [raw])
         return found
 
+    def _missing(self, fault: Fault) -> list[int]:
+        return list(map(self._parts.number, fault.missing_tokens))
+
     def _cell(self, cell: Any) -> int | str:
         """A number stands for a part."""
         if isinstance(cell, Value | Operation):
@@ -136,6 +147,13 @@ class Contents:
         line = 0 if offset is None else self._facts.program.source.place(offset)[0]
         rule = rules[reason.rule] if reason.rule else None
         return [reason.relation, list(map(self._cell, cells)), reason.premises, rule, line]
+
+
+def _stream(source: Source) -> dict[str, str | None] | None:
+    """`why` needs a file, so the page offers its input to be saved as one."""
+    if not source.name.startswith(_STREAMS):
+        return None
+    return {"text": source.text if len(source.text) <= _LONGEST_KEPT_INPUT else None}
 
 
 def _described(rule: Rule) -> list[str]:

@@ -26,67 +26,74 @@ function paintControls() {
   }, track.name)));
 }
 
-function goTo(line) {
-  reveal(line);
-  change({ line });
-}
-
-function stepThrough(diagnostics, direction) {
-  const index = diagnostics.indexOf(state.diagnostic);
-  if (diagnostics.length) showDiagnostic(diagnostics.at(index < 0 ? Math.min(0, direction) : (index + direction) % diagnostics.length));
-}
-
 const counts = SEVERITIES.flatMap((severity) => {
   const found = page.diagnostics.filter((each) => each.severity === severity);
   return found.length ? [html("button", { class: severity, click: () => stepThrough(found, 1) }, counted(found.length, severity))] : [];
 });
 byId("counts").replaceChildren(...(counts.length ? counts : [html("span", { class: "clean" }, "no findings")]));
 
-// `direction` is 0 while the text is typed, so that the search stays on a line that still fits.
-function find(direction) {
-  const wanted = byId("find").value.toLowerCase();
-  const all = page.lines.map((_, index) => index + 1);
-  const lines = all.filter((line) => wanted && (/^:\d+$/.test(wanted) ? `:${line}` === wanted : textOf(line).toLowerCase().includes(wanted)));
-  const from = (state.line ?? 1) + direction;
-  const line = direction < 0 ? lines.findLast((each) => each <= from) ?? lines.at(-1) : lines.find((each) => each >= from) ?? lines[0];
-  byId("found").value = wanted && `${lines.indexOf(line) + 1} of ${lines.length}`;
-  if (line) reveal(line);
-  change({ line: line ?? state.line, lit: new Set(lines) });
-}
 byId("find").addEventListener("input", () => find(0));
 
-document.addEventListener("keydown", (event) => {
-  if (event.ctrlKey || event.metaKey || event.altKey) return;
-  if (event.target === byId("find")) {
-    if (event.key === "Enter") find(event.shiftKey ? -1 : 1);
-    if (event.key === "Escape") scroller.focus();
-    return;
-  }
-  const action = {
+const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+
+function actionOf({ key, shiftKey, target }) {
+  if (target === byId("find")) return { Enter: () => find(shiftKey ? -1 : 1), Escape: () => scroller.focus() }[key];
+  if (focusedStop() && key in ARROWS) return () => moveCursor(...ARROWS[key]);
+  if (target.matches(".row [data-part]") && ["Enter", " "].includes(key)) return () => target.click();
+  return {
     n: () => stepThrough(page.diagnostics, 1),
     p: () => stepThrough(page.diagnostics, -1),
     "/": () => byId("find").select(),
-    Escape: showSummary,
-  }[event.key];
+    Escape: leaveDetails,
+  }[key];
+}
+
+document.addEventListener("keydown", (event) => {
+  const action = !(event.ctrlKey || event.metaKey || event.altKey) && actionOf(event);
   if (action) {
     event.preventDefault();
     action();
   }
 });
 
-document.addEventListener("click", (event) => {
-  const { part, line } = event.target.closest("[data-part], [data-line]")?.dataset ?? {};
-  // A click on a fact's own line unfolds it, whichever of its words was hit.
-  if (event.target.closest(".fact > summary")) {
-    event.preventDefault();
-    event.target.closest(".fact").open ^= true;
-  } else if (part) {
-    if (!scroller.contains(event.target)) reveal(parts[part].line);
+document.addEventListener("click", ({ target }) => {
+  const { part, line, row, number } = target.closest("[data-part], [data-line], [data-row], [data-number]")?.dataset ?? {};
+  if (target.closest(".fact > summary")) return;
+  if (part) {
+    const here = Number(target.closest("[data-row]")?.dataset.row ?? parts[part].line);
+    if (!scroller.contains(target)) reveal(here);
+    moveTo(here);
     showPart(Number(part));
   } else if (line) goTo(Number(line));
+  // Drawing the rows again would drop text that was just selected.
+  else if (number || (row && getSelection().isCollapsed)) moveTo(Number(number ?? row));
 });
 
-scroller.addEventListener("scroll", () => { followScroll(); paintHeadings(); paintOverview(); });
+// A click on a fact's own line unfolds it, whichever of its words was hit.
+byId("inspector").addEventListener("click", (event) => {
+  if (!event.target.closest(".fact > summary")) return;
+  event.preventDefault();
+  event.target.closest(".fact").open ^= true;
+});
+byId("rows").addEventListener("keyup", ({ key, target }) => key === "Tab" && revealSideways(target));
+
+// The tracks change their widths only once the scrolling rests, so that the source does not shake.
+const REST = 150;
+let resting;
+function settle() {
+  if (layOutTracks()) {
+    paintListing();
+    paintHeadings();
+  }
+  placeTabStops();
+}
+scroller.addEventListener("scroll", () => {
+  followScroll();
+  paintHeadings();
+  paintOverview();
+  clearTimeout(resting);
+  resting = setTimeout(settle, REST);
+});
 scroller.addEventListener("pointermove", (event) => {
   const row = Math.floor((event.clientY - byId("sheet").getBoundingClientRect().top) / ROW);
   paintHeadings(rows[row]?.line);
@@ -94,10 +101,6 @@ scroller.addEventListener("pointermove", (event) => {
 new ResizeObserver(() => change({})).observe(scroller);
 matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => change({}));
 
-function followAddress() {
-  const line = Number(location.hash.match(/^#L(\d+)$/)?.[1]);
-  if (line) goTo(Math.min(line, page.lines.length));
-}
 addEventListener("hashchange", followAddress);
 
 paintControls();

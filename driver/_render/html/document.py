@@ -10,7 +10,7 @@ from string import Template
 
 from eggcrate._render.text import printable
 
-_SCRIPTS = ("shared", "listing", "tracks", "overview", "inspector", "controls")
+_SCRIPTS = ("shared", "listing", "tracks", "overview", "inspector", "navigation", "controls")
 
 
 def _read(name: str) -> str:

@@ -49,6 +49,15 @@ class Link(NamedTuple):
     title: str
 
 
+class Halo(NamedTuple):
+    """A red ring around the place of a finding."""
+
+    lane: float
+    line: int
+    # Its index among the page's diagnostics.
+    diagnostic: int
+
+
 @dataclass
 class Picture:
     """The part of a track that belongs to one routine."""
@@ -56,10 +65,13 @@ class Picture:
     first: int
     last: int
     lanes: int = 0
+    # It follows the name of the track.
+    caption: str = ""
     headings: list[Lane] = field(default_factory=list)
     bars: list[Bar] = field(default_factory=list)
     marks: list[Mark] = field(default_factory=list)
     links: list[Link] = field(default_factory=list)
+    halos: list[Halo] = field(default_factory=list)
     # The tile that colours each value in the source.
     tiles: list[tuple[int, str]] = field(default_factory=list)
 

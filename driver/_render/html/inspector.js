@@ -4,6 +4,8 @@
 const GATHERED = "";
 const CUT = "...";
 const MANY = 60;
+const SAVED_INPUT = "input.mlir";
+const inputAddress = page.stream?.text && URL.createObjectURL(new Blob([page.stream.text]));
 const steps = page.steps.map(([relation, cells, premises, rule, line]) => ({ relation, cells, premises, rule, line }));
 const factsOf = grouped(
   page.relations.flatMap((relation) => relation.steps.map((step) => ({ relation, step }))),
@@ -77,7 +79,12 @@ function derivation(goal) {
 }
 
 function command(words) {
-  return html("pre", { class: "command" }, ["eggcrate", "why", page.file, ...words, ...page.flags].map(quoted).join(" "));
+  const file = page.stream ? SAVED_INPUT : page.file;
+  const line = html("pre", { class: "command" }, ["eggcrate", "why", file, ...words, ...page.flags].map(quoted).join(" "));
+  if (!page.stream) return line;
+  const save = `save its input as ${SAVED_INPUT}`;
+  return html("div", {}, line, html("p", { class: "rule" }, "This page was not made from a file. For this command, first ",
+    inputAddress ? html("a", { href: inputAddress, download: SAVED_INPUT }, save) : save, "."));
 }
 
 // A fact that unfolds into its derivation, and then lights the lines of the steps.
@@ -95,14 +102,14 @@ function fact(index, words, { title, isOpen } = {}) {
 }
 
 function inspect(...children) {
-  const back = html("button", { class: "back", click: showSummary, title: "Escape" }, "← Summary");
+  const back = html("button", { class: "back", click: leaveDetails, title: "Escape" }, "← Summary");
   byId("inspector").replaceChildren(html("div", {}, state.part !== null || state.diagnostic ? back : null, ...children));
   byId("inspector").scrollTop = 0;
 }
 
 function showPart(part) {
   const { label, name, line, type, owner, isValue } = parts[part];
-  change({ part, diagnostic: null, line, lit: new Set() });
+  change({ part, diagnostic: null, lit: new Set() });
   const groups = grouped(factsOf.get(part) ?? [], ({ relation }) => [relation.group]);
   const first = [...groups.values()][0]?.[0];
   const chosen = factsOf.get(part)?.find(({ relation }) => relation.name.replace("op-", "") === state.colouring?.name) ?? first;
@@ -124,14 +131,18 @@ function showPart(part) {
 }
 
 function showDiagnostic(diagnostic) {
-  const { line, severity, code, message, notes } = diagnostic;
+  const { line, severity, code, message, notes, missing } = diagnostic;
   reveal(line);
-  change({ part: null, diagnostic, line, lit: new Set(notes.map(([at]) => at)) });
+  scroller.scrollLeft = 0;
+  change({ part: null, diagnostic, visited: diagnostic, line, lit: new Set(notes.map(([at]) => at)) });
+  setAddress(anchors.get(diagnostic));
+  const token = (part) => html("li", {}, lineLink(parts[part].line), "This must wait for ", nameOf(part, parts[part].label, "button"), ".");
   const [summary, details] = codes.get(code) ?? [];
   const note = ([at, text]) => html("li", {}, lineLink(at), text, html("pre", {}, textOf(at).trim()));
   inspect(
     html("h2", { class: severity }, html("b", {}, severity), " ", html("code", {}, code), " ", lineLink(line)),
     html("p", { class: "message" }, message),
+    missing.length && section(missing.length > 1 ? "Missing tokens" : "Missing token", fill(gradually(missing, token), { class: "notes" }, [])),
     notes.length && section("Notes", fill(gradually(notes, note), { class: "notes" }, [])),
     diagnostic.steps.length && section("Derivation", gradually(diagnostic.steps, (step) => fact(step, [diagnostic.table, `${line}`, code]))),
     summary && section("What it means", [summary, details].map(prose)),
@@ -139,20 +150,20 @@ function showDiagnostic(diagnostic) {
 }
 
 function showSummary() {
-  change({ part: null, diagnostic: null, line: null, lit: new Set() });
+  change({ part: null, diagnostic: null, lit: new Set() });
   const entry = (each) => html("li", {}, html("button", { class: `entry ${each.severity}`, click: () => showDiagnostic(each) },
     html("span", { class: "place" }, `line ${each.line}`), html("b", {}, each.code), html("div", {}, each.message)));
   const symbol = (part) => html("li", {}, lineLink(parts[part].line),
     html("button", { "data-line": parts[part].line }, html("code", {}, textOf(parts[part].line).match(/@[^\s(]+/)?.[0] ?? parts[part].label)));
   const isLong = (picture) => picture.last - picture.first > MANY / 2;
-  const whole = (picture) => html("li", {}, html("p", {}, lineLink(picture.first), picture.headings[0][2]), wholePicture(picture));
+  const whole = (picture) => html("li", {}, html("p", {}, lineLink(picture.first), `${picture.headings[0][2]}, ${picture.caption}`), wholePicture(picture));
   const bySeverity = grouped(page.diagnostics, (each) => [each.severity]);
   inspect(
-    html("p", { class: "about" }, "Click a value or an operation for its facts, and a fact for its derivation. The keys n and p step through the diagnostics, and / finds."),
+    html("p", { class: "about" }, "Click a value or an operation for its facts, and a fact for its derivation. The keys n and p step through the diagnostics, and / finds. Tab and the arrows reach the names, and Enter opens one."),
     SEVERITIES.filter((each) => bySeverity.has(each)).map((each) => (
       section(counted(bySeverity.get(each).length, each), gradually(bySeverity.get(each), entry))
     )),
-    tracks.map((track) => section(track.name, html("p", {}, track.legend), track.id === "arena" && gradually(track.pictures.filter(isLong), whole))),
+    tracks.map((track) => section(track.name, prose(track.legend), track.id === "arena" && gradually(track.pictures.filter(isLong), whole))),
     page.leftOut.length && section("Left out", html("p", {}, `These have too many rows for this page, so ask eggcrate query: ${page.leftOut.join(", ")}.`)),
     page.symbols.length > 1 && section("Symbols", gradually(page.symbols, symbol)),
   );

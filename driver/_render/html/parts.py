@@ -1,9 +1,8 @@
 """Numbers the values and operations that the page refers to."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from eggcrate.backend.selection import offset_of
-from eggcrate.frontend.diagnostics import Diagnostic
 from eggcrate.frontend.ir.core import Operation, Program, Value
 from eggcrate.frontend.ir.names import Names, short_name
 
@@ -11,9 +10,8 @@ Part = Value | Operation
 
 
 class Parts:
-    def __init__(self, program: Program, diagnostics: Iterable[Diagnostic]) -> None:
+    def __init__(self, program: Program) -> None:
         self._program = program
-        self._reported = {(each.line, each.code) for each in diagnostics}
 
     def number(self, part: Part) -> int:
         return part.id + len(self._program.values) * isinstance(part, Operation)
@@ -23,10 +21,6 @@ class Parts:
 
     def last_line(self, operation: Operation) -> int:
         return self._program.source.place(max(operation.start, operation.end - 1))[0]
-
-    def is_reported(self, operation: Operation, code: str) -> bool:
-        """A finding that is switched off is not drawn either."""
-        return (self.line(operation), code) in self._reported
 
     def described(self) -> Iterator[tuple[str, str, int, str | None, int | None]]:
         """Yield for each its label, its full name, its line, and a value's type and operation."""

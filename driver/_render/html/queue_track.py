@@ -1,21 +1,23 @@
 """Draws work in one lane for each queue, and tokens as links from work to what waits for it."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
-from eggcrate._render.html.drawing import Bar, Lane, Link, Mark, Picture, Shape
+from eggcrate._render.html.drawing import Bar, Halo, Lane, Link, Mark, Picture, Shape
+from eggcrate._render.html.faults import Fault
 from eggcrate._render.html.parts import Parts
 from eggcrate.backend.facts import Facts
 from eggcrate.frontend.ir.core import Operation, Value
 from eggcrate.frontend.ir.names import short_name
 
 _HOST, _NO_QUEUE = "host", "no queue"
-# What an operation waits for, and the token. Without one, the two race.
-_Wait = tuple[Operation, Value | None]
+_CODES = ("async-race", "queue-destroyed", "queue-leak", "queue-ambiguous", "device-mismatch")
+# What an operation waits for, and the token.
+_Wait = tuple[Operation, Value]
 
 
-def queue_pictures(facts: Facts, parts: Parts) -> Iterator[Picture]:
-    work = _Work(facts, parts)
+def queue_pictures(facts: Facts, parts: Parts, faults: Sequence[Fault]) -> Iterator[Picture]:
+    work = _Work(facts, parts, [each for each in faults if each.code in _CODES])
     by_routine = defaultdict(list)
     for operation, routine in facts.rows("frame") if work.lanes else ():
         if operation in work.lanes:
@@ -25,7 +27,7 @@ def queue_pictures(facts: Facts, parts: Parts) -> Iterator[Picture]:
 
 
 class _Work:
-    def __init__(self, facts: Facts, parts: Parts) -> None:
+    def __init__(self, facts: Facts, parts: Parts, faults: Sequence[Fault]) -> None:
         self._parts = parts
         self._devices = dict(facts.rows("device"))
         self._created = dict(facts.rows("creates-queue"))
@@ -47,19 +49,20 @@ class _Work:
             self._links[operation].append((token.owner, token))
             self._tokens.add(token)
         self._add_joins(facts, queue_of)
-        self._add_races(facts)
+        self._add_faults(facts, faults)
 
-    def _add_races(self, facts: Facts) -> None:
+    def _add_faults(self, facts: Facts, faults: Sequence[Fault]) -> None:
         """An access in a kernel or a task belongs to the lane of that work."""
         spawning = {operation for operation, _ in facts.rows("spawns")} & self.lanes.keys()
-        for later, earlier in facts.rows("races"):
-            if self._parts.is_reported(later, "async-race"):
-                for access in {later, earlier} - self.lanes.keys():
+        self._faults: defaultdict[Operation, list[Fault]] = defaultdict(list)
+        for fault in faults:
+            if fault.operation:
+                self._faults[fault.operation].append(fault)
+                for access in {fault.operation, *fault.rivals} - self.lanes.keys():
                     work = next((each for each in access.ancestors() if each in spawning), None)
                     self.lanes[access] = self.lanes[work] if work else _HOST
-                    if work in self._asynchronous:
+                    if work in self._asynchronous or access in fault.rivals:
                         self._asynchronous.add(access)
-                self._links[later].append((earlier, None))
 
     def _add_joins(self, facts: Facts, queue_of: dict[Value, Value]) -> None:
         """A token that a loop, a branch or a call hands on gets a mark there."""
@@ -104,6 +107,12 @@ class _Work:
                 if source in lanes and source is not operation:
                     ends = lanes[source], parts.line(source), lane, line
                     picture.links.append(self._link(ends, operation, token))
+            faults = self._faults[operation]
+            picture.halos += (Halo(lane, line, fault.number) for fault in faults)
+            for rival, tokens in {r: t for f in faults for r, t in f.rivals.items()}.items():
+                if rival in lanes:
+                    ends = lanes[rival], parts.line(rival), lane, line
+                    picture.links.append(self._race(ends, operation, tokens))
         for lane, owner in enumerate(owners):
             label, part, title = str(owner), None, str(owner)
             if isinstance(owner, Value):
@@ -114,9 +123,12 @@ class _Work:
             picture.bars.append(Bar(lane, 1, *span, "line", _colour(owner), part, title))
         return picture
 
-    def _link(self, ends: tuple[int, int, int, int], later: Operation, token: Value | None) -> Link:
-        if token is None:
-            return Link(*ends, "faulty", self._parts.number(later), "no token orders these")
+    def _race(self, ends: tuple[int, int, int, int], later: Operation, tokens: list[Value]) -> Link:
+        missing = " or ".join(map(short_name, tokens)) or "the earlier work"
+        part = self._parts.number(tokens[0] if tokens else later)
+        return Link(*ends, "faulty", part, f"a wait for {missing} is missing")
+
+    def _link(self, ends: tuple[int, int, int, int], later: Operation, token: Value) -> Link:
         part, name = self._parts.number(token), short_name(token)
         return Link(*ends, "dashed" if later in self._joins else "solid", part, name)
 

@@ -6,7 +6,11 @@ const page = JSON.parse(byId("contents").textContent);
 const parts = page.parts.map(([label, name, line, type, owner]) => (
   { label, name, line, type, owner, isValue: owner !== null }
 ));
-const state = { part: null, diagnostic: null, line: null, lit: new Set(), colouring: null, key: null };
+const state = {
+  part: null, diagnostic: null, line: null, lit: new Set(), colouring: null, key: null,
+  // The pattern that is searched for, and the diagnostic from which `n` and `p` go on.
+  sought: null, visited: null,
+};
 
 // Those who draw the state. Each is called after a change of it.
 const painters = [];

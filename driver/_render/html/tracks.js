@@ -3,21 +3,48 @@
 
 const PADDING = 8;
 const CHARACTER = 6.2;
-const MOST_OF_THE_WIDTH = 0.42;
+const NARROWEST = 44;
+// The source keeps the pixels of this many characters, unless the tracks would get less than a share.
+const SOURCE_CHARACTER = 7.6;
+const SOURCE_COLUMNS = 80;
+const LEAST_SHARE = 0.25;
 const tracks = page.tracks.map((track) => ({
   ...track,
   isShown: true,
   differs: new Set(track.pictures.map((picture) => JSON.stringify(picture.headings))).size > 1,
 }));
 
-// Each shown track with its width. They shrink alike if they would crowd out the source.
-function trackWidths() {
-  const shown = tracks.filter((track) => track.isShown);
-  const wanted = shown.map((track) => Math.min(300, Math.max(60, track.lanes * track.laneWidth + 2 * PADDING)));
-  const scale = Math.min(1, (scroller.clientWidth * MOST_OF_THE_WIDTH) / wanted.reduce((a, b) => a + b, 0));
-  return shown.map((track, index) => [track, Math.round(wanted[index] * scale)]);
+// The lanes that a track needs beside some lines. Those with headings stay together.
+function lanesBeside(track, firstLine, lastLine) {
+  let most = 0;
+  for (const picture of track.pictures.filter((each) => each.first <= lastLine && each.last >= firstLine)) {
+    const note = (end, first, last) => {
+      if (first <= lastLine && last >= firstLine) most = Math.max(most, picture.headings.length ? picture.lanes : end);
+    };
+    picture.bars.forEach(([lane, width, first, last]) => note(lane + width, first, last));
+    picture.halos.forEach(([lane, line]) => note(lane + 1, line, line));
+  }
+  return most;
 }
-const laneWidth = (track, width, picture) => Math.min(track.laneWidth, (width - 2 * PADDING) / picture.lanes);
+
+// The tracks that have something in view, with their lanes and widths. They shrink alike for the source.
+let columns = [];
+function layOutTracks() {
+  const before = columns.map(({ track, lanes, width }) => [track.name, lanes, width]).join();
+  const switchedOn = tracks.filter((track) => track.isShown);
+  byId("headings").hidden = !switchedOn.length;
+  const wanted = switchedOn
+    .map((track) => ({ track, lanes: lanesBeside(track, ...linesInView()) }))
+    .filter(({ lanes }) => lanes)
+    .map(({ track, lanes }) => ({ track, lanes, width: Math.min(300, Math.max(60, lanes * track.laneWidth + 2 * PADDING)) }));
+  const source = (Math.min(longestLine + 1, SOURCE_COLUMNS) + `${page.lines.length}`.length + 2) * SOURCE_CHARACTER;
+  const room = Math.max(scroller.clientWidth * LEAST_SHARE, scroller.clientWidth - source);
+  const spare = wanted.reduce((sum, { width }) => sum + width - NARROWEST, 0);
+  const scale = Math.max(0, Math.min(1, (room - wanted.length * NARROWEST) / spare));
+  columns = wanted.map((each) => ({ ...each, width: Math.floor(NARROWEST + (each.width - NARROWEST) * scale) }));
+  return before !== columns.map(({ track, lanes, width }) => [track.name, lanes, width]).join();
+}
+const laneWidth = ({ track, lanes, width }, picture) => Math.min(track.laneWidth, (width - 2 * PADDING) / Math.min(lanes, picture.lanes));
 
 function shape(tag, kinds, { colour, part, title }, attributes) {
   const hue = colour ? colourings.get(colour[0])?.hues.get(colour[1]) : undefined;
@@ -46,6 +73,8 @@ function route(x1, y1, x2, y2, aside) {
     const x = Math.abs(y2 - y1) > ROW ? x1 + Math.sign(x2 - x1) * aside : x1;
     return `M${x1} ${y1}Q${x} ${y1} ${x} ${x === x1 ? y1 : y1 + turn / 2}V${y}Q${x} ${y2} ${x2} ${y2}`;
   }
+  // What races with itself gets a loop.
+  if (y1 === y2) return `M${x1} ${y1}c${2.5 * aside} ${-ROW} ${2.5 * aside} ${ROW} 0 0`;
   if (y2 - y1 === ROW) return `M${x1} ${y1}V${y2}`;
   const x = x1 + (y2 > y1 ? aside : -aside);
   return `M${x1} ${y1}Q${x} ${y1} ${x} ${y1 + turn / 2}V${y2 - turn / 2}Q${x} ${y2} ${x2} ${y2}`;
@@ -85,7 +114,14 @@ function shapesOf(picture, size, firstLine, lastLine, top, isLabelled) {
     const d = route(x(fromLane), y(from), x(toLane), y(to), Math.min(10, size / 2));
     nodes.push(shape("path", `link ${style}`, { part, title }, { d }));
   }
-  const radius = Math.max(1.5, Math.min(4.5, size / 4));
+  for (const [lane, line, index] of picture.halos) {
+    if (!shows(line, line)) continue;
+    const diagnostic = page.diagnostics[index];
+    nodes.push(svg("circle", {
+      class: classes("halo", diagnostic === state.diagnostic && "selected"), cx: x(lane), cy: y(line), r: 8.5, click: () => showDiagnostic(diagnostic),
+    }, svg("title", {}, `${diagnostic.message} [${diagnostic.code}]`)));
+  }
+  const radius = Math.max(2.5, Math.min(4.5, size / 4));
   for (const [lane, line, kind, colour, part, title] of picture.marks) {
     if (!shows(line, line)) continue;
     nodes.push(shape("path", `mark ${kind}`, { colour, part, title }, { d: `M${x(lane)} ${y(line)}${OUTLINES[kind](radius)}` }));
@@ -105,20 +141,21 @@ function wholePicture({ first, last, lanes, bars, links }) {
 
 function tracksBetween(firstRow, endRow) {
   const [firstLine, lastLine] = [rows[firstRow].line, rows[endRow - 1].line];
-  return trackWidths().map(([track, width]) => svg("svg", { class: `track ${track.id}`, width, height: (endRow - firstRow) * ROW },
-    track.pictures
+  return columns.map((column) => svg("svg", { class: `track ${column.track.id}`, width: column.width, height: (endRow - firstRow) * ROW },
+    column.track.pictures
       .filter((picture) => picture.first <= lastLine && picture.last >= firstLine)
-      .map((picture) => shapesOf(picture, laneWidth(track, width, picture), firstLine, lastLine, firstRow * ROW, track.differs))));
+      .map((picture) => shapesOf(picture, laneWidth(column, picture), firstLine, lastLine, firstRow * ROW, column.track.differs))));
 }
 
 // The headings name the lanes of the routine that is pointed at, or else of the first in view.
 function paintHeadings(line = null) {
-  const first = rows[Math.min(rows.length - 1, Math.max(0, Math.floor(scroller.scrollTop / ROW)))].line;
-  byId("headings").replaceChildren(...trackWidths().map(([track, width]) => {
+  const [first] = linesInView();
+  byId("headings").replaceChildren(...columns.map((column) => {
+    const { track, width } = column;
     const picture = track.pictures.findLast((each) => line !== null && each.first <= line && line <= each.last)
       ?? track.pictures.find((each) => each.last > first) ?? track.pictures.at(-1);
-    const size = laneWidth(track, width, picture);
-    return html("div", { style: `width:${width}px`, title: track.legend }, html("b", {}, track.name),
+    const size = laneWidth(column, picture);
+    return html("div", { style: `width:${width}px`, title: track.legend.replaceAll("`", "") }, html("b", {}, track.name), " ", picture.caption,
       picture.headings.map(([lane, lanes, label]) => (
         html("span", { style: `left:${PADDING + lane * size}px;width:${lanes * size}px`, title: label }, label)
       )));

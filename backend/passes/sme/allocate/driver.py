@@ -115,19 +115,6 @@ def as_written(facts: Facts) -> Version:
     return version.reread(rewriter) if rewriter.roots else version
 
 
-def preview(version: Version) -> list[Diagnostic]:
-    """Tell what its plans choose, and which changes the search would try. None is tried."""
-    numbers = list(version.plans)
-    tried = _splits(version, numbers), _delays(version, numbers)
-    found = list(version.errors)
-    for number, plan in version.plans.items():
-        changes = [each for by in tried if number in by for each in by[number].remarks]
-        found += map(remarks.only_tried, changes)
-        choices = remarks.choices(plan, version.origins)
-        found += map(remarks.in_this_order, choices) if changes else choices
-    return list({(each.line, each.column, each.message): each for each in found}.values())
-
-
 def allocate(facts: Facts) -> Version:
     version = as_written(facts)
     numbers = [n for n in range(len(version.tiles.routines)) if n not in version.allocated]

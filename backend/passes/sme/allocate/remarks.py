@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from eggcrate.backend.facts import Facts
@@ -198,9 +198,11 @@ def overlapping_parameters(facts: Facts, routine: Operation) -> Iterator[Diagnos
         yield diagnose(facts.program.source, routine.start, "remark", _CHOICE, message)
 
 
-def only_tried(change: Diagnostic) -> Diagnostic:
-    return replace(change, message=f"--allocate-tiles tries a change: {change.message}")
-
-
-def in_this_order(choice: Diagnostic) -> Diagnostic:
-    return replace(choice, severity="remark", message=f"in this order, {choice.message}")
+def overridden_ids(plan: Plan) -> Iterator[Diagnostic]:
+    source = plan.routine.tiles.facts.program.source
+    for step in plan.routine.all_steps():
+        if step.operation and (held := plan.routine.accessed(step)):
+            stated, tile = step.operation.attributes.get("tile_id"), plan.layouts[step][held.range]
+            if stated and stated.kind == "integer" and stated.integer != tile:
+                message = f"--allocate-tiles changes this tile_id from {stated.integer} to {tile}"
+                yield diagnose(source, step.operation.start, "remark", _CHOICE, message)
