@@ -3,9 +3,11 @@
 import os
 import re
 from bisect import bisect_right
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import accumulate
+from operator import itemgetter
 from typing import BinaryIO, NamedTuple
 
 from eggcrate.frontend.limits import LARGEST_FILE
@@ -33,7 +35,7 @@ class _Origin(NamedTuple):
     """The source before an edit, and where the pieces between its splices began and begin."""
 
     source: "Source"
-    old_spans: list[tuple[int, int]]
+    pieces: Sequence[Piece]
     new_starts: list[int]
 
 
@@ -89,28 +91,23 @@ class Source:
         """Splices at one offset keep their order."""
         pieces: list[Piece] = []
         copied = 0
-        for start, end, replacement in sorted(splices, key=lambda splice: splice[:2]):
+        for start, end, replacement in sorted(splices, key=itemgetter(0, 1)):
             pieces.append((copied, start, replacement))
-            copied = max(copied, end)
+            if end > copied:
+                copied = end
         return self.rebuilt([*pieces, (copied, len(self.text), "")]) if pieces else self
 
-    def rebuilt(self, pieces: Iterable[Piece]) -> "Source":
-        origin = _Origin(self, [], [])
-        texts: list[str] = []
-        length = 0
-        for start, end, addition in pieces:
-            origin.old_spans.append((start, end))
-            origin.new_starts.append(length)
-            texts.append(self.text[start:end] + addition)
-            length += len(texts[-1])
-        return Source(self.name, "".join(texts), origin=origin)
+    def rebuilt(self, pieces: Sequence[Piece]) -> "Source":
+        texts = [self.text[start:end] + addition for start, end, addition in pieces]
+        starts = [*accumulate(map(len, texts), initial=0)][:-1]
+        return Source(self.name, "".join(texts), origin=_Origin(self, pieces, starts))
 
     def original(self, offset: int) -> tuple["Source", int]:
         """Return the place in the file as it was before any pass. New text is where it went in."""
         source = self
         while origin := source.origin:
             index = bisect_right(origin.new_starts, offset) - 1
-            start, end = origin.old_spans[index]
+            start, end, _ = origin.pieces[index]
             source, offset = origin.source, min(start + offset - origin.new_starts[index], end)
         return source, offset
 

@@ -10,7 +10,7 @@ from eggcrate.frontend.facts.locations import location_rows, location_text_rows
 from eggcrate.frontend.facts.operations import operation_rows
 from eggcrate.frontend.facts.positions import Positions
 from eggcrate.frontend.facts.scalar_bodies import owners_of_scalar_bodies, without_bodies
-from eggcrate.frontend.facts.tensors import TENSOR_TABLES
+from eggcrate.frontend.facts.tensors import TENSOR_TABLES, Tensors
 from eggcrate.frontend.formats.format import Format
 from eggcrate.frontend.ir.affine import linear_results
 from eggcrate.frontend.ir.cfg import BlockGraph
@@ -39,13 +39,14 @@ class Terms:
         # The operations whose regions get no rows, and the rest of the program.
         self.closed = set() if shows_scalar_bodies else owners_of_scalar_bodies(program)
         self.shown = without_bodies(program, self.closed) if self.closed else program
+        self.tensors = Tensors(self.shown)
 
     def rows(self, table: str) -> Rows:
         """Return the rows that the program gives a table: none if only rules fill it."""
         if table in _STRUCTURE:
             return _STRUCTURE[table](self)
         if table in TENSOR_TABLES:
-            return TENSOR_TABLES[table](self.shown)
+            return TENSOR_TABLES[table](self.tensors)
         if table.partition(".")[0] not in self._dialects:
             return ()
         return operation_rows(self.program.catalog, table, self._by_format)
@@ -63,7 +64,7 @@ class Terms:
 
     @cached_property
     def types(self) -> list[Type]:
-        found = {value.type.text: value.type for value in self.shown.values if value.type}
+        found = {each.text: each for each in self.tensors.types}
         for each in list(found.values()):
             while each.element:
                 each = found.setdefault(each.element.text, each.element)
@@ -72,6 +73,10 @@ class Terms:
     @cached_property
     def type_ids(self) -> dict[str, int]:
         return {each.text: number for number, each in enumerate(self.types)}
+
+    @cached_property
+    def branches(self) -> list[Operation]:
+        return [op for op in self.shown.operations if op.successors]
 
     @cached_property
     def block_graphs(self) -> list[BlockGraph]:
@@ -110,13 +115,12 @@ def _region(terms: Terms) -> Rows:
 
 @_table
 def _successor(terms: Terms) -> Rows:
-    operations = terms.shown.operations
-    return ((op.id, n, b.id) for op in operations for n, b in enumerate(op.successors))
+    return ((op.id, n, b.id) for op in terms.branches for n, b in enumerate(op.successors))
 
 
 @_table
 def _attribute(terms: Terms) -> Rows:
-    for op in terms.shown.operations:
+    for op in terms.tensors.attributed:
         for name, attribute in op.attributes.items():
             yield op.id, name, brief(attribute.as_space)
 
@@ -132,7 +136,7 @@ def _used_argument(terms: Terms) -> Rows:
 
 @_table
 def _integer_attribute(terms: Terms) -> Rows:
-    for op in terms.shown.operations:
+    for op in terms.tensors.attributed:
         for name, attribute in op.attributes.items():
             if attribute.kind == "integer" and attribute.signed in _I64:
                 yield op.id, name, attribute.signed
@@ -140,7 +144,7 @@ def _integer_attribute(terms: Terms) -> Rows:
 
 @_table
 def _integer_item(terms: Terms) -> Rows:
-    for op in terms.shown.operations:
+    for op in terms.tensors.attributed:
         for name, attribute in op.attributes.items():
             for index, item in enumerate(attribute.elements):
                 if item.kind == "integer" and item.integer in _I64:
@@ -149,7 +153,7 @@ def _integer_item(terms: Terms) -> Rows:
 
 @_table
 def _constant_map(terms: Terms) -> Rows:
-    for op in terms.shown.operations:
+    for op in terms.tensors.attributed:
         for name, attribute in op.attributes.items():
             if found := _CONSTANT_MAP.fullmatch(attribute.text):
                 yield op.id, name, int(found[1])
@@ -157,7 +161,7 @@ def _constant_map(terms: Terms) -> Rows:
 
 @_table
 def _linear_map(terms: Terms) -> Rows:
-    for op in terms.shown.operations:
+    for op in terms.tensors.attributed:
         for name, attribute in op.attributes.items():
             yield from ((op.id, name, *each) for each in linear_results(attribute.text))
 
@@ -204,7 +208,7 @@ def _dynamic_axis(terms: Terms) -> Rows:
 
 @_table
 def _string_attribute(terms: Terms) -> Rows:
-    for op in terms.shown.operations:
+    for op in terms.tensors.attributed:
         for name, attribute in op.attributes.items():
             if attribute.kind == "string":
                 yield op.id, name, brief(attribute.strings[0])
@@ -243,7 +247,7 @@ def _region_exit(terms: Terms) -> Rows:
 
 @_table
 def _forwards(terms: Terms) -> Rows:
-    for op in terms.shown.operations:
+    for op in terms.branches:
         if op.format and op.format.forwards:
             for block, values in forwarded_operands(op):
                 pairs = zip(values, block.arguments, strict=True)
@@ -252,7 +256,7 @@ def _forwards(terms: Terms) -> Rows:
 
 @_table
 def _branch_passes(terms: Terms) -> Rows:
-    for op in terms.shown.operations:
+    for op in terms.branches:
         if op.format and op.format.forwards:
             for number, (_, values) in enumerate(forwarded_operands(op)):
                 yield from ((op.id, number, n, value.id) for n, value in enumerate(values))
@@ -260,7 +264,7 @@ def _branch_passes(terms: Terms) -> Rows:
 
 @_table
 def _unknown_branch(terms: Terms) -> Rows:
-    return ((op.id,) for op in terms.shown.operations if op.successors and not op.format)
+    return ((op.id,) for op in terms.branches if not op.format)
 
 
 @_table
@@ -331,15 +335,17 @@ def _tensor(terms: Terms) -> Rows:
 
 @_table
 def _encoding(terms: Terms) -> Rows:
-    for value in terms.shown.values:
+    has_any = any(each.kind == "tensor" and each.placement for each in terms.tensors.types)
+    for value in terms.shown.values if has_any else ():
         if value.type and value.type.kind == "tensor" and value.type.placement:
             yield value.id, value.type.placement.as_space
 
 
 @_table
 def _memref(terms: Terms) -> Rows:
-    values = terms.shown.values
-    return ((v.id, v.type.memref_space) for v in values if v.type and v.type.kind == "memref")
+    spaces = {each: each.memref_space for each in terms.tensors.types if each.kind == "memref"}
+    values = terms.shown.values if spaces else ()
+    return ((value.id, spaces[value.type]) for value in values if value.type in spaces)
 
 
 @_table

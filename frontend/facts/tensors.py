@@ -1,16 +1,17 @@
 """The structure that bufferization reads. rules/schema/bufferization.egg documents each table."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import lru_cache, reduce
+from collections.abc import Callable, Iterable
+from functools import cached_property, lru_cache, reduce
 from itertools import cycle
+from operator import attrgetter
 from typing import cast
 
 from eggcrate.frontend.formats.registry import is_core
 from eggcrate.frontend.ir.affine import Number, parse_layout, parse_map
-from eggcrate.frontend.ir.core import Operation, Program, Value
+from eggcrate.frontend.ir.core import Block, Operation, Program, Value
 from eggcrate.frontend.ir.layouts import BufferType, kept_axes, layout_text, times, with_layout
-from eggcrate.frontend.ir.literals import DYNAMIC
+from eggcrate.frontend.ir.literals import DYNAMIC, Attribute, Type
 from eggcrate.frontend.ir.signatures import parameter_attributes
 
 _Rows = Iterable[tuple[int | str, ...]]
@@ -19,75 +20,100 @@ _TENSOR_DIALECTS = ("arith.", "bufferization.", "linalg.", "math.", "scf.", "ten
 _KNOWN_ATTRIBUTE = re.compile(r"bufferization\.|llvm\.noalias")
 WHOLE = "same"
 WINDOW = ("static_offsets", "static_sizes", "static_strides")
+_WINDOW_NAMES = set(WINDOW)
 
 
-def _tensors(values: Sequence[Value]) -> Iterator[tuple[int, Value, int]]:
-    for index, value in enumerate(values):
-        if value.type and value.type.kind == "tensor":
-            yield index, value, len(values) - index - 1
+def _is_tensor(value: Value) -> bool:
+    return bool(value.type and value.type.kind == "tensor")
 
 
-def _operands(program: Program) -> _Rows:
-    return [
-        (op.id, index, value.id, len(op.operands) - index - 1)
-        for op in program.operations
-        for index, value in enumerate(op.operands)
-        if value.type and value.type.kind == "tensor"
-    ]
+class Tensors:
+    """The lists that several tables are made from. Each walk of a large program takes its time."""
+
+    def __init__(self, program: Program) -> None:
+        self.program = program
+
+    @cached_property
+    def names(self) -> set[str]:
+        return {op.name for op in self.program.operations}
+
+    @cached_property
+    def attributed(self) -> list[Operation]:
+        return [op for op in self.program.operations if op.attributes]
+
+    @cached_property
+    def uses(self) -> list[tuple[Operation, int, Value]]:
+        return [
+            (op, index, value)
+            for op in self.program.operations
+            for index, value in enumerate(op.operands)
+            if value.type and value.type.kind == "tensor"
+        ]
+
+    @cached_property
+    def distant(self) -> list[tuple[Operation, int, Value]]:
+        """Most tensors go straight to the next operation, and nothing happens to them meanwhile."""
+        return [
+            (op, n, v) for op, n, v in self.uses if v.block is not op.block or v.point != op.entry
+        ]
+
+    @cached_property
+    def types(self) -> list[Type]:
+        return [*filter(None, dict.fromkeys(map(attrgetter("type"), self.program.values)))]
+
+    @cached_property
+    def stated_layouts(self) -> dict[str, BufferType]:
+        texts = [layout_text(of) for of in self.types if of.kind == "memref"]
+        texts += (str(row[-1]) for row in _parameter_attributes(self))
+        layouts = filter(parse_layout, dict.fromkeys(texts))
+        return {text: with_layout(BufferType((), "i1"), text) for text in layouts}
+
+    @cached_property
+    def slices(self) -> list[Operation]:
+        return [op for op in self.attributed if op.attributes.keys() >= _WINDOW_NAMES]
 
 
-def _leaf_operands(program: Program) -> _Rows:
-    made = (op.results for op in program.operations if not op.operands)
-    leaves = {value for results in made for _, value, _ in _tensors(results)}
-    return [(op.id, v.id) for op in program.operations for v in op.operands if v in leaves]
+def _operands(tensors: Tensors) -> _Rows:
+    return [(op.id, n, value.id, len(op.operands) - n - 1) for op, n, value in tensors.uses]
 
 
-def _distant(program: Program) -> list[tuple[Operation, int, Value]]:
-    """Most tensors go straight to the next operation, and nothing can happen to them meanwhile."""
-    return [
-        (op, index, value)
-        for op in program.operations
-        for index, value in enumerate(op.operands)
-        if value.type and value.type.kind == "tensor"
-        if value.block is not op.block or value.point != op.entry
-    ]
+def _leaf_operands(tensors: Tensors) -> _Rows:
+    return [(op.id, v.id) for op, _, v in tensors.uses if v.is_result and not v.owner.operands]
 
 
-def _distant_uses(program: Program) -> _Rows:
-    return ((op.id, n, v.id, op.block.id, op.entry) for op, n, v in _distant(program) if op.block)
+def _distant_uses(tensors: Tensors) -> _Rows:
+    return [(op.id, n, v.id, op.block.id, op.entry) for op, n, v in tensors.distant if op.block]
 
 
-def _distant_definitions(program: Program) -> _Rows:
-    values = dict.fromkeys(value for _, _, value in _distant(program))
-    return ((value.id, value.block.id, value.point) for value in values if value.block)
+def _distant_definitions(tensors: Tensors) -> _Rows:
+    values = {value: None for _, _, value in tensors.distant}
+    return [(value.id, value.block.id, value.point) for value in values if value.block]
 
 
-def _next_uses(program: Program) -> _Rows:
-    for block in program.blocks:
-        users: dict[Value, Operation] = {}
-        for op in block.operations:
-            for value in op.operands:
-                if (
-                    value.type
-                    and value.type.kind == "tensor"
-                    and users.setdefault(value, op) is not op
-                ):
-                    yield users[value].id, value.id, op.id
-                    users[value] = op
+def _next_uses(tensors: Tensors) -> _Rows:
+    users: dict[tuple[Block | None, Value], Operation] = {}
+    for op, _, value in tensors.uses:
+        if (last := users.setdefault((op.block, value), op)) is not op:
+            yield last.id, value.id, op.id
+            users[op.block, value] = op
 
 
-def _other_dialects(program: Program) -> _Rows:
-    names = {op.name for op in program.operations}
-    described = {name for name in names if name.startswith(_TENSOR_DIALECTS) and is_core(name)}
-    for op in program.operations:
+def _other_dialects(tensors: Tensors) -> _Rows:
+    described = {
+        name for name in tensors.names if name.startswith(_TENSOR_DIALECTS) and is_core(name)
+    }
+    for op in tensors.program.operations:
         if op.name not in described:
-            arguments = (v for region in op.regions for b in region.blocks for v in b.arguments)
-            passed = (value for block in op.successors for value in block.arguments)
-            if any(_tensors([*op.operands, *op.results, *arguments, *passed])):
+            values = [*op.operands, *op.results]
+            if op.regions or op.successors:
+                blocks = [block for region in op.regions for block in region.blocks]
+                values += (v for block in (*blocks, *op.successors) for v in block.arguments)
+            if any(map(_is_tensor, values)):
                 yield (op.id,)
 
 
-def _places(program: Program) -> _Rows:
+def _places(tensors: Tensors) -> _Rows:
+    program = tensors.program
     lists = [op.results for op in program.operations if op.results]
     lists += (block.arguments for block in program.blocks)
     for chunk in program.chunks:
@@ -110,26 +136,30 @@ def _extent(value: Value) -> str:
     )
 
 
-def window_of(operation: Operation) -> str | None:
+def _windows(tensors: Tensors) -> _Rows:
     """Names can repeat, so a value stands in the text with its id."""
-    if not all(name in operation.attributes for name in WINDOW):
-        return None
-    lists = [operation.attributes[name].integers() for name in WINDOW]
-    shaped = (v.type for v in (*operation.operands, *operation.results) if v.type)
-    shapes = {each.shape for each in shaped if each.kind != "scalar"}
+    for op in tensors.slices:
+        types = [value.type for value in (*op.operands, *op.results)]
+        first, *rest = _window(*(op.attributes[name] for name in WINDOW), *types)
+        if rest:
+            extents = map(_extent, op.operands[len(op.operands) - len(rest) :])
+            first += "".join(next(extents, "") + text for text in rest)
+        yield op.id, first
+
+
+@lru_cache(maxsize=1024)
+def _window(
+    offsets: Attribute, sizes: Attribute, strides: Attribute, *types: Type | None
+) -> list[str]:
+    """Return the texts around the numbers that operands give."""
+    lists = [offsets.integers(), sizes.integers(), strides.integers()]
+    shapes = {each.shape for each in types if each and each.kind != "scalar"}
     # An offset that an operand gives must be 0 too, or the window would leave the tensor.
     is_unmoved = set(lists[0]) <= {0, DYNAMIC} and set(lists[2]) <= {1}
     if shapes == {tuple(map(str, lists[1]))} and is_unmoved:
-        return WHOLE
-    count = sum(numbers.count(DYNAMIC) for numbers in lists)
-    values = map(_extent, operation.operands[len(operation.operands) - count :])
-    texts = (", ".join(next(values, "") if n == DYNAMIC else str(n) for n in ns) for ns in lists)
-    return " ".join(f"[{text}]" for text in texts)
-
-
-def _windows(program: Program) -> _Rows:
-    slices = (op for op in program.operations if WINDOW[0] in op.attributes)
-    return ((op.id, text) for op in slices if (text := window_of(op)))
+        return [WHOLE]
+    texts = (", ".join("?" if n == DYNAMIC else str(n) for n in numbers) for numbers in lists)
+    return " ".join(f"[{text}]" for text in texts).split("?")
 
 
 @lru_cache(maxsize=1024)
@@ -143,13 +173,17 @@ def _kind_of_map(text: str) -> tuple[str, str]:
     return text, "other"
 
 
-def _indexing_maps(program: Program) -> _Rows:
-    for op in program.operations:
-        if maps := op.attributes.get("indexing_maps"):
-            yield from ((op.id, n, *_kind_of_map(m.text)) for n, m in enumerate(maps.elements))
+def _indexing_maps(tensors: Tensors) -> _Rows:
+    return [
+        (op.id, index, *_kind_of_map(each.text))
+        for op in tensors.attributed
+        if (maps := op.attributes.get("indexing_maps"))
+        for index, each in enumerate(maps.elements)
+    ]
 
 
-def _parameter_attributes(program: Program) -> _Rows:
+def _parameter_attributes(tensors: Tensors) -> _Rows:
+    program = tensors.program
     for chunk in program.chunks:
         for function, signature in chunk.signatures.items():
             body = function.regions[0].opening if function.form == "custom" else None
@@ -166,8 +200,8 @@ def _parameter_attributes(program: Program) -> _Rows:
                         yield parameter.id, name, text
 
 
-def _opaque(program: Program) -> _Rows:
-    return ((op.id,) for op in program.operations if op.form == "opaque")
+def _opaque(tensors: Tensors) -> _Rows:
+    return ((op.id,) for op in tensors.program.operations if op.form == "opaque")
 
 
 def tied_types(operation: Operation) -> list[tuple[Value, Value]]:
@@ -179,12 +213,13 @@ def tied_types(operation: Operation) -> list[tuple[Value, Value]]:
     for name, model in format.type_texts.items():
         if model in format.fields:
             pairs += zip(format.values(operation, name), cycle(format.values(operation, model)))
-    return [pair for pair in pairs if len([*_tensors(pair)]) == 2]
+    return [pair for pair in pairs if all(map(_is_tensor, pair))]
 
 
-def _tied(program: Program) -> _Rows:
-    names = {name for name in {op.name for op in program.operations} if not is_core(name)}
-    pairs = ((op, pair) for op in program.operations if op.name in names for pair in tied_types(op))
+def _tied(tensors: Tensors) -> _Rows:
+    names = {name for name in tensors.names if not is_core(name)}
+    operations = tensors.program.operations if names else ()
+    pairs = ((op, pair) for op in operations if op.name in names for pair in tied_types(op))
     return ((value.id,) for op, pair in pairs for value in pair if value.owner is op)
 
 
@@ -192,43 +227,44 @@ def _number(number: Number) -> int:
     return number if number is not None and abs(number) < -DYNAMIC else DYNAMIC
 
 
-def _memref_layouts(program: Program) -> _Rows:
-    return (
-        (v.id, layout_text(v.type)) for v in program.values if v.type and v.type.kind == "memref"
-    )
+def _memref_layouts(tensors: Tensors) -> _Rows:
+    texts = {of: layout_text(of) for of in tensors.types if of.kind == "memref"}
+    values = tensors.program.values if texts else ()
+    return [(value.id, texts[value.type]) for value in values if value.type in texts]
 
 
-def _stated_layouts(program: Program) -> dict[str, BufferType]:
-    rows = (*_memref_layouts(program), *_parameter_attributes(program))
-    texts = filter(parse_layout, dict.fromkeys(str(row[-1]) for row in rows))
-    return {text: with_layout(BufferType((), "i1"), text) for text in texts}
+def _identity_layouts(tensors: Tensors) -> _Rows:
+    return [("",), *((text,) for text, of in tensors.stated_layouts.items() if not of.layout)]
 
 
-def _identity_layouts(program: Program) -> _Rows:
-    return [("",), *((text,) for text, of in _stated_layouts(program).items() if not of.layout)]
-
-
-def _layout_strides(program: Program) -> _Rows:
-    types = dict.fromkeys(value.type for value in program.values)
-    dense = {of.text: BufferType(of.shape, "") for of in types if of and of.kind == "tensor"}
-    for text, of in (dense | _stated_layouts(program)).items():
+def _layout_strides(tensors: Tensors) -> _Rows:
+    dense = {of.text: BufferType(of.shape, "") for of in tensors.types if of.kind == "tensor"}
+    for text, of in (dense | tensors.stated_layouts).items():
         numbers = (strides.offset, *strides.steps) if (strides := of.strides) else ()
         yield from ((text, axis, _number(n)) for axis, n in enumerate(numbers, -1))
 
 
-def _slice_axes(program: Program) -> _Rows:
-    for op in program.operations:
-        if op.results and WINDOW[0] in op.attributes and (of := op.results[0].type):
-            lists = [op.attributes[name].integers() for name in WINDOW if name in op.attributes]
-            if len(lists) == len(WINDOW):
-                kept = kept_axes([*map(str, lists[1])], of.shape)
-                for axis, (offset, _, stride) in enumerate(zip(*lists, strict=False)):
-                    place = kept.index(axis) if axis in kept else -1
-                    yield op.id, axis, _number(offset), _number(stride), place
+def _slice_axes(tensors: Tensors) -> _Rows:
+    for op in tensors.slices:
+        if op.results and (of := op.results[0].type):
+            for axis in _axes(*(op.attributes[name] for name in WINDOW), of):
+                yield op.id, *axis
 
 
-def _reassociations(program: Program) -> _Rows:
-    for op in program.operations:
+@lru_cache(maxsize=1024)
+def _axes(
+    offsets: Attribute, sizes: Attribute, strides: Attribute, of: Type
+) -> list[tuple[int, ...]]:
+    kept = kept_axes([*map(str, sizes.integers())], of.shape)
+    numbers = zip(offsets.integers(), sizes.integers(), strides.integers(), strict=False)
+    return [
+        (axis, _number(offset), _number(stride), kept.index(axis) if axis in kept else -1)
+        for axis, (offset, _, stride) in enumerate(numbers)
+    ]
+
+
+def _reassociations(tensors: Tensors) -> _Rows:
+    for op in tensors.attributed:
         if groups := op.attributes.get("reassociation"):
             types = (value.type for value in (*op.operands, *op.results) if value.type)
             shape = max((of.shape for of in types if of.kind == "tensor"), key=len, default=())
@@ -240,7 +276,7 @@ def _reassociations(program: Program) -> _Rows:
                     yield op.id, number, axis, _number(inner)
 
 
-TENSOR_TABLES: dict[str, Callable[[Program], _Rows]] = {
+TENSOR_TABLES: dict[str, Callable[[Tensors], _Rows]] = {
     "tensor-operand": _operands,
     "leaf-operand": _leaf_operands,
     "tensor-place": _places,
@@ -253,7 +289,7 @@ TENSOR_TABLES: dict[str, Callable[[Program], _Rows]] = {
     "parameter-attribute": _parameter_attributes,
     "opaque-syntax": _opaque,
     "tied-type": _tied,
-    "dynamic-number": lambda program: [(DYNAMIC,)],
+    "dynamic-number": lambda tensors: [(DYNAMIC,)],
     "memref-layout": _memref_layouts,
     "identity-layout": _identity_layouts,
     "layout-stride": _layout_strides,

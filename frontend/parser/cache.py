@@ -15,7 +15,7 @@ from eggcrate.frontend.ir.literals import Attribute
 from eggcrate.frontend.parser.lexer import SUFFIX_NAME
 
 _LONGEST_LINE = 1000
-LINE = rf"[^\r\n]{{0,{_LONGEST_LINE}}}(?<![ \t])"
+LINE = rf".{{0,{_LONGEST_LINE}}}(?<![ \t\r])"
 _LINE = re.compile(f"{LINE}|")
 _VALUE = re.compile(rf"(%{SUFFIX_NAME}(?:#[0-9]+)?)")
 # A numbered location differs from one operation to the next, and says nothing about it.
