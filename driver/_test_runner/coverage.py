@@ -3,7 +3,10 @@
 import os
 from collections.abc import Iterable, Iterator
 
+from eggcrate._config.rule_files import rule_files_in
 from eggcrate._test_runner.discovery import name_if_built_in
+from eggcrate.backend.engine.language.built_in import source_of
+from eggcrate.backend.engine.language.commands import Pack
 from eggcrate.backend.engine.language.rule import Rule
 from eggcrate.backend.engine.runtime.stratify import Library
 from eggcrate.backend.inapplicable import inapplicable
@@ -38,24 +41,32 @@ class Coverage:
     def has_loaded(self, file: str) -> bool:
         return self._identity(file) in self._loaded
 
-    def _key(self, rule: Rule) -> tuple[str, int]:
-        name = rule.node.source.name
+    def _file(self, name: str) -> str:
         if name not in self._files:
             self._files[name] = self._identity(name) if os.path.isfile(name) else name
-        return self._files[name], rule.node.offset
+        return self._files[name]
 
-    def note_rules(self, library: Library) -> set[Rule]:
-        """Return the watched rules that have not fired yet."""
-        packs = (library.built_in, library.rewrites, library.user)
-        rules = [r for pack in packs for r in (*pack.rules, *(p.rule for p in pack.pricings))]
-        awaited = set()
+    def _key(self, rule: Rule) -> tuple[str, int]:
+        return self._file(rule.node.source.name), rule.node.offset
+
+    def note_rules(self, library: Library, test: str) -> set[Rule]:
+        """Return the watched rules that have not fired yet: a user's, and those beside the test."""
         self._warnings |= {self._key(each.rule): each.warning for each in inapplicable(library)}
-        for rule in rules:
-            file, _ = key = self._key(rule)
+        awaited = self._unfired_of(library.user)
+        if any(file.startswith("rules/") for file in self._watched):
+            near = {*map(self._identity, rule_files_in(os.path.dirname(test)))}
+            built_in = self._unfired_of(library.built_in) | self._unfired_of(library.rewrites)
+            awaited |= {rule for rule in built_in if self._key(rule)[0] in near}
+        return awaited
+
+    def _unfired_of(self, pack: Pack) -> set[Rule]:
+        awaited = set()
+        for rule in (*pack.rules, *(pricing.rule for pricing in pack.pricings)):
+            file = self._file(source_of(rule).name)
             self._loaded.add(file)
             # A fact that always holds has nothing to match.
             if file in self._watched and (rule.facts or rule.absences):
-                self.rules.setdefault(key, rule.name)
+                self.rules.setdefault(key := self._key(rule), rule.name)
                 self._texts[file] = rule.node.source.text
                 if key not in self._fired:
                     awaited.add(rule)

@@ -60,7 +60,7 @@ def run_tests(
         if not coverage.has_loaded(file):  # No test is beside it.
             try:
                 own = with_files_beside(file, options, uses_config)
-                in_session(own, lambda session: coverage.note_rules(session.library))
+                coverage.note_rules(in_session(own, lambda session: session.library), file)
             except InputError as error:
                 failures[file] = error.diagnostics
     warnings = switched(Source("", ""), coverage.never_applying(), options.codes)
@@ -123,7 +123,7 @@ def run_test(
     source = source_of(Path(path), path)
 
     def work(session: Session) -> tuple[list[Diagnostic], set[Rule]]:
-        awaited = coverage.note_rules(session.library) if coverage else set()
+        awaited = coverage.note_rules(session.library, path) if coverage else set()
         return _judge(session, source, passes, checks, awaited), session.fired
 
     try:

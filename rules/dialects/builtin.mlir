@@ -10,3 +10,11 @@ func.func @casts(%a: i32, %b: i32) {
   %v = builtin.unrealized_conversion_cast to f32
   return
 }
+
+// -----
+
+func.func @other_order(%a: i32, %b: i32) {
+  %x, %y = builtin.unrealized_conversion_cast %a, %b : i32, i32 to f32, f32
+  %p, %q = builtin.unrealized_conversion_cast %x, %x : f32, f32 to i32, i32  // expected-fact: (does-not-undo @here _)
+  return
+}

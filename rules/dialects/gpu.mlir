@@ -120,3 +120,15 @@ func.func @one_lane(%lane: index, %a: f32, %b: f32) {
   }
   return
 }
+
+// -----
+
+!a = !gpu.mma_matrix<16x16xf16, "AOp">
+!b = !gpu.mma_matrix<16x16xf16, "BOp">
+!c = !gpu.mma_matrix<16x16xf16, "COp">
+
+func.func @compute(%a: !a, %b: !b, %c: !c, %x: f32) {
+  %d = gpu.subgroup_mma_compute %a, %b, %c : !a, !b -> !c  // expected-fact: (uses-values @here)
+  %sum = gpu.all_reduce add %x {} : (f32) -> f32  // expected-fact: (uses-values @here)
+  return
+}

@@ -94,3 +94,13 @@ func.func @mixed_destinations(%m: memref<4xf32>, %t: tensor<4xf32>, %x: f32) {
   } -> tensor<4xf32>
   return
 }
+
+// -----
+
+func.func @contents(%c: memref<4xi1>, %a: memref<4xf32>, %b: memref<4xf32>, %w: memref<1xf32>) {
+  // expected-fact: (ignores-contents @here %a)
+  linalg.select ins(%c, %a, %a : memref<4xi1>, memref<4xf32>, memref<4xf32>) outs(%b : memref<4xf32>)
+  // expected-fact: (not (reads-whole @here %a))
+  linalg.conv_1d ins(%a, %w : memref<4xf32>, memref<1xf32>) outs(%b : memref<4xf32>)
+  return
+}

@@ -93,3 +93,16 @@ func.func @llvm_17(%t: tensor<4xf32>, %m: memref<4xf32>) {
   memref.tensor_store %t, %m : memref<4xf32>  // expected-fact: (reads @here %t) (writes @here %m)
   return
 }
+
+// -----
+
+func.func @exchange(%m: memref<f32>, %x: f32) {
+  %old = memref.atomic_rmw assign %x, %m[] : (f32, memref<f32>) -> f32  // expected-fact: (loads-value @here %m %old)
+  return
+}
+
+func.func @generic_exchange(%m: memref<f32>, %x: f32) {
+  // expected-fact: (loads-value @here %m %old)
+  %old = "memref.atomic_rmw"(%x, %m) <{kind = 3 : i64}> : (f32, memref<f32>) -> f32
+  return
+}

@@ -30,3 +30,11 @@ func.func @network(%x: !t, %c: tensor<i1>) -> !t {
   }
   return %r : !t
 }
+
+// -----
+
+func.func @moves(%t: tensor<4xf32>) {
+  // expected-warning @below {{keeps its tensors}}
+  %same = tosa.identity %t : (tensor<4xf32>) -> tensor<4xf32>  // expected-fact: (ignores-contents @here %t)
+  return
+}

@@ -44,3 +44,11 @@ func.func @llvm_19(%lane: index, %a: f32, %b: f32) {
   }
   return
 }
+
+// -----
+
+func.func @older_moves(%x: f32, %i: i32) {
+  %v = vector.splat %x : vector<4xf32>  // expected-fact: (rearranges @here %x %v)
+  %y = vector.extractelement %v[%i : i32] : vector<4xf32>  // expected-fact: (rearranges @here %v %y)
+  return
+}

@@ -36,11 +36,11 @@ func.func @unsigned_extremes(%a: i64) -> (i64, i64, i64, i64) {
 // CHECK-LABEL: @two_bounds(
 // CHECK-NEXT: %three = arith.constant 3 : i8
 // CHECK-NEXT: %nine = arith.constant 9 : i8
-// CHECK-NEXT: %0 = arith.minsi %a, %three : i8
+// CHECK-NEXT: %p = arith.minsi %a, %three : i8
+// CHECK-NEXT: %r = arith.minui %a, %three : i8
 // CHECK-NEXT: %1 = arith.maxsi %a, %nine : i8
-// CHECK-NEXT: %2 = arith.minui %a, %three : i8
 // CHECK-NEXT: %3 = arith.maxui %a, %nine : i8
-// CHECK-NEXT: return %0, %1, %2, %3
+// CHECK-NEXT: return %p, %1, %r, %3
 func.func @two_bounds(%a: i8) -> (i8, i8, i8, i8) {
   %three = arith.constant 3 : i8
   %nine = arith.constant 9 : i8

@@ -307,3 +307,4 @@ func.func @placed_accumulator(%a: tensor<8x2xi32>, %b: tensor<2x9xi32>, %c: tens
       outs(%d : tensor<8x3xi32>) -> tensor<8x3xi32>
   return %1 : tensor<8x3xi32>
 }
+// flags: --disable uninitialized-read

@@ -37,3 +37,4 @@ func.func @not_blank(%a: memref<9x2xi32>, %b: memref<2x9xi32>, %sum: !big) -> !t
   %r = linalg.matmul ins(%xy, %x : !big, !tall) outs(%x : !tall) -> !tall
   return %r : !tall
 }
+// flags: --disable uninitialized-read

@@ -257,3 +257,4 @@ func.func @nothing_and_everything(%none: tensor<0xf32>, %a: tensor<4xf32>, %d: t
   %1 = tensor.insert_slice %a into %d[0] [4] [1] : tensor<4xf32> into tensor<4xf32>
   return %0, %1 : tensor<4xf32>, tensor<4xf32>
 }
+// flags: --disable out-of-bounds

@@ -35,7 +35,9 @@ def test_synchronous_code_pays_for_no_subsets_and_no_alias_classes(passes):
     )
     assert ran
     assert [r.name for r in ran if "/races/" in r.file or "/residency/" in r.file] == []
-    assert [r.name for r in ran if any(table in r.name for table in UNNEEDED)] == []
+    # `check` needs the subscripts, for their bounds.
+    unneeded = UNNEEDED if passes else ["alias-class"]
+    assert [r.name for r in ran if any(table in r.name for table in unneeded)] == []
 
 
 def test_a_token_skips_the_tasks_that_do_not_use_it():

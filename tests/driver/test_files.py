@@ -13,11 +13,11 @@ from eggcrate.frontend import limits, source
 CONFLICT = (ROOT / "examples/spaces.mlir").read_text()
 PIPELINE = """
 func.func private @helper() { return }
-func.func @pick(%c: i1, %i: index) -> f32 {
+func.func @pick(%c: i1, %i: index, %t: tensor<4xf32>) -> f32 {
   %big = arith.constant dense<[1, 2, 3, 4]> : tensor<4xi32>
   "user.keep"(%big) : (tensor<4xi32>) -> ()
   call @helper() : () -> ()
-  %a = bufferization.alloc_tensor() {memory_space = 1} : tensor<4xf32>
+  %a = bufferization.alloc_tensor() copy(%t) {memory_space = 1} : tensor<4xf32>
   %r = arith.select %c, %a, %a : tensor<4xf32>
   %j = affine.apply affine_map<(d) -> (d + 1)>(%i)
   %x = tensor.extract %r[%j] : tensor<4xf32>

@@ -9,7 +9,8 @@ def test_version_1():
     folder = ROOT / "tests/stored/version-1"
     found = eggcrate.check(folder / "program.mlir", eggcrate.Options().with_project(folder))
     assert [(d.line, d.code, d.message) for d in found] == [
-        (8, "slow-input", "the input is in space 2")
+        (7, "uninitialized-read", "what is read of %start was never written"),
+        (8, "slow-input", "the input is in space 2"),
     ]
 
 

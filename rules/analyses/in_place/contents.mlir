@@ -122,3 +122,4 @@ func.func @an_input_is_also_the_destination(%t: !half, %f: f32) -> (!half, !half
   %v = tensor.cast %t : !half to !half
   return %v, %b, %c : !half, !half, !half
 }
+// flags: --disable uninitialized-read,returns-freed

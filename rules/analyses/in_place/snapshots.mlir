@@ -160,3 +160,4 @@ func.func @written_in_place_and_then_by_name(%m: memref<8xf32>, %f: f32, %i: ind
   %x = tensor.extract %u[%i] : tensor<8xf32>
   return %x : f32
 }
+// flags: --disable uninitialized-read,returns-freed,use-after-free

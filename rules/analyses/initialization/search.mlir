@@ -229,3 +229,104 @@ func.func @unranked(%m: memref<*xf32>, %t: !t, %i: index, %f: f32) -> (f32, f32,
   %z = tensor.extract %sum[%i] : !t
   return %x, %y, %z : f32, f32, f32
 }
+
+// -----
+
+// What cannot be followed counts as written.
+
+!m = memref<4xf32>
+func.func private @declared() -> !m
+
+func.func @from_elsewhere(%given: !m, %c: i1) {
+  %a = memref.alloca() : !m
+  memref.copy %given, %a : !m to !m
+  %x = affine.load %a[0] : !m
+  vector.print %x : f32
+  %b = memref.alloca() : !m
+  %other = call @declared() : () -> !m
+  affine.store %x, %b[0] : !m
+  %either = arith.select %c, %b, %other : !m
+  %y = affine.load %either[0] : !m
+  vector.print %y : f32
+  return
+}
+
+func.func @through_another_shape(%x: f32, %v: vector<2xf32>, %i: index) {
+  %a = memref.alloca() : memref<2x2xf32>
+  %b = memref.alloca() : !m
+  %flat = memref.collapse_shape %a [[0, 1]] : memref<2x2xf32> into !m
+  affine.store %x, %flat[0] : !m
+  affine.store %x, %a[0, 1] : memref<2x2xf32>
+  %y = affine.load %a[0, 0] : memref<2x2xf32>
+  vector.print %y : f32
+  memref.copy %flat, %b : !m to !m
+  %z = affine.load %b[1] : !m
+  vector.print %z : f32
+  return
+}
+
+func.func @of_any_rank(%x: f32) {
+  %a = memref.alloca() : !m
+  %b = memref.alloca() : !m
+  %from = memref.cast %a : !m to memref<*xf32>
+  %to = memref.cast %b : !m to memref<*xf32>
+  affine.store %x, %a[0] : !m
+  memref.copy %from, %to : memref<*xf32> to memref<*xf32>
+  %y = affine.load %b[0] : !m
+  vector.print %y : f32
+  return
+}
+
+func.func private @fill(%m: !m, %x: f32) {
+  affine.store %x, %m[0] : !m
+  return
+}
+
+func.func @on_some_paths(%given: !m, %c: i1, %x: f32, %i: index) {
+  %a = memref.alloca() : !m
+  scf.if %c {
+    memref.copy %given, %a : !m to !m
+  }
+  %y = affine.load %a[0] : !m  // expected-warning {{[uninitialized-read]}}
+  vector.print %y : f32
+  %b = memref.alloca() : !m
+  %d = memref.alloca() : !m
+  %moved = memref.reinterpret_cast %b to offset: [%i], sizes: [2], strides: [1]
+      : !m to memref<2xf32, strided<[1], offset: ?>>
+  %half = memref.subview %d[0] [2] [1] : !m to memref<2xf32, strided<[1]>>
+  memref.copy %moved, %half : memref<2xf32, strided<[1], offset: ?>> to memref<2xf32, strided<[1]>>
+  %z = affine.load %d[0] : !m  // expected-error {{[uninitialized-read]}}
+  vector.print %z : f32
+  return
+}
+
+func.func @written_in_an_unknown_place(%x: f32, %v: vector<2xf32>, %at: vector<2xindex>,
+                                       %mask: vector<2xi1>, %i: index) {
+  %a = memref.alloca() : !m
+  vector.scatter %a[%i] [%at], %mask, %v : !m, vector<2xindex>, vector<2xi1>, vector<2xf32>
+  %y = affine.load %a[0] : !m
+  vector.print %y : f32
+  %b = memref.alloca() : !m
+  call @fill(%b, %x) : (!m, f32) -> ()
+  %z = affine.load %b[0] : !m
+  vector.print %z : f32
+  return
+}
+
+func.func private @make() -> tensor<4xf32>
+
+func.func @joined_by_a_reduction(%c: i1, %i: index) {
+  %e = tensor.empty() : tensor<4xf32>
+  %made = call @make() : () -> tensor<4xf32>
+  %r = scf.parallel (%k) = (%i) to (%i) step (%i) init(%e) -> tensor<4xf32> {
+    scf.reduce(%made : tensor<4xf32>) {
+    ^bb0(%left: tensor<4xf32>, %right: tensor<4xf32>):
+      %x = tensor.extract %right[%i] : tensor<4xf32>
+      vector.print %x : f32
+      %y = tensor.extract %left[%i] : tensor<4xf32>
+      vector.print %y : f32
+      scf.reduce.return %right : tensor<4xf32>
+    }
+  }
+  return
+}

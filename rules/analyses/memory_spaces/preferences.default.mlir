@@ -7,3 +7,4 @@ func.func @default(%free: !t, %m: memref<4xf32>, %x: f32) {
   // expected-fact: (space %m "0") (not (space %m "5")) (not (space %x _))
   return
 }
+// flags: --disable uninitialized-read

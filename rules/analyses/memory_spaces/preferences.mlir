@@ -119,3 +119,4 @@ func.func @buffers(%m: memref<4xf32, 3>) {
   %second = bufferization.to_buffer %sum read_only : !t to memref<4xf32, 2>
   return
 }
+// flags: --disable uninitialized-read

@@ -125,3 +125,4 @@ func.func @not_traced(%p: !t, %c: i1) {  // expected-error {{[space-unknown]}}
   // expected-fact: (not (dependent %called)) (not (dependent %view)) (not (dependent %sum))
   return
 }
+// flags: --disable uninitialized-read

@@ -110,3 +110,4 @@ func.func @in_scope_in_dominated_blocks(%host: !m, %x: f32, %c: i1) {
   gpu.dealloc %joined : !m  // expected-fact: (op-queue @here %q)
   return
 }
+// flags: --disable stack-growth

@@ -76,3 +76,4 @@ func.func @kernel(%given: !m, %i: index, %c: i1) {
   call @run(%d, %i) : (!m, index) -> ()
   return
 }
+// flags: --disable uninitialized-read

@@ -62,3 +62,4 @@ func.func @called_in_place(%a: !m, %b: !m, %n: index, %x: f32) {
   memref.store %x, %b[%n, %n] : !m
   return
 }
+// flags: --disable out-of-bounds

@@ -146,3 +146,11 @@ func.func @handed_back(%first: !t, %outer: tensor<8xf32>, %c: i1, %x: f32, %i: i
   }
   return %r : !t
 }
+
+// -----
+
+func.func @written_without_a_result(%t: tensor<4xf32>, %i: index, %v: vector<4xf32>) {
+  %m = bufferization.to_buffer %t : tensor<4xf32> to memref<4xf32>  // expected-fact: (aliasing-use @here 0 %t)
+  vector.store %v, %m[%i] : memref<4xf32>, vector<4xf32>
+  return
+}

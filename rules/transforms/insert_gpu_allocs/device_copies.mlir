@@ -53,3 +53,4 @@ func.func @synchronous(%d: !m) {
   gpu.memcpy %d, %d : !m, !m
   return
 }
+// flags: --disable uninitialized-read

@@ -46,3 +46,4 @@ func.func @synchronous(%d: !m) {
   gpu.memcpy %d, %d : !m, !m
   return
 }
+// flags: --disable uninitialized-read

@@ -211,3 +211,4 @@ func.func @from_the_last_iteration(%given: !m, %n: index) {
   }
   return
 }
+// flags: --disable uninitialized-read

@@ -130,3 +130,4 @@ func.func @passes_two(%x: f32, %n: index) {
   call @may_overlap(%a, %b, %x, %n) : (!m, !m, f32, index) -> ()
   return
 }
+// flags: --disable uninitialized-read

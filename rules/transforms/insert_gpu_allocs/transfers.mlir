@@ -165,3 +165,4 @@ func.func @what_the_host_overwrites_is_not_fetched(%given: !m, %n: index) {
   %y = tensor.extract %t[%n] : tensor<8xf32>
   return
 }
+// flags: --disable uninitialized-read

@@ -26,3 +26,13 @@ func.func @what_the_runtime_cannot_fill(%view: memref<4xf32, strided<[2]>>, %wid
   gpu.memset %wide, %y : memref<4xf64>, f64  // expected-fact: (fills-by-copy @here)
   return
 }
+
+// -----
+
+func.func @fill_of_host_memory(%x: f32) {
+  %m = memref.alloca() : memref<4xf32>
+  %t = gpu.wait async
+  %u = gpu.memset async [%t] %m, %x : memref<4xf32>, f32  // expected-fact: (fills-by-copy @here)
+  gpu.wait [%u]
+  return
+}

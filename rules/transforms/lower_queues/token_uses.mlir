@@ -117,3 +117,15 @@ func.func @view(%d: !m, %h: memref<4xf32, strided<[1], offset: ?>>) {
   %t = gpu.memcpy async %d, %h : !m, memref<4xf32, strided<[1], offset: ?>>
   return
 }
+
+// -----
+
+func.func @read_by_a_kernel(%m: memref<4xf32>, %n: index) {
+  %t = gpu.launch async blocks(%bx, %by, %bz) in (%gx = %n, %gy = %n, %gz = %n)
+      threads(%tx, %ty, %tz) in (%sx = %n, %sy = %n, %sz = %n) {
+    %x = memref.load %m[%tx] : memref<4xf32>  // expected-fact: (read-by-kernel %m)
+    gpu.terminator
+  }
+  gpu.wait [%t]
+  return
+}

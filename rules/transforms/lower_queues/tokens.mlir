@@ -36,3 +36,26 @@ func.func @a_copy_that_nothing_reads(%given: memref<4xf32>) {
   %t = gpu.memcpy async %unread, %given : memref<4xf32>, memref<4xf32>
   return
 }
+
+// -----
+
+!t = !gpu.async.token
+
+func.func private @same(%given: !t) -> !t {  // expected-fact: (retyped-function _ %given)
+  return %given : !t  // expected-fact: (passes-token @here %given)
+}
+
+func.func @through_a_call() {
+  %t = gpu.wait async
+  %back = call @same(%t) : (!t) -> !t  // expected-fact: (joined-token %back)
+  gpu.wait [%back]
+  return
+}
+
+func.func @through_an_unknown_branch() {
+  %t = gpu.wait async
+  "t.jump"(%t)[^next] : (!t) -> ()
+^next(%kept: !t):  // expected-fact: (not (joined-token %kept))
+  gpu.wait [%kept]
+  return
+}

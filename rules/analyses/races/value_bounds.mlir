@@ -1,0 +1,4 @@
+func.func @constant_map() {
+  %three = affine.apply affine_map<() -> (3)>()  // expected-fact: (has-constant-part %three)
+  return
+}
