@@ -137,7 +137,8 @@ class Headers:
         return without_overlaps(found)
 
     def result_splices(self, node: Node, operation: Operation) -> list[Splice]:
-        if [*map(self._defined, node.results)] == [value.name for value in operation.results]:
+        new, old = node.results, operation.results
+        if len(new) == len(old) and [*map(self._defined, new)] == [value.name for value in old]:
             return []
         return [(operation.start, operation.name_start, self._results(node))]
 
@@ -418,10 +419,18 @@ def _entry_with_separator(text: str, holder: Dictionary, name: str) -> tuple[int
     return start - (text[start - 1] == " "), end
 
 
+def _order(splice: Splice) -> int:
+    """At one offset, insertions come first, then the longest. Numbers sort faster than tuples."""
+    start, end, _ = splice
+    return (start << 40) + (end > start and (1 << 40) - end)
+
+
 def without_overlaps(splices: list[Splice]) -> list[Splice]:
     """Drop the changes within text that is written anew."""
     kept: list[Splice] = []
-    for splice in sorted(splices, key=lambda each: (each[0], each[0] < each[1], -each[1])):
-        if not kept or splice[0] >= kept[-1][1]:
+    end = 0
+    for splice in sorted(splices, key=_order):
+        if splice[0] >= end:
             kept.append(splice)
+            end = splice[1]
     return kept

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import islice
 
 from eggcrate.frontend.ir.core import Block, Operation, Value
 from eggcrate.frontend.ir.literals import Type, scalar
@@ -79,7 +78,7 @@ class Node:
 
     @property
     def operands(self) -> list[Name]:
-        lists = (*self.fields, *self.passed)
+        lists = (*self.fields, *self.passed) if self.passed else self.fields
         return [name.final if name.replacement else name for names in lists for name in names]
 
     @property
@@ -139,8 +138,12 @@ def operand_lists(operation: Operation) -> tuple[list[Sequence[Value]], list[Seq
     if format is None or not operation.operand_sizes:
         return [operation.operands], [() for _ in operation.successors]
     if not operation.successors:
-        values = iter(operation.operands)
-        return [[*islice(values, size)] for size in operation.operand_sizes], []
+        lists: list[Sequence[Value]] = []
+        first = 0
+        for size in operation.operand_sizes:
+            lists.append(operation.operands[first : first + size])
+            first += size
+        return lists, []
     passing = {spec.partition("/")[0] for spec in format.forwards}
     fields = [each.name for each in format.by_kind["operands"] if each.name not in passing]
     passed = [values for _, values in forwarded_operands(operation)]

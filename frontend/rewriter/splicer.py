@@ -4,6 +4,7 @@ import re
 from collections.abc import Hashable, Sequence
 from dataclasses import replace
 from itertools import chain, count
+from operator import attrgetter
 
 from eggcrate.frontend.ir.core import Operation
 from eggcrate.frontend.rewriter.header import Headers, comment_end, without_overlaps
@@ -14,6 +15,7 @@ from eggcrate.frontend.source import Source, Splice
 _NAME = re.compile(r"%[\w$.-]+(?:#[0-9]+)?")
 _LINE_END = re.compile(r"[ \t]*(\r\n|\r|\n|)")
 _DEEPEST_INDENT = 200
+_TYPE = attrgetter("type")
 
 
 class Splicer:
@@ -89,7 +91,7 @@ class Splicer:
         splices = [] if operation.form == "implicit" else self._from_template(node, operation)
         if splices is None:
             splices = self._headers.splices(node)
-        for body in chain(*node.regions):
+        for body in chain(*node.regions) if node.regions else ():
             splices += self._headers.label_splices(body)
         return splices
 
@@ -98,23 +100,26 @@ class Splicer:
         if node.attributes or node.text or node.function_type or operation.form == "opaque":
             return None
         spans, names, values = [(operation.name_start, operation.end)], node.operands, []
-        if operation.regions:
+        if not operation.regions:
+            text = self._text[operation.name_start : operation.end]
+        else:
             spans, region = self._outside_regions(operation), operation.regions[0]
+            text = "{}".join([self._text[start:end] for start, end in spans])
             values = region.blocks[0].arguments if region.blocks else []
             if values and values[0].name and values[0].offset < (region.opening or 0):
                 names += node.regions[0][0].arguments
             else:
                 values = []
         values = operation.operands + values
-        parts = [part for start, end in spans for part in _NAME.split(self._text[start:end])]
-        if not len(names) <= len(values) == len(parts) - len(spans):
+        unnamed, mentions = _NAME.subn("%_", text)
+        if not len(names) <= len(values) == mentions:
             return None  # An operand is new or is mentioned twice, or a name is something else.
         spellings = [name.spelling for name in names]
-        new = [name.type for name in (*names, *node.results)]
-        old = [value.type for value in (*values, *operation.results)]
+        new = [*map(_TYPE, names), *map(_TYPE, node.results)]
+        old = [*map(_TYPE, values), *map(_TYPE, operation.results)]
         splices = self._headers.result_splices(node, operation)
         if new != old or spellings != [value.name for value in values]:
-            key = (*parts, *old, *map(len, node.fields), *new)
+            key = (unnamed, len(spans), *old, *map(len, node.fields), *new)
             if (templates := self._templates.get(key)) is None:
                 found = [s for s in self._headers.splices(_numbered(node)) if s not in splices]
                 templates = self._templates[key] = [self._template(*span, found) for span in spans]

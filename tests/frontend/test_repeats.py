@@ -43,6 +43,7 @@ TEXTS = {
     "a name that is taken": FIRST + function("g", generic("%r"), "%k: f32, %x: f32"),
     "a line that repeats its result": function("f", "\n  %y = arith.negf %k : f32" * 3),
     "weights": weight("w1", "blob1") + weight("w2", "blob2") + weight("private", "f32"),
+    "other line breaks": (FIRST + function("g", generic("%r") + " ")).replace("\n", "\r\n"),
     "one symbol twice": weight("w1", "blob1") + weight("w2", "blob2") * 2,
 }
 
@@ -64,7 +65,7 @@ def described(text):
 @pytest.mark.parametrize("case", TEXTS)
 def test_the_short_way_reads_the_same(case, monkeypatch):
     found = described(TEXTS[case])
-    assert bool(found[-1]) == (case not in ("equal bodies", "weights"))
+    assert bool(found[-1]) == (case not in ("equal bodies", "weights", "other line breaks"))
     monkeypatch.setattr(Repeats, "read_lines", lambda self, block, point: point)
     monkeypatch.setattr(Repeats, "key_of", lambda self, region: None)
     assert found == described(TEXTS[case])
