@@ -23,7 +23,7 @@ from typing import NamedTuple
 from eggcrate import Options
 from eggcrate._api.session import _load_catalog, _load_library
 from eggcrate._test_runner.runner import run_test
-from eggcrate.backend.engine.language.built_in import analyses
+from eggcrate.backend.engine.language.built_in import loaded
 from eggcrate.backend.engine.language.commands import Pack, add_rules
 from eggcrate.backend.engine.language.rule import Rule
 from eggcrate.backend.engine.language.sexpr import Node, RuleError
@@ -76,7 +76,7 @@ def _swapped(node: Node, one: str, other: str) -> Node:
 
 def _translated(pack: Pack, node: Node) -> Pack | None:
     own = Pack(pack.namespace)
-    modules = (m for m in analyses()[0] if node.source in m.sources)
+    modules = (m for m in loaded().modules if node.source in m.sources)
     try:
         add_rules(node, next((m.namespace for m in modules), pack.namespace), own)
     except RuleError:

@@ -1,7 +1,6 @@
 """Reads TOML, and finds the places of its faults and keys."""
 
 import re
-import tomllib
 from typing import Any
 
 from eggcrate.frontend.diagnostics import ReadError
@@ -9,6 +8,8 @@ from eggcrate.frontend.source import Source
 
 
 def parse_toml(source: Source, fault: type[ReadError]) -> dict[str, Any]:
+    import tomllib
+
     if source.is_utf16 or re.search("[\udc80-\udcff]", source.text):
         raise fault(0, "this file is not UTF-8; save it as UTF-8")
     try:

@@ -1,5 +1,8 @@
+import atexit
 import gc
 import os
+import shutil
+import tempfile
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -7,6 +10,11 @@ from hypothesis import HealthCheck, settings
 import eggcrate
 
 pytest.register_assert_rewrite("support")
+
+# Workers and commands inherit one new cache, and the user's stays as it is.
+if "PYTEST_XDIST_WORKER" not in os.environ:
+    os.environ["EGGCRATE_CACHE_DIR"] = tempfile.mkdtemp(prefix="eggcrate-cache-")
+    atexit.register(shutil.rmtree, os.environ["EGGCRATE_CACHE_DIR"], ignore_errors=True)
 
 _common = {"deadline": None, "database": None, "suppress_health_check": list(HealthCheck)}
 settings.register_profile("quick", max_examples=40, derandomize=True, **_common)

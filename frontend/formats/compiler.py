@@ -3,8 +3,6 @@
 from collections.abc import Collection, Mapping
 from typing import Any
 
-from lark import Tree, UnexpectedInput, UnexpectedToken
-
 from eggcrate.frontend.formats.custom_directives import CUSTOM_DIRECTIVES, CustomDirective, takes
 from eggcrate.frontend.formats.directives import (
     AttributeDictionary,
@@ -18,7 +16,7 @@ from eggcrate.frontend.formats.directives import (
     Types,
 )
 from eggcrate.frontend.formats.fields import KINDS, Field
-from eggcrate.frontend.formats.grammar import parse
+from eggcrate.frontend.formats.grammar import ParseError, Tree, parse
 from eggcrate.frontend.parser.lexer import Cursor
 
 _DEEPEST_GROUP = 50
@@ -39,17 +37,17 @@ def compile_syntax(text: str, fields: Mapping[str, Field], inferred: Collection[
 
 def calls_of(name: str, text: str) -> list[list[str]]:
     """Return the arguments of each use of a directive."""
-    calls = (tree.children for tree in _parse(text).find_data("call"))
+    calls = (tree.children for tree in _parse(text).subtrees() if tree.data == "call")
     return [[*map(str, arguments)] for head, *arguments in calls if head == f"{name}("]
 
 
-def _parse(text: str) -> Tree[Any]:
+def _parse(text: str) -> Tree:
     try:
         return parse(text, "syntax")
-    except UnexpectedInput as error:
-        if isinstance(error, UnexpectedToken) and error.token.type == "$END":
+    except ParseError as error:
+        if error.is_at_end:
             raise ValueError("a '(' is never closed") from None
-        raise ValueError(f"unexpected '{text[error.pos_in_stream :].split()[0]}'") from None
+        raise ValueError(f"unexpected '{text[error.offset :].split()[0]}'") from None
 
 
 class _Compiler:

@@ -9,10 +9,8 @@ from inspect import signature
 from itertools import product
 from typing import Any, NamedTuple, cast
 
-from lark import Token, Tree, UnexpectedInput
-
 from eggcrate.frontend.diagnostics import counted, suggestion
-from eggcrate.frontend.formats.grammar import parse
+from eggcrate.frontend.formats.grammar import ParseError, Tree, parse
 from eggcrate.frontend.formats.type_functions import FUNCTIONS, KINDS
 from eggcrate.frontend.ir.literals import Attribute, Type, joined
 
@@ -29,7 +27,7 @@ _OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
     "/": operator.floordiv,
 }
 # The members that a constraint is about, its condition and its message.
-_Parts = tuple[str | None, Tree[Token], str | None]
+_Parts = tuple[str | None, Tree, str | None]
 # These take all the types of a field at once.
 _OF_REGIONS = ("arguments", "ends_in")
 _OF_LISTS = ("count", "indexed_by", "joins", *_OF_REGIONS)
@@ -62,7 +60,7 @@ _Expression = Callable[[Instance, Mapping[str, Any]], Any]
 def _parse(text: str) -> _Parts:
     try:
         return cast(_Parts, parse(text, "start", "constraints.lark").children)
-    except UnexpectedInput as error:
+    except ParseError as error:
         raise ValueError(f"'{text}' cannot be read from column {error.column} on") from None
 
 

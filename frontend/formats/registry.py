@@ -1,13 +1,13 @@
 """Finds the format of an operation, among the built-in dialects and a user's."""
 
-import tomllib
 from collections.abc import Iterable, Mapping
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, SupportsIndex
 
 from eggcrate.frontend.caching import locked_cache
 from eggcrate.frontend.formats.format import Format
+from eggcrate.frontend.formats.grammar import parsed
 
 _FOLDER = Path(__file__).with_name("dialects")
 # The keys of a format file that are no operations.
@@ -52,8 +52,13 @@ def is_further(name: str) -> bool:
 
 @locked_cache()
 def _built_in(dialect: str) -> Formats:
-    text = (_FOLDER / f"{dialect}.toml").read_text(encoding="utf-8")
-    return formats_from(dialect, tomllib.loads(text))
+    name = f"{dialect}.toml"
+    if (file := parsed().get(name)) is None:
+        import tomllib
+
+        file = tomllib.loads((_FOLDER / name).read_text(encoding="utf-8"))
+        parsed().put(name, file)
+    return formats_from(dialect, file)
 
 
 def _adds_spelling(name: str, format: Format) -> bool:
@@ -75,6 +80,10 @@ class Catalog:
             if is_further(name) and not _adds_spelling(name, format)
             for stem in (name, format.name)
         )
+
+    def __reduce_ex__(self, protocol: SupportsIndex) -> str | tuple[Any, ...]:
+        """Formats compare by identity, so the cache of rules must not copy them."""
+        return "BUILT_IN" if self is BUILT_IN else super().__reduce_ex__(protocol)
 
     def formats_of(self, dialect: str) -> Formats:
         if dialect not in self._dialects:

@@ -2,12 +2,13 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache, lru_cache
 from pathlib import Path
-from typing import Any, NamedTuple, cast
+from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
-from lark import Lark, Token, Transformer, UnexpectedInput, v_args
+if TYPE_CHECKING:
+    from lark import Lark
 
 # None is a number that is known only at run time.
 Number = int | None
@@ -16,10 +17,12 @@ Polynomial = dict[tuple[str, ...], int]
 
 _MOST_TERMS = 64
 _LIMIT = 10**18
-# Nearly all maps only pick dimensions, and need no parser.
+# Nearly all maps only pick dimensions. They and the usual strides need no parser.
 _PICKS = re.compile(
     r"affine_map<\((d[0-9]+(?:, d[0-9]+)*)?\) -> \(((?:d[0-9]+|0)(?:, d[0-9]+|, 0)*)?\)>"
 )
+_EXTENT = r"(?:\?|-?[0-9]{1,19})"
+_STRIDED = re.compile(rf"strided<\[({_EXTENT}(?:, {_EXTENT})*)?\](?:, offset: ({_EXTENT}))?>")
 
 
 class Strides(NamedTuple):
@@ -80,8 +83,9 @@ def _collected(terms: list[tuple[tuple[str, ...], int]]) -> Polynomial | None:
     return {names: scale for names, scale in total.items() if scale} if is_small else None
 
 
-@v_args(inline=True)
-class _Builder(Transformer[Token, AffineMap | Strides]):
+class _Builder:
+    """A method for each rule of the grammar."""
+
     def map(self, dimensions: Any, symbols: Any, results: Any) -> AffineMap:
         return AffineMap(dimensions, symbols or (), results)
 
@@ -120,10 +124,20 @@ class _Builder(Transformer[Token, AffineMap | Strides]):
         return None
 
 
+class _Transformer:
+    """Stands in for lark's own class, whose import would slow every start."""
+
+    def __getattr__(self, rule: str) -> Callable[[list[Any]], Any]:
+        build = getattr(_Builder(), rule)
+        return lambda children: build(*children)
+
+
 @cache
-def _parser() -> Lark:
+def _parser() -> "Lark":
+    from lark import Lark
+
     grammar = Path(__file__).with_suffix(".lark").read_text(encoding="utf-8")
-    return Lark(grammar, parser="lalr", transformer=_Builder())
+    return Lark(grammar, parser="lalr", transformer=_Transformer())
 
 
 @lru_cache(maxsize=4096)
@@ -133,9 +147,16 @@ def parse_layout(text: str) -> AffineMap | Strides | None:
         dimensions, picks = (each.split(", ") if each else [] for each in plain.groups())
         results: list[Polynomial] = [{} if name == "0" else {(name,): 1} for name in picks]
         return AffineMap(tuple(dimensions), (), tuple(results))
+    if plain := _STRIDED.fullmatch(text):
+        extents = [plain[2] or "0", *(plain[1].split(", ") if plain[1] else ())]
+        offset, *steps = map(_Builder().extent, extents)
+        return Strides(offset, tuple(steps))
+    if not text.startswith(("affine_map", "strided")):
+        return None
+    from lark import UnexpectedInput
+
     try:
-        is_layout = text.startswith(("affine_map", "strided"))
-        return cast(AffineMap | Strides, _parser().parse(text)) if is_layout else None
+        return cast(AffineMap | Strides, _parser().parse(text))
     except UnexpectedInput:
         return None
 

@@ -2,12 +2,15 @@
 
 import subprocess
 import sys
+from contextlib import closing
 
+import pytest
 from support import ROOT
 
 import eggcrate
 from eggcrate.backend.engine.language.rule import Rule, name_of
-from eggcrate.backend.engine.language.sexpr import read_nodes
+from eggcrate.backend.engine.language.sexpr import RuleError, read_nodes
+from eggcrate.backend.engine.runtime.demand import Evaluation
 from eggcrate.backend.engine.runtime.stratify import Library
 from eggcrate.backend.engine.runtime.timing import measuring
 from eggcrate.frontend.parser.attributes import parse_attribute, parse_type
@@ -84,3 +87,19 @@ def test_a_long_chain_of_rules_needs_no_deep_stack(rules):
     )
     options = rules(f"(relation r0 (i64)) (r0 0) {' '.join(links)}")
     assert [*map(tuple, eggcrate.query("", "r300", options).rows)] == [(300,)]
+
+
+def test_a_cycle_among_built_in_rules_is_an_error_at_a_rule():
+    library = Library()
+    rule = next(
+        each for each in library.rules if "op-name" in map(name_of, each.footprint.reads[:1])
+    )
+
+    def supply(table):
+        if table == "op-name":  # As if a pass computed it from what the rule derives.
+            evaluation.apply(rule)
+        return ()
+
+    evaluation = Evaluation(library, supply, None, set())
+    with closing(evaluation.graph), pytest.raises(RuleError, match="this rule is on a cycle"):
+        evaluation.apply(rule)

@@ -7,8 +7,11 @@ import pytest
 from support import ROOT
 
 import eggcrate
-from eggcrate.backend.engine.language.symbols import Table
+from eggcrate.backend.engine.language.modules import Module, exported, link
+from eggcrate.backend.engine.language.sexpr import RuleError, read_nodes
+from eggcrate.backend.engine.language.symbols import Namespace, Table
 from eggcrate.backend.engine.runtime.stratify import Library
+from eggcrate.frontend.source import Source
 
 PROGRAM = 'func.func @f() {\n  %a = "npu.load"() : () -> i32\n  return\n}'
 BASE = {
@@ -122,3 +125,11 @@ def test_the_readme_lists_each_module_after_those_that_it_imports():
     assert set(listed) == {"schema", "dialects", "rewrites", *(each.name for each in modules)}
     for module in modules:
         assert all(listed.index(each.name) < listed.index(module.name) for each in module.imports)
+
+
+def test_two_built_in_modules_cannot_export_one_name():
+    public = Namespace(schema=Library().schema.namespace)
+    source = Source("module.egg", "(export twice) (relation twice (Op))")
+    both = [Module(n, public.sibling(f"{n}::"), [source], read_nodes(source)) for n in "ab"]
+    with pytest.raises(RuleError, match="'twice' is exported by 'a' and by 'b'"):
+        exported(link(both), public)

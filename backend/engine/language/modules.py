@@ -176,7 +176,13 @@ def load(modules: Sequence[Module], view: Namespace) -> Pack:
 def exported(modules: Sequence[Module], public: Namespace) -> Namespace:
     """Return a view of what the modules export."""
     view = public.sibling("view::")
-    view.imported = {name: item for each in modules for name, item in each.exports.items()}
+    for module in modules:
+        for name, item in module.exports.items():
+            if view.imported.setdefault(name, item) is not item:
+                names = listed(module.commands, "export")
+                place = next((each for each in names if each.text == name), names[0])
+                first = next(each for each in modules if name in each.exports)
+                raise place.error(f"'{name}' is exported by '{first.name}' and by '{module.name}'")
     return view
 
 

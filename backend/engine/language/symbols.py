@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import count
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from eggcrate.backend.engine.language.sexpr import Node
 from eggcrate.frontend.diagnostics import suggestion
@@ -119,6 +119,14 @@ class Namespace:
     @classmethod
     def root(cls) -> "Namespace":
         return cls(sorts={name: Sort(name, "") for name in BASE_SORTS})
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Python 3.14 cannot pickle a `count`."""
+        self._numbers = count(number := next(self._numbers))
+        return {**vars(self), "_numbers": number}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, _numbers=count(state["_numbers"]))
 
     def sibling(self, prefix: str) -> "Namespace":
         """Return an empty namespace that has the same tables for each operation."""

@@ -37,7 +37,7 @@ class Evaluation:
         self._is_catching_up = False
         self._is_supplied: dict[Table, bool] = {}
         self._operation_rows: dict[str, Rows] = {}
-        self._sizes: dict[Table, int] = {}
+        self._sizes: dict[Mention, int] = {}
         self._identifiers = [library.schema.namespace.tables[name] for name in ENTITIES.values()]
         for table in self._identifiers:
             self.graph.declare(table)
@@ -52,10 +52,13 @@ class Evaluation:
         return self._sizes[table]
 
     def _has_rows(self, mention: Mention) -> bool:
+        if (known := self._sizes.get(mention)) is not None:
+            return known > 0
         if isinstance(mention, str):
             if mention not in self._operation_rows:
                 self._operation_rows[mention] = list(self._supply(mention))
             if not (self._operation_rows[mention] or self._library.writers(mention)):
+                self._sizes[mention] = 0
                 return False
         return bool(self.complete(self._library.table(mention)))
 
@@ -72,21 +75,28 @@ class Evaluation:
         elif not self._is_supplied[table]:
             raise self._circular()
         for rule in self._library.writers(table):
-            if self._library.stratum(rule) is not but_for:
-                self.apply(rule)
+            if (stratum := self._library.stratum(rule)) is not but_for:
+                self._apply(stratum)
 
     def apply(self, rule: Rule) -> None:
         """Run a rule, unless it has run."""
-        stratum = self._library.stratum(rule)
-        if stratum[0] in self._running:
-            raise self._circular()
-        if stratum[0] not in self._started:
-            if len(self._running) == _DEEPEST_DEMAND and not self._is_catching_up:
-                self._catch_up(stratum)
-            self._started.add(stratum[0])
-            self._running.append(stratum[0])
-            self._run(stratum)
-            self._running.pop()
+        self._apply(self._library.stratum(rule))
+
+    def _apply(self, stratum: Sequence[Rule]) -> None:
+        first = stratum[0]
+        if first in self._started:
+            if first in self._running:
+                raise self._circular()
+            return
+        if len(self._running) == _DEEPEST_DEMAND and not self._is_catching_up:
+            self._catch_up(stratum)
+        self._started.add(first)
+        self._running.append(first)
+        own = self._library.own_tables(stratum)
+        # Most strata are one rule, which the input does not feed.
+        if own or all(map(self._has_rows, first.footprint.reads)):
+            self._run(stratum, own)
+        self._running.pop()
 
     def _catch_up(self, stratum: Sequence[Rule]) -> None:
         """Run a long chain of rules from its far end, since Python's stack is short."""
@@ -107,17 +117,18 @@ class Evaluation:
     def _circular(self) -> Exception:
         """Strata are ordered, so only a table that Python computes from facts closes a circle."""
         rules = [rule for first in self._running for rule in self._library.stratum(first)]
-        culprit = next(rule for rule in rules if rule in self._library.user_rules)
-        return culprit.node.error("this rule reads the tile assignment, and also feeds it")
+        if culprit := next((rule for rule in rules if rule in self._library.user_rules), None):
+            return culprit.node.error("this rule reads the tile assignment, and also feeds it")
+        message = "this rule is on a cycle through an absence, or a table that a pass computes"
+        return rules[-1].node.error(message) if rules else RecursionError("a table needs itself")
 
-    def _run(self, rules: Sequence[Rule]) -> None:
+    def _run(self, rules: Sequence[Rule], own_tables: Sequence[Mention]) -> None:
         library = self._library
-        own = {name_of(table): library.table(table) for table in library.own_tables(rules)}
-        if not own and not all(map(self._has_rows, rules[0].footprint.reads)):
-            return  # Most strata are one rule, which the input does not feed.
+        own = {name_of(table): library.table(table) for table in own_tables}
         for table in own.values():
             self._fill(table, rules)
         fed = {name for name, table in own.items() if self.graph.size(table)}
+        suspects = [rule for rule in rules if rule in library.user_rules]
         stratum = Stratum(self.graph)
         waiting = {rule: own.keys() & map(name_of, rule.footprint.reads) for rule in rules}
         while ready := [rule for rule, needed in waiting.items() if needed <= fed]:
@@ -127,7 +138,6 @@ class Evaluation:
                     absences = [a for a in rule.absences if self.complete(a.table)]
                     stratum.add(rule, absences)
                     fed.update(table.name for table in rule.writes)
-        suspects = [rule for rule in rules if rule in library.user_rules]
         if not suspects:
             stratum.run(bool(own))
         elif own:

@@ -1,22 +1,20 @@
 """All the rules of a run, and the order in which they depend on each other."""
 
-from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from copy import copy
 from dataclasses import replace
 from functools import cached_property
 from itertools import filterfalse
-from threading import Lock
 
 from eggcrate.backend.engine.language import built_in, modules
 from eggcrate.backend.engine.language.commands import Pack
+from eggcrate.backend.engine.language.dependencies import Dependencies
 from eggcrate.backend.engine.language.rule import Mention, Rule, name_of
 from eggcrate.backend.engine.language.symbols import (
     BASE_SORTS,
     ENTITIES,
     TERM_SORTS,
     Namespace,
-    Sort,
     Table,
     is_users,
     plain_name,
@@ -74,9 +72,8 @@ class Library:
     """A stratum is a set of rules that need each other. It runs after all else that it reads."""
 
     def __init__(self, user_files: Sequence[Source] = (), catalog: Catalog = BUILT_IN) -> None:
-        self.schema = built_in.schema()
+        self.schema, self.modules, self.built_in, _ = built_in.loaded()
         self._dropped: Sequence[Callable[[Rule], bool]] = ()
-        self.modules, self.built_in = built_in.analyses()
         public = Namespace(schema=self.schema.namespace, catalog=catalog)
         own = self.user_modules = modules.link(
             modules.user_modules(user_files, public), self.modules
@@ -96,19 +93,12 @@ class Library:
                 reason = "follows from expressions, so it has no rows that a run could be held to"
                 raise claim.node.error(f"'{plain_name(table)}' {reason}")
         self._order()
-        self.check_stratified([rule for rule in self.rules if rule in self.user_rules])
+        self.check_stratified([rule for rule in self.user.rules if not is_rewriting[rule]])
 
     def _order(self) -> None:
-        self._writers: defaultdict[str | Sort, list[Rule]] = defaultdict(list)
-        for rule in self.rules:
-            for item in rule.outputs():
-                self._writers[item].append(rule)
-        self._all_writers: dict[Mention, list[Rule]] = {}
-        self._strata: dict[Rule, Sequence[Rule]] = {}
-        self._own: dict[Rule, list[Mention]] = {}
-        self._placed: set[Rule | Mention] = set()
-        self._numbers = {rule: index for index, rule in enumerate(self.rules)}
-        self._lock = Lock()
+        found = Dependencies(self.rules, built_in.loaded().dependencies)
+        self.writers, self.stratum = found.writers, found.stratum
+        self.own_tables, self.prerequisites = found.own_tables, found.prerequisites
 
     def without(self, is_dropped: Callable[[Rule], bool]) -> "Library":
         def kept(rules: Iterable[Rule]) -> list[Rule]:
@@ -163,74 +153,8 @@ class Library:
         assert found, mention
         return found
 
-    def writers(self, table: Mention) -> Sequence[Rule]:
-        """Return the rules that add rows to a table, or merge the terms in its rows."""
-        if table not in self._all_writers:
-            sorts = () if isinstance(table, str) else table.sorts
-            keys: list[str | Sort] = [name_of(table)]
-            keys += (merged for sort in sorts for merged in (sort, *sort.parts))
-            self._all_writers[table] = [rule for key in keys for rule in self._writers.get(key, ())]
-        return self._all_writers[table]
-
-    def own_tables(self, stratum: Sequence[Rule]) -> Sequence[Mention]:
-        """Return the tables that a stratum both reads and writes."""
-        if stratum[0] not in self._own:
-            read = dict.fromkeys(table for rule in stratum for table in rule.footprint.reads)
-            members = set(stratum)
-            self._own[stratum[0]] = [t for t in read if not members.isdisjoint(self.writers(t))]
-        return self._own[stratum[0]]
-
-    def stratum(self, rule: Rule) -> Sequence[Rule]:
-        with self._lock:
-            if rule not in self._strata:
-                self._find_strata(rule)
-            return self._strata[rule]
-
-    def prerequisites(self, stratum: Sequence[Rule]) -> list[Rule]:
-        """Return all other rules that it may need, each after those that it needs in turn."""
-        found: set[Rule | Mention] = set(stratum)
-        pending = list(found)
-        while pending:
-            new = set(self._needs(pending.pop())) - found
-            found |= new
-            pending += new
-        with self._lock:
-            return [r for r, own in self._strata.items() if r in found and own is not stratum]
-
     def is_recursive(self, rule: Rule) -> bool:
         return bool(self.own_tables(self.stratum(rule)))
-
-    def _needs(self, item: Rule | Mention) -> Sequence[Rule | Mention]:
-        if isinstance(item, Rule):
-            return (*item.footprint.reads, *item.footprint.absent)
-        return self.writers(item)
-
-    def _find_strata(self, root: Rule) -> None:
-        """Gabow's strongly connected components. Importing networkx would slow every start."""
-        unplaced: list[Rule | Mention] = []
-        depth: dict[Rule | Mention, int] = {}
-        boundaries: list[int] = []
-        walk: list[tuple[Rule | Mention | None, Iterator[Rule | Mention]]] = [(None, iter([root]))]
-        while walk:
-            item, rest = walk[-1]
-            for needed in filterfalse(self._placed.__contains__, rest):
-                if needed not in depth:
-                    depth[needed] = len(unplaced)
-                    boundaries.append(len(unplaced))
-                    unplaced.append(needed)
-                    walk.append((needed, iter(self._needs(needed))))
-                    break
-                while boundaries[-1] > depth[needed]:
-                    boundaries.pop()
-            else:
-                walk.pop()
-                if item and boundaries[-1] == depth[item]:
-                    component = unplaced[boundaries.pop() :]
-                    del unplaced[depth[item] :]
-                    self._placed.update(component)
-                    members = [each for each in component if isinstance(each, Rule)]
-                    members.sort(key=self._numbers.__getitem__)
-                    self._strata.update(dict.fromkeys(members, members))
 
     def check_stratified(self, suspects: Sequence[Rule]) -> None:
         """Refuse a `not` or an aggregate on a cycle with one of these rules."""

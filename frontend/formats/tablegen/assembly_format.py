@@ -3,10 +3,8 @@
 import re
 from typing import Any
 
-from lark import UnexpectedInput
-
 from eggcrate.frontend.formats.fields import KINDS
-from eggcrate.frontend.formats.grammar import parse
+from eggcrate.frontend.formats.grammar import ParseError, parse
 from eggcrate.frontend.formats.tablegen.records import Definition, Record
 
 _SPACING = ("``", "` `", "`\\n`")
@@ -28,7 +26,7 @@ class Translation:
         try:
             tree = parse(definition.record.text("assemblyFormat"), "assembly_format")
             self.syntax = self._series(tree) or "attr-dict"
-        except (UnexpectedInput, LookupError, RecursionError):
+        except (ParseError, LookupError, RecursionError):
             raise Uncovered("its assemblyFormat is not understood") from None
 
     def _series(self, tree: Any) -> str:
