@@ -215,6 +215,14 @@ def _string_attribute(terms: Terms) -> Rows:
 
 
 @_table
+def _flag_attribute(terms: Terms) -> Rows:
+    for op in terms.tensors.attributed:
+        for name, attribute in op.attributes.items():
+            if attribute.text in ("unit", "true"):
+                yield op.id, name
+
+
+@_table
 def _location(terms: Terms) -> Rows:
     return location_rows(terms.shown)
 
