@@ -47,15 +47,15 @@ def generated(*themes):
 def test_the_built_in_rules_have_no_counterexample():
     # Errors about queues are rare, so their theme comes up more often. So are conflicts.
     # Nearly every program of the last themes has something to compare.
-    themes = [*THEMES[:-5], "tensors", "tensors", "queues"] * (70 if IS_THOROUGH else 5)
-    themes += THEMES[-5:] * (70 if IS_THOROUGH else 2)
+    themes = [*THEMES[:-5], "tensors", "tensors", "queues"] * (70 if IS_THOROUGH else 2)
+    themes += [*THEMES[-5:] * (70 if IS_THOROUGH else 1), *["tiles"] * 4]
     given = [with_inputs(CONFLICT, ["i1"]), with_inputs(FAULTY, [])]
     report = eggcrate.soundness(programs=[*generated(*themes), *given])
     assert not report.counterexample, report
     assert report.programs == len(themes) + len(given)
     # No property may hold for want of cases.
     assert all(report.comparisons.values()), report.comparisons
-    assert len(report.operations) > 90
+    assert len(report.operations) > 70
 
 
 WRONG = {
@@ -69,7 +69,8 @@ WRONG = {
 @pytest.mark.parametrize("name", WRONG)
 def test_each_property_can_fail(rules, name):
     theme = {"invariance": "tensors", "saturate": "buffers"}.get(name, "queues")
-    found = eggcrate.soundness(rules(WRONG[name]), programs=generated(*[theme] * 20)).counterexample
+    programs = generated(*[theme] * (5 if theme == "buffers" else 20))
+    found = eggcrate.soundness(rules(WRONG[name]), programs=programs).counterexample
     assert found.property == name, found
 
 

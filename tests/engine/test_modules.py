@@ -4,7 +4,7 @@ import re
 import shutil
 
 import pytest
-from support import ROOT
+from support import IS_THOROUGH, ROOT
 
 import eggcrate
 from eggcrate.backend.engine.language.modules import Module, exported, link
@@ -109,7 +109,7 @@ def test_a_declaration_hides_any_public_name(rules):
 @pytest.mark.parametrize("path", DIALECTS, ids=lambda path: path.stem)
 def test_a_copy_of_a_dialect_file_loads_as_a_users(path, tmp_path):
     options = eggcrate.Options(rules=[shutil.copy(path, tmp_path)])
-    program = ROOT / "examples/report.mlir"
+    program = ROOT / ("examples/report.mlir" if IS_THOROUGH else "examples/spaces.mlir")
     assert eggcrate.check(program, options) == eggcrate.check(program) != []
 
 

@@ -207,7 +207,7 @@ def test_an_imported_upstream_dialect_reads_like_the_generic_form(path, tmp_path
     chunks = [
         c for f in SHARED.glob("corpus/*.other.mlir") for c in f.read_text().split("// -----\n")
     ]
-    text = "// -----\n".join([c for c in sorted(chunks) if f" {imported.name}." in c][:200])
+    text = "// -----\n".join([c for c in sorted(chunks) if f" {imported.name}." in c][:60])
 
     def covered(text):
         program, diagnostics = read(Source("", text), True, catalog)

@@ -51,7 +51,6 @@ def assert_located(diagnostics, text):
     assert eggcrate.render(diagnostics).encode().count(b"\n") >= 3 * len(diagnostics)
 
 
-@MANY
 @given(mutants(PROGRAMS), st.permutations(eggcrate.PASSES))
 def test_a_mutated_program(text, passes):
     diagnostics = eggcrate.check(text)

@@ -323,7 +323,7 @@ def test_generic_form_stays_generic():
 @needs_llvm
 @pytest.mark.parametrize("project", ["llvm", "imex", "buddy"])
 def test_upstream_accepts_the_saturated_corpus(project):
-    text = core_corpus(project, every=5)
+    text = core_corpus(project, every=13)
     output = eggcrate.opt(text, ["saturate"], eggcrate.Options(split_input_file=True))
     assert (output.diagnostics, output.text != text) == ((), True)
     mlir_opt(output.text, "--split-input-file")

@@ -25,6 +25,8 @@ FOLDERS = [
     "defaults",
     "runtime",
     "comparing",
+    "kernels",
+    "planning",
 ]
 
 
@@ -40,6 +42,7 @@ def run(program, *words, folder=ROOT):
 
 def assert_cases_pass(folders, under_valgrind):
     paths = [p for p in cases(folders) if ("--memcheck" in p.read_text()) == under_valgrind]
+    paths = paths[:: 1 if IS_THOROUGH else 3]
     assert paths
     tool = {"__file__": SHARED / "tools/cases.py"}
     exec(tool["__file__"].read_text(), tool)
@@ -65,7 +68,7 @@ def test_acceptance_cases_under_valgrind():
 
 @needs_shared
 def test_every_case_is_read_through_formats():
-    paths = cases(set(FOLDERS) - {"defaults"})  # Those have unknown syntax on purpose.
+    paths = cases(set(FOLDERS) - {"defaults", "kernels"})  # Those have unknown syntax on purpose.
     assert paths
     for path in paths:
         assert read(Source(path.name, path.read_text()))[1] == [], path
