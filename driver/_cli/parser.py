@@ -346,7 +346,7 @@ _COMMANDS = {
 def grammar() -> Parser:
     parser = Parser(
         prog="eggcrate",
-        description="Infers where the values of an MLIR program live, and explains what conflicts.",
+        description="A rule engine for MLIR: write rules, query their facts, test their soundness.",
         epilog=_EPILOG,
     )
     parser.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")

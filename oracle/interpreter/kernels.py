@@ -11,6 +11,7 @@ from eggcrate.oracle.interpreter.elementwise import element, lift
 from eggcrate.oracle.interpreter.vector import combiner, word_of
 from eggcrate.oracle.machine import Machine, runs
 from eggcrate.oracle.races import Thread, is_workgroup_space
+from eggcrate.oracle.traversal import inside
 from eggcrate.oracle.values import Buffer, Storage, Token, poison, unsupported
 from eggcrate.oracle.workgroups import BARRIERS, SUBGROUP_SIZE, Workgroup, workgroup_of
 
@@ -74,10 +75,8 @@ def _attributions(m: Machine, body: Region, given: int) -> list[Buffer]:
 
 @runs("gpu", "launch")
 def _launch(m: Machine, op: Operation, *operands: Any) -> Token:
-    inside, body = list(op.children()), op.regions[0]
-    for inner in inside:
-        inside += inner.children()
-    captured = dict.fromkeys(v for inner in inside for v in inner.operands if v.point <= op.entry)
+    body = op.regions[0]
+    captured = dict.fromkeys(v for each in inside(op) for v in each.operands if v.point <= op.entry)
     held = (m.frame.values.get(value) for value in captured)
     with work(m, op, "kernel", [each for each in held if isinstance(each, Buffer)]) as token:
         _run_grid(m, op, lambda ids: m.run(body, [*ids, *_attributions(m, body, len(ids))]))

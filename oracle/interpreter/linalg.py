@@ -13,6 +13,7 @@ from eggcrate.oracle.nest import Body, Nest, run_nest
 from eggcrate.oracle.numbers import is_float, width_of
 from eggcrate.oracle.scalars.definitions import Operator, conversion
 from eggcrate.oracle.scalars.functions import function_of
+from eggcrate.oracle.traversal import inside
 from eggcrate.oracle.values import Array, Buffer, Tensor, undefined, unsupported
 
 _Function = Callable[..., Any]
@@ -116,10 +117,8 @@ def _by_region(
 ) -> list[Any]:
     region = op.regions[0]
     arguments = region.blocks[0].arguments
-    used, inside = set(), list(op.children())
-    for inner in inside:
-        used.update(inner.operands)
-        inside += inner.children()
+    inner = inside(op)
+    used = {value for each in inner for value in each.operands}
     is_read = [
         index < len(arguments) and arguments[index] in used for index in range(len(operands))
     ]
@@ -129,7 +128,7 @@ def _by_region(
 
     types, sizes = [element(each) for each in op.operands], _loop_sizes(maps, operands)
     inputs = len(operands) - outputs
-    return _run(m, Nest(sizes, inputs, operands, maps, types, is_read, body, inside))
+    return _run(m, Nest(sizes, inputs, operands, maps, types, is_read, body, inner))
 
 
 @runs("linalg", "generic")

@@ -4,7 +4,7 @@ Operations are uninterpreted, so it sees through new names, dead code, common su
 order of operations without effects, and nothing else.
 """
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable
 from typing import Any, NamedTuple
 
 from eggcrate.frontend.ir.core import Block, Chunk, Operation, Region, Value
@@ -17,6 +17,7 @@ from eggcrate.oracle.machine import HANDLERS
 from eggcrate.oracle.numbers import read_number, width_of
 from eggcrate.oracle.scalars.definitions import NAMES
 from eggcrate.oracle.symbolic.terms import COMMUTATIVE
+from eggcrate.oracle.traversal import inside
 
 _PURE_DIALECTS = {"affine", "arith", "index", "linalg", "math", "scf", "tensor", "vector"}
 _MAY_FAULT = ("div", "rem", "ipowi")
@@ -45,20 +46,13 @@ def _is_scalar(op: Operation) -> bool:
     return all(each.type and each.type.kind == "scalar" for each in (*op.operands, *op.results))
 
 
-def _nested(op: Operation) -> Iterator[Operation]:
-    pending = [op]
-    for each in pending:
-        pending += each.children()
-        yield each
-
-
 def _is_pure(op: Operation) -> bool:
     return all(
         each.name.partition(".")[0] in _PURE_DIALECTS
         and each.name != "vector.print"
         and (each.name in HANDLERS or has_trait(each, "terminator"))
         and not any("memref<" in _type(value) for value in (*each.operands, *each.results))
-        for each in _nested(op)
+        for each in (op, *inside(op))
     )
 
 
