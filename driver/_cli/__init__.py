@@ -1,9 +1,10 @@
 """The `eggcrate` command."""
 
+import atexit
 import os
 import sys
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager, nullcontext, suppress
 
 from eggcrate._cli.arguments import parse_arguments
 from eggcrate._cli.batch import describe_crash
@@ -21,6 +22,7 @@ from eggcrate._config.options import InputError, PatternError
 from eggcrate._render.tables import show_timing
 from eggcrate._workers import collect_rarely
 from eggcrate.backend.engine.runtime.startup import defer_dsl
+from eggcrate.backend.engine.runtime.watchdog import leave_clean_up_to_exit
 from eggcrate.frontend.diagnostics import UnknownName
 
 _INTERRUPTED, _PIPE_CLOSED = 130, 141
@@ -31,7 +33,26 @@ def main(words: Sequence[str] | None = None) -> int:
     defer_dsl()
     discard_closed_output()
     collect_rarely()
+    if words is None and sys.argv[1:2] == ["opt"]:
+        return _execute_last(sys.argv[1:])
     return execute(sys.argv[1:] if words is None else words)
+
+
+def _execute_last(words: Sequence[str]) -> int:
+    """Run a command that does one job, and free nothing: the system takes back memory faster."""
+    status: int | None = None
+
+    @atexit.register  # It runs after all that the command registers.
+    def leave() -> None:
+        if status is not None:
+            for stream in filter(None, (sys.stdout, sys.stderr)):
+                with suppress(OSError, ValueError):
+                    stream.flush()
+            os._exit(status)
+
+    leave_clean_up_to_exit()
+    status = execute(words)
+    return status
 
 
 def execute(words: Sequence[str]) -> int:

@@ -103,3 +103,15 @@ def test_a_cycle_among_built_in_rules_is_an_error_at_a_rule():
     evaluation = Evaluation(library, supply, None, set())
     with closing(evaluation.graph), pytest.raises(RuleError, match="this rule is on a cycle"):
         evaluation.apply(rule)
+
+
+def test_facts_that_are_compiled_together_give_their_rows_and_count_as_fired():
+    library = Library()
+    table, fired, separately = library.table("pure"), set(), set()
+    sizes = []
+    for keeps_matches, seen in ((False, fired), (True, separately)):
+        evaluation = Evaluation(library, lambda name: (), None, seen, keeps_matches)
+        with closing(evaluation.graph):
+            sizes.append(evaluation.complete(table))
+    assert sizes[0] == sizes[1] > 100
+    assert fired == separately

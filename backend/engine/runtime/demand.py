@@ -1,6 +1,7 @@
 """Fills tables on demand: only the rules that a question needs and the input can feed are run."""
 
 from collections.abc import Callable, Sequence
+from itertools import groupby
 
 from eggcrate.backend.engine.language.rule import Mention, Rule, name_of
 from eggcrate.backend.engine.language.symbols import ENTITIES, Namespace, Sort, Table
@@ -74,9 +75,29 @@ class Evaluation:
             self._is_supplied[table] = True
         elif not self._is_supplied[table]:
             raise self._circular()
-        for rule in self._library.writers(table):
-            if (stratum := self._library.stratum(rule)) is not but_for:
-                self._apply(stratum)
+        for are_facts, rules in groupby(self._library.writers(table), self._is_plain_fact):
+            if are_facts:
+                self._state([*rules], table)
+                continue
+            for rule in rules:
+                if (stratum := self._library.stratum(rule)) is not but_for:
+                    self._apply(stratum)
+
+    def _is_plain_fact(self, rule: Rule) -> bool:
+        """Tell whether a rule only states a row, for which nobody will ask the reason."""
+        if any(rule.footprint) or rule in self._started or self.graph.keeps_matches:
+            return False
+        if rule in self._library.user_rules or rule.facts:
+            return False
+        return len(rule.actions) == 1 and rule.actions[0].startswith("(set ")
+
+    def _state(self, facts: Sequence[Rule], table: Table) -> None:
+        """Compile facts as one rule, which costs little more than one of them."""
+        stratum, actions = Stratum(self.graph), [rule.actions[0] for rule in facts]
+        stratum.add(Rule(facts[0].node, actions=actions, writes=[table]), ())
+        stratum.step()
+        self._started.update(facts)
+        self._fired.update(facts)
 
     def apply(self, rule: Rule) -> None:
         """Run a rule, unless it has run."""

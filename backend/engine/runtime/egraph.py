@@ -4,8 +4,9 @@ import os
 import re
 import tempfile
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from functools import cache, partial
+from functools import cache
 from importlib import import_module
+from operator import itemgetter
 from types import ModuleType
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -44,6 +45,16 @@ def _escaped(match: re.Match[str]) -> str:
     return hex_escaped(match[0])
 
 
+def _tab_separated(sorts: Sequence[str], rows: Sequence[Row]) -> bytes:
+    """Each line ends in a further column, which is the output of a function."""
+    columns = (map(itemgetter(n), rows) for n, sort in enumerate(sorts) if sort == "String")
+    texts = (text for text in set().union(*columns) if isinstance(text, str))
+    if safe := {text: _UNSAFE.sub(_escaped, text) for text in texts if _UNSAFE.search(text)}:
+        rows = [tuple([safe.get(c, c) if isinstance(c, str) else c for c in row]) for row in rows]
+    template = "".join("%d\t" if sort == "bool" else "%s\t" for sort in sorts) + "0\n"
+    return "".join(map(template.__mod__, rows)).encode()
+
+
 class Witness(NamedTuple):
     """A table with a row for each match of a rule, and a column for each of its `cells`."""
 
@@ -57,7 +68,9 @@ class EGraph:
         # If so, each rule that is compiled from now on gets a witness.
         self.keeps_matches = keeps_matches
         self.witnesses: list[Witness] = []
-        self._graph: bindings.EGraph = _core().EGraph()
+        self._core = _core()
+        self._graph: bindings.EGraph = self._core.EGraph()
+        self._span = self._core.RustSpan(__name__, 0, 0)
         self._declared: dict[Sort | Table, None] = {}
         # Each table that was loaded, with the fact that matches the rows of its file.
         self._loads: list[tuple[Table, str]] = []
@@ -79,7 +92,7 @@ class EGraph:
         # Since egglog 14, commands need not become Python objects on their way.
         if hasattr(self._graph, "parse_and_run_program"):
             return [*self._graph.parse_and_run_program(commands)]
-        return self._outputs(self._graph.parse_program(commands))
+        return self._graph.run_program(*self._graph.parse_program(commands))
 
     def run(self, commands: str | Sequence[Any]) -> Sequence[Any]:
         stop_if_abandoned()
@@ -115,8 +128,8 @@ class EGraph:
     def size(self, table: Table) -> int:
         if table not in self._declared:
             return 0
-        (output,) = self._outputs(f"(print-size {table.name})")
-        assert isinstance(output, _core().PrintFunctionSize)
+        (output,) = self._graph.run_program(self._core.PrintSize(self._span, table.name))
+        assert isinstance(output, self._core.PrintFunctionSize)
         return int(output.size)
 
     def load(self, table: Table, rows: Iterable[Row]) -> None:
@@ -124,22 +137,17 @@ class EGraph:
 
         A term stands in a row as a number. A row ends with the output, if the table has one.
         """
-        sorts = [sort.name for sort in table.sorts]
-        if "String" in sorts:
-            safe = cache(partial(_UNSAFE.sub, _escaped))
-            rows = (tuple([safe(c) if isinstance(c, str) else c for c in row]) for row in rows)
-        template = "".join("%d\t" if sort == "bool" else "%s\t" for sort in sorts) + "0\n"
-        text = "".join([template % row for row in rows])
-        if not text:
+        if not (rows := list(rows)):
             return
+        sorts = [sort.name for sort in table.sorts]
         self.declare(table)
         raw, ruleset = self.fresh_name("raw"), self.fresh_name("load")
         columns = " ".join(sort if sort in ("String", "f64") else "i64" for sort in sorts)
         self.run(f"(function {raw} ({columns}) i64 :merge old) (ruleset {ruleset})")
         with tempfile.NamedTemporaryFile(prefix="eggcrate-") as file:
-            file.write(text.encode())
+            file.write(_tab_separated(sorts, rows))
             file.flush()
-            self.run([_core().Input(_core().RustSpan(__name__, 0, 0), raw, file.name)])
+            self.run([self._core.Input(self._span, raw, file.name)])
         cells = [f"?{n}" for n in range(len(sorts))]
         terms = [self._numbered(*pair) for pair in zip(table.sorts, cells, strict=True)]
         action = table.insertion(terms)

@@ -46,6 +46,8 @@ class _Current(threading.local):
 
 
 _current = _Current()
+# Unless it is None, it takes the clean-ups of all jobs, and so keeps their e-graphs alive.
+_left_to_exit: list[Callable[[], None]] | None = None
 _deadline: ContextVar[float | None] = ContextVar("deadline", default=None)
 
 
@@ -84,8 +86,7 @@ def supervise(work: Callable[[], _Result]) -> _Result:
             try:
                 result = work()
             finally:
-                for clean_up in job.clean_ups:
-                    clean_up()
+                _clean_up(job)
             outcome.set_result(result)
         except BaseException as error:
             outcome.set_exception(error)
@@ -105,6 +106,20 @@ def supervise(work: Callable[[], _Result]) -> _Result:
         raise
     finally:
         job.is_abandoned = True
+
+
+def leave_clean_up_to_exit() -> None:
+    """Free no e-graph from now on. The process must soon end, and by `os._exit`."""
+    global _left_to_exit
+    _left_to_exit = []
+
+
+def _clean_up(job: _Job) -> None:
+    if _left_to_exit is not None:
+        _left_to_exit.extend(job.clean_ups)
+        return
+    for clean_up in job.clean_ups:
+        clean_up()
 
 
 def _enforce(limit: _Limit) -> None:
