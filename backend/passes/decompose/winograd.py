@@ -155,4 +155,3 @@ DECOMPOSITIONS: dict[str, Decomposition] = {
     "linalg.winograd_input_transform": _input,
     "linalg.winograd_output_transform": _output,
 }
-# Those of the input and of the destination.

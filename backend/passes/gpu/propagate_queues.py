@@ -2,12 +2,11 @@
 
 from eggcrate.backend.facts import Facts
 from eggcrate.backend.findings import findings
+from eggcrate.backend.passes.gpu.erase_queues import QUEUE_FIELD
 from eggcrate.frontend.diagnostics import Diagnostic
 from eggcrate.frontend.ir.core import Operation, Value
 from eggcrate.frontend.rewriter import Rewriter, text_of
 from eggcrate.frontend.source import Source
-
-_FIELD = "queue"
 
 
 def run(facts: Facts) -> tuple[Source, list[Diagnostic]]:
@@ -30,6 +29,7 @@ def _written(facts: Facts) -> Source:
 
 def _accepts(operation: Operation, queue: Value) -> bool:
     """A stream has another type than a queue, and some work has no place for either."""
-    wanted = operation.format.type_texts.get(_FIELD) if operation.format else None
-    is_free = bool(wanted and operation.format and not operation.format.values(operation, _FIELD))
+    format = operation.format
+    wanted = format.type_texts.get(QUEUE_FIELD) if format else None
+    is_free = bool(wanted and format and not format.values(operation, QUEUE_FIELD))
     return bool(is_free and queue.name and queue.type and queue.type.text == wanted)
