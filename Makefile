@@ -32,9 +32,9 @@ snapshot: $(VENV)/installed
 	PYTHONPATH=tests $(BIN)/python tests/docs/test_public_surface.py
 
 benchmark: $(VENV)/installed
-	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[benchmark]'
 	$(BIN)/python benchmarks/reader_speed.py $(WORKLOAD)
 	$(BIN)/python benchmarks/check_speed.py $(WORKLOAD)
+	$(BIN)/python benchmarks/edit_speed.py $(WORKLOAD)
 	$(BIN)/python benchmarks/growth.py $(WORKLOAD)
 	$(BIN)/python benchmarks/shape_growth.py $(SHAPES)
 	$(BIN)/python benchmarks/bufferize_speed.py $(WORKLOAD)

@@ -7,6 +7,7 @@ from eggcrate._api.check import check, codes, explain, write_baseline
 from eggcrate._api.compare import compare
 from eggcrate._api.comparison import Comparison
 from eggcrate._api.dialects import import_dialect
+from eggcrate._api.lsp import lsp
 from eggcrate._api.opt import PASSES, opt
 from eggcrate._api.query import query, relations, tables, why, why_not
 from eggcrate._api.report import graph, report
@@ -69,6 +70,7 @@ __all__ = [
     "explain",
     "graph",
     "import_dialect",
+    "lsp",
     "operation",
     "opt",
     "programs",

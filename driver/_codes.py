@@ -1,6 +1,5 @@
 """What each diagnostic code means: the built-in ones, and those of the user's rules."""
 
-import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -89,8 +88,6 @@ def _codes_of_rules(rule_files: Sequence["Source"]) -> dict[str, Code]:
                 if found[name].severity != severity:
                     found[name] = replace(found[name], severity="either")
                 continue
-            above = re.split(r"\n\s*\n", rule.lead)[-1]
-            comment = " ".join(" ".join(re.findall(r";+([^\r\n]*)", above)).split())
             place = f"{rule.source.name}:{rule.source.place(rule.offset)[0]}"
             found[name] = Code(
                 name=name,
@@ -98,7 +95,7 @@ def _codes_of_rules(rule_files: Sequence["Source"]) -> dict[str, Code]:
                 severity=severity,
                 at="the operation",
                 by=("check",),
-                summary=comment or "The rule that reports it has no comment above it.",
+                summary=rule.comment or "The rule that reports it has no comment above it.",
                 details=f"It is reported by the rule at {place}.",
             )
     return found

@@ -9,11 +9,12 @@ from io import TextIOBase
 from pathlib import Path
 from typing import BinaryIO, TextIO, cast
 
+from eggcrate._modules import Module, printed_module
 from eggcrate.frontend.parser.split import is_dump
 from eggcrate.frontend.source import Source
 
-# A path or a stream is read. A string, or bytes, is the text itself.
-Input = str | bytes | os.PathLike[str] | BinaryIO | TextIO
+# A path or a stream is read. A string, or bytes, is the text itself. A module is printed.
+Input = str | bytes | os.PathLike[str] | BinaryIO | TextIO | Module
 # As text, this would be one unknown operation, and so pass every check.
 _FILE_NAME = re.compile(r"[^\n\"%{]*\.(?:mlir|json)")
 # A number for each operation around the one that was dumped, and one for that.
@@ -34,8 +35,11 @@ def source_of(given: Input, name: str | None = None) -> Source:
             return Source.read(name or os.fspath(given), stream)
     if isinstance(given, TextIOBase):
         return Source(name or "<stream>", given.read())
+    if (text := printed_module(given)) is not None:
+        return Source(name or "<module>", text)
     if not hasattr(given, "read"):
-        raise TypeError(f"expected a Path, a stream or the text, not {type(given).__name__}")
+        kind = type(given).__name__
+        raise TypeError(f"expected a Path, a stream, a module or the text, not {kind}")
     return Source.read(name or "<stream>", cast(BinaryIO, given))
 
 

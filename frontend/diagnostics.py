@@ -85,6 +85,10 @@ def has_errors(diagnostics: Iterable[Diagnostic]) -> bool:
     return any(d.severity == "error" for d in diagnostics)
 
 
+def has_read_errors(diagnostics: Iterable[Diagnostic]) -> bool:
+    return any(d.code in (ReadError.code, InvalidIR.code) for d in diagnostics)
+
+
 def counted(number: int, noun: str) -> str:
     return f"{number} {noun}{'' if number == 1 else 's'}"
 

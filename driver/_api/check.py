@@ -37,14 +37,24 @@ def check(
         return Shown(dict.fromkeys(each for listed in checked for each in listed), render)
     text = source_of(source, name)
     found, of_rules = in_session_of(options, lambda s: (s.check(text)[1], s.rule_warnings(text)))
-    found = switched(text, found, options.codes if options else {})
-    placed = in_files(text, verified(text, found, verify_diagnostics))
-    found = [*(() if verify_diagnostics else of_rules), *placed]
-    if options and options.baseline and not verify_diagnostics:
+    return Shown(as_reported(text, found, options, of_rules, verify_diagnostics), render)
+
+
+def as_reported(
+    source: Source,
+    found: list[Diagnostic],
+    options: Options | None,
+    of_rules: Iterable[Diagnostic] = (),
+    mode: Verification = False,
+) -> list[Diagnostic]:
+    """Apply the levels of the codes, and then the expectations or the baseline."""
+    found = switched(source, found, options.codes if options else {})
+    found = [*(() if mode else of_rules), *in_files(source, verified(source, found, mode))]
+    if options and options.baseline and not mode:
         from eggcrate._config.baseline import Baseline
 
-        found = Baseline(options.baseline).new(found)
-    return Shown(found, render)
+        return Baseline(options.baseline).new(found)
+    return found
 
 
 def write_baseline(path: str | os.PathLike[str], diagnostics: Iterable[Diagnostic]) -> None:

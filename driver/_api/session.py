@@ -44,17 +44,17 @@ class Session:
         self.options = options
         self.catalog = _load_catalog(distinct_sources(options.dialects))
         self.fired: set[Rule] = set()
-        self._rule_files = rule_files
+        self.rule_files = rule_files
 
     @cached_property
     def library(self) -> "Library":
-        return _load_library(self._rule_files, self.catalog)
+        return _load_library(self.rule_files, self.catalog)
 
     def read(
         self, source: Source, tolerates_errors: bool = False
     ) -> tuple[Program, list[Diagnostic]]:
         """Return the program with its errors and warnings. A faulty rule file comes first."""
-        if self._rule_files:
+        if self.rule_files:
             _ = self.library
         program, diagnostics = self._read(source)
         found = in_source_order(d for d in diagnostics if d.severity != "remark")
@@ -75,13 +75,13 @@ class Session:
         settings = replace(
             settings_of(self.options),
             computed_tables=COMPUTED_TABLES,
-            shows_scalar_bodies=needs_scalar_bodies or bool(self._rule_files),
+            shows_scalar_bodies=needs_scalar_bodies or bool(self.rule_files),
         )
         return Facts(program, self.library, settings, self.fired, keeps_matches)
 
     def rule_warnings(self, source: Source, found: Sequence[Diagnostic] = ()) -> list[Diagnostic]:
         """Warn of each rule that can never apply, unless a pass has said so at an operation."""
-        if not self._rule_files:
+        if not self.rule_files:
             return []
         from eggcrate.backend.inapplicable import inapplicable
 

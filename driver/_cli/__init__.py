@@ -7,7 +7,6 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext, suppress
 
 from eggcrate._cli.arguments import parse_arguments
-from eggcrate._cli.batch import describe_crash
 from eggcrate._cli.commands import COMMANDS
 from eggcrate._cli.terminal import (
     ERRORS,
@@ -20,7 +19,7 @@ from eggcrate._cli.terminal import (
 )
 from eggcrate._config.options import InputError, PatternError
 from eggcrate._render.tables import show_timing
-from eggcrate._workers import collect_rarely
+from eggcrate._workers import collect_rarely, describe_crash
 from eggcrate.backend.engine.runtime.startup import defer_dsl
 from eggcrate.backend.engine.runtime.watchdog import leave_clean_up_to_exit
 from eggcrate.frontend.diagnostics import UnknownName

@@ -55,12 +55,9 @@ def _surplus_hint(arguments: Namespace, rest: Sequence[str]) -> str:
     return ""
 
 
-def options_for(arguments: Namespace, file: str | None) -> Options:
-    """Return the options for one input. Its own project comes before that of the current folder."""
-    from eggcrate._config.project import find_configuration
-
+def flagged_options(arguments: Namespace) -> Options:
     try:
-        options = Options(
+        return Options(
             rules=arguments.rules,
             dialects=arguments.dialect,
             semantics=getattr(arguments, "semantics", ()),
@@ -68,6 +65,13 @@ def options_for(arguments: Namespace, file: str | None) -> Options:
         )
     except ValueError as error:
         raise UsageError(error) from None
+
+
+def options_for(arguments: Namespace, file: str | None) -> Options:
+    """Return the options for one input. Its own project comes before that of the current folder."""
+    from eggcrate._config.project import find_configuration
+
+    options = flagged_options(arguments)
     if arguments.no_config or file is None:
         return options.with_project(arguments.config) if arguments.config else options
     return options.with_project(arguments.config or find_configuration(Path(file).parent) or ".")

@@ -12,8 +12,8 @@ from eggcrate._api.check import check
 from eggcrate._cli.terminal import standard_input
 from eggcrate._config.options import InputError, Options, Verification
 from eggcrate._files import source_of
-from eggcrate._workers import KILLED, cores, worker_pool
-from eggcrate.frontend.diagnostics import Diagnostic, InvalidIR, ReadError, in_source_order
+from eggcrate._workers import KILLED, cores, describe_crash, worker_pool
+from eggcrate.frontend.diagnostics import Diagnostic, has_read_errors, in_source_order
 
 # Starting a worker costs about as much as checking this many files, or bytes.
 _FEW_FILES, _FEW_BYTES = 8, 300_000
@@ -32,12 +32,6 @@ class Outcome(NamedTuple):
     diagnostics: Sequence[Diagnostic] = ()
     # Why the file could not be checked at all.
     failure: OSError | str | None = None
-
-
-def describe_crash(error: Exception) -> str:
-    if isinstance(error, MemoryError):
-        return "out of memory"
-    return f"internal error, please report it: {type(error).__name__}: {error}"
 
 
 def _run(task: Task) -> Outcome:
@@ -89,9 +83,8 @@ def _joined(task: Task, outcomes: Sequence[Outcome]) -> Outcome:
     if not outcomes[1:]:
         return outcomes[0]
     found = in_source_order(dict.fromkeys(d for outcome in outcomes for d in outcome.diagnostics))
-    is_unread = any(each.code in (ReadError.code, InvalidIR.code) for each in found)
     failure = next((outcome.failure for outcome in outcomes if outcome.failure), None)
-    return _run(task) if is_unread and not failure else Outcome(found, failure)
+    return _run(task) if has_read_errors(found) and not failure else Outcome(found, failure)
 
 
 def _in_parallel(tasks: Sequence[Task], workers: int, stack: ExitStack) -> Iterator[Outcome]:

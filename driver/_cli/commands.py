@@ -7,13 +7,14 @@ from pathlib import Path
 
 from eggcrate._api.check import codes, explain
 from eggcrate._api.dialects import import_dialect
+from eggcrate._api.lsp import lsp
 from eggcrate._api.opt import opt
 from eggcrate._api.query import query, relations, why, why_not
 from eggcrate._api.report import graph, report
 from eggcrate._api.results import diagnostics_of, show_execution, show_verdict
 from eggcrate._api.run import run
 from eggcrate._api.soundness import USUAL_PROGRAMS
-from eggcrate._cli.arguments import jobs_of, options_for
+from eggcrate._cli.arguments import flagged_options, jobs_of, options_for
 from eggcrate._cli.check import check_files
 from eggcrate._cli.compare import compare_files
 from eggcrate._cli.terminal import (
@@ -33,7 +34,7 @@ from eggcrate._render.diagnostics import render
 from eggcrate._render.tables import show_answer, show_codes, show_relations, show_soundness
 from eggcrate._render.text import printable, printed
 from eggcrate._workers import cores
-from eggcrate.frontend.diagnostics import Diagnostic, counted, has_errors
+from eggcrate.frontend.diagnostics import Diagnostic, counted, has_errors, has_read_errors
 
 
 def _query(arguments: Namespace) -> int:
@@ -171,7 +172,7 @@ def _report(arguments: Namespace) -> int:
     _keep_input(arguments)
     made = report(source, options_for(arguments, arguments.file), name=name)
     deliver(made.html, arguments.output or "-")
-    unread = [each for each in made.diagnostics if each.code in ("syntax", "invalid-ir")]
+    unread = [each for each in made.diagnostics if has_read_errors([each])]
     show(unread, sys.stderr, arguments)
     return ERRORS if unread else CLEAN
 
@@ -217,6 +218,12 @@ def _import_dialect(arguments: Namespace) -> int:
     return CLEAN
 
 
+def _lsp(arguments: Namespace) -> int:
+    """The server reads the configuration at each check, so that a faulty one can be mended."""
+    config = arguments.config or not arguments.no_config
+    return CLEAN if lsp(flagged_options(arguments), config=config) else ERRORS
+
+
 COMMANDS = {
     "check": check_files,
     "query": _query,
@@ -231,4 +238,5 @@ COMMANDS = {
     "report": _report,
     "graph": _graph,
     "import-dialect": _import_dialect,
+    "lsp": _lsp,
 }

@@ -249,6 +249,11 @@ def _import_dialect(parser: Parser) -> None:
     parser.set_defaults(color="auto", timing=False)
 
 
+def _lsp(parser: Parser) -> None:
+    parser.switch("--stdio", "changes nothing; some editors pass it")
+    add_switches(parser)
+
+
 class _Command(NamedTuple):
     add_own_flags: Callable[[Parser], None]
     summary: str
@@ -339,6 +344,9 @@ _COMMANDS = {
         "write a dialect file and starter rules from TableGen",
         "JSON [options]",
         ["my.json -o my.toml"],
+    ),
+    "lsp": _Command(
+        _lsp, "serve an editor, as a language server", "[options]", ["--rules mine.egg"]
     ),
 }
 

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -15,9 +15,16 @@ RULE_SUFFIXES = (".egg", ".pdl")
 
 
 def rule_sources(rules: Sequence[object]) -> tuple[Source, ...]:
-    """Return the text of each rule file, and then that of the rules in egglog's Python DSL."""
-    sources = _with_modules([os.fspath(r) for r in rules if isinstance(r, str | os.PathLike)])
-    if objects := [each for each in rules if not isinstance(each, str | os.PathLike)]:
+    """Return the text of each rule file, and then that of the rules in egglog's Python DSL.
+
+    A source stands for the file of its name, as an editor has it.
+    """
+    edited = [each for each in rules if isinstance(each, Source)]
+    paths = [os.fspath(each) for each in rules if isinstance(each, str | os.PathLike)]
+    sources = _with_modules(
+        paths + [each.name for each in edited], {os.path.realpath(s.name): s for s in edited}
+    )
+    if objects := [each for each in rules if not isinstance(each, str | os.PathLike | Source)]:
         from eggcrate.backend.engine.language import dsl
 
         sources += (Source(dsl.NAME, dsl.program_text(objects)),)
@@ -29,14 +36,14 @@ def rule_files_in(folder: str) -> list[str]:
     return [file for suffix in RULE_SUFFIXES for file in files_in(folder, suffix)]
 
 
-def _with_modules(paths: list[str]) -> tuple[Source, ...]:
+def _with_modules(paths: list[str], edited: Mapping[str, Source]) -> tuple[Source, ...]:
     """A folder stands for its rule files, and so does a file of a module. Imports are followed."""
     found: dict[str, Source] = {}
     for path in paths:  # It grows meanwhile.
         if os.path.isdir(path):
             paths += rule_files_in(path) or [os.path.join(path, MANIFEST)]
         elif (real := os.path.realpath(path)) not in found:
-            found[real] = source_of(Path(path), path)
+            found[real] = edited.get(real) or source_of(Path(path), path)
             folder = os.path.dirname(path) or os.curdir
             if path.endswith(".egg") and _is_module(folder):
                 paths.append(folder)

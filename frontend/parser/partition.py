@@ -5,7 +5,7 @@ A piece is the file with some of its lines left empty, so that places stay what 
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 
 from eggcrate.frontend.formats.registry import BUILT_IN
@@ -26,15 +26,7 @@ Lines = range
 
 def partition(source: Source, split_input_file: bool, count: int) -> list[str]:
     """Return at most `count` texts. If one of them cannot be read, the cuts may be to blame."""
-    spans = chunk_spans(source, split_input_file)
-    if spans[0].moment:  # A log reports each finding once, whichever dumps have it.
-        return [source.text]
-    end = source.place(len(source.text))[0] + 1
-    if spans[1:]:
-        lines = [*(source.place(span.start)[0] for span in spans), end]
-        groups = [[Lines(*pair)] for pair in pairwise(lines)]
-    else:
-        groups = _unrelated_groups(source, spans[0])
+    groups = unrelated_groups(source, split_input_file)
     shares: list[list[Lines]] = [[] for _ in groups[:count]]
     sizes = [0] * len(shares)
     for group in sorted(groups, key=_size, reverse=True):
@@ -44,22 +36,42 @@ def partition(source: Source, split_input_file: bool, count: int) -> list[str]:
     if not shares[1:] or max(sizes) > 0.8 * sum(sizes):
         return [source.text]
     others = ([each for s in shares if s is not own for each in s] for own in shares)
-    return [_without(source, dropped, end) for dropped in others]
+    return [without(source, dropped).text for dropped in others]
+
+
+def unrelated_groups(source: Source, split_input_file: bool) -> list[list[Lines]]:
+    """Return the lines of each part of a split file, or else of functions that name no others."""
+    spans = chunk_spans(source, split_input_file)
+    if spans[0].moment:  # A log reports each finding once, whichever dumps have it.
+        return []
+    if not spans[1:]:
+        return _groups_by_symbol(source, spans[0])
+    lines = [*(source.place(span.start)[0] for span in spans), _last_line(source) + 1]
+    return [[Lines(*pair)] for pair in pairwise(lines)]
+
+
+def offsets(source: Source, lines: Lines) -> tuple[int, int]:
+    last = _last_line(source)
+    start, end = (
+        source.offset(n, 1) if n <= last else len(source.text) for n in (lines.start, lines.stop)
+    )
+    return start, end
+
+
+def without(source: Source, dropped: Iterable[Lines], keeps_lines: bool = True) -> Source:
+    blank = source.line_break * keeps_lines
+    return source.spliced((*offsets(source, each), blank * len(each)) for each in dropped)
+
+
+def _last_line(source: Source) -> int:
+    return source.place(len(source.text))[0]
 
 
 def _size(group: Sequence[Lines]) -> int:
     return sum(map(len, group))
 
 
-def _without(source: Source, dropped: Sequence[Lines], end: int) -> str:
-    def offset(line: int) -> int:
-        return source.offset(line, 1) if line < end else len(source.text)
-
-    blank = ((offset(d.start), offset(d.stop), source.line_break * len(d)) for d in dropped)
-    return source.spliced(blank).text
-
-
-def _unrelated_groups(source: Source, span: Span) -> list[list[Lines]]:
+def _groups_by_symbol(source: Source, span: Span) -> list[list[Lines]]:
     """Group the operations of a module so that no symbol is named in two groups."""
     items = list(_items(source, span))
     holders: defaultdict[str, list[int]] = defaultdict(list)

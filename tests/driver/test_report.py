@@ -1,6 +1,6 @@
 """The page of `report`, in Chromium.
 
-Run this file to take the screenshot for the docs.
+`PYTHONPATH=tests python tests/driver/test_report.py` takes the screenshot for the docs.
 """
 
 import json

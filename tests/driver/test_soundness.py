@@ -79,7 +79,11 @@ def test_each_property_can_fail(rules, name):
     [
         ("lifetimes", "despite the error", "(rule ((linalg.fill o) (writes o v)) ((frees o v)))"),
         ("lifetimes", "is not reported", "(rule ((memref.allocation _ r)) ((needs-no-free r)))"),
-        ("insert-deallocs", "a fault", '(rule ((memref.allocation _ r)) ((made-as r "device")))'),
+        (
+            "insert-deallocs",
+            "invalid-free",
+            '(rule ((memref.allocation _ r)) ((made-as r "device")))',
+        ),
     ],
 )
 def test_wrong_lifetimes_are_refuted(rules, name, complaint, rule):

@@ -38,6 +38,12 @@ class Node(NamedTuple):
         """A string without its quotes and escapes, or else the atom as it is."""
         return re.sub(r'\\(["\\])', r"\1", self.text[1:-1]) if self.text[:1] == '"' else self.text
 
+    @property
+    def comment(self) -> str:
+        """The words of the comment just above it."""
+        above = re.split(r"\n\s*\n", self.lead)[-1]
+        return " ".join(" ".join(re.findall(r";+([^\r\n]*)", above)).split())
+
     def __str__(self) -> str:
         return self.text or f"({' '.join(map(str, self.items))})"
 
