@@ -70,7 +70,10 @@ class Facts:
         self._has_used_context = False
         self.terms = Terms(program, settings.shows_scalar_bodies)
         self.results: dict[Callable[[Facts], object], object] = {}
-        self.evaluation = Evaluation(library, self._supply, self._spell, self.fired, keeps_matches)
+        parts = len(program.operations) + len(program.values) + len(program.blocks)
+        self.evaluation = Evaluation(
+            library, self._supply, self._spell, self.fired, keeps_matches, parts
+        )
 
     def of(self, edited: Source) -> tuple["Facts", list[Diagnostic]]:
         """Return the facts of the program after an edit, and the errors in reading it."""

@@ -167,7 +167,6 @@ class _QueryTranslator(PatternTranslator):
         self.constants: dict[str, Value | Operation] = {}
         self._is_of_terms, self._rewrites = is_of_terms, facts.library.user_rewrites
         self._program = facts.program
-        self._graph = facts.evaluation.graph
         self._selection = selection
         self._near = near
 
@@ -212,11 +211,7 @@ class _QueryTranslator(PatternTranslator):
         part = self.constants[node.text] = self._part(node)
         if isinstance(part, Value) and expected and expected.name == "Op":
             part = part.owner
-        assert self.namespace.schema
-        table = self.namespace.schema.tables["value-id" if isinstance(part, Value) else "op-id"]
-        # Making the term first lets `not` ask about a part that no table mentions.
-        self._graph.run(f"({table.name} {part.id})")
-        return self.look_up(table, [str(part.id)]), table.output
+        return str(part.id), self._sort("Value" if isinstance(part, Value) else "Op")
 
     def _nearness(self, part: Value | Operation, comment: int) -> tuple[bool, bool, bool, int]:
         """A comment means the part in its own function, and there the last one before it."""

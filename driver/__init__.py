@@ -3,87 +3,23 @@
 The names in `__all__` are the public API. Every submodule is private.
 """
 
-from eggcrate._api.check import check, codes, explain, write_baseline
-from eggcrate._api.compare import compare
-from eggcrate._api.comparison import Comparison
-from eggcrate._api.dialects import import_dialect
-from eggcrate._api.lsp import lsp
-from eggcrate._api.opt import PASSES, opt
-from eggcrate._api.query import query, relations, tables, why, why_not
-from eggcrate._api.report import graph, report
-from eggcrate._api.results import (
-    Answer,
-    Attempt,
-    ClaimUse,
-    Counterexample,
-    Execution,
-    ImportedDialect,
-    Output,
-    Part,
-    Relation,
-    Report,
-    RewriteVerdict,
-    RuleUse,
-    Soundness,
-    Step,
-    Verdict,
-)
-from eggcrate._api.run import operation, run
-from eggcrate._api.soundness import programs, soundness, test
-from eggcrate._codes import Code
-from eggcrate._config.options import InputError, Options
-from eggcrate._render.diagnostics import render
-from eggcrate.backend.engine.runtime.timing import Timing
-from eggcrate.backend.engine.runtime.timing import measuring as timing
-from eggcrate.frontend.diagnostics import Diagnostic, Location, Note
-from eggcrate.oracle.values import Tensor
+from importlib import import_module
+from importlib.util import find_spec
+from typing import TYPE_CHECKING
 
-__all__ = [
-    "PASSES",
-    "Answer",
-    "Attempt",
-    "ClaimUse",
-    "Code",
-    "Comparison",
-    "Counterexample",
-    "Diagnostic",
-    "Execution",
-    "ImportedDialect",
-    "InputError",
-    "Location",
-    "Note",
-    "Options",
-    "Output",
-    "Part",
-    "Relation",
-    "Report",
-    "RewriteVerdict",
-    "RuleUse",
-    "Soundness",
-    "Step",
-    "Tensor",
-    "Timing",
-    "Verdict",
-    "check",
-    "codes",
-    "compare",
-    "explain",
-    "graph",
-    "import_dialect",
-    "lsp",
-    "operation",
-    "opt",
-    "programs",
-    "query",
-    "relations",
-    "render",
-    "report",
-    "run",
-    "soundness",
-    "tables",
-    "test",
-    "timing",
-    "why",
-    "why_not",
-    "write_baseline",
-]
+if TYPE_CHECKING:
+    from eggcrate._api.public import *  # noqa: F403
+else:
+
+    def __getattr__(name: str) -> object:
+        """Import the API on first use, since a command needs little of it."""
+        is_api = name == "__all__" or (name.isidentifier() and not name.startswith("_"))
+        if is_api and not find_spec(f"{__name__}.{name}"):
+            public = import_module(f"{__name__}._api.public")
+            globals().update({each: getattr(public, each) for each in ("__all__", *public.__all__)})
+        if name not in globals():
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return globals()[name]
+
+    def __dir__() -> list[str]:
+        return __getattr__("__all__")

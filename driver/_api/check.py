@@ -11,7 +11,6 @@ from eggcrate._config.severities import switched
 from eggcrate._files import Input, dumps_under, files_under, source_of
 from eggcrate._render.diagnostics import render
 from eggcrate._render.notebook import Shown
-from eggcrate._render.tables import show_codes
 from eggcrate.frontend.diagnostics import Diagnostic
 from eggcrate.frontend.logs import in_files
 from eggcrate.frontend.source import Source
@@ -74,6 +73,8 @@ def verified(source: Source, found: list[Diagnostic], mode: Verification) -> lis
 
 def codes(options: Options | None = None) -> list[Code]:
     """Return every diagnostic code: the built-in ones, and then those of the rule files."""
+    from eggcrate._render.tables import show_codes
+
     known = all_codes(options.rules if options else ())
     return Shown(known.values(), lambda shown: show_codes(shown, "text"))
 

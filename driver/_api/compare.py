@@ -6,16 +6,13 @@ from typing import TYPE_CHECKING
 
 from eggcrate._api import in_session_of
 from eggcrate._api.comparison import Comparison
-from eggcrate._api.run import USUAL_STEPS
+from eggcrate._config.defaults import USUAL_INPUTS, USUAL_SOLVER_WORK, USUAL_STEPS
 from eggcrate._config.options import Options
 from eggcrate._files import Input, source_of
 from eggcrate.frontend.diagnostics import UnknownName, counted
 
 if TYPE_CHECKING:
     from eggcrate._api.session import Session
-
-USUAL_INPUTS = 100
-USUAL_SOLVER_WORK = 20_000_000
 
 
 def compare(

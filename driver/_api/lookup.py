@@ -11,7 +11,7 @@ from eggcrate._codes import all_codes
 from eggcrate._config.options import InputError, NamesRule, PatternError
 from eggcrate.backend.engine.language.modules import Module
 from eggcrate.backend.engine.language.sexpr import RuleError
-from eggcrate.backend.engine.language.symbols import ENTITIES, Table, plain_name
+from eggcrate.backend.engine.language.symbols import Table, plain_name
 from eggcrate.backend.engine.provenance.why import Reason, explain
 from eggcrate.backend.engine.runtime.stratify import Library
 from eggcrate.backend.facts import Facts
@@ -229,8 +229,7 @@ def listed_relations(session: Session, dialect: str | None) -> Iterator[Relation
             raise UnknownName(f"no format describes '{dialect}'{hint}")
         tables = {name: table for name in wanted if (table := namespace.find(name))}
     for name, table in tables.items():
-        if table.name not in ENTITIES.values():
-            yield Relation(name, tuple(table.columns), _sorts(table), table.summary, _topic(table))
+        yield Relation(name, tuple(table.columns), _sorts(table), table.summary, _topic(table))
 
 
 def _modules(library: Library) -> dict[str, Module]:

@@ -1,14 +1,16 @@
 """`opt`: runs passes."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from eggcrate._api import in_session_of
 from eggcrate._api.check import verified
-from eggcrate._api.results import Output
 from eggcrate._config.options import InputError, Options, Verification
 from eggcrate._config.severities import switched
 from eggcrate._files import Input, source_of
+from eggcrate._render.diagnostics import render
+from eggcrate._render.notebook import as_block
 from eggcrate.backend.passes import REGISTRY
 from eggcrate.frontend.diagnostics import Diagnostic, has_errors, suggestion
 from eggcrate.frontend.source import Source
@@ -17,6 +19,17 @@ if TYPE_CHECKING:
     from eggcrate._api.session import Session
 
 PASSES = tuple(REGISTRY)
+
+
+@dataclass(frozen=True)
+class Output:
+    """What passes made of a program, and their diagnostics."""
+
+    text: str
+    diagnostics: tuple[Diagnostic, ...]
+
+    def _repr_html_(self) -> str:
+        return as_block(render(self.diagnostics) + self.text)
 
 
 def opt(

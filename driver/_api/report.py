@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 from eggcrate._api import in_session_of
 from eggcrate._api.check import codes
 from eggcrate._api.results import Report
+from eggcrate._config.defaults import GRAPHS
 from eggcrate._config.options import Options
 from eggcrate._config.severities import switched
 from eggcrate._files import Input, source_of
@@ -15,7 +16,6 @@ if TYPE_CHECKING:
 
     from eggcrate._api.session import Session
 
-GRAPHS = ("interference", "egraph")
 # Keeping every match of the rules costs several times the analysis.
 _MOST_OPERATIONS_DERIVED = 30_000
 

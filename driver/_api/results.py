@@ -134,17 +134,6 @@ class Attempt:
 
 
 @dataclass(frozen=True)
-class Output:
-    """What passes made of a program, and their diagnostics."""
-
-    text: str
-    diagnostics: tuple[Diagnostic, ...]
-
-    def _repr_html_(self) -> str:
-        return as_block(render(self.diagnostics) + self.text)
-
-
-@dataclass(frozen=True)
 class ImportedDialect:
     """The texts of a dialect file and of its starter rules."""
 

@@ -5,14 +5,13 @@ from typing import TYPE_CHECKING, Any
 
 from eggcrate._api import in_session_of
 from eggcrate._api.results import Execution
+from eggcrate._config.defaults import USUAL_STEPS
 from eggcrate._config.options import Options
 from eggcrate._config.severities import switched
 from eggcrate._files import Input, source_of
 
 if TYPE_CHECKING:
     from eggcrate._api.session import Session
-
-USUAL_STEPS = 10_000_000
 
 
 def operation(name: str, *forms: str) -> Callable[[Callable[..., Any]], object]:

@@ -5,13 +5,11 @@ from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING
 
 from eggcrate._api.results import Soundness, Verdict
+from eggcrate._config.defaults import USUAL_PROGRAMS
 from eggcrate._config.options import Options
 
 if TYPE_CHECKING:
     from hypothesis.strategies import SearchStrategy
-
-
-USUAL_PROGRAMS = 300
 
 
 def test(

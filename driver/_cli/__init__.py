@@ -3,11 +3,11 @@
 import atexit
 import os
 import sys
+from argparse import Namespace
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext, suppress
 
 from eggcrate._cli.arguments import parse_arguments
-from eggcrate._cli.commands import COMMANDS
 from eggcrate._cli.terminal import (
     ERRORS,
     USAGE,
@@ -18,7 +18,6 @@ from eggcrate._cli.terminal import (
     write,
 )
 from eggcrate._config.options import InputError, PatternError
-from eggcrate._render.tables import show_timing
 from eggcrate._workers import collect_rarely, describe_crash
 from eggcrate.backend.engine.runtime.startup import defer_dsl
 from eggcrate.backend.engine.runtime.watchdog import leave_clean_up_to_exit
@@ -60,7 +59,7 @@ def execute(words: Sequence[str]) -> int:
     try:
         is_json = arguments.command == "opt" and arguments.format == "json"
         with _timed("json" if is_json else "text") if arguments.timing else nullcontext():
-            return COMMANDS[arguments.command](arguments)
+            return _dispatch(arguments)
     except InputError as error:
         show(error.diagnostics, sys.stderr, arguments)
         return USAGE if isinstance(error, PatternError) else ERRORS
@@ -77,9 +76,25 @@ def execute(words: Sequence[str]) -> int:
         return USAGE
 
 
+def _dispatch(arguments: Namespace) -> int:
+    """The two commands that builds run for each file import nothing of the others."""
+    if arguments.command == "check":
+        from eggcrate._cli.check import check_files
+
+        return check_files(arguments)
+    if arguments.command == "opt":
+        from eggcrate._cli.opt import opt_file
+
+        return opt_file(arguments)
+    from eggcrate._cli.commands import COMMANDS
+
+    return COMMANDS[arguments.command](arguments)
+
+
 @contextmanager
 def _timed(format: str) -> Iterator[None]:
     """A command that fails or is interrupted shows its times too, as a slow rule may be why."""
+    from eggcrate._render.tables import show_timing
     from eggcrate.backend.engine.runtime.timing import measuring
 
     try:

@@ -1,4 +1,4 @@
-"""The commands. Each calls the API, prints, and returns its exit status."""
+"""The commands besides `check` and `opt`. Each calls the API, prints and returns its status."""
 
 import os
 import sys
@@ -8,14 +8,11 @@ from pathlib import Path
 from eggcrate._api.check import codes, explain
 from eggcrate._api.dialects import import_dialect
 from eggcrate._api.lsp import lsp
-from eggcrate._api.opt import opt
 from eggcrate._api.query import query, relations, why, why_not
 from eggcrate._api.report import graph, report
 from eggcrate._api.results import diagnostics_of, show_execution, show_verdict
 from eggcrate._api.run import run
-from eggcrate._api.soundness import USUAL_PROGRAMS
 from eggcrate._cli.arguments import flagged_options, jobs_of, options_for
-from eggcrate._cli.check import check_files
 from eggcrate._cli.compare import compare_files
 from eggcrate._cli.terminal import (
     CLEAN,
@@ -24,17 +21,16 @@ from eggcrate._cli.terminal import (
     deliver,
     input_of,
     show,
-    standard_input,
     write,
 )
-from eggcrate._config.options import InputError, NamesRule
+from eggcrate._config.defaults import USUAL_PROGRAMS
+from eggcrate._config.options import NamesRule
 from eggcrate._files import source_of, write_atomically
 from eggcrate._render.derivations import show_attempts, show_derivations
-from eggcrate._render.diagnostics import render
 from eggcrate._render.tables import show_answer, show_codes, show_relations, show_soundness
 from eggcrate._render.text import printable, printed
 from eggcrate._workers import cores
-from eggcrate.frontend.diagnostics import Diagnostic, counted, has_errors, has_read_errors
+from eggcrate.frontend.diagnostics import counted, has_errors, has_read_errors
 
 
 def _query(arguments: Namespace) -> int:
@@ -128,43 +124,6 @@ def _soundness(arguments: Namespace) -> int:
     return ERRORS if found.counterexample or is_idle else CLEAN
 
 
-def _is_summed_up(diagnostic: Diagnostic) -> bool:
-    """A copy between spaces costs time at every run, so whoever asks for a repair sees each."""
-    return diagnostic.severity == "remark" and diagnostic.code != "space-copy"
-
-
-def _opt(arguments: Namespace) -> int:
-    if arguments.file is None and (not arguments.passes or standard_input().isatty()):
-        raise UsageError("name the file to read, or - for standard input")
-    file = arguments.file or "-"
-    source, name = input_of(file)
-    passes, options = arguments.passes or (), options_for(arguments, file)
-    try:
-        output = opt(
-            source, passes, options, name=name, verify_diagnostics=arguments.verify_diagnostics
-        )
-    except InputError as error:
-        if arguments.format == "json":
-            write(render(error.diagnostics, format="json"), sys.stderr)
-            return ERRORS
-        show(error.diagnostics, sys.stderr, arguments)
-        has_conflict = any(each.code == "space-conflict" for each in error.diagnostics)
-        if has_conflict and "repair-memory-spaces" not in passes:
-            write("eggcrate: put --repair-memory-spaces first to insert copies\n", sys.stderr)
-        return ERRORS
-    shown = [d for d in output.diagnostics if arguments.remarks or not _is_summed_up(d)]
-    if arguments.format == "json":
-        write(render(output.diagnostics, format="json"), sys.stderr)
-    else:
-        show(shown, sys.stderr, arguments)
-        if left_out := len(output.diagnostics) - len(shown):
-            write(f"{counted(left_out, 'remark')} (--remarks shows each)\n", sys.stderr)
-    if arguments.verify_diagnostics and (output.diagnostics or not output.text):
-        return ERRORS if output.diagnostics else CLEAN
-    deliver(output.text, arguments.output)
-    return ERRORS if has_errors(output.diagnostics) else CLEAN
-
-
 def _report(arguments: Namespace) -> int:
     source, name = input_of(arguments.file)
     if arguments.output is None and sys.stdout.isatty():
@@ -225,7 +184,6 @@ def _lsp(arguments: Namespace) -> int:
 
 
 COMMANDS = {
-    "check": check_files,
     "query": _query,
     "why": _why,
     "relations": _relations,
@@ -234,7 +192,6 @@ COMMANDS = {
     "run": _run,
     "compare": compare_files,
     "soundness": _soundness,
-    "opt": _opt,
     "report": _report,
     "graph": _graph,
     "import-dialect": _import_dialect,

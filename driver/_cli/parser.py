@@ -4,10 +4,13 @@ import argparse
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple, NoReturn
 
-from eggcrate._api.compare import USUAL_INPUTS, USUAL_SOLVER_WORK
-from eggcrate._api.report import GRAPHS
-from eggcrate._api.run import USUAL_STEPS
-from eggcrate._api.soundness import USUAL_PROGRAMS
+from eggcrate._config.defaults import (
+    GRAPHS,
+    USUAL_INPUTS,
+    USUAL_PROGRAMS,
+    USUAL_SOLVER_WORK,
+    USUAL_STEPS,
+)
 from eggcrate._config.flags import add_passes, add_shared_options, add_switches
 from eggcrate._render.text import printable
 

@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from eggcrate._api.comparison import Comparison
-from eggcrate._api.run import USUAL_STEPS
 from eggcrate._compare.functions import Function, Part, is_private
 from eggcrate._compare.search import Budget, Finding, decide, has_same_operations
+from eggcrate._config.defaults import USUAL_STEPS
 from eggcrate._config.options import Options
 from eggcrate.frontend.diagnostics import Diagnostic, diagnose, note_at
 from eggcrate.frontend.logs import in_files, pass_between

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
 from eggcrate.frontend.diagnostics import ReadError
@@ -36,6 +35,8 @@ def parse_space(given: object) -> "Attribute":
 
 def parse_bytes(given: object) -> int:
     """Raises `ValueError`."""
+    from fractions import Fraction
+
     found = _AMOUNT.fullmatch(str(given).strip().lower()) if type(given) in (int, str) else None
     if found and f"{found[2]}ib" in _UNITS:
         meant = f"{found[1]}{found[2].upper()}"

@@ -50,14 +50,6 @@ def _bound(translator: Translator, node: Node) -> tuple[str, Sort]:
 def _ordered(translator: Translator, node: Node) -> tuple[str, Sort]:
     """The parts of a program are ordered by their ids, which follow the source."""
     text, sort = _bound(translator, node)
-    if sort.name in ("i64", "f64"):
-        return text, sort
-    if sort.name not in ENTITIES:
+    if sort.name not in ("i64", "f64", *ENTITIES):
         raise node.error("a key is made of numbers, operations, values, blocks and regions")
-    assert translator.namespace.schema
-    identifier, number = (
-        translator.namespace.schema.tables[ENTITIES[sort.name]],
-        translator.temporary(),
-    )
-    translator.look_up(identifier, [number], text)
-    return number, identifier.inputs[0]
+    return text, sort

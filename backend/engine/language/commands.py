@@ -119,7 +119,8 @@ def _declare_tables(node: Node, namespace: Namespace) -> None:
             raise node.error(f"expected {_USAGE['function']}")
         sort = namespace.sort(output)
         table = namespace.declare_table("function", node, name, inputs.as_list("sorts"), sort)
-        table.merge = f":merge {Translator(namespace, node).merge_expression(options[':merge'])}"
+        merge = Translator(namespace, node).merge_expression(options[":merge"], sort)
+        table.merge = f":merge {merge}"
     elif node.head == "constructor" and not _declares_operation(node):
         name, inputs, output = _parts(node, 3, _CONSTRUCTOR_OPTIONS)[0]
         sort = _own_sort(output, namespace)

@@ -15,7 +15,7 @@ from eggcrate.backend.engine.language.primitives import (
 )
 from eggcrate.backend.engine.language.rule import Absence, Atom, Merge, Rule
 from eggcrate.backend.engine.language.sexpr import Node, quoted
-from eggcrate.backend.engine.language.symbols import ENTITIES, Namespace, Sort, Table, plain_name
+from eggcrate.backend.engine.language.symbols import IDENTIFIERS, Namespace, Sort, Table, plain_name
 from eggcrate.frontend.diagnostics import ReadError, counted, suggestion
 from eggcrate.frontend.parser.attributes import parse_attribute
 
@@ -77,9 +77,9 @@ class Translator:
             self._action(action)
         return self.rule
 
-    def merge_expression(self, node: Node) -> str:
-        self.variables, self.is_matching = {name: (name, None) for name in ("old", "new")}, False
-        text = self.term(node, None)[0]
+    def merge_expression(self, node: Node, sort: Sort) -> str:
+        self.variables, self.is_matching = {name: (name, sort) for name in ("old", "new")}, False
+        text = self.term(node, sort)[0]
         if self.rule.writes:
             raise node.error("a merge may use only 'old', 'new' and primitives")
         return text
@@ -185,7 +185,7 @@ class Translator:
         self.rule.actions.append(f"(set ({table.name} {' '.join(cells)}) {value})")
 
     def union(self, node: Node, sort: Sort | None, left: str, right: str) -> None:
-        if sort is None or not sort.declaration or sort.parts or sort.name in ENTITIES:
+        if sort is None or not sort.is_eqsort:
             raise node.error("only terms of your own sorts can be merged")
         self.rule.merges.append(Merge(sort, left, right))
         self.rule.actions.append(f"(union {left} {right})")
@@ -195,7 +195,9 @@ class Translator:
         if node.text:
             text, sort = self.atom(node, expected)
         elif node.head in PRIMITIVES and not self.namespace.find(node.head):
-            text, sort = self.primitive(node)
+            text, sort = self.primitive(node, expected)
+        elif node.head in IDENTIFIERS and not self.namespace.find(node.head):
+            text, sort = self._identified(node)
         elif node.head == "=" and self.is_matching:
             text, sort = self.equation(node, expected)
         else:
@@ -208,10 +210,16 @@ class Translator:
             self.rule.facts.append(f"(= {into} {text})")
         return text, sort or expected
 
-    def primitive(self, node: Node) -> Translated:
+    def _identified(self, node: Node) -> Translated:
+        if not self.is_matching:
+            raise node.error(f"'{node.head}' can be matched, but not made")
+        (number,), sort = arguments_of(node, 1), self.namespace.find_sort
+        return self.term(number, sort("i64"))[0], sort(IDENTIFIERS[node.head])
+
+    def primitive(self, node: Node, expected: Sort | None) -> Translated:
         arguments = [self.term(item, None) for item in node.items[1:]]
         sorts = [sort for _, sort in arguments]
-        if problem := misfit(node.head, sorts):
+        if problem := misfit(node.head, sorts, expected):
             raise node.error(problem)
         sort = result_sort(node.head, sorts, self.namespace)
         return call_text(node.head, [text for text, _ in arguments]), sort
@@ -252,8 +260,6 @@ class Translator:
     def call(self, node: Node, table: Table, into: str = "") -> str:
         if not self.is_matching and table.kind == "function":
             raise node.error(f"look '{node.head}' up among the rule's facts, with (= x ...)")
-        if not self.is_matching and table.name in ENTITIES.values():
-            raise node.error(f"'{node.head}' can be matched, but not made")
         self._mention(table)
         return self.row(table, self._cells(node, table), into)
 

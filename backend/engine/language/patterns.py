@@ -125,9 +125,9 @@ class PatternTranslator(TypingTranslator):
             mask |= BITS[word]
         return mask
 
-    def primitive(self, node: Node) -> Translated:
+    def primitive(self, node: Node, expected: Sort | None) -> Translated:
         actions = len(self.rule.actions)
-        text, sort = super().primitive(node)
+        text, sort = super().primitive(node, expected)
         if self.is_matching or not self.computes_early or len(self.rule.actions) > actions:
             return text, sort
         variable = self.temporary()

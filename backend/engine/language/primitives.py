@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from eggcrate.backend.engine.language.symbols import Namespace, Sort, plain_name
+from eggcrate.backend.engine.language.symbols import ENTITIES, Namespace, Sort, plain_name
 
 # By the sort of the result: a named one, that of the first argument, or a container's items.
 _BY_RESULT = {
@@ -21,7 +21,11 @@ _BY_RESULT = {
         multiset-contains multiset-not-contains""",
 }
 PRIMITIVES = {name: result for result, names in _BY_RESULT.items() for name in names.split()}
-_UNIFORM = {*"+-*/%<>", "<=", ">=", "!=", "min", "max"}
+_FOR_ANY_SORT = {"!=", "ordering-min", "ordering-max"}
+_UNIFORM = {*"+-*/%<>", "<=", ">=", "min", "max", *_FOR_ANY_SORT}
+_ON_CONTAINERS = ("set-", "vec-", "map-", "multiset-")
+# The argument after the container is a position in it.
+_INDEXING = ("set-get", "vec-get", "vec-set", "vec-remove")
 
 _LITERALS = [
     (re.compile(r'".*"', re.DOTALL), "String"),
@@ -38,15 +42,31 @@ def literal_sort(text: str, namespace: Namespace) -> Sort | None:
     return namespace.find_sort(next(names, ""))
 
 
-def misfit(name: str, arguments: Sequence[Sort | None]) -> str | None:
-    """Say what is wrong with the sorts of a primitive's arguments, if that is plain."""
+def misfit(name: str, arguments: Sequence[Sort | None], expected: Sort | None) -> str | None:
+    """Say what is wrong with the sorts of a primitive's arguments, if that is plain.
+
+    egglog finds the rest, but it cannot tell a part of the program from a number.
+    """
+    if name.startswith(_ON_CONTAINERS):
+        return _misfit_item(name, [expected, *arguments] if name.endswith("-of") else arguments)
     sorts = list(dict.fromkeys(plain_name(sort) for sort in arguments if sort))
-    if name in _UNIFORM - {"!="} and "Data" in sorts:
+    if name in _UNIFORM - _FOR_ANY_SORT and "Data" in sorts:
         return f"'{name}' needs numbers; match an integer attribute as (number n)"
-    if name not in _UNIFORM or len(sorts) < 2:
-        return None
-    hint = "; (to-string n) spells a number, and (name v text) a value" * ("String" in sorts)
-    return f"'{name}' cannot mix {sorts[0]} and {sorts[1]}{hint * (name == '+')}"
+    if name in _UNIFORM and len(sorts) > 1:
+        hint = "; (to-string n) spells a number, and (name v text) a value" * ("String" in sorts)
+        return f"'{name}' cannot mix {sorts[0]} and {sorts[1]}{hint * (name == '+')}"
+    part = next((sort.name for sort in arguments if sort and sort.name in ENTITIES), None)
+    return f"'{name}' cannot take the sort {part}" if part and name not in _FOR_ANY_SORT else None
+
+
+def _misfit_item(name: str, arguments: Sequence[Sort | None]) -> str | None:
+    container, *items = arguments or [None]
+    if container and container.parts:
+        wanted = container.parts if name.startswith("map-") else [*container.parts] * len(items)
+        for sort, part in zip(items[name in _INDEXING :], wanted, strict=False):
+            if sort and sort is not part and sort is not container:
+                return f"{plain_name(container)} holds {plain_name(part)}, not {plain_name(sort)}"
+    return None
 
 
 def result_sort(name: str, arguments: Sequence[Sort | None], namespace: Namespace) -> Sort | None:

@@ -12,8 +12,11 @@ from eggcrate.frontend.facts.operations import operation_columns, operation_tabl
 from eggcrate.frontend.formats.registry import BUILT_IN, Catalog
 
 BASE_SORTS = ("i64", "f64", "String", "bool", "Unit")
-# The sorts of the program's parts, and the constructors that make them from ids.
-ENTITIES = {name: f"{name.lower()}-id" for name in ("Op", "Value", "Region", "Block", "Type")}
+# The sorts of the program's parts. To egglog each is an i64, its id: a number loads without a
+# rule, and no union rebuilds its table.
+ENTITIES = ("Op", "Value", "Region", "Block", "Type")
+# A pattern such as `(value-id n)` matches a part by its id.
+IDENTIFIERS = {f"{name.lower()}-id": name for name in ENTITIES}
 
 # The sorts that exist only while --saturate runs.
 TERM_SORTS = ("Expr", "TypeTerm", "Data", "Exprs", "RegionTerm")
@@ -29,9 +32,32 @@ _DOC = re.compile(r"^[ \t]*;+ ?(.*?)\s*$", re.MULTILINE)
 class Sort:
     # A name in the engine is unique across modules.
     name: str
-    declaration: str
+    # The kind of a container, such as "Set", and the sorts of its items.
+    container: str = ""
     parts: Sequence["Sort"] = ()
     node: Node | None = None
+
+    @property
+    def is_eqsort(self) -> bool:
+        """Tell whether its terms are made by constructors, and can be merged."""
+        return not (self.container or self.name in BASE_SORTS or self.name in ENTITIES)
+
+    @property
+    def in_egglog(self) -> str:
+        """Like containers share a name, or egglog could not tell what `set-of` makes."""
+        if self.container:
+            return f"{self.container}<{'/'.join(part.in_egglog for part in self.parts)}>"
+        return "i64" if self.name in ENTITIES else self.name
+
+    @property
+    def declaration(self) -> str:
+        if self.container:
+            return f"(sort {self.in_egglog} ({self.container} {egglog_sorts(self.parts)}))"
+        return f"(sort {self.name})" if self.is_eqsort else ""
+
+
+def egglog_sorts(sorts: Iterable[Sort]) -> str:
+    return " ".join([sort.in_egglog for sort in sorts])
 
 
 class Signature(NamedTuple):
@@ -70,10 +96,10 @@ class Table:
     @property
     def declaration(self) -> str:
         """egglog's `relation` gives rows ids, and rebuilds all tables if a row comes twice."""
-        inputs = " ".join(sort.name for sort in self.inputs)
+        inputs = egglog_sorts(self.inputs)
         if self.output is None:
             return f"(function {self.name} ({inputs}) Unit :no-merge)"
-        return f"({self.kind} {self.name} ({inputs}) {self.output.name} {self.merge})"
+        return f"({self.kind} {self.name} ({inputs}) {self.output.in_egglog} {self.merge})"
 
     def insertion(self, cells: Iterable[str]) -> str:
         """Return the action that adds a row to a relation."""
@@ -118,7 +144,7 @@ class Namespace:
 
     @classmethod
     def root(cls) -> "Namespace":
-        return cls(sorts={name: Sort(name, "") for name in BASE_SORTS})
+        return cls(sorts={name: Sort(name) for name in BASE_SORTS})
 
     def __getstate__(self) -> dict[str, Any]:
         """Python 3.14 cannot pickle a `count`."""
@@ -172,14 +198,13 @@ class Namespace:
 
     def declare_sort(self, name: Node, container: Node | None = None) -> Sort:
         self.claim(name)
-        sort = Sort(self.prefix + name.text, f"(sort {self.prefix}{name.text})", node=name)
+        sort = Sort(self.prefix + name.text, node=name)
         if container:
             if _CONTAINERS.get(container.head) != len(container.items) - 1:
                 shapes = (f"({name}{' Sort' * parts})" for name, parts in _CONTAINERS.items())
                 raise container.error(f"expected one of {', '.join(shapes)}")
+            sort.container = container.head
             sort.parts = [self.sort(part) for part in container.items[1:]]
-            parts = " ".join(part.name for part in sort.parts)
-            sort.declaration = f"(sort {sort.name} ({container.head} {parts}))"
         self.sorts[name.text] = sort
         return sort
 

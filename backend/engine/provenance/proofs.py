@@ -8,7 +8,7 @@ from math import inf
 from typing import Any, NamedTuple
 
 from eggcrate.backend.engine.language.rule import Atom, Rule
-from eggcrate.backend.engine.language.symbols import ENTITIES, Table
+from eggcrate.backend.engine.language.symbols import Table
 from eggcrate.backend.engine.runtime.egraph import EGraph, Witness
 
 # A table, and then egglog's value for each of its sorts.
@@ -84,7 +84,7 @@ class Proofs:
         return True
 
     def _is_told(self, table: Table) -> bool:
-        return table.name not in ENTITIES.values() and (self._explains_guards or not table.is_guard)
+        return self._explains_guards or not table.is_guard
 
     def _told(self, rule: Rule) -> tuple[list[Atom], list[Atom]]:
         """Return the premises and the conclusions that a match keeps."""

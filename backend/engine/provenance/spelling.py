@@ -81,9 +81,9 @@ class Spelling:
         """Return a number, a string or a part of the program. None is for any other term."""
         if sort.name in BASE_SORTS:
             return self._graph.base_value(sort.name, cell)
-        for _, raw, _ in self.terms(sort, cell) if sort.name in ENTITIES else ():
-            parts, number = self._facts.entities(sort.name), self._graph.base_value("i64", raw)
-            if isinstance(number, int) and 0 <= number < len(parts):
+        if sort.name in ENTITIES:
+            parts, number = self._facts.entities(sort.name), self._graph.number(cell)
+            if 0 <= number < len(parts):
                 return parts[number]
         return None
 

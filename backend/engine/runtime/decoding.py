@@ -44,7 +44,7 @@ class Decoder:
         if not sorts:
             return [()] * self._graph.size(table)
         is_plain = all(sort.name in _PLAIN for sort in sorts)
-        if not is_plain or table.name in ENTITIES.values():
+        if not is_plain:
             return [tuple(map(self.cell, sorts, row)) for row in self._graph.raw_rows(table.name)]
         if table not in self._plain:
             columns = zip(*self._graph.plain_rows(table, len(sorts)), strict=True)
@@ -65,17 +65,17 @@ class Decoder:
     def cell(self, sort: Sort, value: Any, depth: int = 0) -> Any:
         if sort.name in BASE_SORTS:
             return self._graph.base_value(sort.name, value)
+        if sort.name in ENTITIES:
+            return self.entities(sort.name)[self._graph.number(value)]
         if sort.parts:
             kind, items = self._graph.contents(sort, value)
             parts = (self.cell(part, item, depth + 1) for part, item in items)
             return Term(f"{kind.lower()}-of", tuple(parts))
         maker = self._makers_of(sort).get(value)
         deepest = _DEEPEST_AMOUNT if sort.name == "Amount" else _DEEPEST_TERM
-        if maker is None or (depth > deepest and sort.name not in ENTITIES):
+        if maker is None or depth > deepest:
             return Term("")
         table, row = maker
-        if sort.name in ENTITIES:
-            return self.entities(sort.name)[self.cell(table.inputs[0], row[0])]
         pairs = zip(table.inputs, row, strict=False)
         return Term(plain_name(table), tuple(self.cell(s, v, depth + 1) for s, v in pairs))
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from itertools import groupby
 
 from eggcrate.backend.engine.language.rule import Mention, Rule, name_of
-from eggcrate.backend.engine.language.symbols import ENTITIES, Namespace, Sort, Table
+from eggcrate.backend.engine.language.symbols import Namespace, Sort, Table
 from eggcrate.backend.engine.runtime.egraph import EGraph, EngineError
 from eggcrate.backend.engine.runtime.limits import LimitedRun, Speller
 from eggcrate.backend.engine.runtime.stratify import Library
@@ -23,10 +23,11 @@ class Evaluation:
         spell: Speller,
         fired: set[Rule],
         keeps_matches: bool = False,
+        parts: int = 0,
     ) -> None:
         """`supply` gives the rows that a table of the schema has before any rule runs.
 
-        Each rule that matches is added to `fired`.
+        Each rule that matches is added to `fired`. The program has so many `parts`.
         """
         self.graph = EGraph(keeps_matches)
         self._fired = fired
@@ -39,14 +40,10 @@ class Evaluation:
         self._is_supplied: dict[Table, bool] = {}
         self._operation_rows: dict[str, Rows] = {}
         self._sizes: dict[Mention, int] = {}
-        self._identifiers = [library.schema.namespace.tables[name] for name in ENTITIES.values()]
-        for table in self._identifiers:
-            self.graph.declare(table)
+        self._parts = parts
 
     def complete(self, table: Table) -> int:
         """Derive every row of a table, and return their number."""
-        if table in self._identifiers:  # They grow as other tables are loaded.
-            return 1
         if table not in self._sizes:
             self._fill(table, ())
             self._sizes[table] = self.graph.size(table)
@@ -163,9 +160,8 @@ class Evaluation:
             stratum.run(bool(own))
         elif own:
             run = LimitedRun(self.graph, stratum, suspects, self._spell)
-            run.to_fixpoint(
-                own.values(), Namespace(self.graph.fresh_name("watch"), library.schema.namespace)
-            )
+            namespace = Namespace(self.graph.fresh_name("watch"), library.schema.namespace)
+            run.to_fixpoint(own.values(), namespace, self._parts)
         else:
             LimitedRun(self.graph, stratum, suspects, self._spell).once()
         self._fired.update(stratum.matches)

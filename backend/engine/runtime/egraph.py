@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from eggcrate.backend.engine.language.rule import Atom, Merge, Rule
 from eggcrate.backend.engine.language.sexpr import Node
-from eggcrate.backend.engine.language.symbols import BASE_SORTS, ENTITIES, Sort, Table
+from eggcrate.backend.engine.language.symbols import Sort, Table, egglog_sorts
 from eggcrate.backend.engine.runtime.watchdog import at_end, stop_if_abandoned
 from eggcrate.frontend.caching import locked_cache
 from eggcrate.frontend.facts.structure import Row
@@ -26,6 +26,8 @@ if TYPE_CHECKING:
 NOWHERE = Node(Source("", ""), 0)
 # How the name of a constructor begins that stands for a loaded term by its number.
 NUMBERED = "numbered"
+# The sorts that egglog reads from a file.
+_IN_FILES = {"i64", "f64", "String"}
 # What a cell of a tab-separated file cannot hold.
 _UNSAFE = re.compile(r"^\s|\s$|[\t\r\n\ud800-\udfff]")
 
@@ -72,7 +74,9 @@ class EGraph:
         self._graph: bindings.EGraph = self._core.EGraph()
         self._span = self._core.RustSpan(__name__, 0, 0)
         self._declared: dict[Sort | Table, None] = {}
-        # Each table that was loaded, with the fact that matches the rows of its file.
+        self._containers: set[str] = set()
+        self.loaded: set[Table] = set()
+        # Each table that was loaded by a rule, with the fact that matches the rows of its file.
         self._loads: list[tuple[Table, str]] = []
         self._frozen: dict[str, bindings.FrozenFunction] | None = None
         self._names = 0
@@ -116,10 +120,14 @@ class EGraph:
         if item in self._declared:
             return
         self._declared[item] = None
+        if isinstance(item, Sort) and item.container:
+            if item.in_egglog in self._containers:
+                return
+            self._containers.add(item.in_egglog)
         for sort in item.parts if isinstance(item, Sort) else item.sorts:
             self.declare(sort)
-        if item.declaration:
-            self.run(item.declaration)
+        if declaration := item.declaration:
+            self.run(declaration)
 
     @property
     def tables(self) -> list[Table]:
@@ -139,15 +147,16 @@ class EGraph:
         """
         if not (rows := list(rows)):
             return
-        sorts = [sort.name for sort in table.sorts]
+        sorts = [sort.in_egglog for sort in table.sorts]
         self.declare(table)
+        self.loaded.add(table)
+        if table.kind == "relation" and _IN_FILES.issuperset(sorts):
+            self._input(table.name, sorts, rows)
+            return
         raw, ruleset = self.fresh_name("raw"), self.fresh_name("load")
-        columns = " ".join(sort if sort in ("String", "f64") else "i64" for sort in sorts)
+        columns = " ".join(sort if sort in _IN_FILES else "i64" for sort in sorts)
         self.run(f"(function {raw} ({columns}) i64 :merge old) (ruleset {ruleset})")
-        with tempfile.NamedTemporaryFile(prefix="eggcrate-") as file:
-            file.write(_tab_separated(sorts, rows))
-            file.flush()
-            self.run([self._core.Input(self._span, raw, file.name)])
+        self._input(raw, sorts, rows)
         cells = [f"?{n}" for n in range(len(sorts))]
         terms = [self._numbered(*pair) for pair in zip(table.sorts, cells, strict=True)]
         action = table.insertion(terms)
@@ -158,9 +167,11 @@ class EGraph:
         self.run(f"(rule ({fact}) ({action}) :ruleset {ruleset}) (run {ruleset} 1)")
         self._loads.append((table, fact))
 
-    @property
-    def loaded(self) -> set[Table]:
-        return {table for table, _ in self._loads}
+    def _input(self, name: str, sorts: Sequence[str], rows: Sequence[Row]) -> None:
+        with tempfile.NamedTemporaryFile(prefix="eggcrate-") as file:
+            file.write(_tab_separated(sorts, rows))
+            file.flush()
+            self.run([self._core.Input(self._span, name, file.name)])
 
     def definitions(self, sorts: Collection[Sort]) -> Iterator[Rule]:
         """Yield the loading of terms of these sorts as rules, which would now add nothing."""
@@ -171,8 +182,11 @@ class EGraph:
             rule, cells = Rule(NOWHERE, facts=[fact]), []
             for index, sort in enumerate(table.sorts):
                 cell = f"?{index}"
-                makers = [by_name[name] for name in ("value-id", "term-of") if sort.name == "Expr"]
-                for maker in makers or filter(None, [self._numberings.get(sort)]):
+                if (
+                    maker := by_name["term-of"]
+                    if sort.name == "Expr"
+                    else self._numberings.get(sort)
+                ):
                     rule.actions.append(f"(let {cell}- ({maker.name} {cell}))")
                     rule.conclusions.append(Atom(maker, (cell, cell := f"{cell}-")))
                 cells.append(cell)
@@ -185,15 +199,13 @@ class EGraph:
         """Return the term that a cell of a loaded row stands for."""
         if sort.name == "bool":
             return f"(bool-= 1 {number})"
-        if sort.name in BASE_SORTS:
+        if sort.in_egglog in _IN_FILES:
             return number
-        if sort.name in ENTITIES:
-            return f"({ENTITIES[sort.name]} {number})"
         if sort.name == "Expr":
-            return f"(term-of (value-id {number}))"
+            return f"(term-of {number})"
         if sort not in self._numberings:
             name = self.fresh_name(NUMBERED)
-            self._numberings[sort] = Table(name, "constructor", [Sort("i64", "")], sort, ())
+            self._numberings[sort] = Table(name, "constructor", [Sort("i64")], sort, ())
             self.declare(self._numberings[sort])
         return f"({self._numberings[sort].name} {number})"
 
@@ -202,20 +214,17 @@ class EGraph:
 
         These come as their ids. Unlike `raw_rows`, this takes no longer in a larger e-graph.
         """
-        sorts, cells = table.sorts[:width], [f"?{n}" for n in range(len(table.sorts))]
-        row = f"({table.name} {' '.join(cells[: len(table.inputs)])})"
-        facts = [f"(= {cells[-1]} {row})" if table.output else row]
-        for index, sort in enumerate(sorts):
-            if sort.name in ENTITIES:
-                facts.append(f"(= {cells[index]} ({ENTITIES[sort.name]} ?id{index}))")
-                cells[index] = f"?id{index}"
-        columns = " ".join("i64" if sort.name in ENTITIES else sort.name for sort in sorts)
-        copy, ruleset = self.fresh_name("plain"), self.fresh_name("read")
-        *_, printed = self._outputs(
-            f"(function {copy} ({columns}) i64 :merge old) (ruleset {ruleset})"
-            f" (rule ({' '.join(facts)}) ((set ({copy} {' '.join(cells[:width])}) 0))"
-            f" :ruleset {ruleset}) (run {ruleset} 1) (print-function {copy})"
-        )
+        name, copying = table.name, ""
+        if table.output:
+            name, ruleset = self.fresh_name("plain"), self.fresh_name("read")
+            cells = [f"?{n}" for n in range(len(table.sorts))]
+            fact = f"(= {cells[-1]} ({table.name} {' '.join(cells[:-1])}))"
+            copying = (
+                f"(function {name} ({egglog_sorts(table.sorts[:width])}) i64 :merge old)"
+                f" (ruleset {ruleset}) (rule ({fact}) ((set ({name} {' '.join(cells[:width])}) 0))"
+                f" :ruleset {ruleset}) (run {ruleset} 1)"
+            )
+        *_, printed = self._outputs(f"{copying} (print-function {name})")
         assert isinstance(printed, _core().PrintFunctionOutput)
         term: Any = printed.termdag.get
         literal = cache(lambda number: term(number).value.value)
@@ -238,13 +247,17 @@ class EGraph:
         self, sort: Sort, value: "bindings.Value"
     ) -> "tuple[str, list[tuple[Sort, bindings.Value]]]":
         """Return the kind of a container, such as "Set", and its items."""
-        kind = sort.declaration.split("(")[2].split()[0]
+        kind = sort.container
         items = getattr(self._graph, f"value_to_{kind.lower()}")(value)
         if kind == "Map":
             return kind, [
                 pair for each in items.items() for pair in zip(sort.parts, each, strict=True)
             ]
         return kind, [(sort.parts[0], item) for item in (sorted(items) if kind == "Set" else items)]
+
+    def number(self, value: "bindings.Value") -> int:
+        """Return an i64, or the id of a part of the program."""
+        return self._graph.value_to_i64(value)
 
     def base_value(self, sort: str, value: "bindings.Value") -> int | float | str | bool | None:
         graph = self._graph

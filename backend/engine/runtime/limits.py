@@ -7,7 +7,7 @@ from typing import Any
 
 from eggcrate.backend.engine.language.rule import Rule
 from eggcrate.backend.engine.language.sexpr import RuleError
-from eggcrate.backend.engine.language.symbols import ENTITIES, Namespace, Table, plain_name
+from eggcrate.backend.engine.language.symbols import Namespace, Table, plain_name
 from eggcrate.backend.engine.language.widening import History
 from eggcrate.backend.engine.runtime.egraph import EGraph
 from eggcrate.backend.engine.runtime.stratum import Stratum
@@ -39,7 +39,7 @@ class LimitedRun:
         with limited(MOST_SECONDS, self._past):
             self._stratum.step()
 
-    def to_fixpoint(self, own: Collection[Table], namespace: Namespace) -> None:
+    def to_fixpoint(self, own: Collection[Table], namespace: Namespace, parts: int) -> None:
         started = time.monotonic()
         with limited(MOST_SECONDS, self._past):
             while time.monotonic() - started < UNWATCHED_SECONDS:
@@ -49,7 +49,6 @@ class LimitedRun:
                 if table.kind == "function" and table.node:
                     self._watch(table, namespace)
             before = self._stratum.matches.copy()
-            parts = sum(self._graph.size(t) for n in ENTITIES.values() if (t := namespace.find(n)))
             for _ in range(rounds := max(_LEAST_ROUNDS, _ROUNDS_PER_PART * parts)):
                 if not self._step():
                     return

@@ -9,12 +9,13 @@ from datetime import timedelta
 from eggcrate.backend.engine.language.primitives import PRIMITIVES
 from eggcrate.backend.engine.language.rule import Absence, Rule
 from eggcrate.backend.engine.language.sexpr import RuleError
-from eggcrate.backend.engine.language.symbols import Table
+from eggcrate.backend.engine.language.symbols import Table, egglog_sorts
 from eggcrate.backend.engine.runtime import timing
 from eggcrate.backend.engine.runtime.egraph import EGraph, EngineError, Witness
 
 _LONGEST_STEP = 512
 _QUICK_STEP_SECONDS = 0.05
+_VARIABLE, _BOUND = re.compile(r"\?[^\s()]+"), re.compile(r"\(let (\?[^\s()]+)")
 
 
 def fault(rule: Rule, error: EngineError) -> RuleError:
@@ -39,6 +40,13 @@ def fault(rule: Rule, error: EngineError) -> RuleError:
 def _is_raised(flag: str) -> str:
     """A comparison filters matches. `(= 1 ...)` would look up every raised flag in each round."""
     return f"(> {flag} 0)"
+
+
+def _flags_suffice(absences: Sequence[Absence], head: str) -> bool:
+    """Tell whether one flag holds all that the actions need, so that no join is repeated."""
+    needed = {*_VARIABLE.findall(head)} - {*_BOUND.findall(head)}
+    needed.update(*(absence.keys for absence in absences))
+    return any(absence.keys.keys() >= needed for absence in absences)
 
 
 class Stratum:
@@ -73,6 +81,7 @@ class Stratum:
             flags = [self._flag(rule, absence) for absence in absences]
             if flags:
                 self._compile(rule, "propose", body, " ".join(f"(set {f} 1)" for f in flags))
+                body *= not _flags_suffice(absences, head)
             checks = " ".join(map(_is_raised, flags))
             self._rules[self._compile(rule, "derive", f"{body} {checks}", head)] = rule
         except EngineError as error:
@@ -90,7 +99,7 @@ class Stratum:
 
     def _flag(self, rule: Rule, absence: Absence) -> str:
         name = self._graph.fresh_name("absent")
-        sorts = " ".join(sort.name for sort in absence.keys.values())
+        sorts = egglog_sorts(absence.keys.values())
         self._graph.run(f"(function {name} ({sorts}) i64 :merge (min old new))")
         flag = f"({name} {' '.join(absence.keys)})"
         row = f"({absence.table.name} {' '.join(absence.cells)})"

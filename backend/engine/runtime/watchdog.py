@@ -7,7 +7,6 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
-from concurrent.futures import Future, wait
 from contextlib import contextmanager
 from contextvars import ContextVar, copy_context
 from dataclasses import dataclass, field
@@ -77,32 +76,35 @@ def _peak_bytes() -> int:
 
 def supervise(work: Callable[[], _Result]) -> _Result:
     """Return what `work` returns. The e-graphs that it makes end with it."""
-    outcome: Future[_Result] = Future()
-    job = _Job()
+    results: list[_Result] = []
+    errors: list[BaseException] = []
+    job, done = _Job(), threading.Event()
 
     def run() -> None:
         _current.job = job
         try:
             try:
-                result = work()
+                results.append(work())
             finally:
                 _clean_up(job)
-            outcome.set_result(result)
         except BaseException as error:
-            outcome.set_exception(error)
+            errors.append(error)
+        done.set()
 
     _keep_deadline()
     try:
         threading.Thread(target=copy_context().run, args=[run], daemon=True).start()
-        while not wait([outcome], _GLANCE_SECONDS).done:
+        while not done.wait(_GLANCE_SECONDS):
             stop_if_abandoned()
             _keep_deadline()
             if limit := job.limit:
                 _enforce(limit)
-        return outcome.result()
+        if errors:
+            raise errors.pop()
+        return results[0]
     except OutOfTime:
         job.is_abandoned = True
-        wait([outcome], _GRACE_SECONDS)  # It would only slow down whatever comes next.
+        done.wait(_GRACE_SECONDS)  # It would only slow down whatever comes next.
         raise
     finally:
         job.is_abandoned = True

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from eggcrate.backend.engine.language.operation_terms import sizes_of
 from eggcrate.backend.engine.language.rewrites import Pricing
 from eggcrate.backend.engine.language.subsumption import PROHIBITIVE_COST
-from eggcrate.backend.engine.language.symbols import Sort, Table, plain_name
+from eggcrate.backend.engine.language.symbols import BASE_SORTS, Sort, Table, plain_name
 from eggcrate.backend.extraction import EClass
 from eggcrate.backend.facts import Facts
 from eggcrate.backend.passes.saturate import constants
@@ -131,11 +131,8 @@ class EClasses:
         for old, new, _ in self._graph.raw_rows("becomes"):
             if old != new and not self._result_count(old):
                 self.enodes[old].append(ENode(None, (), (new,), 0))
-        ids = {
-            row[1]: self._graph.base_value("i64", row[0])
-            for row in self._graph.raw_rows("value-id")
-        }
-        self._classes = {ids[value]: eclass for value, eclass in self._graph.raw_rows("term-of")}
+        terms = self._graph.raw_rows("term-of")
+        self._classes = {self._graph.number(value): eclass for value, eclass in terms}
 
     def _read(self, table: Table, facts: Facts) -> None:
         """A user's cost comes before a built-in one, and a pattern's before a name's."""
@@ -183,16 +180,11 @@ class EClasses:
                 if None in fields or [len(each or ()) for each in fields] != [*(sizes or ())]:
                     continue
                 row[place] = (item for each in fields for item in each or ())
-            yield (*row,), self._number(raw)
-
-    def _number(self, cell: Any) -> int:
-        number = self._graph.base_value("i64", cell)
-        assert isinstance(number, int)
-        return number
+            yield (*row,), self._graph.number(raw)
 
     def _read_results(self) -> None:
         for cell, whole, eclass in self._graph.raw_rows("result-of"):
-            if 0 <= (index := self._number(cell)) < self._result_count(whole):
+            if 0 <= (index := self._graph.number(cell)) < self._result_count(whole):
                 self.enodes[eclass].append(ENode(None, (), (whole,), 0, index=index))
 
     def _result_count(self, eclass: EClass) -> int:
@@ -268,7 +260,7 @@ class EClasses:
 
     @cached_property
     def _trips(self) -> dict[EClass, int]:
-        return {row[0]: self._number(row[1]) for row in self._graph.raw_rows("trip-count")}
+        return {row[0]: self._graph.number(row[1]) for row in self._graph.raw_rows("trip-count")}
 
     def trips(self, eclass: EClass) -> int | None:
         """How often the regions of such an operation run, if a rule says so."""
@@ -309,7 +301,7 @@ class EClasses:
 
     def _cells(self, sorts: Sequence[Sort], cells: Sequence[Any], depth: int) -> Iterator[Any]:
         for sort, cell in zip(sorts, cells, strict=False):
-            if not sort.declaration:
+            if sort.name in BASE_SORTS:
                 yield self._graph.base_value(sort.name, cell)
             elif cell in self._makers and depth < _DEEPEST_TERM:
                 table, row = self._makers[cell]

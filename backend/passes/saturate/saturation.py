@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from eggcrate.backend.engine.language.patterns import TermRule
 from eggcrate.backend.engine.language.rule import Rule
-from eggcrate.backend.engine.language.symbols import ENTITIES, Table
+from eggcrate.backend.engine.language.symbols import Table
 from eggcrate.backend.engine.runtime.egraph import EGraph
 from eggcrate.backend.engine.runtime.stratum import Stratum
 from eggcrate.backend.engine.runtime.watchdog import limited
@@ -88,9 +88,8 @@ class Saturation:
         self._load()
 
     def _load(self) -> None:
-        for name in (*ENTITIES.values(), "term-of"):
-            self.graph.declare(self._tables[name])
-            self.filled.add(self._tables[name])
+        self.graph.declare(self._tables["term-of"])
+        self.filled.add(self._tables["term-of"])
         for table, rows in (*self._rows.of.items(), *self._variation.rows.items()):
             if rows:
                 self.graph.load(table, rows)

@@ -46,9 +46,7 @@ class Indices:
         self._nodes: defaultdict[EClass, list[tuple[int, Any, list[Any]]]] = defaultdict(list)
         for name, (weight, columns) in _CONSTRUCTORS.items():
             for *row, eclass in graph.raw_rows(name):
-                cells = [
-                    c if n in columns else graph.base_value("i64", c) for n, c in enumerate(row)
-                ]
+                cells = [c if n in columns else graph.number(c) for n, c in enumerate(row)]
                 children = [*{row[n] for n in columns}]
                 self._nodes[eclass].append((weight, (name, *cells), children))
         self._ends = {row[-1] for row in graph.raw_rows("no-exprs")}

@@ -82,13 +82,8 @@ class Kernels:
         """Index a table by its operation, and by the number in its second column."""
         found = defaultdict[EClass, dict[int, list[Any]]](dict)
         for operation, number, *rest in self._graph.raw_rows(table):
-            found[operation].setdefault(self._number(number), rest)
+            found[operation].setdefault(self._graph.number(number), rest)
         return found
-
-    def _number(self, cell: Any) -> int:
-        number = self._graph.base_value("i64", cell)
-        assert isinstance(number, int)
-        return number
 
     def tabulation(self, tensor: Value, operation: Operation) -> Kernel | None:
         """Return a kernel that computes each element, at the place of the operation."""
@@ -114,10 +109,14 @@ class Kernels:
         accumulators = self._accumulators[eclass].items()
         return Kernel(
             operation,
-            [self._number(extents[loop][0]) for loop in range(len(extents))],
+            [self._graph.number(extents[loop][0]) for loop in range(len(extents))],
             outputs,
             self._reductions[eclass].keys(),
             eclass in self._pointwise,
-            {n: (operands[x], self._number(axis)) for n, (x, axis, _) in bounds if x in operands},
+            {
+                n: (operands[x], self._graph.number(axis))
+                for n, (x, axis, _) in bounds
+                if x in operands
+            },
             {each: operation.results[number] for number, (each,) in accumulators},
         )
