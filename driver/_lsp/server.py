@@ -175,7 +175,7 @@ class _Server(LanguageServer):
         except Stale:
             return
         except Failure as failure:
-            found = [diagnose(document.source, 0, "error", "", f"not checked: {failure}")]
+            found = [diagnose(document.source, 0, "error", "not-checked", str(failure))]
         shown = list(self._diagnostics(document, found))
         params = types.PublishDiagnosticsParams(document.uri, shown, document.version)
         self.text_document_publish_diagnostics(params)
@@ -209,7 +209,7 @@ class _Server(LanguageServer):
                 range=span,
                 message=printable(message),
                 severity=types.DiagnosticSeverity.Hint if is_hint else _SEVERITIES[each.severity],
-                code=each.code or None,
+                code=each.code,
                 source="eggcrate",
                 related_information=[
                     types.DiagnosticRelatedInformation(at, printable(text)) for at, text in related

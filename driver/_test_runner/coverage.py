@@ -66,8 +66,8 @@ class Coverage:
             self._loaded.add(file)
             # A fact that always holds has nothing to match.
             if file in self._watched and (rule.facts or rule.absences):
-                self.rules.setdefault(key := self._key(rule), rule.name)
-                self._texts[file] = rule.node.source.text
+                if (key := (file, rule.node.offset)) not in self.rules:
+                    self.rules[key], self._texts[file] = rule.name, rule.node.source.text
                 if key not in self._fired:
                     awaited.add(rule)
         return awaited

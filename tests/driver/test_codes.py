@@ -30,7 +30,7 @@ def codes_in_python(texts):
     nodes = [node for text in texts for node in ast.walk(ast.parse(text))]
     places = {"Diagnostic": 4, "Fault": 0}
     for node in nodes:
-        if isinstance(node, ast.FunctionDef):
+        if isinstance(node, ast.FunctionDef) and node.name != "__init__":
             names = [ast.unparse(each) for each in node.args.args if each.arg != "self"]
             if "code: str" in names:
                 places[node.name] = names.index("code: str")

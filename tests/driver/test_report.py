@@ -344,6 +344,7 @@ def test_users_text_stays_text_also_in_a_notebook(show, rules):
     assert page.locator("img").count() == 0
 
 
+@pytest.mark.slow
 def test_ten_thousand_operations(show):
     steps = 10_000 if IS_THOROUGH else 1_000
     lines = [

@@ -44,6 +44,7 @@ def generated(*themes):
     return [generator.program(generator.recipe(Random(n), [t])) for n, t in enumerate(themes)]
 
 
+@pytest.mark.slow
 def test_the_built_in_rules_have_no_counterexample():
     # Errors about queues are rare, so their theme comes up more often. So are conflicts.
     # Nearly every program of the last themes has something to compare.
@@ -67,6 +68,7 @@ WRONG = {
 
 
 @pytest.mark.parametrize("name", WRONG)
+@pytest.mark.slow
 def test_each_property_can_fail(rules, name):
     theme = {"invariance": "tensors", "saturate": "buffers"}.get(name, "queues")
     programs = generated(*[theme] * (5 if theme == "buffers" else 20))

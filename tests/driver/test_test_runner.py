@@ -34,7 +34,7 @@ FALLBACKS = {
 }
 
 
-@pytest.mark.parametrize("folder", ["rules", "examples"])
+@pytest.mark.parametrize("folder", [pytest.param("rules", marks=pytest.mark.slow), "examples"])
 def test_the_shipped_rules_pass_their_tests_and_all_fire(folder):
     verdict = eggcrate.test([ROOT / folder])
     assert verdict.passed, eggcrate.render(d for each in verdict.failures.values() for d in each)

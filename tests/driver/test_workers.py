@@ -58,6 +58,7 @@ def test_the_batches_hold_each_program_once(total):
     assert all(len(batch) <= 400 for batch in batches)
 
 
+@pytest.mark.slow
 def test_a_counterexample_that_a_worker_finds_is_shrunk_and_blamed():
     options = eggcrate.Options(rules=[ROOT / "examples/unsound/slice.egg"])
     search = campaign.Campaign(options, campaign.Budget(0, None, 0), lambda tried: None)

@@ -253,6 +253,33 @@ def test_a_rule_cannot_feed_the_tiles_that_it_reads(rules):
         eggcrate.query(ROOT / "examples/tiles.mlir", "tile", options)
 
 
+@pytest.mark.parametrize(
+    ("text", "complaint"),
+    [
+        ("(relation r (i64)) (rule ((tensor v)) ((r (+ v v))))", "cannot take the sort Value"),
+        ("(relation r (String)) (rule ((tensor v)) ((r (to-string v))))", "the sort Value"),
+        ("(function f (Op) Value :merge (+ old new))", "cannot take the sort Value"),
+        ("(relation r (Value)) (rule ((span _ n _)) ((r (value-id n))))", "matched, but not made"),
+        ("(sort S (Set Op)) (relation r (S)) (rule ((tensor v)) ((r (set-of v))))", "holds Op"),
+        ("(sort S (Set Op)) (relation r (S)) (rule ((r s)) ((r (set-insert s 1))))", "not i64"),
+    ],
+)
+def test_a_part_of_the_program_is_no_number(rules, text, complaint):
+    with pytest.raises(eggcrate.InputError, match=complaint):
+        eggcrate.check("", rules(text))
+
+
+def test_sets_of_different_parts_stay_apart(rules):
+    options = rules("""
+        (sort Values (Set Value)) (sort Ops (Set Op))
+        (relation both (Values Ops i64))
+        (rule ((op-name o "arith.select") (result o 0 r))
+              ((both (set-of r) (set-of o) (set-length (set-of r r)))))""")
+    ((values, operations, length),) = eggcrate.query(PROGRAM, "both", options).rows
+    assert ("%r" in values, "arith.select" in operations, length) == (True, True, 1)
+
+
+@pytest.mark.slow
 def test_egglog_accepts_every_built_in_rule():
     library = Library()
     rules = [*library.rules, *library.rewrites.rules, *(p.rule for p in library.rewrites.pricings)]

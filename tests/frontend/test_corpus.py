@@ -99,6 +99,7 @@ def assert_alike(custom, generic):
 
 @needs_llvm
 @pytest.mark.parametrize("project", PROJECTS)
+@pytest.mark.slow
 def test_custom_and_generic_syntax_read_alike(project):
     text = core_corpus(project, every=3)
     generic = mlir_opt(

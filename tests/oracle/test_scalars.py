@@ -179,6 +179,7 @@ def agrees(text, of, ours, bits):
 
 @needs_llvm
 @pytest.mark.skipif(not RUNNER, reason="mlir-runner-22 is not installed")
+@pytest.mark.slow
 def test_scalar_operations_give_what_compiled_code_gives():
     listed = list(cases())
     functions = "\n".join(function(number, *case) for number, case in enumerate(listed))

@@ -86,6 +86,7 @@ def test_upstream_reads_lowered_generic_form_aliases_and_streams():
 
 @needs_llvm
 @pytest.mark.parametrize("mode", ["copy", "host-shared"])
+@pytest.mark.slow
 def test_kernels_get_memory_and_nothing_else_changes(mode):
     names = ("transfers", "full_writes", "legality", "host_shared", "device_copies")
     given = SEPARATOR.join(

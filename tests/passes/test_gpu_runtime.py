@@ -85,6 +85,7 @@ def outcomes(count):
 
 @needs_llvm
 @needs_shared
+@pytest.mark.slow
 def test_generated_programs_run():
     counts = outcomes(200 if IS_THOROUGH else 5)
     assert counts["is clean and runs"] + counts["is mended and runs"] >= 1

@@ -322,6 +322,7 @@ def test_generic_form_stays_generic():
 @needs_shared
 @needs_llvm
 @pytest.mark.parametrize("project", ["llvm", "imex", "buddy"])
+@pytest.mark.slow
 def test_upstream_accepts_the_saturated_corpus(project):
     text = core_corpus(project, every=13)
     output = eggcrate.opt(text, ["saturate"], eggcrate.Options(split_input_file=True))

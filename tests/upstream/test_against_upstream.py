@@ -2,7 +2,6 @@
 
 import re
 import subprocess
-from contextlib import suppress
 from random import Random
 
 import pytest
@@ -33,12 +32,13 @@ def attempts(texts, *flags):
     if len(texts) > BATCH:
         return attempts(texts[:BATCH], *flags) + attempts(texts[BATCH:], *flags)
     words = [MLIR_OPT, "--allow-unregistered-dialect", "--split-input-file", *flags]
-    options = {"capture_output": True, "text": True, "timeout": 1}
-    with suppress(subprocess.TimeoutExpired):
-        done = subprocess.run(words, input=SEPARATOR.join(texts), check=False, **options)
-        outputs = done.stdout.split(SEPARATOR)
-        if done.returncode >= 0 and len(outputs) == len(texts):
-            return [output if output.strip() else "" for output in outputs]
+    # The limit is on processor time, so that a busy machine loses no program.
+    limited = ["sh", "-c", 'ulimit -t 2 && exec "$@"', "sh", *words]
+    options = {"capture_output": True, "text": True, "check": False}
+    done = subprocess.run(limited, input=SEPARATOR.join(texts), **options)
+    outputs = done.stdout.split(SEPARATOR)
+    if done.returncode >= 0 and len(outputs) == len(texts):
+        return [output if output.strip() else "" for output in outputs]
     return [attempts([text], *flags)[0] for text in texts] if len(texts) > 1 else [""]
 
 

@@ -140,6 +140,12 @@ class EGraph:
         assert isinstance(output, self._core.PrintFunctionSize)
         return int(output.size)
 
+    def sizes(self) -> dict[str, int]:
+        """Return that of each declared table by its name, sooner than `size` would."""
+        (output,) = self._graph.run_program(self._core.PrintSize(self._span, None))
+        assert isinstance(output, self._core.PrintAllFunctionsSize)
+        return dict(output.sizes)
+
     def load(self, table: Table, rows: Iterable[Row]) -> None:
         """Add rows through a file: that is fast, and keeps their text out of any program.
 

@@ -153,8 +153,12 @@ class Saturation:
             return False
         self._rounds += 1
         self._recent = stratum.last_matches + Counter({r: n // 2 for r, n in self._recent.items()})
-        self._admit()
-        if sum(map(self.graph.size, self._growing())) > limits.terms:
+        sizes = self.graph.sizes()
+        self._admit(sizes)
+        if (
+            sum(sizes[table.name] for table in self._growing() if table.name in sizes)
+            > limits.terms
+        ):
             raise _Stopped(f"{limits.terms:,} terms")
         if self._rounds > limits.rounds:
             raise _Stopped(f"{limits.rounds:,} rounds")
@@ -165,9 +169,10 @@ class Saturation:
     def _growing(self) -> Iterable[Table]:
         return (t for t in self.written & self.filled if t.kind == "constructor" or "::" in t.name)
 
-    def _admit(self) -> None:
+    def _admit(self, sizes: Mapping[str, int] | None = None) -> None:
         """Compile the rules whose tables all have rows by now."""
-        grown = {table for table in self.written - self.filled if self.graph.size(table)}
+        sizes = sizes or self.graph.sizes()
+        grown = {table for table in self.written - self.filled if sizes[table.name]}
         if not (grown or not self.written or self._generation.has_new_lengths(self.graph)):
             return
         self.filled |= grown
