@@ -21,6 +21,7 @@ from eggcrate._lsp.messages import Fix, Hint, Hover, Place, Question, Setup
 from eggcrate._render.derivations import show_derivations
 from eggcrate.backend.selection import offset_of
 from eggcrate.frontend.diagnostics import Diagnostic, has_read_errors
+from eggcrate.frontend.formats.registry import BUILT_IN, Catalog
 from eggcrate.frontend.ir.core import Value
 from eggcrate.frontend.parser.partition import Lines, unrelated_groups, without
 from eggcrate.frontend.parser.reader import read
@@ -70,8 +71,8 @@ class ProgramFile(OpenFile):
         if options.split_input_file or not _SEPARATOR.search(source.text):
             return options
         is_split = "split-input-file" in source.text
-        if not is_split and (whole := _errors(source, False)):
-            is_split = _errors(source, True) <= whole
+        if not is_split and (whole := _errors(source, False, BUILT_IN)):
+            is_split = _errors(source, True, BUILT_IN) <= whole
         return replace(options, split_input_file=is_split)
 
     def _run(self, work: Callable[[Session, _Version], _Result]) -> _Result:
@@ -174,7 +175,9 @@ class ProgramFile(OpenFile):
                     return []
                 edits.append((at, at + end - start, text))
         # A new symbol may have the name of one that was left out.
-        errors = partial(_errors, is_split=session.options.split_input_file, session=session)
+        errors = partial(
+            _errors, is_split=session.options.split_input_file, catalog=session.catalog
+        )
         return edits if edits and errors(source.spliced(edits)) <= errors(source) else []
 
     def derivation(self, question: Question) -> str:
@@ -194,6 +197,5 @@ class ProgramFile(OpenFile):
         return self._run(work)
 
 
-def _errors(source: Source, is_split: bool, session: Session | None = None) -> int:
-    found = read(source, is_split, session.catalog)[1] if session else read(source, is_split)[1]
-    return sum(has_read_errors([each]) for each in found)
+def _errors(source: Source, is_split: bool, catalog: Catalog) -> int:
+    return sum(has_read_errors([each]) for each in read(source, is_split, catalog)[1])

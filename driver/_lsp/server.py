@@ -28,7 +28,7 @@ from eggcrate.frontend.diagnostics import Diagnostic, Note, diagnose
 from eggcrate.frontend.source import Source
 
 # Edits that come while a check runs are merged too, so this can be short.
-_DEBOUNCE_SECONDS = 0.015
+_DEBOUNCE_SECONDS = 0.005
 _WHY = "eggcrate.why"
 _WATCHED = ("**/*.egg", "**/*.pdl", "**/*.toml", "**/*baseline*.json")
 _SEVERITIES = {

@@ -112,6 +112,7 @@ def test_facts_that_are_compiled_together_give_their_rows_and_count_as_fired():
     for keeps_matches, seen in ((False, fired), (True, separately)):
         evaluation = Evaluation(library, lambda name: (), None, seen, keeps_matches)
         with closing(evaluation.graph):
-            sizes.append(evaluation.complete(table))
+            assert evaluation.complete(table)
+            sizes.append(evaluation.graph.size(table))
     assert sizes[0] == sizes[1] > 100
     assert fired == separately

@@ -1,6 +1,6 @@
 """Fills tables on demand: only the rules that a question needs and the input can feed are run."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import groupby
 
 from eggcrate.backend.engine.language.rule import Mention, Rule, name_of
@@ -39,26 +39,36 @@ class Evaluation:
         self._is_catching_up = False
         self._is_supplied: dict[Table, bool] = {}
         self._operation_rows: dict[str, Rows] = {}
-        self._sizes: dict[Mention, int] = {}
+        # For each table that is complete, whether it has rows.
+        self._is_filled: dict[Mention, bool] = {}
+        self._written: set[Table] = set()
         self._parts = parts
 
-    def complete(self, table: Table) -> int:
-        """Derive every row of a table, and return their number."""
-        if table not in self._sizes:
+    def complete(self, table: Table) -> bool:
+        """Derive every row of a table, and tell whether there is one."""
+        if table not in self._is_filled:
             self._fill(table, ())
-            self._sizes[table] = self.graph.size(table)
-        return self._sizes[table]
+            self._is_filled[table] = self._is_fed(table)
+        return self._is_filled[table]
+
+    def _is_fed(self, table: Table) -> bool:
+        return table in self._written or table in self.graph.loaded
+
+    def _note(self, fired: Iterable[Rule]) -> None:
+        for rule in fired:
+            self._fired.add(rule)
+            self._written.update(rule.writes)
 
     def _has_rows(self, mention: Mention) -> bool:
-        if (known := self._sizes.get(mention)) is not None:
-            return known > 0
+        if (known := self._is_filled.get(mention)) is not None:
+            return known
         if isinstance(mention, str):
             if mention not in self._operation_rows:
                 self._operation_rows[mention] = list(self._supply(mention))
             if not (self._operation_rows[mention] or self._library.writers(mention)):
-                self._sizes[mention] = 0
+                self._is_filled[mention] = False
                 return False
-        return bool(self.complete(self._library.table(mention)))
+        return self.complete(self._library.table(mention))
 
     def _fill(self, table: Table, but_for: Sequence[Rule]) -> None:
         if table not in self._is_supplied:
@@ -67,7 +77,7 @@ class Evaluation:
                 with phase("loading rows"):
                     rows = self._operation_rows.get(table.name) or self._supply(table.name)
                     self.graph.load(table, rows)
-                if self.graph.keeps_matches and self.graph.size(table):
+                if self.graph.keeps_matches and table in self.graph.loaded:
                     self.supplied.add(table)
             self._is_supplied[table] = True
         elif not self._is_supplied[table]:
@@ -94,7 +104,7 @@ class Evaluation:
         stratum.add(Rule(facts[0].node, actions=actions, writes=[table]), ())
         stratum.step()
         self._started.update(facts)
-        self._fired.update(facts)
+        self._note(facts)
 
     def apply(self, rule: Rule) -> None:
         """Run a rule, unless it has run."""
@@ -131,6 +141,7 @@ class Evaluation:
         absences = [absence for absence in rule.absences if self.complete(absence.table)]
         stratum.add(rule, absences, is_told=False)
         LimitedRun(self.graph, stratum, [rule], self._spell).once()
+        self._written.update(rule.writes if stratum.matches else ())
 
     def _circular(self) -> Exception:
         """Strata are ordered, so only a table that Python computes from facts closes a circle."""
@@ -145,7 +156,7 @@ class Evaluation:
         own = {name_of(table): library.table(table) for table in own_tables}
         for table in own.values():
             self._fill(table, rules)
-        fed = {name for name, table in own.items() if self.graph.size(table)}
+        fed = {name for name, table in own.items() if self._is_fed(table)}
         suspects = [rule for rule in rules if rule in library.user_rules]
         stratum = Stratum(self.graph)
         waiting = {rule: own.keys() & map(name_of, rule.footprint.reads) for rule in rules}
@@ -164,7 +175,7 @@ class Evaluation:
             run.to_fixpoint(own.values(), namespace, self._parts)
         else:
             LimitedRun(self.graph, stratum, suspects, self._spell).once()
-        self._fired.update(stratum.matches)
+        self._note(stratum.matches)
 
 
 def compile_all(library: Library, rules: Sequence[Rule]) -> None:
@@ -176,6 +187,7 @@ def compile_all(library: Library, rules: Sequence[Rule]) -> None:
     for item in declared:
         try:
             graph.declare(item)
+            graph.run()
         except EngineError as error:
             assert item.node
             raise item.node.error(f"egglog: {str(error).splitlines()[-1]}") from None

@@ -8,7 +8,7 @@ from functools import cache
 from importlib import import_module
 from operator import itemgetter
 from types import ModuleType
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import IO, TYPE_CHECKING, Any, NamedTuple
 
 from eggcrate.backend.engine.language.rule import Atom, Merge, Rule
 from eggcrate.backend.engine.language.sexpr import Node
@@ -75,6 +75,9 @@ class EGraph:
         self._span = self._core.RustSpan(__name__, 0, 0)
         self._declared: dict[Sort | Table, None] = {}
         self._containers: set[str] = set()
+        # Commands that go with the next one, since each call of egglog has its own cost.
+        self._queued: list[str] = []
+        self._file: IO[bytes] | None = None
         self.loaded: set[Table] = set()
         # Each table that was loaded by a rule, with the fact that matches the rows of its file.
         self._loads: list[tuple[Table, str]] = []
@@ -89,16 +92,26 @@ class EGraph:
         """Free the e-graph now. The garbage collector might do so from the wrong thread."""
         self._frozen = None
         vars(self).pop("_graph", None)
+        if self._file:
+            self._file.close()
 
-    def _outputs(self, commands: str | Sequence[Any]) -> Sequence[Any]:
-        if not isinstance(commands, str):
-            return self._graph.run_program(*commands)
+    def _outputs(self, command: "str | bindings._Command") -> Sequence[Any]:
+        """Run the queued commands, and then this one."""
+        texts, self._queued = self._queued, []
+        if not isinstance(command, str):
+            parsed = self._graph.parse_program(" ".join(texts)) if texts else ()
+            return self._graph.run_program(*parsed, command)
+        text = " ".join([*texts, command])
         # Since egglog 14, commands need not become Python objects on their way.
         if hasattr(self._graph, "parse_and_run_program"):
-            return [*self._graph.parse_and_run_program(commands)]
-        return self._graph.run_program(*self._graph.parse_program(commands))
+            return [*self._graph.parse_and_run_program(text)]
+        return self._graph.run_program(*self._graph.parse_program(text))
 
-    def run(self, commands: str | Sequence[Any]) -> Sequence[Any]:
+    def queue(self, command: str) -> None:
+        """Have the next `run` begin with a command that has no output."""
+        self._queued.append(command)
+
+    def run(self, commands: "str | bindings._Command" = "") -> Sequence[Any]:
         stop_if_abandoned()
         self.version += 1
         self._frozen = None
@@ -127,7 +140,7 @@ class EGraph:
         for sort in item.parts if isinstance(item, Sort) else item.sorts:
             self.declare(sort)
         if declaration := item.declaration:
-            self.run(declaration)
+            self.queue(declaration)
 
     @property
     def tables(self) -> list[Table]:
@@ -136,13 +149,13 @@ class EGraph:
     def size(self, table: Table) -> int:
         if table not in self._declared:
             return 0
-        (output,) = self._graph.run_program(self._core.PrintSize(self._span, table.name))
+        (output,) = self._outputs(self._core.PrintSize(self._span, table.name))
         assert isinstance(output, self._core.PrintFunctionSize)
         return int(output.size)
 
     def sizes(self) -> dict[str, int]:
         """Return that of each declared table by its name, sooner than `size` would."""
-        (output,) = self._graph.run_program(self._core.PrintSize(self._span, None))
+        (output,) = self._outputs(self._core.PrintSize(self._span, None))
         assert isinstance(output, self._core.PrintAllFunctionsSize)
         return dict(output.sizes)
 
@@ -161,7 +174,7 @@ class EGraph:
             return
         raw, ruleset = self.fresh_name("raw"), self.fresh_name("load")
         columns = " ".join(sort if sort in _IN_FILES else "i64" for sort in sorts)
-        self.run(f"(function {raw} ({columns}) i64 :merge old) (ruleset {ruleset})")
+        self.queue(f"(function {raw} ({columns}) i64 :merge old) (ruleset {ruleset})")
         self._input(raw, sorts, rows)
         cells = [f"?{n}" for n in range(len(sorts))]
         terms = [self._numbered(*pair) for pair in zip(table.sorts, cells, strict=True)]
@@ -174,10 +187,14 @@ class EGraph:
         self._loads.append((table, fact))
 
     def _input(self, name: str, sorts: Sequence[str], rows: Sequence[Row]) -> None:
-        with tempfile.NamedTemporaryFile(prefix="eggcrate-") as file:
-            file.write(_tab_separated(sorts, rows))
-            file.flush()
-            self.run([self._core.Input(self._span, name, file.name)])
+        """One file serves all tables. Where it can, it has no name, and so is never left behind."""
+        file = self._file = self._file or tempfile.TemporaryFile()  # noqa: SIM115
+        file.write(_tab_separated(sorts, rows))
+        file.truncate()
+        file.seek(0)
+        path = f"/dev/fd/{file.name}" if isinstance(file.name, int) else file.name
+        self.run(self._core.Input(self._span, name, path))
+        file.seek(0)
 
     def definitions(self, sorts: Collection[Sort]) -> Iterator[Rule]:
         """Yield the loading of terms of these sorts as rules, which would now add nothing."""

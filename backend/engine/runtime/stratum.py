@@ -83,7 +83,9 @@ class Stratum:
                 self._compile(rule, "propose", body, " ".join(f"(set {f} 1)" for f in flags))
                 body *= not _flags_suffice(absences, head)
             checks = " ".join(map(_is_raised, flags))
-            self._rules[self._compile(rule, "derive", f"{body} {checks}", head)] = rule
+            name = self._compile(rule, "derive", f"{body} {checks}", head)
+            self._graph.run()
+            self._rules[name] = rule
         except EngineError as error:
             raise fault(rule, error) from None
 
@@ -100,7 +102,7 @@ class Stratum:
     def _flag(self, rule: Rule, absence: Absence) -> str:
         name = self._graph.fresh_name("absent")
         sorts = egglog_sorts(absence.keys.values())
-        self._graph.run(f"(function {name} ({sorts}) i64 :merge (min old new))")
+        self._graph.queue(f"(function {name} ({sorts}) i64 :merge (min old new))")
         flag = f"({name} {' '.join(absence.keys)})"
         row = f"({absence.table.name} {' '.join(absence.cells)})"
         self._compile(rule, "refute", f"{_is_raised(flag)} {row}", f"(set {flag} 0)")
@@ -110,9 +112,9 @@ class Stratum:
         graph = self._graph
         if phase not in self._rulesets:
             self._rulesets[phase] = graph.fresh_name(phase)
-            graph.run(f"(ruleset {self._rulesets[phase]})")
+            graph.queue(f"(ruleset {self._rulesets[phase]})")
         name = graph.fresh_name("rule")
-        graph.run(f'(rule ({body}) ({head}) :ruleset {self._rulesets[phase]} :name "{name}")')
+        graph.queue(f'(rule ({body}) ({head}) :ruleset {self._rulesets[phase]} :name "{name}")')
         self._payers[name] = rule
         return name
 

@@ -68,7 +68,8 @@ class Contents:
 
     def _rows_of(self, table: Table) -> list[_Row]:
         most = _FEW_ROWS + _ROWS_PER_OPERATION * len(self._facts.program.operations)
-        size = self._facts.evaluation.complete(table)
+        evaluation = self._facts.evaluation
+        size = evaluation.graph.size(table) if evaluation.complete(table) else 0
         self._left_out += [plain_name(table)] * (size > most)
         if not 0 < size <= most:
             return []
