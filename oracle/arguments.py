@@ -62,6 +62,19 @@ def positional(arguments: Iterable[Any]) -> list[Any]:
     return [each for each in arguments if not isinstance(each, SETTINGS)]
 
 
+def from_nested(given: Any) -> Any:
+    """Take nested lists, as results are, or an array, for a `Shaped`. Raises `ValueError`."""
+    given = given.tolist() if hasattr(given, "tolist") else given
+    elements, shape = [given], list[int]()
+    while any(isinstance(each, list | tuple) for each in elements):
+        lengths = {len(each) if isinstance(each, list | tuple) else -1 for each in elements}
+        if len(lengths) > 1:
+            raise ValueError("the rows of an argument differ in length")
+        shape += lengths
+        elements = [item for each in elements for item in each]
+    return Shaped(elements, tuple(shape)) if shape[1:] else elements if shape else given
+
+
 def parse_arguments(text: str) -> list[Any]:
     """Raises `ValueError` with the word that is at fault."""
     arguments = []

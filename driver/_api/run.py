@@ -49,14 +49,15 @@ def run(
     from eggcrate._config.semantics import load_meanings
     from eggcrate.frontend.context import in_context
     from eggcrate.frontend.logs import in_files
-    from eggcrate.oracle.arguments import parse_arguments
+    from eggcrate.oracle.arguments import from_nested, parse_arguments
     from eggcrate.oracle.machine import Mode
     from eggcrate.oracle.values import as_lists
 
     if isinstance(arguments, str):
         raise TypeError("the arguments are a list, such as [3, [1.5, 2.5]]")
     # A string is spelled as for --arguments.
-    given = [a for e in arguments for a in (parse_arguments(e) if isinstance(e, str) else [e])]
+    parsed = (parse_arguments(e) if isinstance(e, str) else [from_nested(e)] for e in arguments)
+    given = [argument for each in parsed for argument in each]
     text = source_of(source, name)
     meanings = {each.name: each for each in load_meanings(options.semantics if options else ())}
     mode = Mode(

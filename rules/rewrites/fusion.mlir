@@ -160,3 +160,15 @@ func.func @no_loops_without_linalg(%a: tensor<4xf32>) -> tensor<4xf32> {
   %1 = arith.negf %0 : tensor<4xf32>
   return %1 : tensor<4xf32>
 }
+
+// CHECK-LABEL: @expansion_into_ones(
+// CHECK-NOT: tensor.expand_shape
+// CHECK: linalg.generic
+// CHECK-NOT: linalg.generic
+// CHECK: return
+func.func @expansion_into_ones(%a: tensor<1x4xf32>, %d: tensor<1x1x4xf32>) -> tensor<1x1x4xf32> {
+  %0 = math.absf %a : tensor<1x4xf32>
+  %1 = tensor.expand_shape %0 [[0, 1], [2]] output_shape [1, 1, 4] : tensor<1x4xf32> into tensor<1x1x4xf32>
+  %2 = linalg.negf ins(%1 : tensor<1x1x4xf32>) outs(%d : tensor<1x1x4xf32>) -> tensor<1x1x4xf32>
+  return %2 : tensor<1x1x4xf32>
+}

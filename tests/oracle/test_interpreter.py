@@ -177,3 +177,14 @@ def test_rounding_is_that_of_the_hardware(number, format):
     except OverflowError:
         wanted = math.copysign(math.inf, number)
     assert repr(round_to(number, name)) == repr(wanted)
+
+
+def test_a_result_or_an_array_can_be_an_argument():
+    import numpy
+
+    text = "func.func @main(%t: tensor<?x?xi32>) -> tensor<?x?xi32> { return %t : tensor<?x?xi32> }"
+    rows = [[0, 1, 2], [3, 4, 5]]
+    assert eggcrate.run(text, [rows]).results == (rows,)
+    assert eggcrate.run(text, [numpy.arange(6).reshape(2, 3)]).results == (rows,)
+    with pytest.raises(ValueError, match="differ in length"):
+        eggcrate.run(text, [[[0, 1], [2]]])

@@ -34,7 +34,7 @@ class Index(NamedTuple):
 
     @property
     def operand(self) -> str:
-        return self.text if self.is_simple else f"({self.text})"
+        return f"({self.text})" if " " in self.text else self.text
 
 
 def loop_index(loop: int, extent: int) -> Index:

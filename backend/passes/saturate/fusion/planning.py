@@ -208,8 +208,10 @@ class Planner:
             return None
         (output,), body = own.outputs, self.as_written(host) or {}
         loads = (goal for goal, way in body.items() if _is_load_of(way.payload, tensor))
-        is_read_once = user.operands.count(tensor) == 1 and self.options(user)[0].payload is host
-        if not is_read_once or [*loads] != [Scalar(host, output.element)]:
+        # The body may name the tensor too, as in a tensor.extract.
+        uses = sum(each.operands.count(tensor) for each in nested(user))
+        is_read_once = uses == 1 and [*loads] == [Scalar(host, output.element)]
+        if not is_read_once or self.options(user)[0].payload is not host:
             return None
         enode = self.eclasses.enodes[output.element][0]
         return ExtraOutput(host, output, Option(0, enode, [Scalar(host, *enode.children)]))
