@@ -5,6 +5,7 @@ from collections.abc import Hashable, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
+from eggcrate.backend.engine.language.commands import RULE_COMMANDS
 from eggcrate.backend.engine.language.impossible_terms import (
     attribute_problem,
     matched_terms,
@@ -17,7 +18,6 @@ from eggcrate.backend.engine.runtime.stratify import Library
 from eggcrate.frontend.diagnostics import Diagnostic, diagnose
 
 CODE = "inapplicable-rule"
-_COMMANDS = ("rule", "rewrite", "birewrite", "refine", "cost")
 
 
 class Inapplicable(NamedTuple):
@@ -31,7 +31,7 @@ def inapplicable(library: Library, text: str = "") -> list[Inapplicable]:
     """Any operation may carry further attributes, so one that occurs in the text is not doubted."""
     rules = [*library.user.rules, *(each.rule for each in library.user.pricings)]
     supply, commands = _Supply(library, rules, text), dict[int, list[Rule]]()
-    for rule in (each for each in rules if each.node.head in _COMMANDS):
+    for rule in (each for each in rules if each.node.head in RULE_COMMANDS):
         commands.setdefault(id(rule.node), []).append(rule)
     found = []
     for rule, *others in commands.values():

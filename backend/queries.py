@@ -6,6 +6,7 @@ from itertools import count, islice
 from typing import NamedTuple
 
 from eggcrate.backend.engine.language.built_in import source_of
+from eggcrate.backend.engine.language.commands import RULE_COMMANDS
 from eggcrate.backend.engine.language.compile import Translated, Translator
 from eggcrate.backend.engine.language.operation_terms import read_operation
 from eggcrate.backend.engine.language.patterns import PatternTranslator
@@ -22,7 +23,6 @@ from eggcrate.frontend.source import Source
 # The name of the file that a pattern is reported in.
 PATTERN = "<query>"
 _HERE = "@here"
-_COMMANDS = ("rule", "rewrite", "birewrite", "refine", "cost")
 _answers = count()
 
 
@@ -53,7 +53,7 @@ def find_rules(library: Library, name: str) -> list[Rule]:
         for rule in rules:
             source = rule.node.source
             is_there = f"/{source.name}".endswith(f"/{file}") and line.isdecimal()
-            if rule.facts and rule.node.head in _COMMANDS:
+            if rule.facts and rule.node.head in RULE_COMMANDS:
                 known.append(rule.name)
                 if rule.name == name or (is_there and _spans(rule.node, int(line))):
                     found.setdefault(id(rule.node), rule)

@@ -12,7 +12,7 @@ from comparison import compare, workload
 OURS = [sys.executable, "-m", "eggcrate", "opt", "--no-config", "--bufferize"]
 UPSTREAM = ["mlir-opt-22", "--one-shot-bufferize=bufferize-function-boundaries"]
 # The most time that each input may take, as a share of upstream's.
-_TARGETS = {("deep", 500): 1 / 5, ("deep", 1000): 1 / 30, ("wide", 100_000): 1.0}
+_TARGETS = {("deep", 500): 1 / 5, ("deep", 1000): 1 / 30, ("wide", 100_000): 0.5}
 
 
 def main(folder: str) -> int:

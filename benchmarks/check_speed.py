@@ -1,5 +1,6 @@
-"""Times `eggcrate check` beside upstream's bufferization, and its start-up beside egglog's.
+"""Times `eggcrate check` beside `mlir-opt`, which only reads, verifies and prints the same file.
 
+No upstream tool makes these checks, so the ratio is their price in a build.
 Usage: check_speed.py [WORKLOAD], where `python WORKLOAD SHAPE OPS` prints a module.
 Exits with 1 if a ratio misses its target.
 """
@@ -7,33 +8,22 @@ Exits with 1 if a ratio misses its target.
 import sys
 import tempfile
 
-from comparison import CHECK, compare, workload
+from comparison import CHECK, DEFAULT_WORKLOAD, compare, workload
 
-UPSTREAM = [
-    "mlir-opt-22",
-    "--one-shot-bufferize=must-infer-memory-space allow-return-allocs-from-loops",
-]
-# These have about 50 lines.
-_SMALL = {"deep": 40, "async": 48}
+NETWORKS = DEFAULT_WORKLOAD.parents[1] / "models"
+_TARGET = 20
 
 
 def main(folder: str) -> int:
-    wide = str(workload(folder, "wide", 100_000))
+    generated = workload(folder, "deep", 40), workload(folder, "wide", 100_000)
     verdicts = []
-    # Only the largest process shows its memory, so one job tells the whole.
-    for flags in ([], ["--jobs", "1"]):
-        beside_upstream = {
-            f"{' '.join(['check', *flags])}, wide 100000": [*CHECK, *flags, wide],
-            "mlir-opt-22, wide 100000": [*UPSTREAM, wide],
+    for path in (*sorted(NETWORKS.glob("*.mlir")), *generated):
+        # Only the largest process shows its memory, so one job tells the whole.
+        pair = {
+            f"check, {path.stem}": [*CHECK, "--jobs", "1", str(path)],
+            f"mlir-opt-22, {path.stem}": ["mlir-opt-22", str(path)],
         }
-        verdicts.append(compare(beside_upstream, 0.5, most_mebibytes=1536))
-    for shape, operations in _SMALL.items():
-        small = workload(folder, shape, operations)
-        beside_import = {
-            f"check, {shape}, {len(small.read_text().splitlines())} lines": [*CHECK, str(small)],
-            "import egglog": [sys.executable, "-c", "import egglog"],
-        }
-        verdicts.append(compare(beside_import, 2, rounds=15))
+        verdicts.append(compare(pair, _TARGET, most_mebibytes=1536))
     return int(not all(verdicts))
 
 

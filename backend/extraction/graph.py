@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, Generic, NamedTuple, TypeVar
 
+from eggcrate.backend.components import strong_components
 from eggcrate.backend.extraction.trees import extract
 
 Goal = TypeVar("Goal", bound=Hashable)
@@ -54,7 +55,11 @@ class Graph(Generic[Goal, Payload]):
         # Producers come first, and the goals on one cycle have one rank.
         self.rank = [-1] * len(self.edges)
         self.order: list[int] = []
-        self._find_components()
+        for component in strong_components(0, self.below, set()):
+            rank = len(self.order)
+            for goal_number in reversed(component):
+                self.order.append(goal_number)
+                self.rank[goal_number] = rank
         for goal_number in self.order:
             for subgoal in self.below(goal_number):
                 self.users[subgoal].append(goal_number)
@@ -73,29 +78,6 @@ class Graph(Generic[Goal, Payload]):
         if len(edges) == 1:
             return iter(edges[0].subgoals)
         return iter(dict.fromkeys(each for edge in edges for each in edge.subgoals))
-
-    def _find_components(self) -> None:
-        """Gabow's strongly connected components."""
-        unplaced, depth, boundaries, walk = [0], {0: 0}, [0], [(0, self.below(0))]
-        while walk:
-            goal, rest = walk[-1]
-            for subgoal in rest:
-                if subgoal not in depth:
-                    depth[subgoal] = len(unplaced)
-                    boundaries.append(len(unplaced))
-                    unplaced.append(subgoal)
-                    walk.append((subgoal, self.below(subgoal)))
-                    break
-                while self.rank[subgoal] < 0 and boundaries[-1] > depth[subgoal]:
-                    boundaries.pop()
-            else:
-                walk.pop()
-                if boundaries[-1] == depth[goal]:
-                    rank = len(self.order)
-                    while len(unplaced) > depth[goal]:
-                        self.order.append(unplaced.pop())
-                        self.rank[self.order[-1]] = rank
-                    boundaries.pop()
 
     def leads_to(self, choice: Mapping[int, Edge], starts: Iterable[int], goal: int) -> bool:
         """Tell whether the options chosen for some subgoals of a goal need that goal."""

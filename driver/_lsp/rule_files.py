@@ -14,13 +14,13 @@ from eggcrate._lsp.files import OpenFile
 from eggcrate._lsp.markdown import code_block, escaped
 from eggcrate._lsp.messages import Hover, Place
 from eggcrate.backend.engine.language.built_in import built_in_name
+from eggcrate.backend.engine.language.sexpr import PROSE
 from eggcrate.backend.engine.language.symbols import Namespace, Table, plain_name
 from eggcrate.backend.engine.runtime.stratify import Library
 from eggcrate.frontend.diagnostics import Diagnostic
 from eggcrate.frontend.source import Source
 
 _NAME = re.compile(r'[^\s()";]+')
-_PROSE = r'"(?:[^"\\]|\\.)*+"|;[^\r\n]*+'
 _DECLARES = r"\(\s*(?:relation|function|constructor|sort|datatype|component)\s+"
 
 
@@ -69,7 +69,7 @@ class RuleFile(OpenFile):
         if not (place := self._name_at(line, column)):
             return None
         # The text is searched, so that this holds while it has an error.
-        declaration = rf"{_PROSE}|{_DECLARES}({re.escape(place.text)})(?![^\s()])"
+        declaration = rf"{PROSE}|{_DECLARES}({re.escape(place.text)})(?![^\s()])"
         if here := next((m for m in re.finditer(declaration, self.source.text) if m[1]), None):
             return Place.of(self.source, *here.span(1))
         namespace = self._namespace()

@@ -18,7 +18,7 @@ from eggcrate.backend.engine.language.dependencies import Dependencies
 from eggcrate.backend.engine.language.modules import Module, exported, link, load
 from eggcrate.backend.engine.language.on_demand import OnDemand
 from eggcrate.backend.engine.language.rule import Absence, Footprint, Mention, Rule, name_of
-from eggcrate.backend.engine.language.sexpr import Node, read_nodes
+from eggcrate.backend.engine.language.sexpr import PROSE, Node, read_nodes
 from eggcrate.backend.engine.language.symbols import (
     Namespace,
     Sort,
@@ -30,13 +30,12 @@ from eggcrate.frontend.caching import locked_cache
 from eggcrate.frontend.disk_cache import FRONT_END, Entry, Memo
 from eggcrate.frontend.source import Source
 
-_PROSE = r'"(?:[^"\\]|\\.)*+"|;[^\r\n]*+'
 # Our files begin each rule and each relation on a line of its own, and indent the rest of a rule.
 _COMMAND = re.compile(
     r"\n((?:;.*\n)*+)(?:(\(rule .*+(?:\n .*+)*+)|(\(relation (\S+) \(([^()]*)\)( :guard)?\))$)",
     re.MULTILINE,
 )
-_PART = re.compile(rf"{_PROSE}|\(not\s+\(([^\s()]+)|\(([^\s()]+)")
+_PART = re.compile(rf"{PROSE}|\(not\s+\(([^\s()]+)|\(([^\s()]+)")
 # What a union merges is known only from its sorts, and an aggregate makes two rules.
 _UNSKIMMABLE = re.compile(r"\(union|:argm|:inline")
 # The folders whose files decide what the built-in rules become.

@@ -41,6 +41,7 @@ _REWRITES = {
     "birewrite": "(birewrite term term)",
     "refine": "(refine term replacement)",
 }
+RULE_COMMANDS = ("rule", *_REWRITES, "cost")
 _USAGE = {
     **_DECLARATIONS,
     "rule": "(rule (fact...) (action...))",

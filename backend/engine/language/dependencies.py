@@ -1,10 +1,10 @@
 """Which rules write each table, and the strata that follow from that."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cached_property
-from itertools import filterfalse
 from threading import Lock
 
+from eggcrate.backend.components import strong_components
 from eggcrate.backend.engine.language.rule import Mention, Rule, name_of
 from eggcrate.backend.engine.language.symbols import Sort, is_users
 
@@ -92,28 +92,8 @@ class Dependencies:
         return {rule: index for index, rule in enumerate(self.rules)}
 
     def _find_strata(self, root: Rule) -> None:
-        """Gabow's strongly connected components. Importing networkx would slow every start."""
-        unplaced: list[Rule | Mention] = []
-        depth: dict[Rule | Mention, int] = {}
-        boundaries: list[int] = []
-        walk: list[tuple[Rule | Mention | None, Iterator[Rule | Mention]]] = [(None, iter([root]))]
-        while walk:
-            item, rest = walk[-1]
-            for needed in filterfalse(self._placed.__contains__, rest):
-                if needed not in depth:
-                    depth[needed] = len(unplaced)
-                    boundaries.append(len(unplaced))
-                    unplaced.append(needed)
-                    walk.append((needed, iter(self._needs(needed))))
-                    break
-                while boundaries[-1] > depth[needed]:
-                    boundaries.pop()
-            else:
-                walk.pop()
-                if item and boundaries[-1] == depth[item]:
-                    component = unplaced[boundaries.pop() :]
-                    del unplaced[depth[item] :]
-                    self._placed.update(component)
-                    members = [each for each in component if isinstance(each, Rule)]
-                    members.sort(key=self._numbers.__getitem__)
-                    self._strata.update(dict.fromkeys(members, tuple(members)))
+        start: Rule | Mention = root
+        for component in strong_components(start, self._needs, self._placed):
+            members = [each for each in component if isinstance(each, Rule)]
+            members.sort(key=self._numbers.__getitem__)
+            self._strata.update(dict.fromkeys(members, tuple(members)))

@@ -8,6 +8,8 @@ from eggcrate.frontend.diagnostics import Diagnostic, diagnose
 from eggcrate.frontend.source import Source
 
 _TOKEN = re.compile(r'((?:\s+|;[^\r\n]*)*+)([()]|"(?:[^"\\]|\\.)*+"|[^\s()";]+|"|\Z)', re.DOTALL)
+# A string or a comment.
+PROSE = r'"(?:[^"\\]|\\.)*+"|;[^\r\n]*+'
 _DEEPEST, _LARGEST = 100, 20_000
 
 

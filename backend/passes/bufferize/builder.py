@@ -1,6 +1,5 @@
 """Builds the allocations, copies and casts that one operation needs."""
 
-from bisect import bisect_right
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -24,9 +23,7 @@ class Buffer(NamedTuple):
 
 def fresh_near(rewriter: Rewriter, operation: Operation, hint: str, of: Type | str | None) -> Name:
     """Its scope is the whole program. So it can be named in a remark, and is quick to print."""
-    chunks = rewriter.program.chunks
-    index = bisect_right(chunks, operation.id, key=lambda chunk: chunk.operations[0].id)
-    return rewriter.fresh(hint, of, scope=chunks[index - 1].operations[0])
+    return rewriter.fresh(hint, of, scope=rewriter.program.chunk_of(operation).operations[0])
 
 
 def copy_name(rewriter: Rewriter, operand: Operand, has_contents: bool, of: Type) -> Name:

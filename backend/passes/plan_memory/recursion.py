@@ -1,8 +1,8 @@
 """An arena that is held across a recursive call exists once for each level of the recursion."""
 
 from collections import defaultdict
-from graphlib import CycleError, TopologicalSorter
 
+from eggcrate.backend.components import strong_components
 from eggcrate.backend.facts import Facts
 from eggcrate.frontend.ir.core import Operation
 
@@ -15,16 +15,11 @@ def recursive_calls(facts: Facts) -> dict[Operation, list[Operation]]:
     for call, callee in calls:
         callees[frames[call]].append(callee)
     found = defaultdict[Operation, list[Operation]](list)
-    try:
-        TopologicalSorter(callees).prepare()
-    except CycleError:
-        import networkx  # Slow to import, and most files have no recursion.
-
-        graph: networkx.DiGraph[Operation] = networkx.DiGraph()
-        graph.add_edges_from((frames[call], callee) for call, callee in calls)
-        cycles = networkx.strongly_connected_components(graph)
-        numbers = {function: n for n, cycle in enumerate(cycles) for function in cycle}
-        for call, callee in calls:
-            if numbers[frames[call]] == numbers[callee]:
-                found[frames[call]].append(call)
+    placed, leaders = set[Operation](), dict[Operation, Operation]()
+    for function in [*callees]:
+        for cycle in strong_components(function, callees.__getitem__, placed):
+            leaders |= dict.fromkeys(cycle, cycle[0])
+    for call, callee in calls:
+        if leaders[frames[call]] is leaders[callee]:
+            found[frames[call]].append(call)
     return found

@@ -3,11 +3,12 @@
 import operator
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import NamedTuple
 
 from eggcrate.backend.facts import Facts
 from eggcrate.backend.passes.saturate.changes import Change
+from eggcrate.backend.passes.saturate.numbers import AFFINE_OPERATORS
 from eggcrate.backend.passes.saturate.scopes import Scope
 from eggcrate.backend.passes.saturate.sweep import Sweep
 from eggcrate.frontend.facts.affine_terms import map_text, read_map
@@ -18,13 +19,6 @@ _CONSTANT = "affine-constant"
 _SET = re.compile(r"affine_set<([^:]*?)\s*:\s*\((.*)\)>", re.DOTALL)
 _COMPARISON = re.compile(r"[<>=]\s*=")
 _HOLDS = {">=": operator.ge, "<=": operator.le, "==": operator.eq}
-_OPERATIONS: Mapping[str, Callable[[int, int], int]] = {
-    "affine-add": operator.add,
-    "affine-mul": operator.mul,
-    "affine-floordiv": operator.floordiv,
-    "affine-ceildiv": lambda a, b: -(-a // b),
-    "affine-mod": operator.mod,
-}
 
 
 class _Use(NamedTuple):
@@ -107,21 +101,21 @@ def _is_newly_decided(use: _Use) -> bool:
 
 
 def _divides(term: Ground) -> bool:
-    if term[0] not in _OPERATIONS:
+    if term[0] not in AFFINE_OPERATORS:
         return False
     return term[0] not in ("affine-add", "affine-mul") or any(map(_divides, term[1:]))
 
 
 def _evaluated(term: Ground, leaf: Callable[[Ground], Ground]) -> Ground:
     """Replace each input, and work out what is then constant."""
-    if term[0] not in _OPERATIONS:
+    if term[0] not in AFFINE_OPERATORS:
         return term if term[0] == _CONSTANT else leaf(term)
     kind, (left, right) = term[0], (_evaluated(side, leaf) for side in term[1:])
     commutes = kind in ("affine-add", "affine-mul")
     if commutes and left[0] == _CONSTANT:
         left, right = right, left
     if left[0] == right[0] == _CONSTANT and (commutes or right[1] > 0):
-        number = _OPERATIONS[kind](left[1], right[1])
+        number = AFFINE_OPERATORS[kind](left[1], right[1])
         return (_CONSTANT, number) if abs(number) < 2**63 else (kind, left, right)
     is_neutral = commutes and right == (_CONSTANT, int(kind == "affine-mul"))
     return left if is_neutral else (kind, left, right)
@@ -180,6 +174,6 @@ def _undecided(sides: Sequence[Ground], comparisons: Sequence[str]) -> list[int]
 
 
 def _values(term: Ground) -> list[Value]:
-    if term[0] in _OPERATIONS:
+    if term[0] in AFFINE_OPERATORS:
         return _values(term[1]) + _values(term[2])
     return [term[1]] * (term[0] == "value")

@@ -52,14 +52,6 @@ class _Vocabulary:
                 found[value][index] = size, numbers[size]
         return dict(found)
 
-    @cached_property
-    def users(self) -> Mapping[Value, set[Operation]]:
-        users = defaultdict[Value, set[Operation]](set)
-        for operation in self._facts.program.operations:
-            for value in operation.operands:
-                users[value].add(operation)
-        return users
-
 
 class _Source(NamedTuple):
     name: Name
@@ -89,7 +81,7 @@ def fold_casts(sweep: Sweep, scope: Scope) -> Sequence[Change]:
             if value in sources and (operation, value) in known.accepted
             if sources[value].position > place.info.seal
             # Otherwise there would be one cast more.
-            if value not in written.values() or len(known.users[value]) == 1
+            if value not in written.values() or len({*places.users[value]}) == 1
         }
         retyped = {result: taken[value] for result, value in written.items() if value in taken}
         if taken and _stays_valid(sweep, operation, taken | retyped):
@@ -120,9 +112,9 @@ def fold_sizes(sweep: Sweep, scope: Scope) -> Sequence[Change]:
             continue
         absorbs = (
             (user, result) in known.accepted and not any(map(known.destinations.get, user.results))
-            for user in known.users[result]
+            for user in scope.places.users[result]
         )
-        if all(absorbs) or any(len(known.users[size]) == 1 for size, _ in sizes.values()):
+        if all(absorbs) or any(len({*scope.places.users[size]}) == 1 for size, _ in sizes.values()):
             _make_static(sweep, operation, {n: number for n, (_, number) in sizes.items()})
             changes.append(Change("rewritten", [operation], rule="static-allocation"))
     return changes

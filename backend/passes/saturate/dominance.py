@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 from eggcrate.frontend.ir.cfg import BlockGraph
@@ -74,6 +75,15 @@ class Places:
                 stack.append(nested)
             else:
                 stack.pop()
+
+    @cached_property
+    def users(self) -> defaultdict[Value, list[Operation]]:
+        """An operation is listed once for each use."""
+        users = defaultdict(list)
+        for operation in self.operations:
+            for value in operation.operands:
+                users[value].append(operation)
+        return users
 
     def shadowed(self) -> set[Value]:
         """Return the values whose name means another one somewhere that they dominate."""

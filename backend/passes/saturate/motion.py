@@ -4,9 +4,9 @@ Blocks form a tree, by nesting and by dominance. An operation may stand anywhere
 the blocks of its operands down to the lowest one above all its users.
 """
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Sequence
-from functools import cached_property, reduce
+from functools import reduce
 from typing import Literal
 
 from eggcrate.backend.passes.saturate.changes import Change
@@ -152,7 +152,7 @@ class _Motion:
 
     def _is_contended(self, value: Value) -> bool:
         """Tell whether the order of a tensor's users decides about a copy."""
-        return len(self._users[value]) > 1 and self._is_written(value)
+        return len(self._scope.places.users[value]) > 1 and self._is_written(value)
 
     def _may_sink(self, operation: Operation) -> bool:
         if any(map(self._is_contended, self._inputs(operation))):
@@ -208,20 +208,12 @@ class _Motion:
             return earliest[value.owner]
         return self._places[value].info.depth + (value.is_result and bool(value.owner.successors))
 
-    @cached_property
-    def _users(self) -> defaultdict[Value, list[Operation]]:
-        users = defaultdict(list)
-        for operation in self._scope.places.operations:
-            for value in operation.operands:
-                users[value].append(operation)
-        return users
-
     def _home(self, operation: Operation) -> Spot:
         return Spot(self._places[operation].info, operation)
 
     def _placed_users(self, operation: Operation) -> list[Operation]:
         """Return its users, or what has moved with them inside. Nothing unless all have a place."""
-        users = [user for value in operation.results for user in self._users[value]]
+        users = [user for value in operation.results for user in self._scope.places.users[value]]
         are_placed = all(user in self._places for user in users)
         return [self._carriers.get(user, user) for user in users if are_placed]
 

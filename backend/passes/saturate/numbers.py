@@ -1,10 +1,11 @@
 """The bits of a number, and how MLIR spells them."""
 
 import math
+import operator
 import re
 import struct
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
 
 
 class FloatFormat(NamedTuple):
@@ -25,6 +26,14 @@ FLOATS = {
     "bf16": FloatFormat(16, 8, "<f"),
     "f32": FloatFormat(32, 24, "<f"),
     "f64": FloatFormat(64, 53, "<d"),
+}
+# They take integers, or arrays of them.
+AFFINE_OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
+    "affine-add": operator.add,
+    "affine-mul": operator.mul,
+    "affine-floordiv": operator.floordiv,
+    "affine-ceildiv": lambda a, b: -(-a // b),
+    "affine-mod": operator.mod,
 }
 # Turns a nested list into words.
 SEPARATORS = str.maketrans("[],", "   ")

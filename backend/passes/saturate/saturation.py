@@ -155,10 +155,7 @@ class Saturation:
         self._recent = stratum.last_matches + Counter({r: n // 2 for r, n in self._recent.items()})
         sizes = self.graph.sizes()
         self._admit(sizes)
-        if (
-            sum(sizes[table.name] for table in self._growing() if table.name in sizes)
-            > limits.terms
-        ):
+        if sum(sizes[table.name] for table in self._growing()) > limits.terms:
             raise _Stopped(f"{limits.terms:,} terms")
         if self._rounds > limits.rounds:
             raise _Stopped(f"{limits.rounds:,} rounds")

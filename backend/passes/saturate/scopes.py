@@ -115,7 +115,7 @@ class ScopeFinder:
     def __init__(self, facts: Facts) -> None:
         self._facts = facts
         self._schema = facts.library.schema.namespace
-        self.pure = {name for (name,) in facts.rows("pure")}
+        self._pure = {name for (name,) in facts.rows("pure")}
         self._terminators = Terminators(facts)
         self._opaque = {operation for (operation,) in facts.rows("opaque")}
         self._implicit = set(facts.rows("implicit-in"))
@@ -153,7 +153,7 @@ class ScopeFinder:
 
     def _is_pure(self, operation: Operation) -> bool:
         """An operation with a destination is pure on tensors only."""
-        if operation.name not in self.pure or operation in self._opaque:
+        if operation.name not in self._pure or operation in self._opaque:
             return False
         if operation.name in self._implicit_names:
             return False

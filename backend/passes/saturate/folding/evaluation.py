@@ -2,7 +2,7 @@
 
 import math
 from collections import ChainMap
-from collections.abc import Callable, Mapping, MutableMapping, Sequence
+from collections.abc import Mapping, MutableMapping, Sequence
 from itertools import product
 
 import numpy as np
@@ -19,6 +19,7 @@ from eggcrate.backend.passes.saturate.folding.arrays import (
 from eggcrate.backend.passes.saturate.folding.blobs import Resources
 from eggcrate.backend.passes.saturate.folding.candidates import count_of, read_operands
 from eggcrate.backend.passes.saturate.folding.movement import MOVES, gathered, mixed
+from eggcrate.backend.passes.saturate.numbers import AFFINE_OPERATORS
 from eggcrate.frontend.facts.affine_terms import read_map
 from eggcrate.frontend.facts.terms import Ground
 from eggcrate.frontend.ir.core import Operation, Value
@@ -36,13 +37,6 @@ _Map = Sequence[Ground]
 # The steps of a reduction follow each other, and each costs a pass through the body.
 _MOST_STEPS = 1 << 12
 _MOST_ITERATIONS = 1 << 26
-_AFFINE: dict[str, Callable[[Array, Array], Array]] = {
-    "affine-add": np.add,
-    "affine-mul": np.multiply,
-    "affine-floordiv": np.floor_divide,
-    "affine-ceildiv": lambda a, b: -(-a // b),
-    "affine-mod": np.mod,
-}
 
 
 def _map_of(attribute: Attribute) -> tuple[int, _Map]:
@@ -60,7 +54,7 @@ def _affine(term: Ground, dimensions: Sequence[Array], symbols: Sequence[Array] 
     a, b = (_affine(part, dimensions, symbols) for part in term[1:])
     if term[0] not in ("affine-add", "affine-mul") and np.min(b) < 1:
         raise ValueError("it divides by what is not positive")
-    return np.asarray(_AFFINE[term[0]](a, b))
+    return np.asarray(AFFINE_OPERATORS[term[0]](a, b))
 
 
 def _shape(value: Value) -> tuple[int, ...]:

@@ -1,6 +1,5 @@
 """The step of --saturate that replaces whole chains of operations on constants by their ends."""
 
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
 from eggcrate.backend.facts import Facts
@@ -41,7 +40,6 @@ class _Folding:
         self._context = self._primitives, scope.index_width, self._resources, text
         self._finder = Finder(*self._context)
         self._finder.visit(each for each in scope.places.operations if each in scope.places.of)
-        self._users: defaultdict[Value, list[Operation]] = defaultdict(list)
 
     def spread_poison(self) -> Sequence[Change]:
         sources = {value.owner: source for value, source in self._finder.poisoned.items()}
@@ -54,10 +52,10 @@ class _Folding:
 
     def run(self) -> Sequence[Change]:
         candidates = [*dict.fromkeys(self._finder.computed.values())]
-        for operation in self._scope.places.operations if candidates else ():
-            for value in operation.operands:
-                self._users[value].append(operation)
-        chosen = select(candidates, self._users, self._freed)
+        if not candidates:
+            return ()
+        users = self._scope.places.users
+        chosen = select(candidates, users, self._freed)
         if not chosen:
             return ()
         # numpy is slow to import.
@@ -72,7 +70,7 @@ class _Folding:
                     failed.add(operation)
             if failed.intersection(pending):
                 candidates = _without(candidates, failed)
-                chosen = select(candidates, self._users, self._freed)
+                chosen = select(candidates, users, self._freed)
 
         gone = {op for each in chosen for op in (each.operation, *each.operation.children())}
         changes, told = [], set[Operation]()
@@ -80,13 +78,13 @@ class _Folding:
             attributes = {
                 value: {"value": encode(evaluator.values[value], value.type, self._resources)}
                 for value in each.operation.results
-                if value.type and not gone.issuperset(self._users[value])
+                if value.type and not gone.issuperset(users[value])
             }
             self._replace(each.operation, OPERATION, attributes)
             if attributes:
                 changes.append(self._change(self._chain(each, gone, told)))
         for value in dict.fromkeys(value for each in chosen for value in each.inputs):
-            if value in self._finder.constants and gone.issuperset(self._users[value]):
+            if value in self._finder.constants and gone.issuperset(users[value]):
                 self._sweep.rewriter.erase(value.owner)
         return changes
 
