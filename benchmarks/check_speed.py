@@ -11,7 +11,7 @@ import tempfile
 from comparison import CHECK, DEFAULT_WORKLOAD, compare, workload
 
 NETWORKS = DEFAULT_WORKLOAD.parents[1] / "models"
-_TARGET = 20
+_TARGET = 8
 
 
 def main(folder: str) -> int:

@@ -16,7 +16,7 @@ _NEARLY = 0.75
 
 
 def parse_arguments(words: Sequence[str]) -> Namespace:
-    parser = grammar()
+    parser = grammar(only=next(iter(words), None))
     if not words:
         parser.exit(USAGE, parser.format_help())
     if words[0] not in parser.commands and not words[0].startswith("-"):
@@ -28,7 +28,7 @@ def parse_arguments(words: Sequence[str]) -> Namespace:
     command = parser.commands[arguments.command]
     flags = [word for word in rest if word.startswith("-") and word != "-"]
     if flags:
-        command.error(f"unrecognized argument {flags[0]}{_hint(flags[0], command, parser)}")
+        command.error(f"unrecognized argument {flags[0]}{_hint(flags[0], command)}")
     if name := next((name for name in _LISTS if name in arguments), None):
         setattr(arguments, name, [*getattr(arguments, name), *rest])
     elif rest:
@@ -36,11 +36,11 @@ def parse_arguments(words: Sequence[str]) -> Namespace:
     return arguments
 
 
-def _hint(word: str, command: Parser, parser: Parser) -> str:
+def _hint(word: str, command: Parser) -> str:
     from difflib import get_close_matches
 
     flag = f"--{word.partition('=')[0].lstrip('-')}"
-    if takers := [name for name, each in parser.commands.items() if word in each.flags]:
+    if takers := [name for name, each in grammar().commands.items() if word in each.flags]:
         return f"; it belongs to {', '.join(takers)}"
     near = get_close_matches(flag, command.flags, 1, _NEARLY)
     near += (f for f in command.flags if f.startswith(flag) or flag.endswith(f[1:]))

@@ -354,7 +354,8 @@ _COMMANDS = {
 }
 
 
-def grammar() -> Parser:
+def grammar(only: str | None = None) -> Parser:
+    """A command that is named needs no parser for the others, and so starts sooner."""
     parser = Parser(
         prog="eggcrate",
         description="A rule engine for MLIR: write rules, query their facts, test their soundness.",
@@ -363,6 +364,8 @@ def grammar() -> Parser:
     parser.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
     for name, (add_own_flags, summary, usage, examples) in _COMMANDS.items():
+        if only in _COMMANDS and name != only:
+            continue
         command = parser.commands[name] = commands.add_parser(
             name,
             help=summary,

@@ -11,7 +11,6 @@ from eggcrate.backend.engine.language.symbols import (
     is_users,
     plain_name,
 )
-from eggcrate.backend.engine.runtime.cheapest import cheapest_terms
 from eggcrate.backend.engine.runtime.egraph import EGraph
 from eggcrate.backend.engine.runtime.stratify import Library
 from eggcrate.backend.engine.runtime.timing import phase
@@ -84,6 +83,8 @@ class Decoder:
         if self._version != self._graph.version:
             self._makers, self._version = {}, self._graph.version
         if sort not in self._makers and is_users(sort.name):
+            from eggcrate.backend.engine.runtime.cheapest import cheapest_terms
+
             self._makers[sort] = cheapest_terms(self._library, self._graph, sort)
         if sort not in self._makers:
             makers = self._makers[sort] = {}

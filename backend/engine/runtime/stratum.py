@@ -131,11 +131,11 @@ class Stratum:
         except EngineError as error:
             raise fault(self._culprit(error), error) from None
         report = output.report  # Each mention copies it, with a part for every round.
-        counts = report.num_matches_per_rule.items()
-        self.last_matches = Counter(
-            {self._rules[r]: n for r, n in counts if n and r in self._rules}
-        )
-        self.matches += self.last_matches
+        self.last_matches = Counter()
+        for name, count in report.num_matches_per_rule.items():
+            if count and (rule := self._rules.get(name)):
+                self.last_matches[rule] = count
+                self.matches[rule] += count
         if clock := timing.current_timing():
             self._charge(clock, time.monotonic() - started, report.search_and_apply_time_per_rule)
         return bool(report.updated)
