@@ -48,3 +48,17 @@ def test_a_bad_limit_in_the_configuration_has_its_line(tmp_path):
     (tmp_path / "eggcrate.toml").write_text("[memory-limit]\n1 = 8\n2 = true\n")
     with pytest.raises(eggcrate.InputError, match=r"toml:3:1: error: a limit is a number"):
         eggcrate.Options().with_project(tmp_path)
+
+
+def test_the_end_of_a_long_chain_of_tensors_is_sent_back_once():
+    links = 200
+    lines = [
+        "func.func @f(%x: f32, %i: index) -> tensor<4xf32> {",
+        "%t0 = bufferization.alloc_tensor() {memory_space = 3} : tensor<4xf32>",
+        *(f"%t{n + 1} = tensor.insert %x into %t{n}[%i] : tensor<4xf32>" for n in range(links)),
+        f"return %t{links} : tensor<4xf32> }}",
+    ]
+    with eggcrate.timing() as timing:
+        found = eggcrate.check("\n".join(lines), eggcrate.Options(memory_limits={3: 8}))
+    assert [each.code for each in found] == ["memory-budget"]
+    assert max(each.matches for each in timing.costliest()) < 10 * links

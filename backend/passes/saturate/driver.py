@@ -42,7 +42,7 @@ def run(facts: Facts) -> tuple[Source, list[Diagnostic]]:
 
 def sweeps(facts: Facts, watcher: Watcher | None = None) -> tuple[Source, list[Diagnostic]]:
     """Patterns do not see through a one-way rewrite, so what has changed is saturated afresh."""
-    schedule = _Schedule(watcher)
+    schedule, given = _Schedule(watcher), facts
     diagnostics = schedule.warnings
     diagnostics += inert_rewrites(facts)
     while True:
@@ -55,6 +55,8 @@ def sweeps(facts: Facts, watcher: Watcher | None = None) -> tuple[Source, list[D
             return facts.program.source, [error.diagnostic(facts.program.source)]
         if source is facts.program.source:
             return source, diagnostics
+        if sweep.facts.program is not given.program:
+            sweep.facts.evaluation.graph.close()
         with timing.phase("reading MLIR"):
             facts, errors = facts.of(source)
         diagnostics += (
