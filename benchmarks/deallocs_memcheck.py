@@ -57,6 +57,8 @@ def generated(theme: str, seed: str) -> Iterator[Program]:
         del generator.kinds[name]
     for number in count():
         program = generator.program(generator.recipe(Random(f"{seed} {number}"), [theme]))
+        if "tensor<" in program:  # run-cpu takes only bufferized code.
+            continue
         runs = (eggcrate.run(program, each, entry=ENTRY) for each in program.inputs)
         if {fault.code for run in runs for fault in run.diagnostics} == {"leak"}:
             yield program
