@@ -1,6 +1,5 @@
 """Runs one function from its start to its end."""
 
-import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -24,8 +23,6 @@ from eggcrate.oracle.values import (
     Token,
     unsupported,
 )
-
-_RECURSION_LIMIT = 20_000
 
 
 @dataclass
@@ -51,7 +48,6 @@ def execute(
     machine = Machine(chunk, mode)
     machine.context["reverses"] = reverses
     record = machine.record = Outcome()
-    sys.setrecursionlimit(max(sys.getrecursionlimit(), _RECURSION_LIMIT))
     try:
         given = _prepare(machine, function, arguments)
         results = call_entry(machine, function, given)

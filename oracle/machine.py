@@ -1,5 +1,6 @@
 """Runs operations. What each one does is in `interpreter/`."""
 
+import sys
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -34,6 +35,7 @@ from eggcrate.oracle.values import (
 Handler = Callable[..., Any]
 HANDLERS: dict[str, Handler] = {}
 _DEEPEST_CALL = 200
+_RECURSION_LIMIT = 20_000
 _MOVES_PER_STEP = 16
 # Those with upstream's trait AutomaticAllocationScope, apart from functions and kernels.
 _STACK_SCOPES = {"memref.alloca_scope", "async.execute", "affine.for", "affine.parallel"}
@@ -54,6 +56,11 @@ _READS_NO_TENSOR: tuple[str, ...] = (
     "tensor.dim",
 )
 _READS_NO_TENSOR += ("tensor.rank", "bufferization.dealloc_tensor")
+
+
+def allow_deep_recursion() -> None:
+    """Each region and each call takes several of Python's frames."""
+    sys.setrecursionlimit(max(sys.getrecursionlimit(), _RECURSION_LIMIT))
 
 
 def runs(dialect: str, names: str) -> Callable[[Handler], Handler]:
@@ -176,6 +183,7 @@ class Machine:
 
     def __init__(self, chunk: Chunk, mode: Mode) -> None:
         self.chunk, self.mode = chunk, mode
+        allow_deep_recursion()
         self.record = Record()
         self.memory = Memory(self.report)
         self.frame = Frame()

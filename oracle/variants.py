@@ -5,7 +5,6 @@ from random import Random
 
 from eggcrate.frontend.ir import literals
 from eggcrate.frontend.ir.core import Block, Chunk, Operation, Value
-from eggcrate.oracle.traversal import inside
 
 # Operations of these dialects have no effects, if they have no regions.
 _QUIET = ("arith.", "tensor.", "math.", "index.", "bufferization.alloc_tensor")
@@ -23,7 +22,7 @@ def rewritten(chunk: Chunk, chance: Random, reorders: bool) -> tuple[str, dict[s
 
 def _may_swap(first: Operation, second: Operation) -> bool:
     is_quiet = any(op.name.startswith(_QUIET) and not op.regions for op in (first, second))
-    used = (value for op in (second, *inside(second)) for value in op.operands)
+    used = (value for op in second.nested() for value in op.operands)
     return is_quiet and not any(value.owner is first for value in used)
 
 

@@ -5,7 +5,6 @@ from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from eggcrate.backend.traversal import nested
 from eggcrate.frontend.diagnostics import Diagnostic
 from eggcrate.frontend.formats.registry import is_further
 from eggcrate.frontend.ir.core import Chunk, Operation, Value
@@ -15,10 +14,6 @@ from eggcrate.frontend.logs import in_files
 from eggcrate.frontend.source import Source, Span
 
 
-def has_body(function: Operation) -> bool:
-    return bool(function.regions and function.regions[0].blocks)
-
-
 def is_private(symbol: Operation) -> bool:
     stated = symbol.attributes.get("sym_visibility")
     return bool(stated and stated.strings != ("public",))
@@ -26,7 +21,7 @@ def is_private(symbol: Operation) -> bool:
 
 def named_functions(chunk: Chunk) -> dict[str, Operation]:
     """Where several have one name, each is called by its path, as in `inner::f`."""
-    functions = [each for each in chunk.signatures if has_body(each) and each.symbol]
+    functions = [each for each in chunk.signatures if each.has_body and each.symbol]
     counts = Counter(each.symbol for each in functions)
 
     def name(function: Operation) -> str:
@@ -95,12 +90,12 @@ class Function:
     @cached_property
     def operations(self) -> list[Operation]:
         """Its own, and those of the functions and globals that it refers to."""
-        found, seen = nested(self.operation), {self.operation}
+        found, seen = self.operation.nested(), {self.operation}
         for user in found:  # It grows meanwhile.
             for target in self.part.targets.get(user, ()):
                 if target not in seen:
                     seen.add(target)
-                    found += nested(target)
+                    found += target.nested()
         return found
 
     @cached_property
@@ -112,7 +107,7 @@ class Function:
         """The types of the functions that it calls, of which no body is known."""
         declared = (op for op in self.operations if op in self.chunk.signatures)
         types = {
-            op.symbol: op.attributes["function_type"].type for op in declared if not has_body(op)
+            op.symbol: op.attributes["function_type"].type for op in declared if not op.has_body
         }
         for call in self.unlinked_calls:
             inputs, results = (

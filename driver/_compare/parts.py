@@ -7,7 +7,6 @@ from copy import copy
 from dataclasses import replace
 
 from eggcrate._compare.functions import Part
-from eggcrate.backend.traversal import nested
 from eggcrate.frontend.ir.core import Chunk, Operation, Program
 
 # For each name, the position of each dump that defines it, and the definition.
@@ -66,7 +65,7 @@ def _linked(own: Chunk, position: int, definitions: _Definitions) -> Chunk:
                 if not _fits(user, found):
                     continue
                 chosen[path] = found
-                chunk.operations += nested(found)
+                chunk.operations += found.nested()
                 parser.type_aliases = other.parser.type_aliases | parser.type_aliases
                 parser.attribute_aliases = other.parser.attribute_aliases | parser.attribute_aliases
                 if found in other.signatures:

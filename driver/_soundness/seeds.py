@@ -8,11 +8,9 @@ from random import Random
 from typing import NamedTuple
 
 from eggcrate import rules as built_in
-from eggcrate._compare.functions import has_body
 from eggcrate._files import files_in, source_of
 from eggcrate.backend.engine.language.rule import Rule
 from eggcrate.backend.passes.saturate.constants import CONSTANTS, OPERATION
-from eggcrate.backend.traversal import nested
 from eggcrate.frontend.formats.registry import Catalog
 from eggcrate.frontend.ir.core import Chunk, Operation, Program, Value
 from eggcrate.frontend.parser.reader import read
@@ -33,7 +31,7 @@ class Seed(NamedTuple):
 
 
 def _features(operations: Iterable[Operation]) -> frozenset[str | tuple[str, str]]:
-    inside = [each for operation in operations for each in nested(operation)]
+    inside = [each for operation in operations for each in operation.nested()]
     pairs = ((op.name, value.owner.name) for op in inside for value in op.operands)
     return frozenset((*(op.name for op in inside), *pairs))
 
@@ -42,7 +40,7 @@ def _needed(values: Sequence[Value], body: Sequence[Operation]) -> list[Operatio
     """Return the operations of a block that the values are computed by, and those with effects."""
     wanted, kept = {value.owner for value in values}, []
     for operation in reversed(body):
-        inside = nested(operation)
+        inside = operation.nested()
         if operation in wanted or not operation.results:
             wanted.update(value.owner for each in inside for value in each.operands)
             kept.append(operation)
@@ -60,7 +58,7 @@ class _Cutter:
 
     def seeds(self) -> Iterator[Seed]:
         for function in self._chunk.signatures:
-            if function.name != "func.func" or not has_body(function) or not function.symbol:
+            if function.name != "func.func" or not function.has_body or not function.symbol:
                 continue
             block, *others = function.regions[0].blocks
             *body, end = block.operations or [function]
@@ -79,7 +77,7 @@ class _Cutter:
     def _function(
         self, parameters: Sequence[Value], body: Sequence[Operation], results: Sequence[Value]
     ) -> str:
-        used = {*results, *(v for op in body for each in nested(op) for v in each.operands)}
+        used = {*results, *(v for op in body for each in op.nested() for v in each.operands)}
         listed = ", ".join(f"{v.name}: {v.type.text}" for v in parameters if v in used and v.type)
         types = ", ".join(each.type.text for each in results if each.type)
         returned = f" {', '.join(each.name for each in results)} : {types}" * bool(results)
@@ -87,10 +85,10 @@ class _Cutter:
         return f"func.func @{ENTRY}({listed}) -> ({types}) {{\n{lines}}}"
 
     def _seed(self, function: Operation, text: str, body: Sequence[Operation]) -> Seed:
-        inside, symbols = {each for op in body for each in nested(op)}, list[Operation]()
+        inside, symbols = {each for op in body for each in op.nested()}, list[Operation]()
         while more := [t for u, _, t in self._chunk.references if u in inside and t not in inside]:
             symbols += dict.fromkeys(more)
-            inside.update(each for op in more for each in nested(op))
+            inside.update(each for op in more for each in op.nested())
         if any(each.symbol == ENTRY for each in symbols):
             return Seed("", frozenset())
         text = "\n".join([*map(self._of, symbols), text])

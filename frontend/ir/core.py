@@ -102,6 +102,17 @@ class Operation:
             for block in region.blocks:
                 yield from block.operations
 
+    def nested(self) -> list["Operation"]:
+        """Return the operation and all that it holds, the outer ones first."""
+        found = [self]
+        for each in found:  # It grows meanwhile.
+            found += each.children()
+        return found
+
+    @property
+    def has_body(self) -> bool:
+        return bool(self.regions and self.regions[0].blocks)
+
     @property
     def symbol(self) -> str | None:
         name = self.attributes.get("sym_name")
@@ -145,11 +156,11 @@ class Program:
     regions: list[Region] = field(default_factory=list)
     blocks: list[Block] = field(default_factory=list)
 
+    def chunk_index(self, operation: Operation) -> int:
+        return bisect_right(self.chunks, operation.id, key=lambda each: each.operations[0].id) - 1
+
     def chunk_of(self, operation: Operation) -> Chunk:
-        if len(self.chunks) == 1:
-            return self.chunks[0]
-        index = bisect_right(self.chunks, operation.id, key=lambda chunk: chunk.operations[0].id)
-        return self.chunks[index - 1]
+        return self.chunks[self.chunk_index(operation) if self.chunks[1:2] else 0]
 
     def parser_at(self, operation: Operation) -> "Parser":
         """Return a cursor on the operation's name."""

@@ -55,7 +55,7 @@ def _invoke(m: Machine, op: Operation, function: Operation | None, arguments: Se
     name = function.symbol if function else op.attributes["callee"].strings[-1]
     if op.name == "func.call" and (meaning := m.mode.meanings.get(f"@{name}")):
         return meaning(m, op, *arguments)
-    if function and function.regions and function.regions[0].blocks:
+    if function and function.has_body:
         # Nothing says in which SME tile a result arrives.
         results = m.call(function, arguments)
         return [Array(r.elements, r.shape) if getattr(r, "tile", None) else r for r in results]

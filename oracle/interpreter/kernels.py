@@ -11,7 +11,6 @@ from eggcrate.oracle.interpreter.elementwise import element, lift
 from eggcrate.oracle.interpreter.vector import combiner, word_of
 from eggcrate.oracle.machine import Machine, runs
 from eggcrate.oracle.races import Thread, is_workgroup_space
-from eggcrate.oracle.traversal import inside
 from eggcrate.oracle.values import Buffer, Storage, Token, poison, unsupported
 from eggcrate.oracle.workgroups import BARRIERS, SUBGROUP_SIZE, Workgroup, workgroup_of
 
@@ -76,7 +75,9 @@ def _attributions(m: Machine, body: Region, given: int) -> list[Buffer]:
 @runs("gpu", "launch")
 def _launch(m: Machine, op: Operation, *operands: Any) -> Token:
     body = op.regions[0]
-    captured = dict.fromkeys(v for each in inside(op) for v in each.operands if v.point <= op.entry)
+    captured = dict.fromkeys(
+        v for each in op.nested()[1:] for v in each.operands if v.point <= op.entry
+    )
     held = (m.frame.values.get(value) for value in captured)
     with work(m, op, "kernel", [each for each in held if isinstance(each, Buffer)]) as token:
         _run_grid(m, op, lambda ids: m.run(body, [*ids, *_attributions(m, body, len(ids))]))
@@ -171,7 +172,7 @@ def _reduce(m: Machine, op: Operation, value: Any) -> Any:
         return number // (size * stride), number % stride
 
     def combine(left: Any, right: Any) -> Any:
-        if op.regions and op.regions[0].blocks:
+        if op.has_body:
             return m.run(op.regions[0], [left, right])[0]
         return lift(combiner(word_of(op, "op", "add"), element(op.results[0])), [left, right])
 

@@ -13,7 +13,6 @@ from eggcrate.oracle.nest import Body, Nest, run_nest
 from eggcrate.oracle.numbers import is_float, width_of
 from eggcrate.oracle.scalars.definitions import Operator, conversion
 from eggcrate.oracle.scalars.functions import function_of
-from eggcrate.oracle.traversal import inside
 from eggcrate.oracle.values import Array, Buffer, Tensor, undefined, unsupported
 
 _Function = Callable[..., Any]
@@ -117,7 +116,7 @@ def _by_region(
 ) -> list[Any]:
     region = op.regions[0]
     arguments = region.blocks[0].arguments
-    inner = inside(op)
+    inner = op.nested()[1:]
     used = {value for each in inner for value in each.operands}
     is_read = [
         index < len(arguments) and arguments[index] in used for index in range(len(operands))

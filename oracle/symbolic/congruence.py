@@ -13,11 +13,10 @@ from eggcrate.frontend.ir.signatures import parameter_attributes
 from eggcrate.frontend.ir.symbols import has_trait
 from eggcrate.frontend.parser.lexer import Cursor
 from eggcrate.oracle.interpreter.elementwise import element, operators_of
-from eggcrate.oracle.machine import HANDLERS
+from eggcrate.oracle.machine import HANDLERS, allow_deep_recursion
 from eggcrate.oracle.numbers import read_number, width_of
 from eggcrate.oracle.scalars.definitions import NAMES
 from eggcrate.oracle.symbolic.terms import COMMUTATIVE
-from eggcrate.oracle.traversal import inside
 
 _PURE_DIALECTS = {"affine", "arith", "index", "linalg", "math", "scf", "tensor", "vector"}
 _MAY_FAULT = ("div", "rem", "ipowi")
@@ -52,7 +51,7 @@ def _is_pure(op: Operation) -> bool:
         and each.name != "vector.print"
         and (each.name in HANDLERS or has_trait(each, "terminator"))
         and not any("memref<" in _type(value) for value in (*each.operands, *each.results))
-        for each in (op, *inside(op))
+        for each in op.nested()
     )
 
 
@@ -148,12 +147,13 @@ class _Numbering:
 def is_congruent(old_chunk: Chunk, old: Operation, new_chunk: Chunk, new: Operation) -> bool:
     """Tell whether both have the same effects, and the new function computes nothing else."""
     numbers: dict[Hashable, int] = {}
+    allow_deep_recursion()
     try:
         (old_head, old_body), (new_head, new_body) = (
             _Numbering(chunk, numbers).function(op)
             for chunk, op in ((old_chunk, old), (new_chunk, new))
         )
-    except _Unknown:
+    except (_Unknown, RecursionError):
         return False
     return (old_head, len(old_body)) == (new_head, len(new_body)) and all(
         a[:2] == b[:2] and b.hazards <= a.hazards for a, b in zip(old_body, new_body, strict=True)

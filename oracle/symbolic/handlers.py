@@ -198,6 +198,6 @@ def _call(m: SymbolicMachine, op: Operation, *operands: Any) -> Any:
     callee = m.targets.get((op, "callee")) if is_direct else operands[0]
     if not (isinstance(callee, Operation) and callee in m.chunk.signatures):
         raise unsupported("a function of another file")
-    if not (callee.regions and callee.regions[0].blocks):
+    if not callee.has_body:
         return call_declaration(m, callee, operands if is_direct else operands[1:])
     return HANDLERS[op.name](m, op, *operands)

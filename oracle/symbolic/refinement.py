@@ -1,6 +1,5 @@
 """Checks that one function refines another, by running both on terms."""
 
-import sys
 from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -40,7 +39,6 @@ _SIZES = ((2,), (3, 2, 4), (1,), (0,), (4,))
 _SMALL, _FEW = (1, 2, 0, 3, 4, -1), 8
 _MOST_CASES, _MOST_BOUNDED_CASES = 600, 80
 _SHORT = "the run takes one of the shortest paths"
-_RECURSION_LIMIT = 20_000
 _Run = SymbolicMachine
 
 
@@ -66,10 +64,9 @@ def prove(
     budget: int = BUDGET,
 ) -> Proof:
     """`bounded` holds for all contents, but only under the proviso that the reason gives."""
-    sys.setrecursionlimit(max(sys.getrecursionlimit(), _RECURSION_LIMIT))
     sides = (before_chunk, before), (after_chunk, after)
     try:
-        if not all(function.regions and function.regions[0].blocks for _, function in sides):
+        if not all(function.has_body for _, function in sides):
             return Proof("unknown", "a function has no body")
         if is_congruent(*sides[0], *sides[1]):
             return Proof("proved")

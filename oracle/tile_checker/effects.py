@@ -118,7 +118,7 @@ class Effects:
     def _callee(self, call: Operation) -> Operation | None:
         """Return the function that is called, if it is known and has a body."""
         callee = self._callees.get(call if call.name == "func.call" else call.operands[0].owner)
-        return callee if callee and callee.regions and callee.regions[0].blocks else None
+        return callee if callee and callee.has_body else None
 
     def _overlapping(self, operation: Operation) -> Iterator[Sequence[Value | str]]:
         """Yield groups of buffers that may be one."""

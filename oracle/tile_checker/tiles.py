@@ -47,7 +47,7 @@ def is_provable(chunk: Chunk) -> bool:
 
 def _functions(chunk: Chunk) -> list[Operation]:
     closed = (op for op in chunk.operations if op.block is None or has_trait(op, "isolated"))
-    return [op for op in closed if op.regions and op.regions[0].blocks]
+    return [op for op in closed if op.has_body]
 
 
 def _compare(functions: Sequence[Operation], effects: Sequence[Effects]) -> Iterator[Flaw]:

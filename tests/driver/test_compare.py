@@ -3,6 +3,7 @@
 import json
 import shlex
 import subprocess
+import sys
 import tracemalloc
 
 import pytest
@@ -208,6 +209,17 @@ def test_inputs_refute_what_is_wrong_and_run_shows_it(name, tmp_path):
 def test_what_mlir_allows_is_not_refuted(name):
     (found,) = eggcrate.compare(*ALLOWED[name], inputs=40, solver_work=200_000)
     assert found.verdict in ("proved", "tested"), found
+
+
+@pytest.mark.parametrize(("depth", "verdict"), [(400, "proved"), (6000, "tested")])
+def test_regions_deeper_than_pythons_stack_get_a_verdict(depth, verdict, tmp_path):
+    body = "scf.if %c {\n" * depth + "vector.print %c : i1\n" + "}\n" * depth + "return"
+    (file := tmp_path / "deep.mlir").write_text(function("(%c: i1)", body))
+    # A process of its own, since an earlier run leaves the limit raised.
+    done = subprocess.run(
+        [sys.executable, "-m", "eggcrate", "compare", file, file], capture_output=True, text=True
+    )
+    assert done.stdout.startswith(f"@f: {verdict}"), done.stderr
 
 
 def test_a_private_function_is_judged_through_its_callers():

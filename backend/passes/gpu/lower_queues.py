@@ -8,7 +8,7 @@ from typing import Any
 from eggcrate.backend.facts import Facts, Term
 from eggcrate.backend.passes.gpu import erase_queues
 from eggcrate.backend.passes.gpu.device_ids import DeviceIds, own_number
-from eggcrate.backend.passes.gpu.lowerable import lowerable, part_of
+from eggcrate.backend.passes.gpu.lowerable import lowerable
 from eggcrate.frontend.diagnostics import Diagnostic, diagnose
 from eggcrate.frontend.ir.core import Operation, Value
 from eggcrate.frontend.rewriter import Builder, Name, Rewriter, text_of
@@ -57,7 +57,9 @@ def _shared_cells(facts: Facts, ids: DeviceIds) -> Iterator[Diagnostic]:
 
 def _by_chunk(facts: Facts, table: str) -> Iterable[list[tuple[Any, ...]]]:
     rows = sorted(facts.rows(table), key=lambda row: row[0].id)
-    return [list(group) for _, group in groupby(rows, lambda row: part_of(facts, row[0]))]
+    return [
+        list(group) for _, group in groupby(rows, lambda row: facts.program.chunk_index(row[0]))
+    ]
 
 
 def _ambiguities(facts: Facts) -> Iterator[Diagnostic]:

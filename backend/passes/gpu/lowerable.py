@@ -1,6 +1,5 @@
 """Brings GPU work into the form that upstream lowers to calls of its runtime."""
 
-from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator
 
@@ -35,7 +34,9 @@ def lowerable(facts: Facts, is_wanted: Scope = bool) -> tuple[Source, list[Diagn
             diagnose(source, function.start, "warning", "token-retyped", _CHANGED_SIGNATURE)
         )
     if (source := with_plain_copies(facts, is_wanted)) is not facts.program.source:
-        parts = {part_of(facts, each) for each in facts.program.operations if is_wanted(each)}
+        parts = {
+            facts.program.chunk_index(each) for each in facts.program.operations if is_wanted(each)
+        }
         facts, _ = facts.of(source)
         is_wanted = _within(facts, parts)
     return with_streams(facts, is_wanted), found
@@ -51,17 +52,13 @@ def still_lowerable(before: Facts, source: Source) -> tuple[Source, list[Diagnos
     return lowerable(after, _within(after, parts)) if parts else (source, [])
 
 
-def part_of(facts: Facts, operation: Operation) -> int:
-    """Each part of a split file is a program of its own."""
-    return bisect_right(facts.program.chunks, operation.id, key=lambda each: each.operations[0].id)
-
-
 def _parts(facts: Facts, table: str) -> Iterator[int]:
-    return (part_of(facts, operation) for (operation,) in facts.rows(table))
+    """Each part of a split file is a program of its own."""
+    return (facts.program.chunk_index(operation) for (operation,) in facts.rows(table))
 
 
 def _within(facts: Facts, parts: set[int]) -> Scope:
-    return lambda operation: part_of(facts, operation) in parts
+    return lambda operation: facts.program.chunk_index(operation) in parts
 
 
 def _obstacles(facts: Facts) -> Iterator[tuple[Operation, str]]:

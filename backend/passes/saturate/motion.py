@@ -14,7 +14,6 @@ from eggcrate.backend.passes.saturate.dominance import SCALE, BlockInfo, Spot
 from eggcrate.backend.passes.saturate.hazards import is_tile
 from eggcrate.backend.passes.saturate.scopes import Scope
 from eggcrate.backend.passes.saturate.sweep import Sweep
-from eggcrate.backend.traversal import nested
 from eggcrate.frontend.ir.core import Operation, Value
 
 
@@ -138,7 +137,7 @@ class _Motion:
         bound = (op for op in _inside(operation) if op.results and op not in scope.terms)
         if not (_has_tensor(operation.results) or all(map(self._is_allocation, bound))):
             return False
-        return self._hazards.immobile.isdisjoint(nested(operation))
+        return self._hazards.immobile.isdisjoint(operation.nested())
 
     def _is_allocation(self, operation: Operation) -> bool:
         is_simple = operation in self._scope.removable and not operation.regions
@@ -170,7 +169,7 @@ class _Motion:
         spot, hazards = self._home(operation), self._hazards
         if any(map(self._is_contended, operation.results)):
             return spot.info.depth
-        if not any(map(self._needs_guard, nested(operation))):
+        if not any(map(self._needs_guard, operation.nested())):
             return hazards.floor(spot.info)
         while hazards.is_permeable(spot.info) and self._is_reached(spot):
             spot = spot.above
@@ -256,7 +255,7 @@ class _Motion:
 
 
 def _inside(operation: Operation) -> Sequence[Operation]:
-    return nested(operation)[1:] if operation.regions else ()
+    return operation.nested()[1:] if operation.regions else ()
 
 
 def _has_tensor(values: Iterable[Value]) -> bool:

@@ -4,7 +4,6 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 
 from eggcrate.backend.facts import Facts
-from eggcrate.backend.traversal import nested
 from eggcrate.frontend.ir.core import Block, Operation, Value
 
 
@@ -102,7 +101,7 @@ def _link_values(tasks: list[Task], local: set[Value], tables: Tables) -> dict[V
     definers = {value: task.index for task in tasks for value in task.operation.results}
     last_uses = {}
     for task in tasks:
-        for operation in nested(task.operation):
+        for operation in task.operation.nested():
             for index, value in enumerate(operation.operands):
                 if value in local:
                     task.mentions.append((operation, index))

@@ -169,7 +169,7 @@ class Finder:
         )
 
     def _candidate(self, operation: Operation, primitive: str) -> Candidate | None:
-        if primitive == "loops" and not (operation.regions and operation.regions[0].blocks):
+        if primitive == "loops" and not operation.has_body:
             return None
         captured = (
             value

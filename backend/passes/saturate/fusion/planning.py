@@ -25,7 +25,6 @@ from eggcrate.backend.passes.saturate.fusion.kernels import (
 from eggcrate.backend.passes.saturate.fusion.tensors import Tensors, is_tensor
 from eggcrate.backend.passes.saturate.scopes import Scope
 from eggcrate.backend.passes.saturate.sweep import Sweep
-from eggcrate.backend.traversal import nested
 from eggcrate.frontend.ir.core import Operation, Value
 
 # In one sweep a kernel may take in so many producers, nearest first. One that has other users
@@ -98,7 +97,7 @@ class Planner:
         inside: set[Operation] = set()
         for operation in scope.terms:
             if operation not in inside and self._take(operation):
-                inside.update(nested(operation))
+                inside.update(operation.nested())
 
     def _take(self, operation: Operation) -> bool:
         results, tensors = operation.results, self.tensors
@@ -209,7 +208,7 @@ class Planner:
         (output,), body = own.outputs, self.as_written(host) or {}
         loads = (goal for goal, way in body.items() if _is_load_of(way.payload, tensor))
         # The body may name the tensor too, as in a tensor.extract.
-        uses = sum(each.operands.count(tensor) for each in nested(user))
+        uses = sum(each.operands.count(tensor) for each in user.nested())
         is_read_once = uses == 1 and [*loads] == [Scalar(host, output.element)]
         if not is_read_once or self.options(user)[0].payload is not host:
             return None

@@ -8,7 +8,6 @@ from eggcrate.backend.facts import Facts
 from eggcrate.backend.passes.saturate.eclasses import EClasses
 from eggcrate.backend.passes.saturate.scopes import Scope
 from eggcrate.backend.passes.saturate.sweep import Sweep
-from eggcrate.backend.traversal import nested
 from eggcrate.frontend.ir.core import Operation, Value
 from eggcrate.frontend.rewriter import type_of
 
@@ -47,7 +46,7 @@ class Tensors:
         for value in places.of:
             if isinstance(value, Value) and value.name and value not in shadowed:
                 self._values[eclasses.class_of(value)].append(value)
-        self._used_in = cache(lambda op: {v: None for each in nested(op) for v in each.operands})
+        self._used_in = cache(lambda op: {v: None for each in op.nested() for v in each.operands})
 
     def visible(self, eclass: EClass, at: Operation) -> Value | None:
         """Return a value of the class that the operation may use, best one that it does use."""
