@@ -85,8 +85,8 @@ def has_errors(diagnostics: Iterable[Diagnostic]) -> bool:
     return any(d.severity == "error" for d in diagnostics)
 
 
-def has_read_errors(diagnostics: Iterable[Diagnostic]) -> bool:
-    return any(d.code in (ReadError.code, InvalidIR.code) for d in diagnostics)
+def read_errors_in(diagnostics: Iterable[Diagnostic]) -> list[Diagnostic]:
+    return [d for d in diagnostics if d.code in (ReadError.code, InvalidIR.code)]
 
 
 def counted(number: int, noun: str) -> str:

@@ -2,12 +2,11 @@
 
 from argparse import Namespace
 from collections.abc import Sequence
-from pathlib import Path
 
 from eggcrate._cli.parser import Parser, grammar
 from eggcrate._cli.terminal import USAGE, UsageError
 from eggcrate._config.flags import stated_options, with_two_dashes
-from eggcrate._config.options import Options
+from eggcrate._config.options import Options, configured
 from eggcrate.frontend.diagnostics import suggestion
 
 # The lists of words that may go on after a flag, where argparse has ended them.
@@ -68,13 +67,7 @@ def flagged_options(arguments: Namespace) -> Options:
 
 
 def options_for(arguments: Namespace, file: str | None) -> Options:
-    """Return the options for one input. Its own project comes before that of the current folder."""
-    from eggcrate._config.project import find_configuration
-
-    options = flagged_options(arguments)
-    if arguments.no_config or file is None:
-        return options.with_project(arguments.config) if arguments.config else options
-    return options.with_project(arguments.config or find_configuration(Path(file).parent) or ".")
+    return configured(flagged_options(arguments), arguments.config or not arguments.no_config, file)
 
 
 def jobs_of(arguments: Namespace) -> int | None:

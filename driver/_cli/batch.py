@@ -13,7 +13,7 @@ from eggcrate._cli.terminal import standard_input
 from eggcrate._config.options import InputError, Options, Verification
 from eggcrate._files import source_of
 from eggcrate._workers import KILLED, cores, describe_crash, worker_pool
-from eggcrate.frontend.diagnostics import Diagnostic, has_read_errors, in_source_order
+from eggcrate.frontend.diagnostics import Diagnostic, in_source_order, read_errors_in
 
 # Starting a worker costs about as much as checking this many files, or bytes.
 _FEW_FILES, _FEW_BYTES = 8, 300_000
@@ -84,7 +84,7 @@ def _joined(task: Task, outcomes: Sequence[Outcome]) -> Outcome:
         return outcomes[0]
     found = in_source_order(dict.fromkeys(d for outcome in outcomes for d in outcome.diagnostics))
     failure = next((outcome.failure for outcome in outcomes if outcome.failure), None)
-    return _run(task) if has_read_errors(found) and not failure else Outcome(found, failure)
+    return _run(task) if read_errors_in(found) and not failure else Outcome(found, failure)
 
 
 def _in_parallel(tasks: Sequence[Task], workers: int, stack: ExitStack) -> Iterator[Outcome]:

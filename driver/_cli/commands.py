@@ -30,7 +30,7 @@ from eggcrate._render.derivations import show_attempts, show_derivations
 from eggcrate._render.tables import show_answer, show_codes, show_relations, show_soundness
 from eggcrate._render.text import printable, printed
 from eggcrate._workers import cores
-from eggcrate.frontend.diagnostics import counted, has_errors, has_read_errors
+from eggcrate.frontend.diagnostics import counted, has_errors, read_errors_in
 
 
 def _query(arguments: Namespace) -> int:
@@ -131,7 +131,7 @@ def _report(arguments: Namespace) -> int:
     _keep_input(arguments)
     made = report(source, options_for(arguments, arguments.file), name=name)
     deliver(made.html, arguments.output or "-")
-    unread = [each for each in made.diagnostics if has_read_errors([each])]
+    unread = read_errors_in(made.diagnostics)
     show(unread, sys.stderr, arguments)
     return ERRORS if unread else CLEAN
 

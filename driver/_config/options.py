@@ -164,3 +164,17 @@ def read_errors(source: Source) -> Iterator[None]:
         yield
     except ReadError as error:
         raise InputError([error.diagnostic(source)]) from None
+
+
+def configured(options: Options, config: str | bool, file: str | None) -> Options:
+    """Add a configuration: the one that is named, or if `config` is True, the file's.
+
+    The file's own project comes before that of the current folder.
+    """
+    from eggcrate._config.project import find_configuration
+
+    if isinstance(config, str):
+        return options.with_project(config)
+    if not config or file is None:
+        return options
+    return options.with_project(find_configuration(Path(file).parent) or ".")

@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from eggcrate._config.options import Options, read_errors
+from eggcrate._config.options import Options, configured, read_errors
 from eggcrate._config.project import find_configuration, read_project
 from eggcrate._lsp.messages import Fix, Hint, Hover, Place, Question, Setup
 from eggcrate.frontend.diagnostics import Diagnostic
@@ -18,12 +18,7 @@ class OpenFile:
         self.source = Source("", "")
 
     def options(self) -> Options:
-        """As for the commands, the file's own project comes before that of the current folder."""
-        options, config = self._setup
-        if isinstance(config, str):
-            return options.with_project(config)
-        own = find_configuration(Path(self.source.name).parent)
-        return options.with_project(own or os.getcwd()) if config else options
+        return configured(*self._setup, self.source.name)
 
     def diagnostics(self) -> list[Diagnostic]:
         return []

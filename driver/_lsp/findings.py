@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import chain
 from typing import NamedTuple, TypeVar
 
-from eggcrate.frontend.diagnostics import Diagnostic, Note, has_read_errors, in_source_order
+from eggcrate.frontend.diagnostics import Diagnostic, Note, in_source_order, read_errors_in
 from eggcrate.frontend.parser.partition import Lines, offsets, without
 from eggcrate.frontend.source import Source
 
@@ -41,9 +41,8 @@ class Findings:
         known = self._groups if shared == self._shared and len({*keys}) == len(keys) else {}
         kept = [group for group, key in zip(groups, keys, strict=True) if key in known]
         found = [] if len(kept) == len(groups) else check(without(source, chain(*kept)))
-        if has_read_errors(found):  # It hides more than its own group.
-            return check(source) if kept else found
-        fresh = _shared_out(found, groups)
+        # An error of reading hides more than its own group.
+        fresh = None if read_errors_in(found) else _shared_out(found, groups)
         if fresh is None:
             return check(source) if kept else found
         self._shared = shared

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
-from functools import partial
+from functools import lru_cache, partial
 from typing import TypeVar
 
 from eggcrate._api import in_session_of
@@ -20,7 +20,7 @@ from eggcrate._lsp.findings import Findings
 from eggcrate._lsp.messages import Fix, Hint, Hover, Place, Question, Setup
 from eggcrate._render.derivations import show_derivations
 from eggcrate.backend.selection import offset_of
-from eggcrate.frontend.diagnostics import Diagnostic, has_read_errors
+from eggcrate.frontend.diagnostics import Diagnostic, read_errors_in
 from eggcrate.frontend.formats.registry import BUILT_IN, Catalog
 from eggcrate.frontend.ir.core import Value
 from eggcrate.frontend.parser.partition import Lines, unrelated_groups, without
@@ -67,13 +67,10 @@ class ProgramFile(OpenFile):
 
     def options(self) -> Options:
         """An editor has no flag for each file, so the text itself may show that it is split."""
-        options, source = super().options(), self.source
-        if options.split_input_file or not _SEPARATOR.search(source.text):
+        options = super().options()
+        if options.split_input_file or not _SEPARATOR.search(self.source.text):
             return options
-        is_split = "split-input-file" in source.text
-        if not is_split and (whole := _errors(source, False, BUILT_IN)):
-            is_split = _errors(source, True, BUILT_IN) <= whole
-        return replace(options, split_input_file=is_split)
+        return replace(options, split_input_file=_looks_split(self.source))
 
     def _run(self, work: Callable[[Session, _Version], _Result]) -> _Result:
         def with_version(session: Session) -> _Result:
@@ -198,4 +195,13 @@ class ProgramFile(OpenFile):
 
 
 def _errors(source: Source, is_split: bool, catalog: Catalog) -> int:
-    return sum(has_read_errors([each]) for each in read(source, is_split, catalog)[1])
+    return len(read_errors_in(read(source, is_split, catalog)[1]))
+
+
+@lru_cache(maxsize=4)
+def _looks_split(source: Source) -> bool:
+    """Each request asks, and the answer may take two readings of the text."""
+    if "split-input-file" in source.text:
+        return True
+    whole = _errors(source, False, BUILT_IN)
+    return whole > 0 and _errors(source, True, BUILT_IN) <= whole

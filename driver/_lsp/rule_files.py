@@ -8,7 +8,7 @@ from pathlib import Path
 
 from eggcrate import rules as built_in
 from eggcrate._api.session import Session, in_session
-from eggcrate._config.options import InputError
+from eggcrate._config.options import InputError, Options
 from eggcrate._files import source_of
 from eggcrate._lsp.files import OpenFile
 from eggcrate._lsp.markdown import code_block, escaped
@@ -33,21 +33,26 @@ class RuleFile(OpenFile):
         path = Path(self.source.name)
         return built_in_name(path) if path.is_relative_to(built_in.FOLDER) else None
 
-    def diagnostics(self) -> list[Diagnostic]:
+    def options(self) -> Options:
         """The file is loaded with its project's rules, and with the module that it is part of."""
+        options = super().options()
+        return replace(options, rules=(*options.rules, self.source))
+
+    def diagnostics(self) -> list[Diagnostic]:
         if self._built_in_name:
             return []
-        options, test = self.options(), Path(self.source.name).with_suffix(".mlir")
+        test = Path(self.source.name).with_suffix(".mlir")
 
         def work(session: Session) -> list[Diagnostic]:
             self._library = session.library
             return session.rule_warnings(source_of(test if test.is_file() else ""))
 
-        return in_session(replace(options, rules=(*options.rules, self.source)), work)
+        return in_session(self.options(), work)
 
     def _namespace(self) -> Namespace:
-        with suppress(InputError):
-            self.diagnostics()
+        if not self._built_in_name:
+            with suppress(InputError):
+                self._library = in_session(self.options(), lambda session: session.library)
         library = self._library or in_session(None, lambda session: session.library)
         names = {self._built_in_name, self.source.name}
         modules = (*library.user_modules, *library.modules)

@@ -196,8 +196,8 @@ class _Server(LanguageServer):
             return self._location(document, place)
 
         for each in found:
-            span, message, notes = location(each).range, each.message, [*each.notes]
-            related = [(location(note), note.message) for note in notes]
+            span, message = location(each).range, each.message
+            related = [(location(note), note.message) for note in each.notes]
             if not _is_same(each.file, document.source.name):
                 if each.severity != "error":
                     continue

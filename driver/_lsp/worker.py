@@ -11,6 +11,7 @@ from typing import Any
 
 from eggcrate._api.session import in_session
 from eggcrate._config.options import InputError
+from eggcrate._config.rule_files import RULE_SUFFIXES
 from eggcrate._lsp.files import OpenFile, SetupFile
 from eggcrate._lsp.messages import Setup
 from eggcrate._lsp.programs import ProgramFile
@@ -21,11 +22,11 @@ from eggcrate.frontend.diagnostics import UnknownName, diagnose
 from eggcrate.frontend.source import Source
 
 _KINDS: dict[str, type[OpenFile]] = {
-    ".egg": RuleFile,
-    ".pdl": RuleFile,
+    **dict.fromkeys(RULE_SUFFIXES, RuleFile),
     ".toml": SetupFile,
     ".json": SetupFile,
 }
+# Fewer than in a command, since this process lives on and drops a program at each edit.
 _ALLOCATIONS_BETWEEN_COLLECTIONS = 200_000
 _GRACE_SECONDS = 0.5
 

@@ -160,7 +160,7 @@ class Program:
         return bisect_right(self.chunks, operation.id, key=lambda each: each.operations[0].id) - 1
 
     def chunk_of(self, operation: Operation) -> Chunk:
-        return self.chunks[self.chunk_index(operation) if self.chunks[1:2] else 0]
+        return self.chunks[self.chunk_index(operation)]
 
     def parser_at(self, operation: Operation) -> "Parser":
         """Return a cursor on the operation's name."""

@@ -33,6 +33,18 @@ def test_upstream_bufferizes_what_is_fused(fused):
     assert "memref" in mlir_opt(fused[1], "--one-shot-bufferize=bufferize-function-boundaries")
 
 
+def doubling(operand, subscripts):
+    """The end of a function that returns twice the elements at the subscripts."""
+    return f"""\
+  %r = linalg.generic {{indexing_maps = [affine_map<(i) -> ({subscripts})>, affine_map<(i) -> (i)>], iterator_types = ["parallel"]}} ins({operand}) outs(%e : tensor<?xf32>) {{
+  ^bb0(%x: f32, %o: f32):
+    %y = arith.addf %x, %x : f32
+    linalg.yield %y : f32
+  }} -> tensor<?xf32>
+  return %r : tensor<?xf32>
+}}"""
+
+
 EDGES = {
     "the body reads the tensor too": """
 func.func @f(%a: tensor<64x64xf32>, %sum: tensor<64xf32>, %i: index) -> (tensor<64xf32>, tensor<64x64xf32>) {
@@ -56,35 +68,20 @@ func.func @f(%a: tensor<?xf32>) -> tensor<?xf32> {
   %rows = tensor.expand_shape %a [[0, 1]] output_shape [2, %n] : tensor<?xf32> into tensor<2x?xf32>
   %e = tensor.empty(%n) : tensor<?xf32>
   %m = arith.negf %rows : tensor<2x?xf32>
-  %r = linalg.generic {indexing_maps = [affine_map<(i) -> (0, i)>, affine_map<(i) -> (i)>], iterator_types = ["parallel"]} ins(%m : tensor<2x?xf32>) outs(%e : tensor<?xf32>) {
-  ^bb0(%x: f32, %o: f32):
-    %y = arith.addf %x, %x : f32
-    linalg.yield %y : f32
-  } -> tensor<?xf32>
-  return %r : tensor<?xf32>
-}""",
+"""
+    + doubling("%m : tensor<2x?xf32>", "0, i"),
     "a stride that a reshape cancels": """
 func.func @f(%a: tensor<?x2xf32>, %e: tensor<?xf32>) -> tensor<?xf32> {
   %m = arith.negf %a : tensor<?x2xf32>
   %flat = tensor.collapse_shape %m [[0, 1]] : tensor<?x2xf32> into tensor<?xf32>
-  %r = linalg.generic {indexing_maps = [affine_map<(i) -> (i * 2)>, affine_map<(i) -> (i)>], iterator_types = ["parallel"]} ins(%flat : tensor<?xf32>) outs(%e : tensor<?xf32>) {
-  ^bb0(%x: f32, %o: f32):
-    %y = arith.addf %x, %x : f32
-    linalg.yield %y : f32
-  } -> tensor<?xf32>
-  return %r : tensor<?xf32>
-}""",
+"""
+    + doubling("%flat : tensor<?xf32>", "i * 2"),
     "a quotient that a reshape cancels": """
 func.func @f(%a: tensor<?xf32>, %n: index, %e: tensor<?xf32>) -> tensor<?xf32> {
   %m = arith.negf %a : tensor<?xf32>
   %rows = tensor.expand_shape %m [[0, 1]] output_shape [%n, 2] : tensor<?xf32> into tensor<?x2xf32>
-  %r = linalg.generic {indexing_maps = [affine_map<(i) -> (i floordiv 2, i mod 2)>, affine_map<(i) -> (i)>], iterator_types = ["parallel"]} ins(%rows : tensor<?x2xf32>) outs(%e : tensor<?xf32>) {
-  ^bb0(%x: f32, %o: f32):
-    %y = arith.addf %x, %x : f32
-    linalg.yield %y : f32
-  } -> tensor<?xf32>
-  return %r : tensor<?xf32>
-}""",
+"""
+    + doubling("%rows : tensor<?x2xf32>", "i floordiv 2, i mod 2"),
 }
 ARGUMENTS = {
     "the body reads the tensor too": [
